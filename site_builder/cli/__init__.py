@@ -1,0 +1,3 @@
+"""The pressmark command."""
+
+__all__: list[str] = []

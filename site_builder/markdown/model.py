@@ -1,0 +1,144 @@
+"""A parsed text: finished HTML and finished Markdown, with slots for all that depends on other files.
+
+It is the same for every path and audience, so it is cached by the text's hash. Comments are gone from all of it.
+Lines count from 1 and offsets from 0, both in the text that was parsed.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from site_builder.diagnostics import Diagnostic
+
+
+class Options(Struct, frozen=True):
+    strict_line_breaks: bool = False
+    nesting: int = 100
+
+
+class Reference(Struct, frozen=True, array_like=True):
+    """A place where the text names a file of the workspace, or a part of itself. Never an outside URL."""
+
+    syntax: Literal["wiki", "markdown", "html"]
+    target: str
+    """The file, as typed but for escapes and percent-encoding. Empty in `[[#Heading]]`."""
+    fragment: str
+    """What follows the first `#`, decoded likewise: `Heading`, `Heading#Sub`, `^id`, `page=3`."""
+    line: int
+    span: tuple[int, int]
+    """Where `target` is typed (for `[x][name]`, in its definition): what a rename of the file has to replace."""
+
+
+class Slot(Struct, frozen=True, array_like=True, tag=True):
+    pass
+
+
+class Link(Slot, frozen=True):
+    """A whole link, from `<a` to `</a>` or from `[` to `)`."""
+
+    reference: Reference
+    label: "Template"
+    """For a wikilink without one, what Obsidian shows: `Note`, `Note > Heading`, `Heading`."""
+    title: str = ""
+    attributes: str = ""
+    """Of an author's `<a>`: its other attributes as clean HTML, each after a space."""
+
+
+class Embed(Slot, frozen=True):
+    """A whole `![[x]]`, `![alt](x)` or, in HTML, an author's `<img src="x">`."""
+
+    reference: Reference
+    alt: str = ""
+    width: int | None = None
+    height: int | None = None
+    title: str = ""
+    attributes: str = ""
+    """As in Link."""
+    indent: str | None = ""
+    """In Markdown, what starts a further line in this container (`> `, `  `). None where there can be no further line:
+    a table cell, a heading, a callout's title, a link's label, an inline footnote."""
+
+
+class Url(Slot, frozen=True):
+    """One whole attribute of an author's HTML, with the space before it: ` src="clip.mp4"`."""
+
+    reference: Reference
+    attribute: str
+
+
+class Id(Slot, frozen=True):
+    """The value of an `id`: a heading's anchor, `^block`, or an author's own. HTML only."""
+
+    name: str
+
+
+class Tag(Slot, frozen=True):
+    """A whole `#tag`. HTML only."""
+
+    name: str
+
+
+class FootnoteMark(Slot, frozen=True):
+    """A whole `[^name]` or `^[inline note]`."""
+
+    footnote: int
+    """An index into `Parsed.footnotes`."""
+
+
+Template = tuple[str | Link | Embed | Url | Id | Tag | FootnoteMark, ...]
+
+
+class Fragment(Struct, frozen=True, array_like=True):
+    """The same content twice. An author's HTML may leave its tags open or closed at the edges of a piece."""
+
+    html: Template
+    markdown: Template
+    """The author's own text, less comments, block markers and definitions (of footnotes and of links)."""
+
+
+class Heading(Struct, frozen=True, array_like=True):
+    anchor: str
+    title: str
+    """Plain text, as shown."""
+    source: str
+    """As typed, without the `#`s and comments. Obsidian's links to a heading are made from this."""
+    level: int
+    line: int
+    piece: int
+    """An index into `Parsed.pieces`: the one that it starts, or the one that it is nested in."""
+    nested: Fragment | None = None
+    """For a heading in a list, quote or callout: its section, which ends with that container at the latest."""
+
+
+class Piece(Struct, frozen=True, array_like=True):
+    """The text before the first top-level heading (always there, maybe empty), or from one to the next of any rank."""
+
+    content: Fragment
+    line: int
+    last_line: int
+
+
+class Block(Struct, frozen=True, array_like=True):
+    """What `^name` marks, standing alone: a list item comes in a list of its own."""
+
+    name: str
+    """Without the `^`."""
+    content: Fragment
+    line: int
+    last_line: int
+
+
+class Parsed(Struct, frozen=True, array_like=True):
+    pieces: tuple[Piece, ...]
+    """Joined, they are the whole text."""
+    headings: tuple[Heading, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    footnotes: tuple[Fragment, ...] = ()
+    """Each one's content alone: block HTML, and Markdown without the `[^name]:` and the indentation."""
+    ids: tuple[str, ...] = ()
+    """The name of every Id in `pieces` and `footnotes`. None is there twice."""
+    tags: tuple[str, ...] = ()
+    starts_with_title: bool = False
+    """The first thing shown is an H1, which is `headings[0]`."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    """Their path is empty: the parser does not know it."""

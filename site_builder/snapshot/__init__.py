@@ -1,0 +1,3 @@
+"""Immutable, hash-identified snapshots and their store."""
+
+__all__: list[str] = []

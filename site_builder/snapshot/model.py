@@ -1,0 +1,157 @@
+"""What a snapshot holds. Its id is the SHA-256 of its manifest in canonical JSON, which has no time and no host path.
+
+This is a stored format. A new field needs a default, so that older manifests still open.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+FORMAT = 1
+Audience = Literal["public", "internal"]
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def canonical_json(value: object) -> bytes:
+    """UTF-8, keys sorted, no spaces, and only what JSON requires escaped."""
+    return msgspec.json.encode(value, order="sorted")
+
+
+class Section(Struct, frozen=True):
+    """A heading and what follows it, up to the next heading of equal or higher rank. Never one of an embedded note."""
+
+    anchor: str
+    title: str
+    level: int
+    lines: tuple[int, int] | None
+    """First and last line in the source, from 1. None for a pointer page's own text, which is not in the source."""
+    markdown: tuple[int, int]
+    """Start and end, in characters, in the document's Markdown object."""
+
+
+class Block(Struct, frozen=True):
+    """What a `^name` marks. Its anchor includes the `^`."""
+
+    anchor: str
+    lines: tuple[int, int] | None
+
+
+class Attachment(Struct, frozen=True):
+    path: str
+    sha256: str
+    size: int
+    media_type: str
+
+
+class Document(Struct, frozen=True, kw_only=True):
+    """Every path in it but the two of files is a vault path of the same snapshot. What is not set is empty."""
+
+    path: str
+    title: str
+    summary: str = ""
+    type: str = ""
+    status: str = ""
+    updated: str = ""
+    permalink: str = ""
+    tags: tuple[str, ...] = ()
+    """From the properties and the text, without the `#`."""
+    aliases: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    superseded_by: tuple[str, ...] = ()
+    superseded: bool = False
+    public: bool = False
+    properties: dict[str, Any] = {}
+    """The other properties. For the public, only those that the config lists."""
+
+    source_path: str
+    """The workspace path of the file that raw reads and edits go to: the note, or what a pointer page points at."""
+    source_sha256: str
+    """Of the author's exact bytes. They hold comments, so only an internal snapshot has them as an object."""
+    body_sha256: str
+    """Of the HTML object: clean, with embeds expanded and links in neutral form."""
+    markdown_sha256: str
+    """Of the Markdown object: the same content, without frontmatter."""
+
+    starts_with_title: bool = False
+    """The body opens with an H1, so a page need not add one."""
+    sections: tuple[Section, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    links: tuple[str, ...] = ()
+    """Other documents that its own text links to or embeds: it is their backlink."""
+    embeds: tuple[str, ...] = ()
+    """Other documents whose text is in its body, at any depth."""
+    attachments: tuple[str, ...] = ()
+
+
+class SiteSettings(Struct, frozen=True):
+    name: str
+    description: str = ""
+    url: str = ""
+    language: str = "en"
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    audience: Audience
+    revision: str | None
+    working_draft: bool
+    site: SiteSettings
+    documents: tuple[Document, ...]
+    """In navigation order."""
+    attachments: tuple[Attachment, ...]
+    exclude: tuple[str, ...] = ()
+    """The internal manifest's, which withdraws paths from older snapshots too. Empty for the public."""
+
+    def objects(self) -> Iterator[str]:
+        """The hash of every object that the snapshot needs; one may come twice."""
+        for document in self.documents:
+            yield document.body_sha256
+            yield document.markdown_sha256
+            if self.audience == "internal":
+                yield document.source_sha256
+        for attachment in self.attachments:
+            yield attachment.sha256
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    id: str
+    manifest: Manifest
+    read: Callable[[str], bytes]
+    """An object by its hash: those very bytes, or Refused."""
+
+    @classmethod
+    def of(cls, manifest: Manifest, read: Callable[[str], bytes]) -> "Snapshot":
+        return cls(sha256(canonical_json(manifest)), manifest, read)
+
+    @cached_property
+    def documents(self) -> dict[str, Document]:
+        return {document.path: document for document in self.manifest.documents}
+
+    @cached_property
+    def attachments(self) -> dict[str, Attachment]:
+        return {attachment.path: attachment for attachment in self.manifest.attachments}
+
+    @cached_property
+    def backlinks(self) -> dict[str, list[str]]:
+        """For each document that is linked to, those that link to it, in navigation order."""
+        found: dict[str, list[str]] = {}
+        for document in self.manifest.documents:
+            for path in document.links:
+                found.setdefault(path, []).append(document.path)
+        return found
+
+    def html(self, document: Document) -> str:
+        return self.read(document.body_sha256).decode()
+
+    def markdown(self, document: Document) -> str:
+        return self.read(document.markdown_sha256).decode()

@@ -1,0 +1,121 @@
+"""A workspace as read at one moment: the immutable input of every later stage.
+
+Paths are POSIX and NFC. A *vault path* runs from the vault root (`guide/Set up.md`). A *workspace path* runs from the
+folder with `pressmark.toml` (`content/guide/Set up.md`), and may start with `..` up to the repository's root.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+
+from site_builder.diagnostics import Diagnostic
+from site_builder.source.config import Config
+
+Audience = Literal["public", "internal"]
+
+
+class Mention(Struct, frozen=True):
+    """Another note, as a property names it: a vault path or a wikilink, as typed."""
+
+    text: str
+    line: int
+
+
+class Properties(Struct, frozen=True):
+    """A note's frontmatter. Every scalar is text as typed; what is not set is empty."""
+
+    title: str = ""
+    summary: str = ""
+    type: str = ""
+    status: str = ""
+    updated: str = ""
+    permalink: str = ""
+    tags: tuple[str, ...] = ()
+    """Without the `#`."""
+    aliases: tuple[str, ...] = ()
+    related: tuple[Mention, ...] = ()
+    supersedes: tuple[Mention, ...] = ()
+    superseded_by: tuple[Mention, ...] = ()
+    others: dict[str, Any] = {}
+    """Every other property under its name as typed: texts, and lists and mappings of them."""
+    lines: dict[str, int] = {}
+    """The line of each property, by its name in lower case."""
+
+    @property
+    def is_superseded(self) -> bool:
+        return self.status.casefold() in ("superseded", "废弃")
+
+
+class TextFile(Struct, frozen=True):
+    path: str
+    """A workspace path."""
+    data: bytes
+    """The author's exact bytes."""
+    sha256: str
+    body: str
+    """The decoded text after the frontmatter, with LF line ends and no BOM."""
+    body_line: int
+    """The line of the file on which `body` starts, counting from 1."""
+
+
+class Note(Struct, frozen=True):
+    path: str
+    """A vault path."""
+    file: TextFile
+    properties: Properties
+    pointed: TextFile | None = None
+    """The file that a pointer page shows after its own text."""
+
+
+class Rules(Protocol):
+    """What an audience's manifests say of files that are not its notes."""
+
+    def attachment_refusal(self, path: str) -> str | None:
+        """Why the file at this vault path may not enter the snapshot (type, exclusion, size...); None if it may."""
+
+    def reference(self, path: str) -> str | None:
+        """If `references` lists this workspace path and the file exists: its path from the repository's root."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What one audience may see."""
+
+    audience: Audience
+    notes: tuple[Note, ...]
+    """In navigation order."""
+    reasons: Mapping[str, str]
+    """For each note's vault path, the manifest entry that selects it."""
+    exclude: tuple[str, ...]
+    """The `exclude` entries of this audience's own manifest."""
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Version:
+    revision: str | None
+    working_draft: bool
+
+
+@dataclass(frozen=True)
+class Vault:
+    config: Config
+    strict_line_breaks: bool
+    """From the config, else from Obsidian's settings."""
+    paths: tuple[str, ...]
+    """The vault path of every file that a link can name, selected or not. Sorted."""
+    public: Selection
+    internal: Selection
+    diagnostics: tuple[Diagnostic, ...]
+    """A note with an error here is in neither selection, but it is in `unreadable`."""
+    unreadable: frozenset[str]
+    """Vault paths of listed notes that could not be read. A link to one adds no second diagnostic."""
+    read_attachment: Callable[[str], bytes]
+    """By vault path. Raises Refused if the file cannot be read."""
+    version: Callable[[Selection, frozenset[str]], Version]
+    """Of the snapshot made of this selection and these attachments (vault paths)."""
+
+    def workspace_path(self, path: str) -> str:
+        return path if self.config.content == "." else f"{self.config.content}/{path}"
