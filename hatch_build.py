@@ -1,0 +1,52 @@
+"""Bundles the browser libraries into every build, so that none is committed or loaded from a CDN."""
+
+import hashlib
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+SCRIPT = "scripts/bundle.mjs"
+INPUTS = ("package-lock.json", SCRIPT)
+BUNDLES = "site_builder/outputs/assets/bundles"
+# An sdist carries the stamp with the bundles, so making a wheel from it needs no Node.js.
+STAMP = ".bundles.sha256"
+
+
+class BundleError(Exception):
+    pass
+
+
+def fingerprint(root: Path) -> str:
+    """Covers the bundles as well as their inputs, so that a deleted or damaged one is made again."""
+    digest = hashlib.sha256()
+    for path in [*(root / name for name in INPUTS), *sorted((root / BUNDLES).glob("*"))]:
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def refresh_bundles(root: Path) -> None:
+    stamp = root / STAMP
+    if stamp.is_file() and stamp.read_text() == fingerprint(root):
+        return
+    node, npm = shutil.which("node"), shutil.which("npm")
+    if not node or not npm:
+        raise BundleError("Node.js and npm were not found")
+    for command in ([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], [node, SCRIPT]):
+        if subprocess.run(command, cwd=root).returncode:
+            raise BundleError(f"`{Path(command[0]).name} {command[1]}` failed")
+    stamp.write_text(fingerprint(root))
+
+
+class BundleHook(BuildHookInterface[Any, Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        try:
+            refresh_bundles(Path(self.root))
+        except BundleError as error:
+            self.app.display_warning(
+                f"pressmark: {error}, so diagrams will show their source. "
+                "To have them drawn, install Pressmark again with Node.js 20 or newer."
+            )
+        build_data["artifacts"] += [f"/{BUNDLES}/", f"/{STAMP}"]
