@@ -40,7 +40,7 @@ def refresh_bundles(root: Path) -> None:
     stamp.write_text(fingerprint(root))
 
 
-class BundleHook(BuildHookInterface[Any, Any]):
+class BundleHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         try:
             refresh_bundles(Path(self.root))
