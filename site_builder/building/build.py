@@ -1,0 +1,49 @@
+"""A build. All that can be refused happens first, out of sight; only then do the store and the site change."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from site_builder.building.signals import uninterrupted
+from site_builder.building.site_folder import require_replaceable, write_marked_site
+from site_builder.building.staging import Staging
+from site_builder.building.validate import require_sound, validate
+from site_builder.diagnostics import Diagnostic, Refused, in_order
+from site_builder.progress import Progress, silent
+from site_builder.snapshot.model import Snapshot
+from site_builder.snapshot.records import Pointer
+from site_builder.snapshot.store import BUILT
+from site_builder.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Built:
+    public: Snapshot
+    internal: Snapshot
+    warnings: tuple[Diagnostic, ...]
+
+
+def build_workspace(
+    workspace: Workspace, site: Path, *, rev: str | None = None, strict: bool = False, progress: Progress = silent
+) -> Built:
+    """The caller holds the workspace lock."""
+    site = site.resolve()
+    store = workspace.store()
+    require_replaceable(workspace, site)
+    made = validate(workspace, rev=rev, strict=strict, progress=progress)
+    with Staging(site) as staging:
+        try:
+            warnings = in_order([*made.diagnostics, *write_marked_site(made.public, staging.folder, progress)])
+        except Refused as refusal:
+            raise Refused(*in_order([*made.diagnostics, *refusal.diagnostics])) from refusal
+        require_sound(warnings, strict=strict)
+        with uninterrupted() as stop_if_asked:
+            with store.writing() as writer:
+                for done, snapshot in enumerate((made.public, made.internal)):
+                    progress("Storing", done, 2)
+                    writer.add(snapshot)
+                    stop_if_asked()
+                require_replaceable(workspace, site)  # Again: someone may have filled it meanwhile.
+                with staging.swapped():
+                    writer.point(BUILT, Pointer(made.public.id, made.internal.id))
+            staging.discard()  # It takes a while, and the build can no longer be called interrupted.
+    return Built(made.public, made.internal, warnings)

@@ -1,0 +1,75 @@
+"""The folder that a site is written to: which ones may be replaced, and how."""
+
+import os
+import stat
+from pathlib import Path
+
+from site_builder.building.staging import Staging
+from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.outputs.site import write_site
+from site_builder.progress import Progress, silent
+from site_builder.snapshot.model import Snapshot
+from site_builder.workspace import Workspace
+
+SITE_MARKER = ".pressmark-site"
+_MARKER_TEXT = b"Pressmark made this folder, and replaces all of it at the next build.\n"
+
+
+def replace_site(
+    workspace: Workspace, snapshot: Snapshot, folder: Path, progress: Progress = silent
+) -> tuple[Diagnostic, ...]:
+    """Puts a public snapshot's site in place of `folder`, whole or not at all, and gives the warnings.
+
+    The caller sees to it that a folder has one writer at a time.
+    """
+    folder = folder.resolve()
+    require_replaceable(workspace, folder)
+    with Staging(folder) as staging:
+        warnings = write_marked_site(snapshot, staging.folder, progress)
+        require_replaceable(workspace, folder)
+        staging.swap()
+    return warnings
+
+
+def write_marked_site(snapshot: Snapshot, folder: Path, progress: Progress) -> tuple[Diagnostic, ...]:
+    warnings = tuple(write_site(snapshot, folder, progress))
+    (folder / SITE_MARKER).write_bytes(_MARKER_TEXT)
+    # A web server runs as another user, whatever the umask of the build.
+    for parent, _, names in os.walk(folder):
+        _allow(Path(parent), 0o755)
+        for name in names:
+            _allow(Path(parent, name), 0o644)
+    return warnings
+
+
+def require_replaceable(workspace: Workspace, folder: Path) -> None:
+    if fault := _fault(workspace, folder):
+        message = f"The site cannot go to {folder}: {fault}. Choose another folder with --out."
+        raise Refused(error("foreign_folder", message))
+
+
+def _fault(workspace: Workspace, folder: Path) -> str | None:
+    closed = {"manifests": workspace.manifests, "store": workspace.snapshots, "state folder": workspace.state}
+    for name, part in {"workspace": workspace.root, "vault": workspace.vault, **closed}.items():
+        if part.is_relative_to(folder):
+            return f"that would replace the {name}"
+    for name, part in closed.items():
+        if folder.is_relative_to(part):
+            return f"it is inside the {name}"
+    if ".git" in folder.parts:
+        return "it is inside git's own folder"
+    if not folder.exists():
+        return None
+    if not folder.is_dir():
+        return "it is a file"
+    if any(folder.iterdir()) and not (folder / SITE_MARKER).is_file():
+        return f"it is not empty, and Pressmark did not make it (it has no {SITE_MARKER})"
+    if any(".git" in folders or ".git" in files for _, folders, files in os.walk(folder)):
+        return "it holds a git repository, which would be lost"
+    return None
+
+
+def _allow(path: Path, permissions: int) -> None:
+    mode = stat.S_IMODE(path.stat().st_mode)
+    if mode & permissions != permissions:
+        path.chmod(mode | permissions)

@@ -1,0 +1,32 @@
+"""Makes both snapshots in memory, and decides whether they may be used."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
+from site_builder.pipeline.snapshots import Made, make_snapshots
+from site_builder.progress import Progress, silent
+from site_builder.source.config import Config
+from site_builder.source.vault import read_vault
+from site_builder.workspace import Workspace
+
+
+def validate(
+    workspace: Workspace, *, rev: str | None = None, strict: bool = False, progress: Progress = silent
+) -> Made:
+    made = make_snapshots(read_vault(workspace.root, rev), workspace.cache(), progress)
+    require_sound(made.diagnostics, strict=strict)
+    return made
+
+
+def require_sound(diagnostics: Sequence[Diagnostic], *, strict: bool = False) -> None:
+    if has_errors(diagnostics):
+        raise Refused(*diagnostics)
+    if strict and diagnostics:
+        raise Refused(*diagnostics, error("strict", "--strict allows no warnings. Fix those above, or leave it out."))
+
+
+def tolerating_broken_links(config: Config) -> Config:
+    """For commands whose answer does not depend on links being whole."""
+    return replace(config, links=replace(config.links, broken="warn"))

@@ -1,0 +1,131 @@
+"""Bytes by key: all that the store asks of the place where it lives."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Protocol
+
+Blob = tuple[str, bytes]
+
+# A file system commits the syncs that wait together as one, so many threads help even on one core.
+_SYNC_THREADS = 16
+
+
+class Blobs(Protocol):
+    """Keys are relative POSIX paths. Anyone may read at any time; a writer holds the workspace lock."""
+
+    def get(self, key: str) -> bytes | None: ...
+
+    def put(self, blobs: Iterable[Blob]) -> None:
+        """Each blob appears whole or not at all, and all are durable on return."""
+
+    def list(self, prefix: str) -> Iterable[str]:
+        """The keys under a prefix that ends in `/`, sorted."""
+
+    def delete(self, key: str) -> None:
+        """A key that is not there is no error."""
+
+
+class FileBlobs:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def get(self, key: str) -> bytes | None:
+        try:
+            return (self._root / key).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def put(self, blobs: Iterable[Blob]) -> None:
+        incoming = self._root / ".incoming"
+        incoming.mkdir(parents=True, exist_ok=True)
+        try:
+            moves: dict[Path, Path] = {}
+            for number, (key, data) in enumerate(blobs):
+                written = incoming / str(number)
+                written.write_bytes(data)
+                moves[written] = self._root / key
+            _sync_all(moves)
+            folders = {target.parent for target in moves.values()}
+            for folder in folders:
+                folder.mkdir(parents=True, exist_ok=True)
+            for written, target in moves.items():
+                written.replace(target)
+            if os.name == "posix":  # Windows cannot open a folder.
+                _sync_all({path for folder in folders for path in self._up_to_root(folder)})
+        finally:
+            shutil.rmtree(incoming, ignore_errors=True)  # With whatever a killed writer left there.
+
+    def list(self, prefix: str) -> Iterable[str]:
+        # File managers drop dot files into any folder that they show.
+        files = (path for path in (self._root / prefix).rglob("[!.]*") if path.is_file())
+        return sorted(path.relative_to(self._root).as_posix() for path in files)
+
+    def delete(self, key: str) -> None:
+        path = self._root / key
+        path.unlink(missing_ok=True)
+        with suppress(OSError):  # The first folder that is not empty ends it.
+            for folder in self._up_to_root(path.parent):
+                folder.rmdir()
+
+    def _up_to_root(self, folder: Path) -> Iterator[Path]:
+        return (path for path in (folder, *folder.parents) if path.is_relative_to(self._root))
+
+
+def _sync_all(paths: Iterable[Path]) -> None:
+    with ThreadPoolExecutor(_SYNC_THREADS) as pool:
+        list(pool.map(_sync, paths))
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+class _Journal:
+    """Blobs that remember what each key held before."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
+        self._before: dict[str, bytes | None] = {}
+
+    def get(self, key: str) -> bytes | None:
+        return self._blobs.get(key)
+
+    def put(self, blobs: Iterable[Blob]) -> None:
+        self._blobs.put((self._remember(key), data) for key, data in blobs)
+
+    def list(self, prefix: str) -> Iterable[str]:
+        return self._blobs.list(prefix)
+
+    def delete(self, key: str) -> None:
+        self._blobs.delete(self._remember(key))
+
+    def undo(self) -> None:
+        # Newest first, so that an undo which is itself cut short leaves nothing that names a missing blob.
+        for key, data in reversed(self._before.items()):
+            if data is None:
+                self._blobs.delete(key)
+            elif self._blobs.get(key) != data:
+                self._blobs.put([(key, data)])
+
+    def _remember(self, key: str) -> str:
+        if key not in self._before:
+            self._before[key] = self._blobs.get(key)
+        return key
+
+
+@contextmanager
+def undone_on_failure(blobs: Blobs) -> Iterator[Blobs]:
+    journal = _Journal(blobs)
+    try:
+        yield journal
+    except BaseException:
+        journal.undo()
+        raise

@@ -1,0 +1,52 @@
+"""How the store keeps a manifest: as a small record that lists its parts, which are objects like any other.
+
+Joined, the parts are the very bytes that hash to the snapshot's id. Where they are cut depends only on paths, so a
+change to one note rewrites one part, and the others are shared with earlier snapshots.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import pairwise
+from typing import Annotated
+from zlib import crc32
+
+from msgspec import Meta, Struct
+
+from site_builder.snapshot.model import Attachment, Audience, Document, Manifest, canonical_json
+
+Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+
+_ENTRIES_PER_PART = 16
+
+
+class Record(Struct, frozen=True):
+    audience: Audience
+    revision: str | None
+    working_draft: bool
+    documents: int
+    stored_at: Annotated[datetime, Meta(tz=True)]
+    """When this store first held the snapshot. It is no part of the id."""
+    parts: tuple[Hash, ...]
+
+    @classmethod
+    def of(cls, manifest: Manifest, stored_at: datetime, parts: Iterable[str]) -> "Record":
+        count = len(manifest.documents)
+        return cls(manifest.audience, manifest.revision, manifest.working_draft, count, stored_at, tuple(parts))
+
+
+class Pointer(Struct, frozen=True):
+    """Both audiences' snapshots of one state of the vault. They move together."""
+
+    public: Hash
+    internal: Hash
+
+
+def cut_into_parts(manifest: Manifest) -> list[bytes]:
+    whole = canonical_json(manifest)
+    entries: list[Attachment | Document] = [*manifest.attachments, *manifest.documents]  # As the sorted keys fall.
+    cuts = [0]
+    for entry in entries:
+        if crc32(entry.path.encode()) % _ENTRIES_PER_PART == 0:
+            encoded = canonical_json(entry)
+            cuts.append(whole.index(encoded, cuts[-1]) + len(encoded))
+    return [whole[start:end] for start, end in pairwise([*cuts, len(whole)])]

@@ -1,0 +1,148 @@
+"""The snapshot store: write-once objects named by hash, a record for each manifest, and named pointers.
+
+Objects are written before the record that names them, and records before a pointer, each durable before the next.
+So whatever a reader can find is whole, without a lock and whenever a writer was killed.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from typing import TypeVar
+
+import msgspec
+
+from site_builder.diagnostics import Refused, error
+from site_builder.snapshot.blobs import Blob, Blobs, undone_on_failure
+from site_builder.snapshot.model import FORMAT, Manifest, Snapshot, canonical_json, sha256
+from site_builder.snapshot.records import Pointer, Record, cut_into_parts
+
+STORE_FOLDER = "snapshots"
+STORE_FORMAT = 1
+BUILT = "built"
+"""The pointer to the last build."""
+
+_FORMAT_KEY = "store.json"
+_OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
+_IGNORE_KEY, _IGNORE_RULES = ".gitignore", b"*\n!/README.md\n"
+STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, _OBJECTS, _RECORDS, _POINTERS))
+
+_T = TypeVar("_T")
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+class Store:
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
+        if (data := blobs.get(_FORMAT_KEY)) is not None:
+            _require_format(_FORMAT_KEY, data, STORE_FORMAT)
+
+    def ids(self) -> list[str]:
+        return [key.removeprefix(_RECORDS).removesuffix(".json") for key in self._blobs.list(_RECORDS)]
+
+    def objects(self) -> list[str]:
+        return [key.rpartition("/")[2] for key in self._blobs.list(_OBJECTS)]
+
+    def pointers(self) -> list[str]:
+        return [key.removeprefix(_POINTERS).removesuffix(".json") for key in self._blobs.list(_POINTERS)]
+
+    def pointer(self, name: str) -> Pointer | None:
+        key = _pointer_key(name)
+        data = self._blobs.get(key)
+        return None if data is None else _decode(key, data, Pointer)
+
+    def record(self, snapshot_id: str) -> Record:
+        key = _record_key(snapshot_id)
+        data = self._blobs.get(key) if snapshot_id.isalnum() else None
+        if data is None:
+            message = f"There is no snapshot {snapshot_id}. `pressmark snapshot list` shows those that there are."
+            raise Refused(error("unknown_snapshot", message))
+        return _decode(key, data, Record)
+
+    def read(self, digest: str) -> bytes:
+        key = _object_key(digest)
+        data = self._blobs.get(key)
+        if data is None:
+            raise _damaged(key, "is missing")
+        if sha256(data) != digest:
+            raise _damaged(key, "does not match its hash")
+        return data
+
+    def manifest_json(self, snapshot_id: str) -> bytes:
+        """The bytes that were stored. Encoding the manifest again would add the fields of later versions."""
+        data = b"".join(map(self.read, self.record(snapshot_id).parts))
+        if sha256(data) != snapshot_id:
+            raise _damaged(_record_key(snapshot_id), "lists parts that do not hash to its id")
+        return data
+
+    def open(self, snapshot_id: str) -> Snapshot:
+        key, data = _record_key(snapshot_id), self.manifest_json(snapshot_id)
+        _require_format(key, data, FORMAT)
+        manifest, record = _decode(key, data, Manifest), self.record(snapshot_id)
+        if record != Record.of(manifest, record.stored_at, record.parts):
+            raise _damaged(key, "disagrees with its manifest")
+        return Snapshot(snapshot_id, manifest, self.read)
+
+    @contextmanager
+    def writing(self) -> Iterator["Store"]:
+        """This store, for a writer that holds the workspace lock. If the block fails, its writes are undone."""
+        with undone_on_failure(self._blobs) as blobs:
+            first = {_IGNORE_KEY: _IGNORE_RULES, _FORMAT_KEY: canonical_json(_Versioned(STORE_FORMAT))}
+            blobs.put((key, data) for key, data in first.items() if blobs.get(key) is None)
+            yield Store(blobs)
+
+    def add(self, snapshot: Snapshot) -> None:
+        """Writes what the store lacks of the snapshot, and mends what it holds damaged."""
+        parts = cut_into_parts(snapshot.manifest)
+        self._blobs.put(self._lacking(snapshot, parts))
+        record = Record.of(snapshot.manifest, datetime.now(UTC), map(sha256, parts))
+        with suppress(Refused):
+            stored = self.record(snapshot.id)
+            if stored == msgspec.structs.replace(record, stored_at=stored.stored_at):
+                return
+        self._blobs.put([(_record_key(snapshot.id), canonical_json(record))])
+
+    def point(self, name: str, pointer: Pointer) -> None:
+        self._blobs.put([(_pointer_key(name), canonical_json(pointer))])
+
+    def _lacking(self, snapshot: Snapshot, parts: list[bytes]) -> Iterator[Blob]:
+        at_hand = {sha256(part): part for part in parts}
+        for digest in dict.fromkeys([*snapshot.manifest.objects(), *at_hand]):
+            try:
+                self.read(digest)
+            except Refused:
+                yield _object_key(digest), at_hand.get(digest) or snapshot.read(digest)
+
+
+def _object_key(digest: str) -> str:
+    return f"{_OBJECTS}{digest[:2]}/{digest}"
+
+
+def _record_key(snapshot_id: str) -> str:
+    return f"{_RECORDS}{snapshot_id}.json"
+
+
+def _pointer_key(name: str) -> str:
+    return f"{_POINTERS}{name}.json"
+
+
+def _decode(key: str, data: bytes, kind: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as problem:
+        raise _damaged(key, f"cannot be read ({problem})") from problem
+
+
+def _require_format(key: str, data: bytes, known: int) -> None:
+    found = _decode(key, data, _Versioned).format
+    if found > known:
+        message = f"This has format {found}, and this Pressmark reads up to format {known}. Upgrade Pressmark."
+        raise Refused(error("newer_format", message, f"{STORE_FOLDER}/{key}"))
+
+
+def _damaged(key: str, fault: str) -> Refused:
+    remedy = "delete it" if key == _FORMAT_KEY else "mend it by building its revision again (`pressmark build --rev`)"
+    message = f"This file of the store {fault}. Restore it from a backup, or {remedy}."
+    return Refused(error("damaged_store", message, f"{STORE_FOLDER}/{key}"))
