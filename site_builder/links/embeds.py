@@ -1,0 +1,72 @@
+"""Measures what a page's embeds would expand to, so that a cycle or a flood is refused before any of it is written."""
+
+from typing import NamedTuple
+
+from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.links.outline import Outline, Passage, slots
+from site_builder.links.resolver import Resolver, ToDocument
+from site_builder.markdown.model import Embed
+from site_builder.source.config import Limits
+
+_FRAME_BYTES = 100
+"""Less than what surrounds any embed, so that a flood of empty notes counts too."""
+
+_Key = tuple[str, str]
+
+
+class _Measure(NamedTuple):
+    size: int
+    depth: int
+
+
+def too_large(outline: Outline, limits: Limits) -> Diagnostic:
+    message = (
+        f"with its embeds, this page is over the limit of {limits.page_bytes:,} bytes; "
+        "split the note, embed less, or raise `[limits] page_bytes`"
+    )
+    return error("page_limit", message, outline.note.file.path)
+
+
+class EmbedCheck:
+    def __init__(self, resolver: Resolver, limits: Limits) -> None:
+        self._resolver, self._limits = resolver, limits
+        self._measured: dict[_Key, _Measure] = {}
+
+    def check(self, outline: Outline) -> None:
+        """Raises Refused unless the page can be composed."""
+        if self._measure(outline.passages, [(outline.note.path, "")]).size > self._limits.page_bytes:
+            raise Refused(too_large(outline, self._limits))
+
+    def _measure(self, passages: tuple[Passage, ...], chain: list[_Key]) -> _Measure:
+        size = depth = 0
+        for text, content in passages:
+            size += sum(len(part) for part in content.html if isinstance(part, str))
+            for slot in slots(text, [content.html]):
+                if not isinstance(slot, Embed):
+                    continue
+                target = self._resolver.resolve(text, slot.reference)
+                if isinstance(target, ToDocument) and target.place and target.place.passages is not None:
+                    where = (text.file.path, text.line(slot.reference.line))
+                    inner = self._embedded(target.place.passages, [*chain, (target.path, target.place.anchor)], where)
+                    size, depth = size + inner.size + _FRAME_BYTES, max(depth, inner.depth + 1)
+        return _Measure(size, depth)
+
+    def _embedded(self, passages: tuple[Passage, ...], chain: list[_Key], where: tuple[str, int]) -> _Measure:
+        *outer, key = chain
+        if key in outer:
+            message = f"this embed holds itself ({_route(chain[outer.index(key) :])}); make one of them a link"
+            raise Refused(error("embed_cycle", message, *where))
+        limit = self._limits.embed_depth
+        if key not in self._measured and len(outer) <= limit:
+            self._measured[key] = self._measure(passages, chain)
+        if len(outer) > limit or len(outer) + self._measured[key].depth > limit:
+            message = (
+                f"the embed depth of {chain[0][0]} is over the limit of {limit} from here on; "
+                "make one of the embeds a link, or raise `[limits] embed_depth`"
+            )
+            raise Refused(error("embed_depth_limit", message, *where))
+        return self._measured[key]
+
+
+def _route(chain: list[_Key]) -> str:
+    return " -> ".join(f"{path}#{anchor}" if anchor else path for path, anchor in chain)

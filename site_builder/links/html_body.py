@@ -1,0 +1,160 @@
+"""Fills the slots of a note's HTML."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from html import escape
+
+from site_builder import media
+from site_builder.links.labels import title
+from site_builder.links.outline import Outline, Passage, Text, claim
+from site_builder.links.page import Page
+from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView
+from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Tag, Template, Url
+from site_builder.markdown.sanitiser import last_gate
+from site_builder.neutral import Target
+
+_PARAGRAPH_TAG = re.compile(r"<(/?)p[ >]")
+_SPLIT = "\0"
+"""Marks where an embedded note cuts a paragraph in two, until the halves are tidied."""
+_BEFORE_SPLIT = re.compile(rf"(?:<br ?/?>\n?)?{_SPLIT}</p>")
+_AFTER_SPLIT = re.compile(rf"<p>{_SPLIT}\s*(?:<br ?/?>\n?)?")
+_EMPTY_PARAGRAPH = re.compile(r"<p>\s*</p>")
+_PDF_HEIGHT = re.compile(r"(?:^|[&#])height=(\d{1,5})")
+
+
+class HtmlBody:
+    def __init__(self, outline: Outline, page: Page) -> None:
+        self._outline, self._page = outline, page
+        self._ids = set(outline.ids)
+        self._serial = 0
+        self._footnote_ids: dict[int, tuple[str, str]] = {}
+        self.embeds: set[str] = set()
+
+    def write(self) -> str:
+        body = self._passages(self._outline.passages, embedded=False)
+        return last_gate(body + self._footnotes())
+
+    def _passages(self, passages: Iterable[Passage], *, embedded: bool) -> str:
+        return "".join(self._fill(text, content.html, embedded=embedded) for text, content in passages)
+
+    def _fill(self, text: Text, template: Template, *, embedded: bool, in_link: bool = False) -> str:
+        out: list[str] = []
+        split = False
+        for part in template:
+            match part:
+                case str():
+                    out.append(part)
+                case Link():
+                    out.append(self._link(text, part, embedded))
+                case Id(name):
+                    out.append(escape(self._new_id(f"embed:{name}") if embedded else text.anchor(name)))
+                case Tag(name):
+                    out.append(f'<a class="tag" href="{Target("tag", name).for_html()}">#{escape(name)}</a>')
+                case Url():
+                    out.append(self._page.attribute(text, part))
+                case FootnoteMark(index):
+                    out.append(self._footnote_mark(self._page.footnote(text, index)))
+                case Embed():
+                    html = self._embed(text, part, in_link)
+                    if html.startswith("<div") and _in_paragraph(out):
+                        html, split = f"{_SPLIT}</p>{html}<p>{_SPLIT}", True
+                    out.append(html)
+        html = "".join(out)
+        return _EMPTY_PARAGRAPH.sub("", _BEFORE_SPLIT.sub("</p>", _AFTER_SPLIT.sub("<p>", html))) if split else html
+
+    def _new_id(self, name: str) -> str:
+        self._serial += 1
+        return claim(f"{name}:{self._serial}", self._ids)
+
+    def _link(self, text: Text, link: Link, embedded: bool) -> str:
+        label = self._fill(text, link.label, embedded=embedded, in_link=True)
+        destination = self._page.resolver.resolve(text, link.reference)
+        if (url := self._page.url(destination)) is None:
+            return f'<span class="broken-link">{label}</span>'
+        kind = "external-link" if isinstance(destination, ToRepository) else "internal-link"
+        return f'<a href="{escape(url)}"{link.attributes}{_attributes(title=link.title)} class="{kind}">{label}</a>'
+
+    def _embed(self, text: Text, embed: Embed, in_link: bool) -> str:
+        page = self._page
+        destination = page.resolver.resolve(text, embed.reference)
+        match destination:
+            case ToDocument() if in_link:
+                return escape(embed.alt or title(destination.outline))
+            case ToDocument(place=place) if place and place.passages is not None:
+                return self._note(destination, place.passages, whole=not place.anchor)
+            case ToAttachment(path, fragment) if media.kind(path) != "view":
+                return _attachment(embed, path, fragment, page.url(destination))
+            case ToAttachment(path):
+                return _placeholder(page.labels.view.format(media.extension(path).capitalize()))
+            case ToView(name):
+                return _placeholder(page.labels.view.format(name))
+            case ToRepository(url):
+                return (
+                    f'<a class="external-link" href="{escape(url)}">{escape(embed.alt or embed.reference.target)}</a>'
+                )
+        return f'<span class="unavailable">{page.labels.unavailable}</span>'
+
+    def _note(self, destination: ToDocument, passages: tuple[Passage, ...], *, whole: bool) -> str:
+        self.embeds.add(destination.path)
+        name = title(destination.outline)
+        link = _attributes(href=self._page.url(destination), aria_label=self._page.labels.open_note.format(name))
+        named = whole and not destination.outline.title_heading
+        heading = f'<div class="embed-title">{escape(name)}</div>' if named else ""
+        # The gate also closes what the author's HTML leaves open, which would swallow the rest of the page.
+        content = last_gate(self._passages(passages, embedded=True))
+        return (
+            f'<div class="embed"><a class="embed-link"{link}></a>{heading}'
+            f'<div class="embed-content">{content}</div></div>'
+        )
+
+    def _footnote_mark(self, number: int) -> str:
+        first = number not in self._footnote_ids
+        if first:
+            self._footnote_ids[number] = claim(f"fn:{number}", self._ids), claim(f"fnref:{number}", self._ids)
+        note_id, mark_id = self._footnote_ids[number]
+        own_id = _attributes(id=mark_id if first else None)
+        return f'<sup class="footnote-ref"{own_id}><a href="#{note_id}">[{number}]</a></sup>'
+
+    def _footnotes(self) -> str:
+        items = []
+        # A footnote can cite another, so the list grows while it is read.
+        for number, (text, content) in enumerate(self._page.footnotes, 1):
+            note_id, mark_id = self._footnote_ids[number]
+            html = self._fill(text, content.html, embedded=text not in self._outline.texts).rstrip()
+            back = f'<a class="footnote-backref" href="#{mark_id}" aria-label="{self._page.labels.back}"></a>'
+            html = f"{html.removesuffix('</p>')}{back}</p>" if html.endswith("</p>") else html + back
+            items.append(f'<li id="{note_id}">{html}</li>\n')
+        return f'<section class="footnotes"><ol>\n{"".join(items)}</ol></section>\n' if items else ""
+
+
+def _in_paragraph(written: list[str]) -> bool:
+    for html in reversed(written):
+        if tags := _PARAGRAPH_TAG.findall(html):
+            return not tags[-1]
+        if html.startswith('<div class="embed"'):
+            break
+    return False
+
+
+def _attributes(**values: str | int | None) -> str:
+    return "".join(f' {name.replace("_", "-")}="{escape(str(value))}"' for name, value in values.items() if value)
+
+
+def _placeholder(label: str) -> str:
+    return f'<span class="placeholder"><span class="placeholder-label">{escape(label)}</span></span>'
+
+
+def _attachment(embed: Embed, path: str, fragment: str, url: str | None) -> str:
+    name, kind = embed.alt or posixpath.basename(path), media.kind(path)
+    shared = _attributes(src=url, width=embed.width, height=embed.height, title=embed.title) + embed.attributes
+    if kind == "image":
+        alt = name if embed.reference.syntax == "wiki" else embed.alt
+        return f'<img{shared} alt="{escape(alt)}" loading="lazy">'
+    if kind in ("audio", "video"):
+        return f'<{kind}{shared} controls="" preload="metadata"></{kind}>'
+    if kind == "pdf":
+        height = _PDF_HEIGHT.search(fragment)
+        size = _attributes(src=url, title=name, height=height[1] if height else embed.height)
+        return f'<iframe class="pdf-embed"{size} loading="lazy"></iframe>'
+    return f'<a class="internal-link"{_attributes(href=url)}>{escape(name)}</a>'

@@ -1,0 +1,171 @@
+"""A note's parts, and the one that a link's fragment means."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from site_builder.links.names import fold
+from site_builder.markdown.anchors import heading_key
+from site_builder.markdown.model import FootnoteMark, Fragment, Heading, Link, Parsed, Slot, Template
+from site_builder.source.model import Note, TextFile
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """One parsed file on a note's page. A pointer page has two."""
+
+    note: Note
+    file: TextFile
+    parsed: Parsed
+    renamed: Mapping[str, str]
+    """The ids that an earlier text of the page has taken, and what they are called instead."""
+
+    def anchor(self, name: str) -> str:
+        return self.renamed.get(name, name)
+
+    def line(self, line: int) -> int:
+        """The line of the file, given that of its body."""
+        return self.file.body_line + line - 1
+
+
+class Passage(NamedTuple):
+    text: Text
+    content: Fragment
+
+
+class Place(NamedTuple):
+    """A whole note (no anchor), a section or a block."""
+
+    anchor: str
+    passages: tuple[Passage, ...] | None
+    """None for an id in the author's HTML, which a link can reach but nothing can embed."""
+
+
+class Entry(NamedTuple):
+    """A heading on the page."""
+
+    text: Text
+    heading: Heading
+    start: int
+    end: int
+    """With `start`, the slice of the outline's passages that holds its section."""
+    parents: tuple[int, ...]
+    """Where the headings above it stand among the entries, the outermost first."""
+
+    @property
+    def anchor(self) -> str:
+        return self.text.anchor(self.heading.anchor)
+
+
+def slots(text: Text, templates: Sequence[Template]) -> Iterator[Slot]:
+    """Every slot that a reader of these templates gets to see, with those of labels and of footnotes."""
+    pending, seen = list(reversed(templates)), set[int]()
+    while pending:
+        for part in pending.pop():
+            if isinstance(part, str):
+                continue
+            yield part
+            if isinstance(part, Link):
+                pending.append(part.label)
+            elif isinstance(part, FootnoteMark) and part.footnote not in seen:
+                seen.add(part.footnote)
+                pending.append(text.parsed.footnotes[part.footnote].html)
+
+
+class Outline:
+    def __init__(self, note: Note, parsed: Mapping[str, Parsed]) -> None:
+        """`parsed` is by each file's workspace path."""
+        self.note = note
+        self.ids: set[str] = set()
+        self.texts = tuple(self._text(file, parsed[file.path]) for file in (note.file, note.pointed) if file)
+        self.passages = tuple(Passage(text, piece.content) for text in self.texts for piece in text.parsed.pieces)
+
+    def _text(self, file: TextFile, parsed: Parsed) -> Text:
+        clashes = [name for name in parsed.ids if name in self.ids]
+        self.ids.update(parsed.ids)
+        return Text(self.note, file, parsed, {name: claim(name, self.ids) for name in clashes})
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        entries: list[Entry] = []
+        offset = 0
+        for text in self.texts:
+            end = offset + len(text.parsed.pieces)
+            above: list[int] = []
+            for heading in text.parsed.headings:
+                start = offset + heading.piece
+                while heading.nested is None and above and entries[above[-1]].heading.level >= heading.level:
+                    closed = above.pop()
+                    entries[closed] = entries[closed]._replace(end=start)
+                entries.append(Entry(text, heading, start, end, tuple(above)))
+                if heading.nested is None:
+                    above.append(len(entries) - 1)
+            offset = end
+        return entries
+
+    @cached_property
+    def title_heading(self) -> Heading | None:
+        """The H1 that the page opens with, if it does."""
+        for text in self.texts:
+            if text.parsed.starts_with_title:
+                return text.parsed.headings[0]
+            if any(not isinstance(part, str) or part.strip() for p in text.parsed.pieces for part in p.content.html):
+                break
+        return None
+
+    def place(self, fragment: str) -> Place | None:
+        fragment = fragment.strip()
+        if not fragment:
+            return Place("", self.passages)
+        if block := self._blocks.get(fold(fragment.rpartition("#")[2])):
+            return block
+        if not fragment.startswith("^") and (entry := self._heading(fragment.split("#")) or self._heading([fragment])):
+            nested = entry.heading.nested
+            passages = (Passage(entry.text, nested),) if nested else self.passages[entry.start : entry.end]
+            return Place(entry.anchor, passages)
+        return Place(fragment, None) if fragment in self.ids else None
+
+    @cached_property
+    def _blocks(self) -> dict[str, Place]:
+        blocks: dict[str, Place] = {}
+        for text in self.texts:
+            for block in text.parsed.blocks:
+                name = f"^{block.name}"
+                blocks.setdefault(fold(name), Place(text.anchor(name), (Passage(text, block.content),)))
+        return blocks
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], list[int]]:
+        index: dict[tuple[str, str], list[int]] = {}
+        for number, entry in enumerate(self.entries):
+            names = {entry.heading.title, entry.heading.source}
+            keys = {("text", fold(name)) for name in names} | {("key", heading_key(name)) for name in names}
+            for key in keys | {("anchor", fold(entry.anchor))}:
+                index.setdefault(key, []).append(number)
+        return index
+
+    def _named(self, name: str) -> list[int]:
+        """The headings that a name fits, the closest fit first: `C++` and `C#` differ only in punctuation."""
+        keys = (("text", fold(name)), ("anchor", fold(name)), ("key", heading_key(name)))
+        return [number for key in keys if key[1] for number in self._by_name.get(key, ())]
+
+    def _heading(self, names: list[str]) -> Entry | None:
+        if not (names := [name.strip() for name in names if name.strip()]):
+            return None
+        wanted_above = [set(self._named(name)) for name in names[:-1]]
+        for number in self._named(names[-1]):
+            parents = iter(self.entries[number].parents)
+            if all(any(parent in wanted for parent in parents) for wanted in wanted_above):
+                return self.entries[number]
+        return None
+
+
+def claim(name: str, taken: set[str]) -> str:
+    """An id like `name` that the page does not have yet. It is taken from now on."""
+    free, count = name, 0
+    while free in taken:
+        count += 1
+        free = f"{name}-{count}"
+    taken.add(free)
+    return free

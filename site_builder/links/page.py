@@ -1,0 +1,43 @@
+"""What the HTML and the Markdown of a body share: where a slot leads, and the page's footnotes."""
+
+from collections.abc import Callable
+
+from site_builder.links.labels import Labels
+from site_builder.links.outline import Text
+from site_builder.links.resolver import Destination, Resolver, ToAttachment, ToDocument, ToRepository
+from site_builder.markdown.model import Fragment, Url
+from site_builder.neutral import Target
+
+
+class Page:
+    """One pass over a page. It keeps note of what the page uses."""
+
+    def __init__(self, resolver: Resolver, labels: Labels, neutral: Callable[[Target], str]) -> None:
+        self.resolver, self.labels, self._neutral = resolver, labels, neutral
+        self.attachments: set[str] = set()
+        self.footnotes: list[tuple[Text, Fragment]] = []
+        self._numbers: dict[tuple[Text, int], int] = {}
+
+    def url(self, destination: Destination) -> str | None:
+        match destination:
+            case ToDocument(place=place):
+                return self._neutral(Target("document", destination.path, place.anchor if place else ""))
+            case ToAttachment(path, fragment):
+                self.attachments.add(path)
+                return self._neutral(Target("attachment", path, fragment))
+            case ToRepository(url):
+                return url
+        return None
+
+    def attribute(self, text: Text, slot: Url) -> str:
+        destination = self.resolver.resolve(text, slot.reference)
+        fits = slot.attribute == "href" or isinstance(destination, ToAttachment)
+        url = self.url(destination) if fits else None
+        return f' {slot.attribute}="{url}"' if url else ""
+
+    def footnote(self, text: Text, index: int) -> int:
+        """Its number on the page, which counts those of embedded notes too."""
+        if (text, index) not in self._numbers:
+            self.footnotes.append((text, text.parsed.footnotes[index]))
+            self._numbers[text, index] = len(self.footnotes)
+        return self._numbers[text, index]

@@ -1,0 +1,85 @@
+"""Checks the links, embeds and mentions in a note's own text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from site_builder.diagnostics import Diagnostic, Severity, warning
+from site_builder.links.outline import Outline, Text, slots
+from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachment, ToDocument, ToView
+from site_builder.markdown.model import Embed, Link, Reference, Url
+from site_builder.source.model import Mention
+
+_WIKILINK = re.compile(r"\[\[([^|\]#]*)(?:#([^|\]]*))?(?:\|[^\]]*)?\]\]")
+
+
+@dataclass(frozen=True)
+class Relations:
+    """The other documents that a note names, each once and in the order named."""
+
+    links: tuple[str, ...]
+    related: tuple[str, ...]
+    supersedes: tuple[str, ...]
+    superseded_by: tuple[str, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def relations(outline: Outline, resolver: Resolver, severity: Severity) -> Relations:
+    """`severity` is that of a broken link."""
+    diagnostics: list[Diagnostic] = []
+
+    def documents(references: Iterator[tuple[Text, Reference, bool]]) -> tuple[str, ...]:
+        paths = []
+        for text, reference, embed in references:
+            destination = resolver.resolve(text, reference)
+            diagnostics.extend(_faults(text, reference, destination, embed, severity))
+            if isinstance(destination, ToDocument) and destination.outline is not outline:
+                paths.append(destination.path)
+        return tuple(dict.fromkeys(paths))
+
+    def mentioned(mentions: tuple[Mention, ...]) -> tuple[str, ...]:
+        return documents((outline.texts[0], _reference(mention, outline.texts[0]), False) for mention in mentions)
+
+    properties = outline.note.properties
+    return Relations(
+        links=documents(_references(outline)),
+        related=mentioned(properties.related),
+        supersedes=mentioned(properties.supersedes),
+        superseded_by=mentioned(properties.superseded_by),
+        diagnostics=tuple(diagnostics),
+    )
+
+
+def _references(outline: Outline) -> Iterator[tuple[Text, Reference, bool]]:
+    for text in outline.texts:
+        for slot in slots(text, [piece.content.html for piece in text.parsed.pieces]):
+            if isinstance(slot, Link | Embed | Url):
+                yield text, slot.reference, isinstance(slot, Embed)
+
+
+def _reference(mention: Mention, text: Text) -> Reference:
+    match = _WIKILINK.fullmatch(mention.text.strip())
+    target, fragment = (match[1], match[2] or "") if match else (mention.text, "")
+    return Reference("wiki", target, fragment, mention.line - text.file.body_line + 1, (0, 0))
+
+
+def _faults(
+    text: Text, reference: Reference, destination: Destination, embed: bool, severity: Severity
+) -> Iterator[Diagnostic]:
+    path, line = text.file.path, text.line(reference.line)
+    name = reference.target + (f"#{reference.fragment}" if reference.fragment else "")
+    noun = "embed" if embed else "link"
+    subject = f'the {noun} "{name}"'
+    match destination:
+        case Broken(reason) if reason:
+            yield Diagnostic(severity, f"broken_{noun}", path, line, f"{subject} {reason}")
+        case ToView(view):
+            message = f"{subject} is a {view}, which only Obsidian can draw; export it as an image to show it"
+            yield warning("unsupported_embed", message, path, line)
+        case ToDocument(place=place) if place is None or (embed and place.passages is None):
+            part = "block" if reference.fragment.startswith("^") else "heading"
+            message = f"{subject} names a {part} that {destination.path} does not have; correct it or add the {part}"
+            yield Diagnostic(severity, "broken_anchor", path, line, message)
+    if isinstance(destination, ToDocument | ToAttachment) and destination.rival:
+        message = f"{subject} fits {destination.path} and {destination.rival}; the first is used, so add a folder"
+        yield warning("ambiguous_link", message, path, line)

@@ -1,0 +1,113 @@
+"""Turns one note into a document of one audience's snapshot."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from site_builder.diagnostics import Refused
+from site_builder.links import markdown_body
+from site_builder.links.embeds import too_large
+from site_builder.links.html_body import HtmlBody
+from site_builder.links.labels import as_shown, labels, title
+from site_builder.links.names import fold
+from site_builder.links.outline import Outline, Text
+from site_builder.links.page import Page
+from site_builder.links.resolver import Resolver
+from site_builder.links.validation import Relations
+from site_builder.neutral import Target
+from site_builder.snapshot.model import Block, Document, Section, sha256
+from site_builder.source.config import Config
+from site_builder.source.model import Audience
+
+
+@dataclass(frozen=True)
+class Composed:
+    document: Document
+    objects: dict[str, bytes]
+
+
+def compose(
+    outline: Outline, relations: Relations, resolver: Resolver, config: Config, audience: Audience, *, public: bool
+) -> Composed:
+    words = labels(config.site.language)
+    html_page, markdown_page = Page(resolver, words, Target.for_html), Page(resolver, words, markdown_body.neutral)
+    body = HtmlBody(outline, html_page)
+    html = body.write().encode()
+    if len(html) > config.limits.page_bytes:
+        raise Refused(too_large(outline, config.limits))
+    text, offsets = markdown_body.MarkdownBody(outline, markdown_page).write()
+    markdown = text.encode()
+
+    note, source = outline.note, outline.texts[-1].file
+    properties = note.properties
+    listed = {fold(name) for name in config.site.properties}
+    document = Document(
+        path=note.path,
+        title=title(outline),
+        summary=as_shown(properties.summary),
+        type=as_shown(properties.type),
+        status=as_shown(properties.status),
+        updated=as_shown(properties.updated),
+        permalink=as_shown(properties.permalink),
+        tags=_distinct([*properties.tags, *(tag for text in outline.texts for tag in text.parsed.tags)]),
+        aliases=_distinct(properties.aliases),
+        related=relations.related,
+        supersedes=relations.supersedes,
+        superseded_by=relations.superseded_by,
+        superseded=properties.is_superseded,
+        public=public,
+        properties={
+            name: _shown(value)
+            for name, value in properties.others.items()
+            if audience == "internal" or fold(name) in listed
+        },
+        source_path=source.path,
+        source_sha256=source.sha256,
+        body_sha256=sha256(html),
+        markdown_sha256=sha256(markdown),
+        starts_with_title=outline.title_heading is not None,
+        sections=tuple(_sections(outline, offsets)),
+        blocks=tuple(_blocks(outline)),
+        links=relations.links,
+        embeds=tuple(sorted(body.embeds - {note.path})),
+        attachments=tuple(sorted(html_page.attachments | markdown_page.attachments)),
+    )
+    objects = {document.body_sha256: html, document.markdown_sha256: markdown}
+    if audience == "internal":
+        objects[source.sha256] = source.data
+    return Composed(document, objects)
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """Each as it is first spelled."""
+    first: dict[str, str] = {}
+    for name in filter(None, map(as_shown, names)):
+        first.setdefault(fold(name), name)
+    return tuple(first.values())
+
+
+def _shown(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _shown(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_shown(item) for item in value]
+    return as_shown(value) if isinstance(value, str) else value
+
+
+def _source_lines(outline: Outline, text: Text, first: int, last: int) -> tuple[int, int] | None:
+    return (text.line(first), text.line(last)) if text is outline.texts[-1] else None
+
+
+def _sections(outline: Outline, offsets: list[int]) -> Iterator[Section]:
+    for entry in outline.entries:
+        heading = entry.heading
+        if heading.nested is None:
+            last_piece = entry.text.parsed.pieces[heading.piece + entry.end - entry.start - 1]
+            lines = _source_lines(outline, entry.text, heading.line, last_piece.last_line)
+            yield Section(entry.anchor, heading.title, heading.level, lines, (offsets[entry.start], offsets[entry.end]))
+
+
+def _blocks(outline: Outline) -> Iterator[Block]:
+    for text in outline.texts:
+        for block in text.parsed.blocks:
+            yield Block(text.anchor(f"^{block.name}"), _source_lines(outline, text, block.line, block.last_line))

@@ -1,0 +1,25 @@
+"""Parses many texts: from the cache where it can, and on every core where that pays."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from site_builder.markdown.model import Options, Parsed
+from site_builder.pipeline import parse_cache, workers
+from site_builder.progress import Progress
+
+
+def parse_all(texts: Sequence[str], options: Options, cache: Path | None, progress: Progress) -> list[Parsed]:
+    keys = [parse_cache.key_of(text, options) for text in texts]
+    encoded = parse_cache.load(cache, keys) if cache else {}
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in encoded}
+    fresh = {}
+    for key, result in zip(missing, workers.parse_each(list(missing.values()), options), strict=True):
+        fresh[key] = result
+        progress("Parsing notes", len(fresh), len(missing))
+    if cache and fresh:
+        parse_cache.save(cache, fresh, set(keys))
+    encoded |= fresh
+    decoder = msgspec.msgpack.Decoder(Parsed)
+    return [decoder.decode(encoded[key]) for key in keys]

@@ -1,0 +1,95 @@
+"""Parses in other processes.
+
+They are plain children on pipes. multiprocessing would either fork a process that has threads and holds the
+workspace lock, or leave its resource tracker running; these end as soon as their parent does.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from queue import SimpleQueue
+from typing import IO
+
+import msgspec
+
+from site_builder.markdown.model import Options
+
+_CHARACTERS_PER_WORKER = 150_000
+"""Less than this is parsed sooner than a process starts."""
+_MOST_WORKERS = 8
+
+
+def parse_each(texts: Sequence[str], options: Options) -> Iterator[bytes]:
+    """Each text's Parsed as MessagePack, in order."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = min(cores, _MOST_WORKERS, len(texts), sum(map(len, texts)) // _CHARACTERS_PER_WORKER)
+    if count < 2:
+        yield from (_parse(text, options) for text in texts)
+        return
+    idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+
+    def ask(text: str) -> bytes:
+        worker = idle.get()
+        try:
+            assert worker.stdin and worker.stdout
+            _send(worker.stdin, msgspec.msgpack.encode((text, options)))
+            return _receive(worker.stdout)
+        except (OSError, EOFError):
+            # The worker is gone. If the text is to blame, this raises the real error.
+            return _parse(text, options)
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as stack:
+        for _ in range(count):
+            idle.put(stack.enter_context(_start()))
+        threads = ThreadPoolExecutor(count)
+        stack.callback(threads.shutdown, cancel_futures=True)
+        yield from threads.map(ask, texts)
+
+
+def _start() -> subprocess.Popen[bytes]:
+    # -P keeps the user's folder off the import path; a session of its own keeps Ctrl-C for the parent.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
+def _parse(text: str, options: Options) -> bytes:
+    # Imported here, since a warm build parses nothing.
+    from site_builder.markdown.parser import parse
+
+    return msgspec.msgpack.encode(parse(text, options))
+
+
+def _send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(8) + message)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> bytes:
+    size = int.from_bytes(pipe.read(8))
+    message = pipe.read(size)
+    if not size or len(message) < size:
+        raise EOFError
+    return message
+
+
+def _serve() -> None:
+    decoder = msgspec.msgpack.Decoder(tuple[str, Options])
+    try:
+        while True:
+            _send(sys.stdout.buffer, _parse(*decoder.decode(_receive(sys.stdin.buffer))))
+    except EOFError:
+        return
+
+
+if __name__ == "__main__":
+    _serve()
