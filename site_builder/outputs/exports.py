@@ -1,0 +1,106 @@
+"""What programs read: raw Markdown, llms.txt, llms-full.txt, snapshot.json and the sitemap."""
+
+import json
+import posixpath
+import re
+import sys
+from collections.abc import Iterable
+from xml.sax.saxutils import escape
+
+import yaml
+
+from site_builder.neutral import Target, relink_markdown
+from site_builder.outputs.pages import current_documents
+from site_builder.outputs.urls import UrlPlan, root_of
+from site_builder.snapshot.model import Document, SiteSettings, Snapshot
+
+
+def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
+    here = plan.files[document.path]
+
+    def url_of(target: Target) -> str:
+        if target.kind == "tag":
+            return root_of(here) + plan.url(target)
+        return _relative(plan.files[target.path], here) + target.hash
+
+    known = {
+        "title": document.title,
+        "summary": document.summary,
+        "type": document.type,
+        "status": document.status,
+        "updated": document.updated,
+        "tags": list(document.tags),
+        "aliases": list(document.aliases),
+        "superseded_by": [
+            posixpath.relpath(f"/{p}", posixpath.dirname(f"/{document.path}")) for p in document.superseded_by
+        ],
+    }
+    metadata = {name: value for name, value in known.items() if value}
+    listed = {name: value for name, value in document.properties.items() if name not in metadata}
+    frontmatter = _yaml(metadata, sort=False) + (_yaml(listed, sort=True) if listed else "")
+    return f"---\n{frontmatter}---\n\n{relink_markdown(snapshot.markdown(document), url_of).lstrip(chr(10))}"
+
+
+def llms_index(snapshot: Snapshot, plan: UrlPlan) -> str:
+    sections: dict[str, list[str]] = {}
+    for document in current_documents(snapshot):
+        folder = document.path.rpartition("/")[0]
+        summary = f": {_text(document.summary)}" if document.summary else ""
+        sections.setdefault(folder, []).append(f"- [{_text(document.title)}]({plan.files[document.path]}){summary}")
+    lists = (f"## {_text(folder) or 'Pages'}\n\n" + "\n".join(lines) for folder, lines in sections.items())
+    return "\n\n".join([_introduction(snapshot.manifest.site), *lists]) + "\n"
+
+
+def llms_full(snapshot: Snapshot, plan: UrlPlan) -> str:
+    def url_of(target: Target) -> str:
+        return plan.url(target) if target.kind == "tag" else plan.files[target.path] + target.hash
+
+    parts = [_introduction(snapshot.manifest.site)]
+    for document in current_documents(snapshot):
+        parts += ["---", f"Source: [{_text(document.path)}]({plan.files[document.path]})"]
+        if not document.starts_with_title:
+            parts.append(f"# {_text(document.title)}")
+        parts.append(relink_markdown(snapshot.markdown(document), url_of).strip("\n"))
+    return "\n\n".join(parts) + "\n"
+
+
+def catalogue(snapshot: Snapshot, plan: UrlPlan) -> str:
+    manifest = snapshot.manifest
+    content = {
+        "snapshot_id": snapshot.id,
+        "revision": manifest.revision,
+        "working_draft": manifest.working_draft,
+        "documents": [
+            {"path": d.path, "title": d.title, "url": plan.pages[d.path], "raw": plan.files[d.path]}
+            for d in manifest.documents
+        ],
+    }
+    return json.dumps(content, ensure_ascii=False) + "\n"
+
+
+def sitemap(site: SiteSettings, urls: Iterable[str]) -> str:
+    """Without the site's URL the addresses can only start at the host's root."""
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',
+        *(f"  <url><loc>{escape(site.url.rstrip('/'))}/{url}</loc></url>" for url in sorted(urls)),
+        "</urlset>\n",
+    ]
+    return "\n".join(lines)
+
+
+def _relative(url: str, here: str) -> str:
+    return posixpath.relpath(f"/{url}", posixpath.dirname(f"/{here}"))
+
+
+def _yaml(values: object, *, sort: bool) -> str:
+    return yaml.safe_dump(values, allow_unicode=True, sort_keys=sort, width=sys.maxsize)
+
+
+def _introduction(site: SiteSettings) -> str:
+    return f"# {_text(site.name)}\n\n> {_text(site.description or f'The published pages of {site.name}, as Markdown.')}"
+
+
+def _text(text: str) -> str:
+    """On one line, and safe inside a Markdown link."""
+    return re.sub(r"[\\\[\]<`*]", r"\\\g<0>", " ".join(text.split()))

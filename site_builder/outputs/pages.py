@@ -1,0 +1,178 @@
+"""What each page shows. A page's bytes follow from its `Page` and the site's settings alone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from site_builder.neutral import Target, relink_html
+from site_builder.outputs.navigation import Entry, Navigation
+from site_builder.outputs.tags import tag_names, tagged
+from site_builder.outputs.urls import UrlPlan, root_of
+from site_builder.outputs.wording import words_for
+from site_builder.snapshot.model import Document, Snapshot
+
+_DIAGRAM = re.compile(r'<pre [^>]*class="diagram[" ]')
+_OUTLINE_DEPTH = 3
+
+
+class Link(Struct, frozen=True):
+    title: str
+    url: str
+    detail: str = ""
+
+
+class Heading(Struct, frozen=True):
+    title: str
+    url: str
+    depth: int
+
+
+class Page(Struct, frozen=True, kw_only=True):
+    template: Literal["note", "home", "listing", "missing"]
+    url: str
+    root: str
+    """What goes before any URL from the site's root."""
+    title: str
+    navigation: tuple[Entry, ...]
+    summary: str = ""
+    searchable: bool = False
+    has_diagram: bool = False
+    trail: tuple[Entry, ...] = ()
+    outline: tuple[Heading, ...] = ()
+
+
+class NotePage(Page, frozen=True, kw_only=True):
+    body: str
+    starts_with_title: bool
+    aliases: tuple[str, ...]
+    updated: str
+    properties: tuple[tuple[str, str], ...]
+    superseded: bool
+    successors: tuple[Link, ...]
+    supersedes: tuple[Link, ...]
+    tags: tuple[Link, ...]
+    related: tuple[Link, ...]
+    backlinks: tuple[Link, ...]
+    previous: Entry | None
+    next: Entry | None
+
+
+class HomePage(Page, frozen=True, kw_only=True):
+    contents: tuple[Entry, ...]
+
+
+class ListingPage(Page, frozen=True, kw_only=True):
+    tags: tuple[Link, ...]
+    notes: tuple[Link, ...] = ()
+
+
+def current_documents(snapshot: Snapshot) -> list[Document]:
+    return [document for document in snapshot.manifest.documents if not document.superseded]
+
+
+class Pages:
+    def __init__(self, snapshot: Snapshot, plan: UrlPlan) -> None:
+        self._snapshot = snapshot
+        self._plan = plan
+        self._site = snapshot.manifest.site
+        self._words = words_for(self._site.language)
+        self.navigation = Navigation(current_documents(snapshot), plan.pages)
+
+    def note(self, document: Document) -> NotePage:
+        url = self._plan.pages[document.path]
+        root = root_of(url)
+        body = relink_html(self._snapshot.html(document), lambda target: root + self._plan.url(target))
+        backlinks = self._snapshot.backlinks.get(document.path, ())
+        return NotePage(
+            template="note",
+            url=url,
+            root=root,
+            title=document.title,
+            navigation=self.navigation.around(url),
+            summary=document.summary,
+            searchable=not document.superseded,
+            has_diagram=bool(_DIAGRAM.search(body)),
+            trail=self.navigation.trail(url),
+            outline=_outline(document),
+            body=body,
+            starts_with_title=document.starts_with_title,
+            aliases=document.aliases,
+            updated=document.updated,
+            properties=tuple((name, _as_text(value)) for name, value in sorted(document.properties.items())),
+            superseded=document.superseded,
+            successors=self._links(document.superseded_by),
+            supersedes=self._links(document.supersedes),
+            tags=tuple(Link(tag, self._plan.url(Target("tag", tag))) for tag in document.tags),
+            related=self._links(document.related),
+            backlinks=self._links(path for path in backlinks if not self._snapshot.documents[path].superseded),
+            previous=self.navigation.step(url, -1),
+            next=self.navigation.step(url, 1),
+        )
+
+    def generated(self) -> Iterator[Page]:
+        """The pages that no note stands behind."""
+        top = self.navigation.around("")
+        if "" not in self._plan.pages.values():
+            yield HomePage(
+                template="home",
+                url="",
+                root=root_of(""),
+                title=self._site.name,
+                navigation=top,
+                summary=self._site.description,
+                searchable=True,
+                contents=self.navigation.entries,
+            )
+        if self._plan.tag_index:
+            yield from self._tag_pages(self._plan.tag_index, top)
+        # A host shows this page at any depth, so its links alone start from the host's root.
+        root = urlsplit(self._site.url).path.rstrip("/") + "/"
+        yield Page(template="missing", url="404.html", root=root, title=self._words["not_found"], navigation=top)
+
+    def _tag_pages(self, index: str, top: tuple[Entry, ...]) -> Iterator[Page]:
+        names = tag_names(self._snapshot.manifest.documents)
+        members = tagged(current_documents(self._snapshot))
+        links = {key: Link(names[key], self._plan.tags[key], str(len(members[key]))) for key in names if key in members}
+        children: dict[str, list[Link]] = {}
+        for key, link in links.items():
+            children.setdefault(key.rpartition("/")[0], []).append(link)
+        title = self._words["tags"]
+        yield ListingPage(
+            template="listing", url=index, root=root_of(index), title=title, navigation=top, tags=tuple(links.values())
+        )
+        for key, name in names.items():
+            url = self._plan.tags[key]
+            yield ListingPage(
+                template="listing",
+                url=url,
+                root=root_of(url),
+                title=f"#{name}",
+                navigation=top,
+                trail=(Entry(title, index),),
+                tags=tuple(children.get(key, ())),
+                notes=tuple(Link(d.title, self._plan.pages[d.path], d.summary) for d in members.get(key, ())),
+            )
+
+    def _links(self, paths: Iterable[str]) -> tuple[Link, ...]:
+        return tuple(Link(self._snapshot.documents[path].title, self._plan.pages[path]) for path in paths)
+
+
+def _outline(document: Document) -> tuple[Heading, ...]:
+    headings = []
+    above: list[int] = []
+    for section in document.sections[1 if document.starts_with_title else 0 :]:
+        above = [*(level for level in above if level < section.level), section.level]
+        if section.title and section.anchor and len(above) <= _OUTLINE_DEPTH:
+            headings.append(Heading(section.title, Target("document", "", section.anchor).hash, len(above)))
+    return tuple(headings)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {_as_text(inner)}" for name, inner in sorted(value.items()))
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_as_text, value))
+    return "" if value is None else str(value)

@@ -1,0 +1,72 @@
+"""Turns file names, tags and permalinks into places in the site.
+
+A place is a path from the site's root: not encoded, with no slash at either end. The home page's is empty.
+"""
+
+import hashlib
+import re
+import unicodedata
+from urllib.parse import unquote
+
+# File systems take 255 bytes in a name and, on macOS, 1,024 in a path. The rest is room for the site's own folder.
+NAME_BYTES = 200
+PLACE_BYTES = 600
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*#\\]')
+
+
+def fold(name: str) -> str:
+    """What two names share if some file system takes them for one."""
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def shorten(name: str, limit: int) -> str:
+    data = name.encode()
+    if len(data) <= limit:
+        return name
+    return data[: limit - 9].decode(errors="ignore").rstrip("/-. ") + "-" + _digest(name)
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:8]
+
+
+def _slug(name: str) -> str:
+    text = re.sub("['’\ufe0f]", "", unicodedata.normalize("NFC", name.lower()))
+    kept = "".join(c if c in "._" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    words = (word.strip(".") for word in kept.split())
+    return shorten("-".join(filter(None, words)), NAME_BYTES) or _digest(name)
+
+
+def slug_path(path: str) -> str:
+    return shorten("/".join(_slug(name) for name in path.split("/") if name), PLACE_BYTES)
+
+
+def is_folder_page(path: str) -> bool:
+    return path.rpartition("/")[2].lower() == "index.md"
+
+
+def note_place(path: str) -> str:
+    """Where a note would like to be if it has no permalink."""
+    if is_folder_page(path) and "/" in path:
+        return slug_path(path.rpartition("/")[0])
+    return slug_path(re.sub(r"(?i)(?<=[^/])\.md$", "", path))
+
+
+def permalink_place(permalink: str) -> str:
+    return unicodedata.normalize("NFC", unquote(permalink.strip())).strip("/")
+
+
+def permalink_fault(permalink: str) -> str | None:
+    """Why it cannot be a place, as the end of a sentence."""
+    place = permalink_place(permalink)
+    names = place.split("/") if place else []
+    if re.match(r"//|[A-Za-z][A-Za-z0-9+.-]*:", permalink.strip()):
+        return "is a whole URL, not a path in the site"
+    if unsafe := _UNSAFE.search(place):
+        return f"holds {unsafe[0]!r}, which cannot be in a page's address"
+    if any(not name or name != name.strip(". ") for name in names):
+        return "has a part that is empty, or that starts or ends with a dot or a space"
+    if len(place.encode()) > PLACE_BYTES or any(len(name.encode()) > NAME_BYTES for name in names):
+        return f"is longer than {PLACE_BYTES} bytes, or {NAME_BYTES} between two slashes"
+    return None

@@ -1,0 +1,64 @@
+"""The shell around ready HTML. The only module that knows MkDocs and Material, so that they can be replaced.
+
+It renders through MkDocs' theme machinery, one page at a time: MkDocs' own build gives every page the whole navigation.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from markupsafe import Markup
+from mkdocs.theme import Theme
+from mkdocs.utils import get_theme_dir
+
+from site_builder.outputs.pages import Page
+from site_builder.outputs.urls import root_of
+from site_builder.outputs.wording import direction, words_for
+from site_builder.snapshot.model import SiteSettings
+
+
+@cache
+def _material() -> Path:
+    return Path(get_theme_dir("material"))
+
+
+@cache
+def icon(name: str) -> str:
+    """An Octicon's SVG."""
+    return (_material() / ".icons" / "octicons" / f"{name}-16.svg").read_text("utf-8").strip()
+
+
+def theme_files() -> Iterator[tuple[str, bytes]]:
+    """Material's script stays behind: it would load Mermaid from a CDN, and search with lunr."""
+    stylesheet = next((_material() / "assets" / "stylesheets").glob("main.*.min.css"))
+    yield "assets/material.css", stylesheet.read_bytes().partition(b"/*# sourceMappingURL")[0]
+
+
+class Shell:
+    def __init__(self, site: SiteSettings, *, tag_index: str | None, draws_diagrams: bool) -> None:
+        theme = Theme(
+            "material",
+            custom_dir=str(Path(__file__).with_name("templates")),
+            locale="en",
+            font=False,
+            direction=direction(site.language),
+        )
+        self._templates = theme.get_env()
+        # MkDocs trusts titles to be HTML. Ours are text.
+        self._templates.autoescape = True
+        self._templates.trim_blocks = self._templates.lstrip_blocks = True
+        self._templates.globals.update(
+            config={"theme": dict(theme), "extra": {}, "plugins": {}},
+            page=None,
+            site=site,
+            words=words_for(site.language),
+            tag_index=tag_index,
+            draws_diagrams=draws_diagrams,
+            icon=lambda name: Markup(icon(name)),
+        )
+
+    def page(self, page: Page) -> str:
+        return self._templates.get_template(f"{page.template}.html").render(view=page, base_url=page.root)
+
+    def redirect(self, old: str, new: str) -> str:
+        return self._templates.get_template("moved.html").render(target=root_of(old) + new)

@@ -1,0 +1,145 @@
+"""Decides where everything in the site goes, so that no two things share a file on any file system."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+from urllib.parse import quote
+
+from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.neutral import Target
+from site_builder.outputs.slugs import fold, note_place, permalink_fault, permalink_place, shorten, slug_path
+from site_builder.outputs.tags import tag_names
+from site_builder.snapshot.model import Document, Manifest
+
+_HOME_NAMES = ("index.md", "home.md", "readme.md")
+_OWN_FILES = ("404.html", "llms.txt", "llms-full.txt", "sitemap.xml", "snapshot.json")
+_OWN_FOLDERS = ("assets", "pagefind", "raw")
+
+
+@dataclass(frozen=True)
+class UrlPlan:
+    """Every URL is percent-encoded and relative to the site's root. A page's ends in a slash, or is empty for home."""
+
+    pages: dict[str, str]
+    files: dict[str, str]
+    """Raw Markdown and attachments, by vault path. They share `raw/`, which so mirrors the vault."""
+    tags: dict[str, str]
+    """By folded name."""
+    tag_index: str | None
+    redirects: dict[str, str]
+
+    def url(self, target: Target) -> str:
+        if target.kind == "tag":
+            return self.tags.get(fold(target.path).strip("/"), self.tag_index or "")
+        return (self.pages if target.kind == "document" else self.files)[target.path] + target.hash
+
+
+def root_of(url: str) -> str:
+    """The way from a page or file up to the site's root."""
+    return "../" * url.count("/") or "./"
+
+
+def home_note(permalinks: Mapping[str, str]) -> str | None:
+    """Takes each note's vault path with its permalink, empty if it has none."""
+    chosen = [path for path, permalink in permalinks.items() if permalink and not permalink_place(permalink)]
+    named = [path for path, permalink in permalinks.items() if not permalink and path.lower() in _HOME_NAMES]
+    return min(chosen, default=None) or min(named, key=lambda p: (_HOME_NAMES.index(p.lower()), p), default=None)
+
+
+def url_diagnostics(manifest: Manifest) -> tuple[Diagnostic, ...]:
+    """Only a permalink can be at fault: any other URL gives way."""
+    found = []
+    owners: dict[str, Document] = {}
+    for document in manifest.documents:
+        if not document.permalink:
+            continue
+        place = permalink_place(document.permalink)
+        fault = permalink_fault(document.permalink) or ("names a file of the site itself" if _is_own(place) else None)
+        if fault:
+            message = f"The permalink {document.permalink!r} of {document.path} {fault}. Use a path like guide/set-up."
+            found.append(error("invalid_permalink", message, document.source_path))
+        elif (owner := owners.setdefault(fold(place), document)) is not document:
+            message = f"{owner.path} and {document.path} both have the permalink /{place}. Change one of them."
+            found.append(error("url_clash", message, document.source_path))
+    return tuple(found)
+
+
+def plan_urls(manifest: Manifest) -> UrlPlan:
+    if faults := url_diagnostics(manifest):
+        raise Refused(*faults)
+    documents = manifest.documents
+    chosen = {document.path: permalink_place(document.permalink) for document in documents if document.permalink}
+    if home := home_note({document.path: document.permalink for document in documents}):
+        chosen[home] = ""
+    places = _Places(["", *chosen.values()])
+    pages = chosen | places.share({d.path: note_place(d.path) for d in documents if d.path not in chosen})
+
+    names = tag_names(documents)
+    tag_index = places.take_near("tags" if places.is_free("tags") else "tag-index") if names else None
+    tags = places.share({key: slug_path(f"tags/{key}") for key in names})
+    redirects = {old: pages[path] for old, path in _former_places(documents) if places.take(old)}
+    return UrlPlan(
+        pages={path: _page_url(place) for path, place in pages.items()},
+        files=_raw_files([document.path for document in documents] + [file.path for file in manifest.attachments]),
+        tags={key: _page_url(place) for key, place in tags.items()},
+        tag_index=_page_url(tag_index) if tag_index else None,
+        redirects={_page_url(old): _page_url(new) for old, new in redirects.items()},
+    )
+
+
+def _page_url(place: str) -> str:
+    return quote(place) + "/" if place else ""
+
+
+def _is_own(place: str) -> bool:
+    """Every file in the site's own folders has a dot in its name, so a page without one is safe even there."""
+    first, _, rest = fold(place).partition("/")
+    return first in _OWN_FILES or (first in _OWN_FOLDERS and "." in rest) or "index.html" in fold(place).split("/")
+
+
+class _Places:
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(map(fold, taken))
+
+    def is_free(self, place: str) -> bool:
+        return fold(place) not in self._taken and not _is_own(place)
+
+    def take(self, place: str) -> bool:
+        if free := self.is_free(place):
+            self._taken.add(fold(place))
+        return free
+
+    def take_near(self, place: str) -> str:
+        place = place.replace(".", "-") if _is_own(place) else place
+        return next(filter(self.take, (place if n == 1 else f"{place}-{n}" for n in count(1))))
+
+    def share(self, wishes: Mapping[str, str]) -> dict[str, str]:
+        """The plainest name gets its wish, whatever the navigation order; a number never takes another's wish."""
+        names = sorted(wishes, key=lambda name: (len(name), name))
+        granted = {name: wishes[name] for name in names if self.take(wishes[name])}
+        return granted | {name: self.take_near(wishes[name]) for name in names if name not in granted}
+
+
+def _former_places(documents: Iterable[Document]) -> Iterator[tuple[str, str]]:
+    by_path = sorted(documents, key=lambda document: document.path)
+    for document in by_path:
+        yield note_place(document.path), document.path
+    for document in by_path:
+        for alias in document.aliases:
+            if "/" in alias and not permalink_fault(alias):
+                yield note_place(alias), document.path
+
+
+def _raw_files(paths: list[str]) -> dict[str, str]:
+    folders = {fold(path[:end]) for path in paths for end, character in enumerate(path) if character == "/"}
+    taken: set[str] = set()
+    urls = {}
+    for path in sorted(paths):
+        stem, suffix = posixpath.splitext(path)
+        stem = shorten("/".join(shorten(name, 240) for name in stem.split("/")), 800)
+        names = (f"{stem}{suffix}" if n == 1 else f"{stem}-{n}{suffix}" for n in count(1))
+        name = next(name for name in names if fold(name) not in taken and fold(name) not in folders)
+        taken.add(fold(name))
+        urls[path] = quote(f"raw/{name}")
+    return urls
