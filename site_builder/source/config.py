@@ -1,13 +1,31 @@
 """The settings in pressmark.toml."""
 
-from typing import Literal
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from site_builder.diagnostics import Refused, error, in_order
 from site_builder.media import MEDIA_TYPES
+from site_builder.source.encoding import decode
+from site_builder.source.key_lines import line_of, toml_lines
+from site_builder.source.names import is_within, nfc
+from site_builder.source.repository import find_root
+from site_builder.source.schema import Problem, convert
 
 CONFIG_FILE = "pressmark.toml"
+OUTPUT_FOLDERS = ("site", "snapshots")
 MB = 1024 * 1024
+
+Positive = Annotated[int, Meta(ge=1)]
+
+_WEB_ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::[0-9]{1,5})?(?:/[^\s?#<>\"\\]*)?")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
 
 
 class Table(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,13 +59,13 @@ class NoteType(Table, frozen=True):
 
 
 class Limits(Table, frozen=True):
-    note_bytes: int = 5 * MB
-    frontmatter_bytes: int = 64 * 1024
-    attachment_bytes: int = 100 * MB
-    documents: int = 50_000
-    nesting: int = 100
-    embed_depth: int = 10
-    page_bytes: int = 20 * MB
+    note_bytes: Positive = 5 * MB
+    frontmatter_bytes: Positive = 64 * 1024
+    attachment_bytes: Positive = 100 * MB
+    documents: Positive = 50_000
+    nesting: Positive = 100
+    embed_depth: Positive = 10
+    page_bytes: Positive = 20 * MB
 
 
 class Config(Table, frozen=True):
@@ -61,3 +79,85 @@ class Config(Table, frozen=True):
     attachments: Attachments = Attachments()
     types: dict[str, NoteType] = {}
     limits: Limits = Limits()
+
+
+def load_config(workspace: Path) -> Config:
+    """Raises Refused with every problem."""
+    try:
+        data = (workspace / CONFIG_FILE).read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        raise missing_config() from None
+    except OSError as problem:
+        raise Refused(error("unreadable", f"This file cannot be read: {problem.strerror}.", CONFIG_FILE)) from None
+    workspace = workspace.resolve()
+    return parse_config(data, depth=len(workspace.relative_to(find_root(workspace) or workspace).parts))
+
+
+def missing_config() -> Refused:
+    message = f"There is no {CONFIG_FILE} here. Run `pressmark init` to make one, or name the workspace with -C."
+    return Refused(error("config_missing", message))
+
+
+def parse_config(data: bytes, depth: int = 0) -> Config:
+    """`depth` is how many folders the workspace lies below its repository's root."""
+    text = decode(data, CONFIG_FILE).text
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as problem:
+        place = re.search(r"at line ([0-9]+)", str(problem))
+        line = int(place[1]) if place else text.rstrip().count("\n") + 1
+        message = f'This is not valid TOML: {problem}. Write each key once, as name = "text", with / in paths.'
+        raise Refused(error("config_invalid", message, CONFIG_FILE, line)) from None
+    config, problems = convert(table, Config)
+    config = _normalised(config)
+    problems += [*_folder_problems(config, depth), *_site_problems(config.site)]
+    if problems:
+        lines = toml_lines(text)
+        raise Refused(
+            *in_order(error("config_invalid", p.message, CONFIG_FILE, line_of(p.key, lines)) for p in problems)
+        )
+    return config
+
+
+def _normalised(config: Config) -> Config:
+    def folder(path: str) -> str:
+        return posixpath.normpath(nfc(path).replace("\\", "/")) if path else ""
+
+    site = config.site
+    language, dash, region = site.language.replace("_", "-").partition("-")
+    return replace(
+        config,
+        content=folder(config.content),
+        state_dir=folder(config.state_dir),
+        skip_folders=tuple(map(folder, config.skip_folders)),
+        site=replace(site, url=site.url and site.url.rstrip("/") + "/", language=language.lower() + dash + region),
+        attachments=replace(config.attachments, types=tuple(t.lower().lstrip("*.") for t in config.attachments.types)),
+    )
+
+
+def _folder_problems(config: Config, depth: int) -> Iterator[Problem]:
+    content = config.content
+    if not content or PureWindowsPath(content).anchor or content.startswith("~/"):
+        yield Problem(("content",), '"content" must be a path from the workspace, such as "notes" or ".".')
+    elif content.split("/").count("..") > depth:
+        yield Problem(("content",), f'The vault "{content}" is outside the repository. Move {CONFIG_FILE} into it.')
+    elif any(is_within(content, output) for output in OUTPUT_FOLDERS):
+        yield Problem(("content",), f'Pressmark writes its output where the vault "{content}" is. Move the vault.')
+    state = config.state_dir
+    if state in ("", ".") or is_within(content, state) or any(is_within(state, output) for output in OUTPUT_FOLDERS):
+        yield Problem(("state_dir",), '"state_dir" must be a folder of its own, apart from site/ and snapshots/.')
+    for name in config.skip_folders:
+        if name in ("", ".", "..") or "/" in name or "*" in name:
+            message = f'"{name}" is not the name of a folder at the top of the vault. Use "exclude" in a manifest.'
+            yield Problem(("skip_folders",), message)
+
+
+def _site_problems(site: Site) -> Iterator[Problem]:
+    for name, address in (("url", site.url), ("repo_url", site.repo_url)):
+        if address and not _WEB_ADDRESS.fullmatch(address):
+            example = "https://example.org/handbook/"
+            yield Problem(("site", name), f'"site.{name}" must be like "{example}": no query, fragment or password.')
+    if not _LANGUAGE.fullmatch(site.language):
+        yield Problem(("site", "language"), f'"{site.language}" is not a language code such as "en", "zh" or "zh-TW".')
+    if not site.name.strip():
+        yield Problem(("site", "name"), '"site.name" is empty. Give the site a name, or remove the key.')

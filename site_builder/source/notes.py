@@ -1,0 +1,121 @@
+"""Reads listed notes, and the files that pointer pages show."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.media import kind
+from site_builder.source.files import VaultFiles
+from site_builder.source.frontmatter import read_note
+from site_builder.source.listing import Listing
+from site_builder.source.model import Audience, Note, Properties, TextFile
+from site_builder.source.names import fold
+from site_builder.source.properties import type_problems, value_of, veto
+
+
+class _Text(NamedTuple):
+    file: TextFile
+    properties: Properties
+
+
+class ReadNotes(Struct):
+    notes: dict[str, Note] = {}
+    vetoes: dict[tuple[Audience, str], str] = {}
+    """By audience and vault path: which property of which file keeps the note out."""
+    unreadable: set[str] = set()
+    problems: list[Diagnostic] = []
+
+
+def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audience, Listing]) -> ReadNotes:
+    result = ReadNotes()
+
+    def refuse(path: str, *problems: Diagnostic) -> None:
+        result.notes.pop(path, None)
+        result.unreadable.add(path)
+        result.problems += problems
+
+    def record_vetoes(path: str, text: _Text) -> None:
+        for audience in listings:
+            if found := veto(text.properties, audience):
+                result.vetoes.setdefault((audience, path), f'"{found.name}" in {text.file.path}:{found.line}')
+
+    real = {}
+    for path in paths:
+        if (target := files.real(path)) and kind(target) == "note":
+            real[path] = files.tree_path(target), files.workspace_path(path)
+        else:
+            message = "This symbolic link leads out of the vault, or to no note that git sees. Replace or exclude it."
+            refuse(path, error("outside", message, files.workspace_path(path)))
+
+    sources = {}
+    for path, text in _read_texts(real, files).items():
+        if isinstance(text, Refused):
+            refuse(path, *text.diagnostics)
+            continue
+        record_vetoes(path, text)
+        result.notes[path] = note = Note(path, text.file, text.properties)
+        if ("internal", path) in result.vetoes:
+            continue
+        if problems := list(type_problems(note.properties, files.config.types, note.file.path)):
+            refuse(path, *problems)
+        if fold(note.properties.type) == "pointer":
+            is_public = path in listings["public"].notes and ("public", path) not in result.vetoes
+            try:
+                sources[path] = _source(note, files, [listings["public"]] if is_public else [*listings.values()])
+            except Refused as refused:
+                refuse(path, *refused.diagnostics)
+
+    for path, text in _read_texts(sources, files).items():
+        if isinstance(text, Refused):
+            refuse(path, *text.diagnostics)
+        elif path in result.notes:
+            record_vetoes(path, text)
+            result.notes[path] = replace(result.notes[path], pointed=text.file)
+    return result
+
+
+def _read_texts(wanted: Mapping[str, tuple[str, str]], files: VaultFiles) -> dict[str, _Text | Refused]:
+    """Takes, under any key, the tree path to read and the workspace path to report."""
+    limits = files.config.limits
+    contents = files.tree.read_all(real for real, _ in wanted.values() if files.tree.size(real) <= limits.note_bytes)
+    texts: dict[str, _Text | Refused] = {}
+    for key, (real, shown) in wanted.items():
+        data = contents.get(real)
+        if data is None:
+            limit = f"{limits.note_bytes:,} bytes ([limits] note_bytes)"
+            data = error("too_large", f"This note is over {limit}. Split it, or raise the limit.", shown)
+        try:
+            texts[key] = Refused(data) if isinstance(data, Diagnostic) else _Text(*read_note(data, shown, limits))
+        except Refused as refused:
+            texts[key] = refused
+    return texts
+
+
+def _source(note: Note, files: VaultFiles, listings: list[Listing]) -> tuple[str, str]:
+    """The real tree path and the workspace path of the file that a pointer page shows."""
+    lines, tree = note.properties.lines, files.tree
+
+    def refusal(message: str) -> Refused:
+        return Refused(error("pointer_source", message, note.file.path, lines.get("source", lines["type"])))
+
+    source = value_of(note.properties, "source")
+    if not isinstance(source, str) or not source.strip():
+        raise refusal('A pointer page needs "source": the path of one file, from this note\'s folder.')
+    path = tree.locate(posixpath.join(posixpath.dirname(note.file.path), source.strip().replace("\\", "/")))
+    real = tree.follow(path).real if path else None
+    if path is None or real is None:
+        raise refusal(f'The source "{source}" is outside the repository. Point to a file in it.')
+    if not tree.is_file(real):
+        raise refusal(f'The source "{source}" is missing, or git ignores it. Write its path from this note\'s folder.')
+    shown = tree.workspace_path(path)
+    allowing = [listing for listing in listings if path in listing.sources]
+    if not allowing:
+        raise refusal(f'This page may not show "{shown}". Add that to "sources" in {listings[-1].manifest.path}.')
+    for name in filter(None, map(files.vault_path, (path, real))):
+        if all(listing.excludes(name) for listing in allowing):
+            raise refusal(f'{allowing[0].manifest.path} excludes the source "{shown}". Remove the exclude or the page.')
+    return real, shown

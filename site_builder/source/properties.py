@@ -1,0 +1,100 @@
+"""Gives the properties that Pressmark knows their meaning."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from site_builder.diagnostics import Diagnostic, error
+from site_builder.source.config import NoteType
+from site_builder.source.model import Audience, Mention, Properties
+from site_builder.source.names import fold
+from site_builder.source.yaml_nodes import InvalidYaml, Node
+
+_TEXTS = ("title", "summary", "type", "status", "updated", "permalink")
+_LISTS = ("tags", "aliases", "related", "supersedes", "superseded_by")
+_KNOWN = frozenset((*_TEXTS, *_LISTS, "description", "source", "draft", "publish", "visibility"))
+_YES = frozenset(("true", "yes", "y", "on", "1"))
+_NO_OR_UNSET = frozenset(("false", "no", "n", "off", "0", "否", "", "null", "~"))
+_DRAFT_STATUSES = frozenset(("draft", "草稿"))
+_COMMA_SEPARATED = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^,])+")
+_TAG = re.compile(r"[^\s,，、#]+")
+
+
+class Veto(NamedTuple):
+    name: str
+    line: int
+
+
+def read_properties(frontmatter: Node) -> Properties:
+    if not isinstance(frontmatter.value, dict):
+        raise InvalidYaml("Each line must be `name: value`, with a plain colon and a space after it.", frontmatter.line)
+    known: dict[str, Node] = {}
+    for name, node in frontmatter.value.items():
+        if name.lower() in _KNOWN and known.setdefault(name.lower(), node) is not node:
+            raise InvalidYaml(f'It sets "{name.lower()}" twice, in different letter case. Keep one.', node.line)
+
+    def text(name: str) -> str:
+        return known[name].text() if name in known else ""
+
+    def mentions(name: str, commas: bool = False) -> tuple[Mention, ...]:
+        node = known.get(name, Node("", 0))
+        if commas and isinstance(node.value, str):
+            node = Node([Node(part, node.line) for part in _COMMA_SEPARATED.findall(node.value)], node.line)
+        return tuple(Mention(*scalar) for scalar in node.scalars())
+
+    summary = "summary" if text("summary") else "description"
+    taken = {*_TEXTS, *_LISTS, summary}
+    return Properties(
+        title=text("title"),
+        summary=text(summary),
+        type=text("type"),
+        status=text("status"),
+        updated=text("updated"),
+        permalink=text("permalink"),
+        tags=tuple(dict.fromkeys(_TAG.findall(text("tags")))),
+        aliases=tuple(alias.text for alias in mentions("aliases", commas=True)),
+        related=mentions("related", commas=True),
+        supersedes=mentions("supersedes"),
+        superseded_by=mentions("superseded_by"),
+        others={name: node.plain() for name, node in frontmatter.value.items() if name.lower() not in taken},
+        lines={name.lower(): node.line for name, node in frontmatter.value.items()},
+    )
+
+
+def value_of(properties: Properties, name: str) -> Any:
+    """Of any property, by its name in any letter case. None or empty if it is not set."""
+    name = name.lower()
+    if name in _TEXTS or name in _LISTS:
+        return getattr(properties, name)
+    fallback = properties.summary if name == "description" else None
+    return next((value for key, value in properties.others.items() if key.lower() == name), fallback)
+
+
+def veto(properties: Properties, audience: Audience) -> Veto | None:
+    """The property that keeps a note from this audience. A value that is not understood vetoes."""
+
+    def words(name: str) -> set[str]:
+        value = value_of(properties, name)
+        return {fold(str(item)).strip() for item in (value if isinstance(value, list) else [value])}
+
+    allows = {
+        "draft": lambda: words("draft") <= _NO_OR_UNSET,
+        "status": lambda: _DRAFT_STATUSES.isdisjoint(fold(properties.status).split(", ")),
+        "publish": lambda: audience != "public" or (bool(words("publish")) and words("publish") <= _YES),
+        "visibility": lambda: audience != "public" or words("visibility") == {"public"},
+    }
+    lines = properties.lines
+    return next((Veto(name, lines[name]) for name, allowed in allows.items() if name in lines and not allowed()), None)
+
+
+def type_problems(properties: Properties, types: Mapping[str, NoteType], path: str) -> Iterator[Diagnostic]:
+    for name, rules in types.items():
+        if not properties.type or fold(name) != fold(properties.type):
+            continue
+        for required in rules.required:
+            if not value_of(properties, required):
+                message = f'A note of type "{name}" needs the property "{required}". Add it to the frontmatter.'
+                yield error("property_missing", message, path, properties.lines["type"])
+        if properties.status and rules.statuses and fold(properties.status) not in map(fold, rules.statuses):
+            message = f'"{properties.status}" is no status of type "{name}". Use one of: {", ".join(rules.statuses)}.'
+            yield error("status_invalid", message, path, properties.lines["status"])

@@ -1,0 +1,165 @@
+"""Asks git questions. Nothing here writes to the repository, or depends on the user's git settings."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from site_builder.diagnostics import Refused, error
+
+if TYPE_CHECKING:
+    from git import Git
+
+_NAMES_ONLY = ("-r", "-z", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color")
+
+
+class Change(NamedTuple):
+    commit: str
+    parents: list[str]
+    names: list[str]
+    """The files that differ from the first parent."""
+
+
+def find_root(folder: Path) -> Path | None:
+    """Of the repository that holds this absolute folder. Needs no git."""
+    return next((f for f in (folder, *folder.parents) if (f / ".git/HEAD").exists() or (f / ".git").is_file()), None)
+
+
+@dataclass(frozen=True)
+class Repository:
+    """Names are paths from `root`, spelled as git has them."""
+
+    root: Path
+
+    def commit(self, rev: str) -> str | None:
+        found = self._run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{rev}^{{commit}}", success=(0, 1))
+        return found.decode().strip() or None
+
+    def is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository").startswith(b"true")
+
+    def ignores(self, name: str) -> bool:
+        # check-ignore refuses to take literal pathspecs; "./" keeps a name from being read as a magic one.
+        return bool(self._run("--no-literal-pathspecs", "check-ignore", "--", f"./{name}", success=(0, 1)))
+
+    def lfs_folder(self) -> Path:
+        storage = os.fsdecode(self._run("config", "--default", "lfs", "--get", "lfs.storage").strip())
+        return self.root / os.fsdecode(self._run("rev-parse", "--git-common-dir").rstrip(b"\r\n")) / storage
+
+    def files(self, commit: str) -> Iterator[tuple[str, str, str, int]]:
+        """Name, mode, blob and size."""
+        for record in _records(self._run("ls-tree", "-r", "-l", "-z", commit)):
+            facts, _, name = record.partition("\t")
+            mode, _, blob, size = facts.split()
+            yield name, mode, blob, int(size) if size.isdigit() else 0
+
+    def status(self) -> list[tuple[str, str]]:
+        """Two-letter code and name of each file that is changed, or is untracked and not ignored."""
+        found = self._run("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
+        return [(record[:2], record[3:]) for record in _records(found)]
+
+    def hashes(self, names: Sequence[str]) -> dict[str, str]:
+        """The blobs that these files would be if they were added. One that cannot be read ends the answer."""
+        names = [name for name in names if "\n" not in name]
+        request = os.fsencode("".join(f"./{name}\n" for name in names))
+        found = self._run("hash-object", "--stdin-paths", stdin=request, success=(0, 128)) if names else b""
+        return dict(zip(names, found.decode().split(), strict=False))
+
+    def blobs(self, wanted: Iterable[str]) -> dict[str, bytes]:
+        """By id, or by `COMMIT:NAME`. What does not exist is left out."""
+        wanted = list(dict.fromkeys(wanted))
+        request = os.fsencode("".join(f"{blob}\n" for blob in wanted))
+        answer = self._run("cat-file", "--batch", stdin=request) if wanted else b""
+        found, position = {}, 0
+        for blob in wanted:
+            start = answer.index(b"\n", position) + 1
+            size = answer[position:start].split()[-1]
+            position = start
+            if size.isdigit():
+                found[blob] = answer[start : start + int(size)]
+                position += int(size) + 1
+        return found
+
+    def differences(self, old: str, new: str) -> list[str]:
+        return _records(self._run("diff-tree", *_NAMES_ONLY, old, new))
+
+    def first_parents(self, commit: str) -> Generator[Change, None, None]:
+        """Newest first, and only as far back as the caller reads."""
+        walk = ("--first-parent", "--diff-merges=first-parent", "--root")
+        # No name starts with a slash, so that marks a commit.
+        form = ("--format=/%H %P", "--encoding=UTF-8", "--no-show-signature", "--no-notes", *_NAMES_ONLY)
+        with self._git() as git:
+            process: Any = git.execute(self._command("log", *walk, *form, commit, "--"), as_process=True)
+            try:
+                yield from _changes(iter(lambda: process.stdout.read1(), b""))
+                if process.proc.wait():
+                    raise _failure(os.fsdecode(process.stderr.read()))
+            finally:
+                process.proc.kill()
+                process.proc.communicate()
+
+    def _command(self, *arguments: str) -> list[str]:
+        return ["git", "-C", str(self.root), *arguments]
+
+    def _run(self, *arguments: str, stdin: bytes = b"", success: tuple[int, ...] = (0,)) -> bytes:
+        with self._git() as git, tempfile.TemporaryFile() as request:
+            request.write(stdin)
+            request.seek(0)
+            options: dict[str, Any] = {"stdout_as_string": False, "strip_newline_in_stdout": False}
+            status, answer, complaint = git.execute(
+                self._command(*arguments), istream=request, with_extended_output=True, with_exceptions=False, **options
+            )
+        if status not in success:
+            raise _failure(complaint)
+        return bytes(answer)
+
+    @contextmanager
+    def _git(self) -> Iterator["Git"]:
+        if shutil.which("git") is None:
+            raise Refused(error("git", "The workspace is in a git repository, but git is not installed. Install it."))
+        # GitPython fails on import where git is missing, and a workspace outside a repository needs neither.
+        from git import GitError, Repo
+
+        try:
+            with Repo(self.root, expand_vars=False) as repo:
+                # A git hook inherits these from another repository. GitPython can override them, but not unset them.
+                repo.git.update_environment(
+                    GIT_DIR=str(repo.git_dir),
+                    GIT_COMMON_DIR=str(repo.common_dir),
+                    GIT_WORK_TREE=str(self.root),
+                    GIT_INDEX_FILE=str(Path(repo.git_dir, "index")),
+                    GIT_OBJECT_DIRECTORY=str(Path(repo.common_dir, "objects")),
+                    GIT_LITERAL_PATHSPECS="1",
+                    GIT_OPTIONAL_LOCKS="0",
+                )
+                yield repo.git
+        except GitError as problem:
+            raise _failure(f"{type(problem).__name__}. Run `git status` to see why.") from None
+
+
+def _failure(complaint: str) -> Refused:
+    return Refused(error("git", f"git cannot read the repository: {' '.join(complaint.split())}"))
+
+
+def _records(answer: bytes) -> list[str]:
+    return os.fsdecode(answer).split("\0")[:-1]
+
+
+def _changes(chunks: Iterable[bytes]) -> Iterator[Change]:
+    change, pending = None, b""
+    for chunk in chunks:
+        *records, pending = (pending + chunk).split(b"\0")
+        for record in map(os.fsdecode, records):
+            if record.startswith("/"):
+                if change:
+                    yield change
+                commit, *parents = record[1:].split()
+                change = Change(commit, parents, [])
+            elif change:
+                change.names.append(record if change.names else record.removeprefix("\n"))
+    if change:
+        yield change

@@ -1,0 +1,109 @@
+"""Lists the files of a workspace into a Tree."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from site_builder.diagnostics import Refused, error
+from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS
+from site_builder.source.manifest import MANIFEST_FILES
+from site_builder.source.names import nfc
+from site_builder.source.repository import Repository, find_root
+from site_builder.source.tree import Entry, Kind, Tree
+
+_KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
+_BOTH_SIDES_CHANGED = ("DU", "UD")
+
+
+def scan(workspace: Path, rev: str | None = None) -> Tree:
+    """The commit that `rev` names, or else the files on disk that git does not ignore."""
+    workspace = workspace.resolve()
+    root = find_root(workspace)
+    prefix = "/".join(workspace.relative_to(root or workspace).parts)
+    repository = Repository(root) if root else None
+    if rev is not None:
+        if repository is None:
+            raise Refused(error("revision", f'There is no commit "{rev}": the workspace is not in a git repository.'))
+        commit = repository.commit(rev)
+        if commit is None:
+            raise Refused(error("revision", f'git knows no commit "{rev}". Name a branch, a tag or a commit id.'))
+        return _commit_tree(repository, prefix, commit)
+    # A repository that ignores the whole workspace has nothing to say about the files in it.
+    if repository is None or (prefix and repository.ignores(prefix)):
+        return _with_entries(Tree(workspace, "", {}), _walk(workspace))
+    return _working_tree(repository, prefix)
+
+
+def overlaid(tree: Tree, overlay: Mapping[str, bytes | None]) -> Tree:
+    """With these workspace paths written or, for None, deleted."""
+    entries = dict(tree.entries)
+    for workspace_path, data in overlay.items():
+        path = tree.locate(workspace_path)
+        if not path:
+            raise Refused(error("outside", f'"{workspace_path}" is not a file in the repository.'))
+        if data is None:
+            entries.pop(path, None)
+        else:
+            entries[path] = Entry(path, "file", len(data), data=data)
+    return replace(tree, entries=entries, base=tree.base or (tree if tree.commit else None))
+
+
+def _commit_tree(repository: Repository, prefix: str, commit: str | None) -> Tree:
+    files = repository.files(commit) if commit else ()
+    entries = (Entry(name, _KINDS.get(mode, "file"), size, blob) for name, mode, blob, size in files)
+    return _with_entries(Tree(repository.root, nfc(prefix), {}, repository=repository, commit=commit), entries)
+
+
+def _working_tree(repository: Repository, prefix: str) -> Tree:
+    head = _commit_tree(repository, prefix, repository.commit("HEAD"))
+    status = repository.status()
+    present = {name.rstrip("/") for code, name in status if "D" not in code or code in _BOTH_SIDES_CHANGED}
+    # Settings hold even where git ignores them, since a missing manifest would silently change what is selected.
+    settings = (Path(prefix, name).as_posix() for name in (CONFIG_FILE, *MANIFEST_FILES.values()))
+    present |= {name for name in settings if nfc(name) not in head.entries}
+    on_disk = [entry for name in sorted(present) if (entry := _on_disk(repository.root, name))]
+
+    # `git status` also lists files that differ only in line ends, in Unicode form of the name, or in the index.
+    blobs = repository.hashes([e.name for e in on_disk if e.kind == "file" and head.is_file(nfc(e.name))])
+    for position, entry in enumerate(on_disk):
+        if entry.name in blobs and blobs[entry.name] == head.entries[nfc(entry.name)].blob:
+            on_disk[position] = head.entries[nfc(entry.name)]
+
+    listed = {name for _, name in status}
+    tree = _with_entries(head, [*(e for e in head.entries.values() if e.name not in listed), *on_disk])
+    unresolved = head.clashes - {nfc(name) for code, name in status if "D" in code}
+    return replace(tree, clashes=tree.clashes | unresolved, base=head if head.commit else None)
+
+
+def _with_entries(tree: Tree, entries: Iterable[Entry]) -> Tree:
+    by_path: dict[str, Entry] = {}
+    clashes = set()
+    for entry in entries:
+        path = nfc(entry.name)
+        if path in by_path:
+            clashes.add(path)
+        by_path[path] = entry
+    return replace(tree, entries=by_path, clashes=frozenset(clashes))
+
+
+def _on_disk(root: Path, name: str) -> Entry | None:
+    try:
+        facts = (root / name).lstat()
+    except OSError:
+        return None
+    if stat.S_ISREG(facts.st_mode):
+        return Entry(name, "file", facts.st_size)
+    if stat.S_ISLNK(facts.st_mode):
+        return Entry(name, "symlink", 0)
+    return Entry(name, "submodule", 0) if os.path.lexists(root / name / ".git") else None
+
+
+def _walk(root: Path) -> Iterator[Entry]:
+    for folder, folders, files in os.walk(root):
+        above = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+        skipped = (".git",) if above else (".git", *OUTPUT_FOLDERS)
+        found = {name: _on_disk(root, above + name) for name in (*folders, *files) if name not in skipped}
+        folders[:] = [name for name in folders if name in found and found[name] is None]
+        yield from filter(None, found.values())

@@ -1,0 +1,88 @@
+"""Decides what an audience may see."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import unquote
+
+from site_builder.diagnostics import Diagnostic, error
+from site_builder.media import extension
+from site_builder.source.files import VaultFiles
+from site_builder.source.listing import Listing
+from site_builder.source.model import Audience, Note, Selection
+from site_builder.source.names import fold, natural_key
+from site_builder.source.notes import ReadNotes
+
+READS: dict[Audience, tuple[Audience, ...]] = {"public": ("public",), "internal": ("internal", "public")}
+"""The manifests that each audience reads, its own first."""
+
+
+@dataclass(frozen=True)
+class NamedFiles:
+    """Tells whether some notes spell a file's name. Links are not parsed yet, so this is the nearest to "use"."""
+
+    notes: Iterable[Note]
+
+    def __contains__(self, path: str) -> bool:
+        return fold(path.rpartition("/")[2]) in self._text
+
+    @cached_property
+    def _text(self) -> str:
+        text = "\n".join(file.body for note in self.notes for file in (note.file, note.pointed) if file)
+        return fold(f"{text}\n{unquote(text)}")
+
+
+@dataclass(frozen=True)
+class ManifestRules:
+    files: VaultFiles
+    own: Listing
+    borrowed: tuple[tuple[Listing, NamedFiles], ...]
+    """Another manifest vouches only for what its own notes name, or its silence would undo this one's exclude."""
+
+    def attachment_refusal(self, path: str) -> str | None:
+        files, config = self.files, self.files.config
+        if path not in files.paths:
+            return "it is not in the vault"
+        real = files.real(path)
+        if real is None:
+            return "it is a symbolic link that leads to no file in the vault"
+        if reason := files.bar(path):
+            return reason
+        # A note enters as a document or not at all: as an attachment it would bring its comments and skip its vetoes.
+        if any(extension(name) == "md" or extension(name) not in config.attachments.types for name in (path, real)):
+            return "its type is not in [attachments] types"
+        reason = self.own.attachment_refusal(path)
+        if reason and not any(not other.attachment_refusal(path) and path in named for other, named in self.borrowed):
+            return reason
+        if files.tree.size(files.tree_path(real)) > config.limits.attachment_bytes:
+            return f"it is over {config.limits.attachment_bytes:,} bytes ([limits] attachment_bytes)"
+        return None
+
+    def reference(self, path: str) -> str | None:
+        located = self.files.tree.locate(path)
+        listings = (self.own, *(listing for listing, _ in self.borrowed))
+        return located if any(located in listing.references for listing in listings) else None
+
+
+def select(audience: Audience, files: VaultFiles, listings: Mapping[Audience, Listing], read: ReadNotes) -> Selection:
+    def notes_among(paths: Iterable[str]) -> list[Note]:
+        return [read.notes[path] for path in paths if path in read.notes and (audience, path) not in read.vetoes]
+
+    own, *others = (listings[name] for name in READS[audience])
+    entries = {path: entry.text for listing in (*others, own) for path, entry in listing.notes.items()}
+    exact = [path for listing in (own, *others) for path in listing.exact]
+    notes = notes_among(dict.fromkeys([*exact, *sorted(entries, key=natural_key)]))
+    return Selection(
+        audience=audience,
+        notes=tuple(notes),
+        reasons={note.path: entries[note.path] for note in notes},
+        exclude=tuple(entry.text for entry in own.manifest.exclude),
+        rules=ManifestRules(files, own, tuple((other, NamedFiles(notes_among(other.notes))) for other in others)),
+    )
+
+
+def vetoed_entries(listing: Listing, read: ReadNotes) -> Iterator[Diagnostic]:
+    for path, entry in listing.exact.items():
+        if cause := read.vetoes.get((listing.manifest.audience, path)):
+            message = f'"{path}" is listed, but {cause} vetoes it. Remove the entry, or change the property.'
+            yield error("entry_vetoed", message, listing.manifest.path, entry.line)

@@ -1,0 +1,170 @@
+"""The files of a commit, a working tree or a plain folder, which all read alike.
+
+A *tree path* is POSIX and NFC, and runs from the repository's root, or from the workspace if there is no repository.
+"""
+
+import hashlib
+import posixpath
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.source import lfs
+from site_builder.source.names import nfc
+from site_builder.source.repository import Repository
+
+Kind = Literal["file", "symlink", "submodule"]
+
+_MOST_SYMLINKS = 40
+
+
+class Entry(Struct, frozen=True):
+    name: str
+    """The path as it is stored, in whatever Unicode form."""
+    kind: Kind
+    size: int
+    blob: str = ""
+    """Set if the bytes are the committed ones."""
+    data: bytes | None = None
+    """Set if the bytes are in no file."""
+
+
+class Route(NamedTuple):
+    real: str | None
+    """Where a path leads, whether or not anything is there. None if that is outside the tree, or a loop."""
+    symlinks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Tree:
+    root: Path
+    prefix: str
+    """The tree path of the workspace; empty at the root."""
+    entries: Mapping[str, Entry]
+    clashes: frozenset[str] = frozenset()
+    """Paths that more than one stored name has."""
+    repository: Repository | None = None
+    commit: str | None = None
+    base: "Tree | None" = None
+    """The tree of `commit`, if this one may differ from it."""
+
+    def locate(self, workspace_path: str) -> str | None:
+        """The tree path, or None if it is outside the tree."""
+        path = posixpath.normpath(posixpath.join(self.prefix, nfc(workspace_path)))
+        if path.startswith(("/", "../")) or path == "..":
+            return None
+        return "" if path == "." else path
+
+    def workspace_path(self, path: str) -> str:
+        return posixpath.relpath(f"/{path}", f"/{self.prefix}") if self.prefix else path
+
+    def is_file(self, path: str | None) -> bool:
+        return path in self.entries and self.entries[path].kind == "file"
+
+    def follow(self, path: str) -> Route:
+        """By the tree's own entries, never the disk's, so that a commit and its checkout agree."""
+        if self.is_file(path):
+            return Route(path)
+        done: list[str] = []
+        ahead, symlinks = path.split("/"), list[str]()
+        while ahead:
+            part = ahead.pop(0)
+            if part == "..":
+                if not done:
+                    return Route(None, tuple(symlinks))
+                done.pop()
+            elif (here := "/".join([*done, part])) in self._targets:
+                symlinks.append(here)
+                if self._targets[here].startswith("/") or len(symlinks) > _MOST_SYMLINKS:
+                    return Route(None, tuple(symlinks))
+                ahead[:0] = self._targets[here].split("/")
+            elif part not in ("", "."):
+                done.append(part)
+        return Route("/".join(done), tuple(symlinks))
+
+    def size(self, path: str) -> int:
+        pointer = self._lfs_pointer(path)
+        return pointer.size if pointer else self.entries[path].size
+
+    def read(self, path: str) -> bytes:
+        found = self.read_all([path])[path]
+        if isinstance(found, Diagnostic):
+            raise Refused(found)
+        return found
+
+    def read_all(self, paths: Iterable[str]) -> dict[str, bytes | Diagnostic]:
+        """The bytes of each file, or why they cannot be had."""
+        pointers = {path: self._lfs_pointer(path) for path in paths}
+        found = self._stored(path for path, pointer in pointers.items() if pointer is None)
+        return found | {path: self._lfs_content(path, pointer) for path, pointer in pointers.items() if pointer}
+
+    def _stored(self, paths: Iterable[str]) -> dict[str, bytes | Diagnostic]:
+        found: dict[str, bytes | Diagnostic] = {}
+        in_git = {}
+        for path in paths:
+            entry = self.entries[path]
+            try:
+                data = self._without_git(entry)
+            except OSError as problem:
+                found[path] = self._unreadable(path, f"This file cannot be read: {problem.strerror}.")
+                continue
+            if data is None:
+                in_git[path] = entry.blob
+            else:
+                found[path] = data
+        blobs = self.repository.blobs(in_git.values()) if self.repository else {}
+        for path, blob in in_git.items():
+            lost = "git has lost this file's contents. Run `git fsck`, or clone again."
+            found[path] = blobs[blob] if blob in blobs else self._unreadable(path, lost)
+        return found
+
+    def _without_git(self, entry: Entry) -> bytes | None:
+        if entry.data is not None:
+            return entry.data
+        file = self.root / entry.name
+        if not entry.blob:
+            return bytes(file.readlink()) if entry.kind == "symlink" else file.read_bytes()
+        if entry.size == 0:
+            return b""
+        # A checked-out file with the blob's hash is the blob, and reading it spares a process.
+        with suppress(OSError):
+            if file.lstat().st_size == entry.size:
+                data = file.read_bytes()
+                algorithm = "sha1" if len(entry.blob) == 40 else "sha256"
+                if hashlib.new(algorithm, b"blob %d\0" % len(data) + data).hexdigest() == entry.blob:
+                    return data
+        return None
+
+    def _lfs_pointer(self, path: str) -> lfs.Pointer | None:
+        return self._lfs_pointers.get(path) if self.entries[path].size in lfs.POINTER_SIZES else None
+
+    def _lfs_content(self, path: str, pointer: lfs.Pointer) -> bytes | Diagnostic:
+        stored = [pointer.stored_in(self._lfs_folder)] if self._lfs_folder else []
+        data = pointer.content([*stored, self.root / self.entries[path].name])
+        if data is None:
+            message = "This is a Git LFS pointer, and the file that it stands for is not here. Run `git lfs pull`."
+            return error("lfs_missing", message, self.workspace_path(path))
+        return data
+
+    def _unreadable(self, path: str, message: str) -> Diagnostic:
+        return error("unreadable", message, self.workspace_path(path))
+
+    @cached_property
+    def _targets(self) -> dict[str, str]:
+        found = self._stored(path for path, entry in self.entries.items() if entry.kind == "symlink")
+        return {path: nfc(data.decode(errors="replace")) for path, data in found.items() if isinstance(data, bytes)}
+
+    @cached_property
+    def _lfs_pointers(self) -> dict[str, lfs.Pointer]:
+        found = self._stored(path for path, entry in self.entries.items() if entry.size in lfs.POINTER_SIZES)
+        return {path: ptr for path, data in found.items() if isinstance(data, bytes) and (ptr := lfs.as_pointer(data))}
+
+    @cached_property
+    def _lfs_folder(self) -> Path | None:
+        return self.repository.lfs_folder() if self.repository else None
