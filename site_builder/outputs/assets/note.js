@@ -1,0 +1,92 @@
+// Brings a note's body to life: heading links, code copy and diagrams. It adds no text and needs no other script.
+// Give its tag `data-mermaid="URL"` to draw diagrams. For a body added later, call `pressmarkEnhance(element)`.
+(() => {
+  const mermaidUrl = document.currentScript.dataset.mermaid;
+  const systemDark = matchMedia("(prefers-color-scheme: dark)");
+  const words = document.documentElement.lang.toLowerCase().startsWith("zh")
+    ? { copy: "复制", link: "本节链接" }
+    : { copy: "Copy", link: "Link to this section" };
+
+  function create(tag, className, label) {
+    const element = Object.assign(document.createElement(tag), { className });
+    if (label) element.title = element.ariaLabel = label;
+    return element;
+  }
+
+  function linkHeading(heading) {
+    const link = create("a", "heading-link", words.link);
+    link.href = `#${encodeURIComponent(heading.id)}`;
+    heading.append(link);
+  }
+
+  async function copy(pre) {
+    try {
+      await navigator.clipboard.writeText(pre.textContent.replace(/\n$/, ""));
+      return true;
+    } catch {
+      // Pages served over plain HTTP have no clipboard API.
+      getSelection().selectAllChildren(pre);
+      return document.execCommand("copy");
+    }
+  }
+
+  function offerCopy(pre) {
+    const block = create("div", "code-block");
+    const button = create("button", "copy-code", words.copy);
+    button.type = "button";
+    button.addEventListener("click", async () => {
+      button.classList.toggle("copied", await copy(pre));
+      setTimeout(() => button.classList.remove("copied"), 1500);
+    });
+    pre.replaceWith(block);
+    block.append(pre, button);
+  }
+
+  function isDark(element) {
+    const schemes = getComputedStyle(element).colorScheme;
+    return schemes.includes("dark") && (!schemes.includes("light") || systemDark.matches);
+  }
+
+  let mermaidLoaded;
+  let drawing = Promise.resolve();
+  let drawn = 0;
+
+  function loadMermaid() {
+    mermaidLoaded ??= new Promise((onload, onerror) => {
+      document.head.append(Object.assign(document.createElement("script"), { src: mermaidUrl, onload, onerror }));
+    });
+    return mermaidLoaded;
+  }
+
+  async function draw(source) {
+    const theme = isDark(source) ? "dark" : "default";
+    if (source.dataset.drawn === theme) return;
+    source.dataset.drawn = theme;
+    await loadMermaid();
+    const { fontFamily } = getComputedStyle(source.parentElement);
+    mermaid.initialize({ startOnLoad: false, securityLevel: "strict", suppressErrorRendering: true, theme, fontFamily });
+    const figure = create("div", "diagram-figure");
+    figure.innerHTML = (await mermaid.render(`__diagram-${drawn++}`, source.textContent)).svg;
+    if (source.hidden) source.previousElementSibling.remove();
+    source.before(figure);
+    source.hidden = true;
+  }
+
+  // One at a time, because Mermaid's settings are global. A diagram that fails keeps showing its source.
+  function drawDiagrams() {
+    if (!mermaidUrl) return;
+    for (const source of document.querySelectorAll(".note-body pre.diagram")) {
+      drawing = drawing.then(() => draw(source)).catch((failure) => console.warn("Diagram not drawn:", failure));
+    }
+  }
+
+  window.pressmarkEnhance = (body) => {
+    body.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[id]:not(:has(.heading-link))").forEach(linkHeading);
+    body.querySelectorAll(":not(.code-block) > pre:not(.diagram)").forEach(offerCopy);
+    drawDiagrams();
+  };
+
+  document.querySelectorAll(".note-body").forEach(window.pressmarkEnhance);
+  systemDark.addEventListener("change", drawDiagrams);
+  new MutationObserver(drawDiagrams).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+})();
