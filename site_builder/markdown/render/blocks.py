@@ -1,0 +1,168 @@
+"""Blocks to HTML, with the edits that they make to the Markdown."""
+
+from dataclasses import dataclass
+
+from site_builder.markdown.anchors import slug
+from site_builder.markdown.model import Id
+from site_builder.markdown.render.author_html import AuthorHtml
+from site_builder.markdown.render.code import code_block
+from site_builder.markdown.render.inline import InlineWriter, plain_text
+from site_builder.markdown.render.maths import mathml
+from site_builder.markdown.render.output import Output
+from site_builder.markdown.render.templates import Part, attribute_text, escape
+from site_builder.markdown.render.tree import Node
+from site_builder.markdown.rules.callout import Callout
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenHeading:
+    node: Node
+    anchor: str
+    title: str
+
+
+class BlockWriter:
+    def __init__(self, output: Output) -> None:
+        self.output = output
+        self.headings: list[WrittenHeading] = []
+        self.marked: list[tuple[str, Node]] = []
+        self._html = output.html
+
+    def write_all(self, nodes: list[Node]) -> None:
+        author_html = AuthorHtml(self.output)
+        for node in nodes:
+            start = len(self._html)
+            self._write(node, author_html)
+            node.html = (start, len(self._html))
+        author_html.close_all()
+
+    def _write(self, node: Node, author_html: AuthorHtml) -> None:
+        token, source = node.token, self.output.source
+        match token.type:
+            case "paragraph_open":
+                self._paragraph(node, author_html)
+            case "heading_open":
+                self._heading(node, author_html)
+            case "blockquote_open" if "callout" in token.meta:
+                self._callout(node, token.meta["callout"])
+            case "td_open" | "th_open":
+                self._cell(node)
+            case "definition" | "footnote_open":
+                self._remove_definition(node)
+            case "html_block":
+                self._anchors(self._claim_names(node))
+                InlineWriter(self.output, node.indent).write(token.children or (), author_html)
+                self._html.append("\n")
+            case "fence" | "code_block":
+                self._wrapped(node, code_block(token.content, token.info, source, source.line_start(node.lines[0])))
+            case "maths_block":
+                formula = mathml(token.content, source, source.line_start(node.lines[0]), display=True)
+                self._wrapped(node, f'<div class="math-block">{formula}</div>\n')
+            case "hr":
+                self._wrapped(node, "<hr>\n")
+            case _:
+                self._open(node, token.tag, self._attributes(node))
+                self._html.append("" if token.tag == "li" else "\n")
+                self.write_all(node.children)
+                self._html.append(f"</{token.tag}>\n")
+
+    @staticmethod
+    def _attributes(node: Node) -> str:
+        if "task" in node.token.meta:
+            return attribute_text({"class": "task-list-item", "data-task": node.token.meta["task"]})
+        return attribute_text({name: str(value) for name, value in node.token.attrs.items()})
+
+    def _claim_names(self, node: Node) -> list[Id]:
+        """Of a name that is used twice, the first use counts."""
+        ids = []
+        for name in node.names:
+            if f"^{name}" not in self.output.findings.ids:
+                ids.append(Id(self.output.findings.ids.claim(f"^{name}")))
+                self.marked.append((name, node))
+        return ids
+
+    def _anchors(self, ids: list[Id]) -> None:
+        for each in ids:
+            self._html += ('<span id="', each, '"></span>')
+
+    def _open(self, node: Node, tag: str, attributes: str = "") -> None:
+        if not node.names:
+            self._html.append(f"<{tag}{attributes}>")
+            return
+        ids = self._claim_names(node)
+        self._anchors(ids[1:])
+        identity: tuple[Part, ...] = (' id="', ids[0], '"') if ids else ()
+        self._html += (f"<{tag}{attributes}", *identity, ">")
+
+    def _wrapped(self, node: Node, html: str) -> None:
+        """For a block that comes as finished HTML, whose first tag takes the id."""
+        start_tag, _, rest = html.partition(">")
+        self._open(node, start_tag[1:])
+        self._html.append(rest)
+
+    def _inline(self, node: Node, author_html: AuthorHtml, *, single_line: bool = True) -> None:
+        in_table = bool(node.inline and node.inline.meta["in_table"])
+        writer = InlineWriter(self.output, node.indent, single_line=single_line, in_table=in_table)
+        writer.write(node.content, author_html)
+        author_html.end_run(writer)
+        if node.marker:
+            start, end = node.marker.meta["span"]
+            text = self.output.source.text
+            while not node.marker.meta["starts_line"] and text[start - 1] in " \t":
+                start -= 1
+            self.output.markdown.remove(start, end)
+
+    def _paragraph(self, node: Node, author_html: AuthorHtml) -> None:
+        is_bare = node.token.hidden or node.shows_nothing
+        if is_bare:
+            self._anchors(self._claim_names(node))
+        else:
+            self._open(node, "p")
+        if node.inline and "task" in node.inline.meta:
+            checked = "" if node.inline.meta["task"] == " " else ' checked=""'
+            self._html.append(f'<input type="checkbox" disabled=""{checked}> ')
+        self._inline(node, author_html, single_line=False)
+        if not is_bare:
+            self._html.append("</p>\n")
+        elif node.content and node.parent and node is not node.parent.children[-1]:
+            self._html.append("\n")
+
+    def _heading(self, node: Node, author_html: AuthorHtml) -> None:
+        title = plain_text(node.content).strip()
+        anchor = self.output.findings.ids.claim(slug(title))
+        self.headings.append(WrittenHeading(node, anchor, " ".join(title.split())))
+        self._html += (f'<{node.token.tag} id="', Id(anchor), '">')
+        self._anchors(self._claim_names(node))
+        self._inline(node, author_html)
+        self._html.append(f"</{node.token.tag}>\n")
+
+    def _cell(self, node: Node) -> None:
+        is_shown = bool(node.content) or "surplus" not in node.token.meta
+        author_html = AuthorHtml(self.output)
+        self._html.append(f"<{node.token.tag}{self._attributes(node)}>" if is_shown else "")
+        self._inline(node, author_html)
+        author_html.close_all()
+        self._html.append(f"</{node.token.tag}>\n" if is_shown else "")
+
+    def _callout(self, node: Node, callout: Callout) -> None:
+        tag, title_tag = ("details", "summary") if callout.fold else ("div", "div")
+        opened = ' open=""' if callout.fold == "+" else ""
+        title, *content = node.children
+        self._open(node, tag, f' class="callout" data-callout="{callout.kind}"{opened}')
+        self._html.append(
+            f'\n<{title_tag} class="callout-title">{"" if title.content else escape(callout.default_title)}'
+        )
+        author_html = AuthorHtml(self.output)
+        self._inline(title, author_html)
+        author_html.close_all()
+        has_content = not all(child.shows_nothing for child in content)
+        self._html.append(f"</{title_tag}>\n" + ('<div class="callout-content">\n' if has_content else ""))
+        self.write_all(content)
+        self._html.append(("</div>\n" if has_content else "") + f"</{tag}>\n")
+
+    def _remove_definition(self, node: Node) -> None:
+        source = self.output.source
+        first, after = node.lines
+        while after - 1 > first and not source.text[source.line_start(after - 1) : source.line_end(after - 1)].strip():
+            after -= 1
+        self.output.markdown.remove(node.token.meta["start"], source.line_end(after - 1))

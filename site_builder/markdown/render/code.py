@@ -1,0 +1,75 @@
+"""Code blocks, and the fences that are something else: diagrams and queries."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from site_builder.markdown.render.templates import escape
+from site_builder.markdown.source import Source
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+_QUERIES = {"base": "Base", "dataview": "Dataview query", "dataviewjs": "Dataview script", "query": "Search query"}
+# Pygments takes seconds over a megabyte, and some of its lexers are quadratic in a line's length.
+_LONGEST_HIGHLIGHTED = 100_000
+_LONGEST_HIGHLIGHTED_LINE = 2_000
+
+
+def code_block(code: str, info: str, source: Source, offset: int) -> str:
+    language = next(iter(info.split()), "")
+    name = language.lower()
+    if name == "mermaid":
+        return f'<pre class="diagram"><code>{escape(code)}</code></pre>\n'
+    if label := _QUERIES.get(name):
+        message = (
+            f"only Obsidian can run this {name} block, so the page shows its source. Paste its results to publish them"
+        )
+        source.warn("unsupported_block", message, offset)
+        return (
+            f'<div class="placeholder"><p class="placeholder-label">{label}</p>'
+            f"<pre><code>{escape(code)}</code></pre></div>\n"
+        )
+    attribute = f' class="language-{escape(language)}"' if language else ""
+    return f'<pre class="highlight"><code{attribute}>{_highlighted(code, name)}</code></pre>\n'
+
+
+def _highlighted(code: str, language: str) -> str:
+    is_small = len(code) <= _LONGEST_HIGHLIGHTED and max(map(len, code.split("\n"))) <= _LONGEST_HIGHLIGHTED_LINE
+    lexer = _lexer(language) if language and is_small else None
+    if lexer is None:
+        return escape(code)
+    tokens = list(lexer.get_tokens(code))
+    # A few lexers drop what they do not understand.
+    if "".join(text for _, text in tokens) != code:
+        return escape(code)
+    return "".join(
+        f'<span class="{name}">{escape(text)}</span>' if (name := _class_name(tuple(kind))) else escape(text)
+        for kind, text in tokens
+    )
+
+
+@cache
+def _class_name(kind: tuple[str, ...]) -> str:
+    from pygments.token import STANDARD_TYPES
+
+    short_names: dict[tuple[str, ...], str] = {tuple(known): name for known, name in STANDARD_TYPES.items()}
+    while kind not in short_names:
+        kind = kind[:-1]
+    return "" if short_names[kind] in ("w", "err") else short_names[kind]
+
+
+@cache
+def _lexer_names() -> frozenset[str]:
+    """Without plugins, which are slow to look for and would make a page depend on what else is installed."""
+    from pygments.lexers import get_all_lexers
+
+    return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
+
+
+@lru_cache(maxsize=256)
+def _lexer(language: str) -> "Lexer | None":
+    from pygments.lexers import get_lexer_by_name
+
+    if language not in _lexer_names():
+        return None
+    return get_lexer_by_name(language, stripnl=False, ensurenl=False, startinline=True)

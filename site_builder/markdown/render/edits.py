@@ -1,0 +1,73 @@
+"""The Markdown of a template: the author's text, less its comments, with some stretches replaced."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from site_builder.markdown.model import Template
+from site_builder.markdown.render.templates import Part, joined
+from site_builder.markdown.source import Source, Span
+
+_PREFIX = re.compile(r"[ \t>]*")
+_SPACES = re.compile(r"[ \t]*")
+
+
+def _with_line(source: Source, start: int, end: int) -> Span:
+    """Widens what is removed, so that it leaves neither an empty line, which ends a paragraph, nor indentation."""
+    line_start = source.line_start(source.line_at(start) - 1)
+    if not _PREFIX.fullmatch(source.text, line_start, start):
+        return start, end
+    spaces = _SPACES.match(source.text, end)
+    end = spaces.end() if spaces else end
+    return (line_start, end + 1) if source.text[end : end + 1] in ("\n", "") else (start, end)
+
+
+class Comments:
+    def __init__(self, source: Source) -> None:
+        self._text = source.text
+        spans: list[Span] = []
+        for start, end in sorted(source.comments):
+            if spans and (start <= spans[-1][1] or _SPACES.fullmatch(source.text, spans[-1][1], start)):
+                spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+            else:
+                spans.append((start, end))
+        self._spans = [_with_line(source, *span) for span in spans]
+
+    def text_without(self, start: int, end: int) -> str:
+        parts = []
+        index = bisect_right(self._spans, start, key=lambda span: span[1])
+        while index < len(self._spans) and self._spans[index][0] < end:
+            parts.append(self._text[start : self._spans[index][0]])
+            start = self._spans[index][1]
+            index += 1
+        return "".join(parts) + self._text[start:end]
+
+
+class Edits:
+    """Replacements, which are made in the order of the text."""
+
+    def __init__(self, source: Source, comments: Comments) -> None:
+        self._source = source
+        self._comments = comments
+        self._edits: list[tuple[int, int, Template]] = []
+
+    def replace(self, span: Span, *parts: Part) -> None:
+        self._edits.append((*span, parts))
+
+    def remove(self, start: int, end: int) -> None:
+        self.replace(_with_line(self._source, start, end))
+
+    def template(self, start: int, end: int) -> Template:
+        parts: list[Part] = []
+        index = bisect_right(self._edits, start, key=lambda edit: edit[1])
+        while index < len(self._edits) and self._edits[index][0] < end:
+            edit_start, edit_end, replacement = self._edits[index]
+            parts += (self._comments.text_without(start, edit_start), *replacement)
+            start = edit_end
+            index += 1
+        return joined([*parts, self._comments.text_without(start, end)])
+
+    def take(self, start: int, end: int) -> Template:
+        """The template of the stretch edited last, whose edits are then forgotten: it moves into a slot."""
+        template = self.template(start, end)
+        del self._edits[bisect_left(self._edits, start, key=lambda edit: edit[0]) :]
+        return template

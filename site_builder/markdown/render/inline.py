@@ -1,0 +1,193 @@
+"""The tokens of one paragraph, heading, cell or HTML block."""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it.common.normalize_url import normalizeLink
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
+
+from site_builder.markdown.allow_list import url_kind
+from site_builder.markdown.model import Embed, FootnoteMark, Fragment, Link, Reference, Tag, Template
+from site_builder.markdown.render.addresses import caption, local_reference, outside_embed
+from site_builder.markdown.render.author_html import AuthorHtml
+from site_builder.markdown.render.maths import mathml
+from site_builder.markdown.render.output import Output
+from site_builder.markdown.render.templates import attribute_text, dedented, escape, joined
+from site_builder.markdown.source import Destination, unmasked
+
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<|$]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|([~=%])(?=\1)")
+_BREAKS = ("softbreak", "hardbreak")
+
+
+def wikilink_label(token: Token) -> str:
+    reference: Reference = token.meta["reference"]
+    steps = (step.strip() for step in (reference.target, *reference.fragment.split("#")))
+    return token.content or " > ".join(filter(None, steps))
+
+
+def plain_text(tokens: Sequence[Token]) -> str:
+    parts = []
+    for token in tokens:
+        if token.type in ("text", "text_special", "code_inline", "maths", "url"):
+            parts.append(token.content)
+        elif token.type == "link":
+            parts.append(plain_text(token.children or ()))
+        elif token.type == "wikilink":
+            parts.append(wikilink_label(token))
+        elif token.type == "tag":
+            parts.append(f"#{token.content}")
+        elif token.type in _BREAKS or token.tag == "br":
+            parts.append(" ")
+    return "".join(parts)
+
+
+def shown(tokens: Sequence[Token]) -> list[Token]:
+    """Without a block's marker, and without the space that it or a comment leaves at either end."""
+    kept = [token for token in tokens if token.type != "block_id"]
+    while kept and (kept[-1].type in _BREAKS or (kept[-1].type == "text" and not kept[-1].content.strip(" \t"))):
+        kept.pop()
+    if kept and kept[-1].type == "text":
+        kept[-1].content = kept[-1].content.rstrip(" \t")
+    return kept
+
+
+class InlineWriter:
+    def __init__(self, output: Output, indent: str, *, single_line: bool = False, in_table: bool = False) -> None:
+        self._output = output
+        self._indent = indent
+        self._single_line = single_line
+        self._in_table = in_table
+
+    def write(self, tokens: Sequence[Token], author_html: AuthorHtml) -> None:
+        output, html = self._output, self._output.html
+        for token in tokens:
+            match token.type:
+                case "text" | "text_special":
+                    html.append(escape(token.content))
+                case "softbreak" if output.source.options.strict_line_breaks:
+                    html.append("\n")
+                case "softbreak" | "hardbreak":
+                    html.append("<br>\n")
+                case "code_inline":
+                    code = token.content.replace("\\|", "|") if self._in_table else token.content
+                    html.append(f"<code>{escape(code)}</code>")
+                case "wikilink":
+                    self._wikilink(token)
+                case "wiki_embed":
+                    self._slot(token, Embed(token.meta["reference"], *caption(token.content), indent=self._next_line))
+                case "link":
+                    self._link(token)
+                case "image":
+                    self._image(token)
+                case "url":
+                    self._outside_link(token, token.meta["href"], "", (escape(token.content),))
+                case "tag":
+                    output.findings.tags[token.content] = None
+                    html.append(Tag(token.content))
+                case "maths":
+                    self._maths(token)
+                case "footnote_mark":
+                    self._slot(token, FootnoteMark(output.findings.footnote_number(token.content)))
+                case "inline_footnote":
+                    self._inline_footnote(token)
+                case "html_tag":
+                    author_html.write(token, self)
+                case "html_removed":
+                    output.markdown.remove(*token.meta["span"])
+                case _:
+                    html.append(f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>")
+
+    @property
+    def _next_line(self) -> str | None:
+        return None if self._single_line else self._indent
+
+    def _slot(self, token: Token, slot: Embed | FootnoteMark) -> None:
+        self._output.html.append(slot)
+        self._output.markdown.replace(token.meta["span"], slot)
+
+    def _html_within(self, token: Token) -> Template:
+        html, author_html = self._output.html, AuthorHtml(self._output)
+        start = len(html)
+        inner = InlineWriter(self._output, self._indent, single_line=True, in_table=self._in_table)
+        inner.write(token.children or (), author_html)
+        author_html.end_run(inner)
+        author_html.close_all()
+        template = joined(html[start:])
+        del html[start:]
+        return template
+
+    def _wikilink(self, token: Token) -> None:
+        reference, label = token.meta["reference"], wikilink_label(token)
+        self._output.html.append(Link(reference, (escape(label),)))
+        self._output.markdown.replace(token.meta["span"], Link(reference, (_MARKDOWN_SYNTAX.sub(r"\\\g<0>", label),)))
+
+    def _reference(self, token: Token) -> Reference:
+        destination: Destination = token.meta["destination"]
+        line = self._output.source.line_at(token.meta["span"][0])
+        return local_reference("markdown", destination.typed, destination.start, line, unescapeAll)
+
+    def _link(self, token: Token) -> None:
+        destination: Destination = token.meta["destination"]
+        url, markdown = unescapeAll(unmasked(destination.typed)), self._output.markdown
+        label = self._html_within(token)
+        kind = url_kind(url)
+        if kind == "local":
+            reference = self._reference(token)
+            self._output.html.append(Link(reference, label, destination.title))
+            markdown.replace(
+                token.meta["span"], Link(reference, markdown.take(*token.meta["label"]), destination.title)
+            )
+            return
+        self._outside_link(token, url, destination.title, label)
+        if kind == "unsafe":
+            markdown.replace(token.meta["span"], *markdown.take(*token.meta["label"]))
+        else:
+            self._spell_out(token, url)
+
+    def _outside_link(self, token: Token, url: str, title: str, label: Template) -> None:
+        if url_kind(url) == "unsafe":
+            self._warn_unsafe(token, url)
+            self._output.html += label
+        else:
+            attributes = {"class": "external-link", "href": normalizeLink(url), **({"title": title} if title else {})}
+            self._output.html += (f"<a{attribute_text(attributes)}>", *label, "</a>")
+
+    def _image(self, token: Token) -> None:
+        destination: Destination = token.meta["destination"]
+        url, label = unescapeAll(unmasked(destination.typed)), caption(plain_text(token.children or ()))
+        kind = url_kind(url, is_image=True)
+        if kind == "local" and url.strip():
+            self._slot(token, Embed(self._reference(token), *label, destination.title, indent=self._next_line))
+        elif kind == "outside":
+            self._output.html.append(outside_embed(normalizeLink(url), label, destination.title))
+            self._spell_out(token, url)
+        else:
+            if kind == "unsafe":
+                self._warn_unsafe(token, url)
+            self._output.html.append(escape(label.alt))
+            self._output.markdown.replace(token.meta["span"], _MARKDOWN_SYNTAX.sub(r"\\\g<0>", label.alt))
+
+    def _spell_out(self, token: Token, url: str) -> None:
+        """Definitions are left out of the Markdown, so a link that uses one becomes an inline link."""
+        if token.meta["is_defined_elsewhere"]:
+            title = re.sub(r'["\\|]', r"\\\g<0>", token.meta["destination"].title.replace("\n", " "))
+            address = re.sub(r"[()]", r"\\\g<0>", normalizeLink(url))
+            tail = f']({address} "{title}")' if title else f"]({address})"
+            self._output.markdown.replace((token.meta["label"][1], token.meta["span"][1]), tail)
+
+    def _warn_unsafe(self, token: Token, url: str) -> None:
+        scheme = url.partition(":")[0].strip()
+        message = f"a page cannot link to a {scheme}: address, so only the label is shown. Link to a file or a web page"
+        self._output.source.warn("unsafe_link", message, token.meta["span"][0])
+
+    def _maths(self, token: Token) -> None:
+        display = token.meta["display"]
+        formula = mathml(token.content, self._output.source, token.meta["span"][0], display=display)
+        self._output.html.append(f'<span class="math-block">{formula}</span>' if display else formula)
+
+    def _inline_footnote(self, token: Token) -> None:
+        footnotes = self._output.findings.footnotes
+        html = joined(("<p>", *self._html_within(token), "</p>\n"))
+        footnotes.append(Fragment(html, dedented(self._output.markdown.take(*token.meta["label"]), self._indent)))
+        self._slot(token, FootnoteMark(len(footnotes) - 1))

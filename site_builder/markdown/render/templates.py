@@ -1,0 +1,70 @@
+"""Making templates, and moving one out of its container."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Tag, Template, Url
+
+Part = str | Link | Embed | Url | Id | Tag | FootnoteMark
+
+_TAB = 4
+
+
+def joined(parts: Iterable[Part]) -> Template:
+    """With neighbouring texts made one."""
+    template: list[Part] = []
+    for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
+        if not is_text:
+            template += group
+        elif text := "".join(map(str, group)):
+            template.append(text)
+    return tuple(template)
+
+
+def escape(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def attribute_text(attributes: dict[str, str]) -> str:
+    return "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+
+
+def dedented(template: Template, indent: str) -> Template:
+    """Without the container's prefix on every line but the first."""
+    if not indent:
+        return template
+    parts: list[Part] = []
+    for part in template:
+        if isinstance(part, str):
+            first, *others = part.split("\n")
+            parts.append("\n".join([first, *(_without_prefix(line, indent) for line in others)]))
+        elif isinstance(part, Link):
+            parts.append(replace(part, label=dedented(part.label, indent)))
+        elif isinstance(part, Embed) and part.indent:
+            parts.append(replace(part, indent=part.indent.removeprefix(indent)))
+        else:
+            parts.append(part)
+    return tuple(parts)
+
+
+@lru_cache(maxsize=256)
+def _prefix_pattern(indent: str) -> re.Pattern[str]:
+    *before_quotes, last = indent.split("> ")
+    quotes = "".join(f"(?: {{0,{len(spaces) + 3}}}> ?)?+" for spaces in before_quotes)
+    return re.compile(f"{quotes} {{0,{len(last)}}}")
+
+
+def _without_prefix(line: str, indent: str) -> str:
+    head = line[: len(line) - len(line.lstrip(" \t>"))]
+    prefix = _prefix_pattern(indent).match(head.expandtabs(_TAB))
+    columns = prefix.end() if prefix else 0
+    # Tabs past the prefix may be code's own, so only those within it become spaces.
+    taken = width = 0
+    while width < columns:
+        width += _TAB - width % _TAB if head[taken] == "\t" else 1
+        taken += 1
+    return " " * (width - columns) + line[taken:]

@@ -1,0 +1,103 @@
+"""Which `[` pairs with which `]`, found in one pass: markdown-it looks ahead from each, and recurses as it does."""
+
+import re
+
+from markdown_it import rules_inline
+from markdown_it.common.html_re import HTML_TAG_RE
+from markdown_it.common.utils import normalizeReference
+from markdown_it.helpers import parseLinkDestination, parseLinkTitle
+
+from site_builder.markdown.rules.wikilink import wikilink_end
+from site_builder.markdown.source import Span
+from site_builder.markdown.states import Bracket, InlineState
+
+_SIGNIFICANT = re.compile(r"\\.|[!^]?\[|\]|`|%%|<!--|<(?=[A-Za-z])|\$\$?")
+_SPACE = re.compile(r"[ \t\n]*")
+_NAME = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")
+_LONGEST_NAME = 999
+
+
+def bracket_at(state: InlineState, position: int) -> Bracket | None:
+    if state.run.brackets is None:
+        resume = state.pos
+        state.run.brackets = _pair(state)
+        state.pos = resume
+    bracket = state.run.brackets.get(position)
+    return bracket if bracket and bracket.end <= state.posMax else None
+
+
+def _skip_space(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def inline_tail(text: str, start: int) -> tuple[Span, Span, int] | None:
+    """Of `(destination "title")` at `start`: the destination and the title without their delimiters, and the end."""
+    if not text.startswith("(", start):
+        return None
+    position = _skip_space(text, start + 1)
+    destination = title = (position, position)
+    if (found := parseLinkDestination(text, position, len(text))).ok:
+        destination = (position + 1, found.pos - 1) if text[position] == "<" else (position, found.pos)
+        position = _skip_space(text, found.pos)
+        if position > found.pos and (quoted := parseLinkTitle(text, position, len(text))).ok:
+            title = (position + 1, quoted.pos - 1)
+            position = _skip_space(text, quoted.pos)
+    return (destination, title, position + 1) if text.startswith(")", position) else None
+
+
+def _pair(state: InlineState) -> dict[int, Bracket]:
+    text = state.src
+    brackets = {}
+    opened: list[tuple[int, str]] = []
+    last_link = -1
+    position = state.pos
+    while match := _SIGNIFICANT.search(text, position):
+        found, position = match[0], match.end()
+        if found[-1] == "[" and found[0] != "\\":
+            if end := wikilink_end(state, position - 1) if found != "^[" else None:
+                last_link = match.start() if found == "[" else last_link
+                position = end
+            else:
+                opened.append((position - 1, found))
+        elif found != "]":
+            position = _past_literal(state, match) or position
+        elif opened:
+            start, opener = opened.pop()
+            # A link cannot hold a link: the inner one counts.
+            may_link = opener == "![" or last_link < start
+            bracket = (may_link and _link(state, start, match.start(), opener)) or Bracket(match.start(), position)
+            brackets[start] = bracket
+            position = bracket.end
+            if bracket.is_link and opener != "![":
+                last_link = start
+    return brackets
+
+
+def _past_literal(state: InlineState, match: re.Match[str]) -> int | None:
+    """Brackets in code, comments, maths and tags pair with nothing."""
+    found, start = match[0], match.start()
+    if found == "`":
+        state.pos = start
+        rules_inline.backtick(state, True)
+        return state.pos
+    if found == "<":
+        tag = HTML_TAG_RE.match(state.src, start)
+        return tag.end() if tag else None
+    if found[0] == "$":
+        return state.excerpt.scanner.maths_end(start)
+    return None if found[0] == "\\" else state.excerpt.scanner.comment_end(start)
+
+
+def _link(state: InlineState, start: int, closed_at: int, opener: str) -> Bracket | None:
+    text, definitions = state.src, state.excerpt.source.definitions
+    end = closed_at + 1
+    if tail := inline_tail(text, end):
+        return Bracket(closed_at, tail[2], is_link=True)
+    if not definitions or opener == "^[" or text[start + 1] == "^":
+        return None
+    name = text[start + 1 : closed_at] if closed_at - start <= _LONGEST_NAME else ""
+    if (second := _NAME.match(text, end)) and not second[1].startswith("^"):
+        name, end = second[1] or name, second.end()
+    definition = definitions.get(normalizeReference(name))
+    return Bracket(closed_at, end, definition, is_link=True) if definition else None

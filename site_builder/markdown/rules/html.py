@@ -1,0 +1,115 @@
+"""An author's HTML, as a token for each tag. What is not an element, as in `List<T>`, stays text."""
+
+import re
+from html import unescape
+
+from markdown_it import rules_block
+from markdown_it.common.html_re import close_tag, open_tag
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from site_builder.markdown.allow_list import EMPTIED_TAGS, TAGS, UNWRAPPED_TAGS
+from site_builder.markdown.scanner import COMMENT_OPENERS
+from site_builder.markdown.source import Excerpt, unmasked
+from site_builder.markdown.states import InlineState, content_start, source_of
+
+_NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)")
+_TAG = re.compile(f"{open_tag}|{close_tag}")
+# In a block, browsers' laxer syntax: `<img src=a.png?v=1 alt="x"title="y">`.
+_LAX_TAG = re.compile(r"""</?[A-Za-z][A-Za-z0-9-]*+(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>""")
+_IN_BLOCK = re.compile(r"\\%|%%|<!--|<")
+_CLOSING_TAGS = {name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in EMPTIED_TAGS}
+_ELEMENTS = frozenset(name.lower() for name in TAGS | UNWRAPPED_TAGS | EMPTIED_TAGS)
+
+
+def _element_name(text: str, position: int) -> str:
+    match = _NAME.match(text, position)
+    return name if match and (name := match[1].lower()) in _ELEMENTS else ""
+
+
+def _tag_at(excerpt: Excerpt, start: int, limit: int, syntax: re.Pattern[str]) -> tuple[Token, int] | None:
+    name = _element_name(excerpt.text, start)
+    match = syntax.match(excerpt.text, start, limit) if name else None
+    if not match:
+        return None
+    token, end = Token("html_tag", name, 0), match.end()
+    if name in EMPTIED_TAGS:
+        closing = excerpt.scanner.find(_CLOSING_TAGS[name], end)
+        if match[0][1] == "/" or not closing or closing.end() > limit:
+            return None
+        token.type, end = "html_removed", closing.end()
+    else:
+        token.content = excerpt.masked(start, end)
+    token.meta = {"span": excerpt.span(start, end), "excerpt": excerpt, "position": start}
+    return token, end
+
+
+def html_inline(state: InlineState) -> bool:
+    found = _tag_at(state.excerpt, state.pos, state.posMax, _TAG)
+    if not found:
+        return False
+    tag, end = found
+    state.emit(tag.type, end, tag.content, **tag.meta).tag = tag.tag
+    if tag.tag == "a":
+        state.linkLevel = int(not tag.content.startswith("</"))
+    return True
+
+
+def html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    opened_at = content_start(state, start)
+    name = _element_name(state.src, opened_at)
+    source = source_of(state)
+    # CommonMark would give the rest of the note to an element that is never closed.
+    if not name or (name in EMPTIED_TAGS and not source.scanner.find(_CLOSING_TAGS[name], opened_at)):
+        return False
+    if not rules_block.html_block(state, start, end, silent):
+        return False
+    if not silent:
+        state.line = _past_comments(state, opened_at, state.line)
+        token = state.tokens[-1]
+        token.map = [start, state.line]
+        token.content = state.getLines(start, state.line, state.blkIndent, False)
+        token.children = _children(Excerpt(source, token.content, state.eMarks[state.line - 1]))
+    return True
+
+
+def _past_comments(state: StateBlock, position: int, next_line: int) -> int:
+    """A blank line ends an HTML block, but not in a comment or a script."""
+    source = source_of(state)
+    while match := _IN_BLOCK.search(state.src, position, state.eMarks[next_line - 1]):
+        position = match.end()
+        if match[0] in COMMENT_OPENERS:
+            position = source.scanner.comment_end(match.start()) or position
+        elif (name := _element_name(state.src, match.start())) in EMPTIED_TAGS and state.src[position] != "/":
+            closing = source.scanner.find(_CLOSING_TAGS[name], position)
+            position = closing.end() if closing else position
+        if position > state.eMarks[next_line - 1]:
+            next_line = source.line_at(position)
+            while (
+                next_line < state.lineMax
+                and not state.isEmpty(next_line)
+                and state.sCount[next_line] >= state.blkIndent
+            ):
+                next_line += 1
+    return next_line
+
+
+def _children(excerpt: Excerpt) -> list[Token]:
+    text = excerpt.text
+    tokens = []
+    position = text_start = 0
+
+    def add_text(end: int) -> None:
+        shown = unescape(unmasked(excerpt.masked(text_start, end)).replace("\\%%", "%%").replace("\\<!--", "<!--"))
+        tokens.append(Token("text", "", 0, content=shown))
+
+    while match := _IN_BLOCK.search(text, position):
+        position = match.end()
+        if match[0] in COMMENT_OPENERS:
+            position = excerpt.scanner.comment_end(match.start()) or position
+        elif match[0] == "<" and (found := _tag_at(excerpt, match.start(), len(text), _LAX_TAG)):
+            add_text(match.start())
+            tokens.append(found[0])
+            position = text_start = found[1]
+    add_text(len(text))
+    return tokens

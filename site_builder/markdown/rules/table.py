@@ -1,0 +1,115 @@
+"""GFM tables. Unlike markdown-it's, a `|` in a wikilink or a comment splits no cell, and no cell is dropped."""
+
+import re
+
+from markdown_it.rules_block import StateBlock
+
+from site_builder.markdown.rules.block_id import is_marker_line
+from site_builder.markdown.rules.paragraph import Lines
+from site_builder.markdown.scanner import COMMENT_OPENERS
+from site_builder.markdown.source import Excerpt, Span
+from site_builder.markdown.states import content_start, push_inline, source_of
+
+_DELIMITER_ROW = re.compile(r"(?!-[ \t])\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+")
+_IN_ROW = re.compile(r"\\.|\||`+|%%|<!--|\[\[(?:(?!\[\[|\]\]).)*+\]\]")
+_ALIGNMENTS = {(True, True): "center", (True, False): "left", (False, True): "right", (False, False): ""}
+# Short rows are filled up, which a wide head above many of them would turn into millions of cells.
+_MOST_FILLED_CELLS = 65_536
+
+
+def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    alignments = _alignments(state, start + 1) if start + 1 < end and not state.is_code_block(start) else []
+    if not alignments or state.src.find("|", content_start(state, start), state.eMarks[start]) < 0:
+        return False
+    head = _cells(state, start)
+    if len(head) != len(alignments):
+        return False
+    if silent:
+        return True
+    parent, state.parentType = state.parentType, "table"
+    opening = state.push("table_open", "table", 1)
+    state.push("thead_open", "thead", 1)
+    _push_row(state, "th", head, alignments)
+    state.push("thead_close", "thead", -1)
+    rows, state.line = _body(state, start + 2, end)
+    if rows:
+        state.push("tbody_open", "tbody", 1)
+        filled = 0
+        for cells in rows:
+            missing = max(len(alignments) - len(cells), 0)
+            filled += missing
+            filling = [(cells[-1][1], cells[-1][1])] * missing if filled <= _MOST_FILLED_CELLS else []
+            _push_row(state, "td", cells + filling, alignments)
+        state.push("tbody_close", "tbody", -1)
+    state.push("table_close", "table", -1)
+    opening.map = [start, state.line]
+    state.parentType = parent
+    return True
+
+
+def _alignments(state: StateBlock, line: int) -> list[str]:
+    row = _DELIMITER_ROW.fullmatch(state.src, content_start(state, line), state.eMarks[line])
+    if not row or state.sCount[line] < state.blkIndent or state.is_code_block(line):
+        return []
+    return [_ALIGNMENTS[cell[0] == ":", cell[-1] == ":"] for cell in row[0].replace("|", " ").split()]
+
+
+def _body(state: StateBlock, line: int, end: int) -> tuple[list[list[Span]], int]:
+    rows = []
+    terminators = state.md.block.ruler.getRules("blockquote")
+    while line < end and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent:
+        if state.is_code_block(line) or is_marker_line(state, line):
+            break
+        lines = Lines(state)
+        if lines.opens_comment(line):
+            last = lines.take(line)
+            if lines.only_comments:
+                start = content_start(state, line)
+                hidden = Excerpt(source_of(state), state.src[start : state.eMarks[last]], state.eMarks[last])
+                hidden.masked(0, len(hidden.text))
+                line = last + 1
+                continue
+            if last > line:
+                break
+        if any(rule(state, line, end, True) for rule in terminators):
+            break
+        rows.append(_cells(state, line))
+        line += 1
+    return rows, line
+
+
+def _cells(state: StateBlock, line: int) -> list[Span]:
+    text, scanner = state.src, source_of(state).scanner
+    position = start = content_start(state, line)
+    line_end = state.eMarks[line]
+    code_end = 0
+    cells = []
+    while match := _IN_ROW.search(text, position, line_end):
+        position = match.end()
+        if match[0] == "|":
+            cells.append((start, match.start()))
+            start = position
+        elif match.start() < code_end:
+            continue
+        elif match[0][0] == "`":
+            code_end = scanner.code_end(*match.span()) or 0
+        elif match[0] in COMMENT_OPENERS:
+            position = min(scanner.comment_end(match.start()) or position, line_end)
+    if text[start:line_end].strip() or len(cells) < 2:
+        cells.append((start, line_end))
+    if len(cells) > 1 and cells[0][0] == cells[0][1]:
+        del cells[0]
+    return cells
+
+
+def _push_row(state: StateBlock, tag: str, cells: list[Span], alignments: list[str]) -> None:
+    state.push("tr_open", "tr", 1)
+    for column, (start, end) in enumerate(cells):
+        opening = state.push(f"{tag}_open", tag, 1)
+        if column >= len(alignments):
+            opening.meta["surplus"] = True
+        elif alignments[column]:
+            opening.attrs = {"style": f"text-align:{alignments[column]}"}
+        push_inline(state, start, end, in_table=True)
+        state.push(f"{tag}_close", tag, -1)
+    state.push("tr_close", "tr", -1)

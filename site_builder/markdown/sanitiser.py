@@ -1,0 +1,94 @@
+"""Two gates with one allow-list: bleach for each tag that an author wrote, nh3 for each finished page."""
+
+import re
+from functools import cache
+
+import nh3
+
+from site_builder.markdown import allow_list
+from site_builder.markdown.allow_list import SANDBOX, URL_ATTRIBUTES, harmless_style, url_kind
+from site_builder.neutral import SCHEME
+
+# nh3 writes every attribute in double quotes, and escapes `<` in text.
+_START_TAG = re.compile(r'<([a-z0-9]+)((?: [^\s="<>]+="[^"]*")*)>')
+_ATTRIBUTE = re.compile(r' ([^\s="<>]+)="([^"]*)"')
+_OWN_FILE = f"{SCHEME}:attachment/"
+
+
+def clean_attributes(tag: str, attributes: dict[str, str]) -> dict[str, str] | None:
+    """What may stay of an author's start tag, or None if the tag may not. Local URLs are left for the caller."""
+    # Slow to import, and most notes hold no HTML.
+    from bleach.css_sanitizer import CSSSanitizer
+    from bleach.sanitizer import BleachSanitizerFilter
+
+    if tag == "input" or (tag == "iframe" and not _is_https(attributes.get("src", ""))):
+        return None
+    checked = {name: _checked(tag, name, value) for name, value in attributes.items()}
+    cleaner = BleachSanitizerFilter(
+        source=[],
+        allowed_tags=allow_list.TAGS,
+        attributes=_is_allowed,
+        # A URL's scheme has been checked, and bleach would take `a:b.md#c` apart differently.
+        attr_val_is_uri=frozenset(),
+        strip_disallowed_tags=True,
+        css_sanitizer=CSSSanitizer(allow_list.STYLE_PROPERTIES, ()),
+    )
+    data = {(None, name): value for name, value in checked.items() if value is not None}
+    token = cleaner.sanitize_token({"type": "StartTag", "name": tag, "data": data})
+    if not token or token["type"] != "StartTag":
+        return None
+    clean = {name: value for (_, name), value in token["data"].items()}
+    return clean | {"sandbox": SANDBOX} if tag == "iframe" else clean
+
+
+def last_gate(html: str) -> str:
+    """Cleans a page or an embedded fragment, whoever wrote it, and balances its tags."""
+    clean = _gate().clean(html)
+    return _START_TAG.sub(_confine_frame, clean) if "<iframe" in clean else clean
+
+
+def _is_allowed(tag: str, name: str, _value: str) -> bool:
+    return name in allow_list.ATTRIBUTES["*"] or name in allow_list.ATTRIBUTES.get(tag, ())
+
+
+def _is_https(url: str) -> bool:
+    return url.lower().startswith("https://")
+
+
+def _checked(tag: str, name: str, value: str) -> str | None:
+    if name in URL_ATTRIBUTES:
+        return None if url_kind(value, is_image=tag == "img") == "unsafe" else value
+    if name == "style":
+        return harmless_style(value) or None
+    if name in ("fill", "stroke") and not harmless_style(f"{name}:{value}"):
+        return None
+    return value
+
+
+def _checked_on_page(tag: str, name: str, value: str) -> str | None:
+    return value if name in URL_ATTRIBUTES and value.startswith(f"{SCHEME}:") else _checked(tag, name, value)
+
+
+def _confine_frame(tag: re.Match[str]) -> str:
+    """Only a frame that shows an attachment goes without a sandbox: Chromium shows no PDF in one."""
+    if tag[1] != "iframe":
+        return tag[0]
+    attributes = dict(_ATTRIBUTE.findall(tag[2]))
+    if not attributes.get("src", "").startswith(_OWN_FILE):
+        attributes["sandbox"] = SANDBOX
+        if not _is_https(attributes.get("src", "")):
+            attributes.pop("src", None)
+    return "<iframe" + "".join(f' {name}="{value}"' for name, value in attributes.items()) + ">"
+
+
+@cache
+def _gate() -> nh3.Cleaner:
+    return nh3.Cleaner(
+        tags=set(allow_list.TAGS),
+        clean_content_tags=set(allow_list.EMPTIED_TAGS),
+        attributes={tag: set(names) for tag, names in allow_list.ATTRIBUTES.items()},
+        attribute_filter=_checked_on_page,
+        set_tag_attribute_values={"input": {"type": "checkbox", "disabled": ""}},
+        url_schemes={*allow_list.SCHEMES, SCHEME, "data"},
+        link_rel=None,
+    )

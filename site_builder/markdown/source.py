@@ -1,0 +1,124 @@
+"""The text being parsed, and the way back to it from the text of a paragraph or a cell."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import accumulate
+
+from site_builder.diagnostics import Diagnostic, error, warning
+from site_builder.markdown.model import Options
+from site_builder.markdown.scanner import Scanner
+
+Span = tuple[int, int]
+
+MASK = "\0"
+"""Stands for each character of a comment where offsets have to be kept. The text itself holds none."""
+
+_COMMENT_OR_ESCAPE = re.compile(r"\\[\\%<]|%%|<!--")
+
+
+class TooDeep(Exception):
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    """Where a Markdown link leads."""
+
+    typed: str
+    """Without its angle brackets, and with comments masked."""
+    start: int
+    title: str
+
+
+class Source:
+    """All that the rules learn about one text besides its tokens."""
+
+    def __init__(self, text: str, options: Options) -> None:
+        self.text = text
+        self.options = options
+        self.scanner = Scanner(text)
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self.comments: list[Span] = []
+        self.definitions: dict[str, Destination] = {}
+        self.footnote_names: set[str] = set()
+        self.diagnostics: list[Diagnostic] = []
+
+    def line_at(self, offset: int) -> int:
+        """Counted from 1, and so also the index of the next line."""
+        return bisect_right(self.line_starts, offset)
+
+    def line_start(self, index: int) -> int:
+        return min(self.line_starts[index], len(self.text))
+
+    def line_end(self, index: int) -> int:
+        return self.line_starts[index + 1] - 1
+
+    def warn(self, code: str, message: str, offset: int) -> None:
+        self.diagnostics.append(warning(code, message, line=self.line_at(offset)))
+
+    def report_unclosed(self, offset: int) -> None:
+        opener, closer = ("%%", "%%") if self.text[offset] == "%" else ("<!--", "-->")
+        message = (
+            f"this {opener} is never closed, so what it should hide would be published. Close it with {closer} "
+            f"(only a comment that starts a line can run past its paragraph), or write \\{opener} to show it"
+        )
+        self.diagnostics.append(error("unclosed_comment", message, line=self.line_at(offset)))
+
+
+class Excerpt:
+    """Text cut from the source without the `> ` and indentation that start its lines."""
+
+    def __init__(self, source: Source, text: str, end: int) -> None:
+        """`end` is where the text ends in the source. Its other lines end where the source's do."""
+        self.source = source
+        self.text = text
+        self.scanner = Scanner(text)
+        self._end = end
+        self._line_ends: list[int] = []
+
+    def offset(self, position: int) -> int:
+        if not self._line_ends:
+            self._line_ends = [end - 1 for end in accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        index = bisect_right(self._line_ends, position - 1)
+        lines_below = len(self._line_ends) - 1 - index
+        end = self.source.line_end(self.source.line_at(self._end) - 1 - lines_below) if lines_below else self._end
+        return end - (self._line_ends[index] - position)
+
+    def span(self, start: int, end: int) -> Span:
+        return self.offset(start), self.offset(end)
+
+    def hide_comment(self, start: int, limit: int) -> int:
+        """Records the comment opened at `start`, and gives its end. One left open hides all up to `limit`."""
+        end = self.scanner.comment_end(start)
+        if end is None or end > limit:
+            self.source.report_unclosed(self.offset(start))
+            end = limit
+        self.source.comments.append(self.span(start, end))
+        return end
+
+    def masked(self, start: int, end: int) -> str:
+        """A stretch that is not read as Markdown, such as a link's title, with its comments recorded and masked."""
+        parts = []
+        position = start
+        while match := _COMMENT_OR_ESCAPE.search(self.text, position, end):
+            if match[0][0] == "\\":
+                parts.append(self.text[position : match.end()])
+                position = match.end()
+            else:
+                parts.append(self.text[position : match.start()])
+                position = self.hide_comment(match.start(), end)
+                parts.append(MASK * (position - match.start()))
+        return "".join(parts) + self.text[position:end]
+
+
+def unmasked(text: str) -> str:
+    return text.replace(MASK, "")
+
+
+def trimmed_span(masked: str, start: int) -> Span:
+    """Where `masked`, which is typed at `start`, lies without the spaces and comments around it."""
+    blank = " \t\n" + MASK
+    start += len(masked) - len(masked.lstrip(blank))
+    return start, start + len(masked.strip(blank))
