@@ -132,8 +132,6 @@ def _in_paragraph(written: list[str]) -> bool:
     for html in reversed(written):
         if tags := _PARAGRAPH_TAG.findall(html):
             return not tags[-1]
-        if html.startswith('<div class="embed"'):
-            break
     return False
 
 

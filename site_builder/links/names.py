@@ -1,17 +1,12 @@
 """Finds the file that a name means, among every file of the vault, whoever may see it."""
 
 import posixpath
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from site_builder.media import extension
-
-
-def fold(name: str) -> str:
-    """The form in which names compare: letter case and Unicode form do not matter."""
-    return unicodedata.normalize("NFC", name.casefold())
+from site_builder.source.names import fold, nfc
 
 
 def spellings(name: str) -> tuple[str, ...]:
@@ -81,7 +76,7 @@ class Names:
 def _choose(paths: list[str], typed: str) -> Found:
     if len(paths) == 1:
         return Found(paths[0])
-    typed = unicodedata.normalize("NFC", typed)
+    typed = nfc(typed)
     if typed in paths:
         return Found(typed)
     best, rival, *_ = sorted(paths, key=lambda path: (path.count("/"), len(path), path))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from site_builder.links.names import fold
 from site_builder.markdown.anchors import heading_key
 from site_builder.markdown.model import FootnoteMark, Fragment, Heading, Link, Parsed, Slot, Template
 from site_builder.source.model import Note, TextFile
+from site_builder.source.names import fold
 
 
 @dataclass(frozen=True, eq=False)

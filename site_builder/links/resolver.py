@@ -4,16 +4,16 @@ A name is looked up among all files first and the audience checked after, so it 
 """
 
 import posixpath
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from site_builder import media
-from site_builder.links.names import Found, Names, fold, spellings
+from site_builder.links.names import Found, Names, spellings
 from site_builder.links.outline import Outline, Place, Text
 from site_builder.markdown.model import Reference
 from site_builder.source.model import Selection, Vault
+from site_builder.source.names import fold, nfc
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Resolver:
         return self._resolved[key]
 
     def _look_up(self, text: Text, reference: Reference) -> Destination:
-        name, fragment = unicodedata.normalize("NFC", reference.target.strip()), reference.fragment
+        name, fragment = nfc(reference.target.strip()), reference.fragment
         if not name:
             return self._document(Found(text.note.path), fragment)
         folder = self._in_vault(posixpath.dirname(text.file.path) or ".")

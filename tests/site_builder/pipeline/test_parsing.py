@@ -1,0 +1,42 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from site_builder.markdown.model import Options
+from site_builder.markdown.parser import parse
+from site_builder.pipeline.parsing import parse_all
+
+TEXTS = ["# One\n[[Two]]", "two\nlines", "two\nlines"]
+
+
+def parse_counting(texts, options, cache):
+    parsed = []
+    return parse_all(texts, options, cache, lambda *step: parsed.append(step)), len(parsed)
+
+
+def test_a_text_is_parsed_once_for_each_set_of_options(tmp_path):
+    expected = [parse(text, Options()) for text in TEXTS]
+    assert parse_counting(TEXTS, Options(), tmp_path) == (expected, 2)
+    assert parse_counting(TEXTS, Options(), tmp_path) == (expected, 0)
+    assert parse_counting(TEXTS, Options(strict_line_breaks=True), tmp_path)[1] == 2
+
+
+def swap_entries(file):
+    with closing(sqlite3.connect(file)) as database, database:
+        rows = database.execute("SELECT seal, value FROM parsed ORDER BY rowid DESC").fetchall()
+        for number, row in enumerate(rows, 1):
+            database.execute("UPDATE parsed SET seal = ?, value = ? WHERE rowid = ?", (*row, number))
+
+
+@pytest.mark.parametrize("damage", [swap_entries, lambda file: file.write_bytes(b"rubbish" * 1000)])
+def test_a_damaged_cache_is_rebuilt_and_not_believed(tmp_path, damage):
+    expected, _ = parse_counting(TEXTS, Options(), tmp_path)
+    damage(tmp_path / "parsed.db")
+    assert parse_counting(TEXTS, Options(), tmp_path) == (expected, 2)
+    assert parse_counting(TEXTS, Options(), tmp_path) == (expected, 0)
+
+
+def test_workers_give_what_one_process_gives():
+    texts = [f"# Note {number}\n\n```\n{'x' * 100_000}\n```\n[[中文]]" for number in range(6)]
+    assert parse_counting(texts, Options(), None) == ([parse(text, Options()) for text in texts], 6)
