@@ -9,10 +9,10 @@ from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.outputs.site import write_site
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
+from site_builder.source.files import SITE_MARK
 from site_builder.workspace import Workspace
 
-SITE_MARKER = ".pressmark-site"
-_MARKER_TEXT = b"Pressmark made this folder, and replaces all of it at the next build.\n"
+_MARK_TEXT = b"Pressmark made this folder, and replaces all of it at the next build.\n"
 
 
 def replace_site(
@@ -33,7 +33,7 @@ def replace_site(
 
 def write_marked_site(snapshot: Snapshot, folder: Path, progress: Progress) -> tuple[Diagnostic, ...]:
     warnings = tuple(write_site(snapshot, folder, progress))
-    (folder / SITE_MARKER).write_bytes(_MARKER_TEXT)
+    (folder / SITE_MARK).write_bytes(_MARK_TEXT)
     # A web server runs as another user, whatever the umask of the build.
     for parent, _, names in os.walk(folder):
         _allow(Path(parent), 0o755)
@@ -62,8 +62,8 @@ def _fault(workspace: Workspace, folder: Path) -> str | None:
         return None
     if not folder.is_dir():
         return "it is a file"
-    if any(folder.iterdir()) and not (folder / SITE_MARKER).is_file():
-        return f"it is not empty, and Pressmark did not make it (it has no {SITE_MARKER})"
+    if any(folder.iterdir()) and not (folder / SITE_MARK).is_file():
+        return f"it is not empty, and Pressmark did not make it (it has no {SITE_MARK})"
     if any(".git" in folders or ".git" in files for _, folders, files in os.walk(folder)):
         return "it holds a git repository, which would be lost"
     return None

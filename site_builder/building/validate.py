@@ -1,13 +1,15 @@
 """Makes both snapshots in memory, and decides whether they may be used."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
 from site_builder.pipeline.snapshots import Made, make_snapshots
 from site_builder.progress import Progress, silent
-from site_builder.source.config import Config
+from site_builder.source.config import Links
+from site_builder.source.model import Vault
 from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
@@ -27,6 +29,6 @@ def require_sound(diagnostics: Sequence[Diagnostic], *, strict: bool = False) ->
         raise Refused(*diagnostics, error("strict", "--strict allows no warnings. Fix those above, or leave it out."))
 
 
-def tolerating_broken_links(config: Config) -> Config:
+def tolerating_broken_links(vault: Vault) -> Vault:
     """For commands whose answer does not depend on links being whole."""
-    return replace(config, links=replace(config.links, broken="warn"))
+    return replace(vault, config=structs.replace(vault.config, links=Links(broken="warn")))

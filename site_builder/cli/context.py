@@ -23,14 +23,18 @@ def starting_folder() -> Path:
     return _named.get() or Path.cwd()
 
 
-def current_workspace() -> Workspace:
+def current_root() -> Path:
     start = starting_folder()
     root = start if _named.get() else find_root(start)
     if root is None or not (root / CONFIG_FILE).exists():
         where = start if root else f"{start} or above it"
         message = f"There is no {CONFIG_FILE} in {where}. Run `pressmark init` there, or name the workspace with -C."
         raise Refused(error("no_workspace", message))
-    return Workspace.at(root)
+    return root
+
+
+def current_workspace() -> Workspace:
+    return Workspace.at(current_root())
 
 
 @contextmanager

@@ -38,7 +38,7 @@ def run(arguments: list[str]) -> int:
         command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
         wants_json = bool(bound.arguments.get("json"))
         status = command(*bound.args, **bound.kwargs)
-        return status or 0 if arguments else 2
+        return (status or 0) if arguments else 2
     except CycloptsError as problem:
         return _wrong_usage(str(problem))
     except BrokenPipeError:

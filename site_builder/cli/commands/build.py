@@ -5,6 +5,7 @@ from site_builder.cli.context import locked_workspace, starting_folder
 from site_builder.cli.output import JsonFlag, StrictFlag, counted, progress_bar, report, show
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.names import short
+from site_builder.source.manifest import MANIFEST_FILES
 
 
 def build(
@@ -26,7 +27,7 @@ def build(
     if not json:
         show(_line(built.public), _line(built.internal), f"site      {site.resolve()}")
         if not built.public.documents:
-            show("Nothing is public yet: list notes in manifests/public-documents.json.")
+            show(f"Nothing is public yet: list notes in {MANIFEST_FILES['public']}.")
 
 
 def _summary(snapshot: Snapshot) -> dict[str, object]:

@@ -1,0 +1,76 @@
+"""What the public can see, and why."""
+
+from msgspec import Struct
+
+from site_builder.building.validate import require_sound, tolerating_broken_links
+from site_builder.diagnostics import Diagnostic, Refused, has_errors, warning
+from site_builder.pipeline.snapshots import make_snapshots
+from site_builder.progress import Progress, silent
+from site_builder.snapshot.model import Snapshot
+from site_builder.source.model import Selection
+from site_builder.source.vault import read_vault
+from site_builder.workspace import Workspace
+
+
+class Exposed(Struct, frozen=True):
+    path: str
+    why: str
+
+
+class Exposure(Struct, frozen=True):
+    pages: list[Exposed]
+    sources: list[Exposed]
+    """The files that pointer pages show, by workspace path."""
+    attachments: list[Exposed]
+
+    def beyond(self, earlier: "Exposure") -> "Exposure":
+        return Exposure(
+            _new(self.pages, earlier.pages),
+            _new(self.sources, earlier.sources),
+            _new(self.attachments, earlier.attachments),
+        )
+
+
+def find_exposure(
+    workspace: Workspace, since: str | None = None, progress: Progress = silent
+) -> tuple[Exposure, tuple[Diagnostic, ...]]:
+    """Of the files as they are now; with `since`, only what was not public at that commit. Gives warnings too."""
+    now, diagnostics = _exposure_at(workspace, None, progress)
+    require_sound(diagnostics)
+    if since is None:
+        return now, ()
+    try:
+        earlier, diagnostics = _exposure_at(workspace, since, progress)
+    except Refused as refusal:
+        if any(found.code == "config_missing" for found in refusal.diagnostics):
+            return now, ()  # Before there was a workspace, nothing was public.
+        raise
+    message = f"The vault had errors at {since}. What could not be read there is listed as newly public."
+    return now.beyond(earlier), (warning("unsound_revision", message),) if has_errors(diagnostics) else ()
+
+
+def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
+    users: dict[str, list[str]] = {}
+    for document in snapshot.manifest.documents:
+        for path in document.attachments:
+            users.setdefault(path, []).append(document.path)
+    pointers: dict[str, list[str]] = {}
+    for note in selection.notes:
+        if note.pointed:
+            pointers.setdefault(note.pointed.path, []).append(note.path)
+    return Exposure(
+        [Exposed(note.path, f'the public manifest lists "{selection.reasons[note.path]}"') for note in selection.notes],
+        [Exposed(path, f"shown by {', '.join(pages)}") for path, pages in pointers.items()],
+        [Exposed(path, f"used by {', '.join(users[path])}") for path in snapshot.attachments],
+    )
+
+
+def _exposure_at(workspace: Workspace, rev: str | None, progress: Progress) -> tuple[Exposure, tuple[Diagnostic, ...]]:
+    vault = tolerating_broken_links(read_vault(workspace.root, rev))
+    made = make_snapshots(vault, workspace.cache(), progress)
+    return exposure_of(vault.public, made.public), made.diagnostics
+
+
+def _new(now: list[Exposed], earlier: list[Exposed]) -> list[Exposed]:
+    known = {item.path for item in earlier}
+    return [item for item in now if item.path not in known]

@@ -1,0 +1,56 @@
+"""Reads the whole store and checks every hash and every name in it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from site_builder.diagnostics import Diagnostic, Refused, error, in_order
+from site_builder.progress import Progress, silent
+from site_builder.snapshot.store import Store
+
+
+@dataclass(frozen=True)
+class Verified:
+    snapshots: int
+    objects: int
+    damaged: tuple[str, ...]
+    """The ids of the snapshots that cannot be read whole."""
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def verify_store(store: Store, only: Sequence[str] = (), progress: Progress = silent) -> Verified:
+    """With `only`, just those snapshots and their objects."""
+    faults: list[Diagnostic] = []
+
+    @contextmanager
+    def noting_faults() -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            faults.extend(refusal.diagnostics)
+
+    # Pointers first: what they name was stored before them, so a build that runs meanwhile raises no false alarm.
+    pointed: dict[str, str] = {}
+    for name in () if only else store.pointers():
+        with noting_faults():
+            if pointer := store.pointer(name):
+                pointed |= {pointer.public: name, pointer.internal: name}
+    ids = list(dict.fromkeys(only)) or store.ids()
+    for lost in sorted(pointed.keys() - set(ids)):
+        message = f"The pointer `{pointed[lost]}` names snapshot {lost}, which is missing. Restore it, or build again."
+        faults.append(error("damaged_store", message))
+
+    needs: dict[str, set[str]] = {}
+    for snapshot_id in ids:
+        with noting_faults():
+            needs[snapshot_id] = set(store.open(snapshot_id).manifest.objects())
+    digests = sorted(set(() if only else store.objects()).union(*needs.values()))
+    sound: set[str] = set()
+    for done, digest in enumerate(digests):
+        progress("Verifying", done, len(digests))
+        with noting_faults():
+            store.read(digest)
+            sound.add(digest)
+
+    damaged = tuple(snapshot_id for snapshot_id in ids if snapshot_id not in needs or needs[snapshot_id] - sound)
+    return Verified(len(ids), len(digests), damaged, in_order(faults))
