@@ -67,7 +67,9 @@ def _write_site(snapshot: Snapshot, folder: Path, progress: Progress) -> tuple[D
         _write(folder, url, content)
     _write(folder, "assets/note.css", note_stylesheet(theme.icon))
     if with_diagrams and has_mermaid:
-        _write(folder, "assets/mermaid.min.js", MERMAID.read_bytes())
+        # The licences of what the bundle holds travel with it.
+        for file in MERMAID.parent.glob("mermaid.*"):
+            _write(folder, f"assets/{file.name}", file.read_bytes())
     # Where no page asks to be indexed, Pagefind would index them all.
     if searchable:
         index_pages(folder, manifest.site.language, segment=segment)

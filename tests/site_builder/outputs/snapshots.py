@@ -3,6 +3,8 @@
 from site_builder.media import media_type
 from site_builder.snapshot.model import Attachment, Document, Manifest, SiteSettings, Snapshot, sha256
 
+HOSTILE = '"><img src=x onerror=alert(1)> {{ 7 * 7 }} [a]'
+
 
 def note(path, html="<p>Text</p>", markdown="Text\n", **fields):
     return {"path": path, "title": path.rpartition("/")[2][:-3], "html": html, "markdown": markdown, **fields}

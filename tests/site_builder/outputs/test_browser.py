@@ -1,0 +1,138 @@
+"""The site in Chromium, served under a sub-path. Every test also fails on a console error or an outside request."""
+
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from site_builder.outputs.site import MERMAID
+
+PHONE = {"width": 390, "height": 800}
+SECTION = "start/#%E5%AE%89%E8%A3%85"
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="module")
+def root(site):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site.parent)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/handbook/"
+        server.shutdown()
+
+
+@pytest.fixture
+def page(browser, root):
+    faults = []
+
+    def block(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(base_url=root, permissions=["clipboard-read", "clipboard-write"]) as context:
+        context.route(lambda url: not url.startswith(root), block)
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda failure: faults.append(failure))
+        yield page
+    assert faults == []
+
+
+def search(page, query):
+    page.keyboard.press("/")
+    page.get_by_role("searchbox").fill(query)
+    return page.locator(".search-results li > a:first-child strong")
+
+
+@pytest.mark.parametrize("query", ["Docker", "部署", "使用Docker部署", "数据库", "Quickstart", "set up"])
+def test_search_finds_english_chinese_titles_and_aliases_on_an_english_site(page, query):
+    page.goto("log/day-1/")
+    expect(search(page, query).first).to_have_text("Set up")
+    assert page.locator("html").get_attribute("lang") == "en"
+
+
+def test_a_search_result_leads_to_its_section_by_keyboard(page, root):
+    page.goto("./")
+    expect(search(page, "docker")).to_have_count(1)
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page).to_have_url(root + SECTION)
+
+
+def test_search_leaves_out_superseded_notes_and_shows_more_on_request(page):
+    page.goto("./")
+    search(page, "zeppelin")
+    expect(page.get_by_role("status")).to_contain_text("No page matches")
+    results = search(page, "routine")
+    expect(results).to_have_count(8)
+    page.get_by_role("button", name="Show more").click()
+    expect(results).to_have_count(16)
+
+
+def test_search_shows_markup_in_a_note_as_text(page):
+    page.goto("./")
+    expect(search(page, "onerror")).to_contain_text("<img src=x")
+    expect(page.locator(".search-results img")).to_have_count(0)
+
+
+def test_a_redirect_keeps_the_fragment(page, root):
+    page.goto("guide/set-up/#安装")
+    expect(page).to_have_url(root + SECTION)
+
+
+def test_the_404_page_works_at_any_depth(page, site, root):
+    page.route("**/no/such/page", lambda route: route.fulfill(path=site / "404.html"))
+    page.goto("no/such/page")
+    page.locator("article a").click()
+    expect(page).to_have_url(root)
+
+
+def test_the_script_completes_the_navigation(page):
+    page.goto("./")
+    page.locator(".site-tree summary", has_text="log").click()
+    page.get_by_role("link", name="Day 29").click()
+    expect(page.locator(".site-tree [aria-current]")).to_have_text("Day 29")
+
+
+def test_colours_follow_the_system_until_the_reader_chooses(page):
+    page.emulate_media(color_scheme="dark")
+    page.goto("./")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(28, 28, 31)")
+    page.locator(".site-theme").click()
+    page.goto("start/")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_code_can_be_copied_and_headings_linked_without_added_text(page):
+    page.goto("start/")
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator(".copied")).to_have_count(1)
+    assert page.evaluate("navigator.clipboard.readText()") == "make all"
+    expect(page.locator("h2:has(a[href='#first'])")).to_have_text("First")
+
+
+def test_a_phone_reaches_outline_navigation_and_search_without_scrolling_sideways(page, root):
+    page.set_viewport_size(PHONE)
+    page.goto("start/")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    page.locator(".site-outline-inline summary").click()
+    page.locator(".site-outline-inline").get_by_role("link", name="安装").click()
+    expect(page).to_have_url(root + SECTION)
+    page.get_by_role("button", name="Navigation").click()
+    page.locator(".site-tree").get_by_role("link", name="Welcome").click()
+    expect(page).to_have_url(root)
+    page.get_by_role("button", name="Search").click()
+    expect(page.get_by_role("searchbox")).to_be_focused()
+
+
+@pytest.mark.skipif(not MERMAID.is_file(), reason="Installed without Node.js")
+def test_a_diagram_is_drawn_and_a_faulty_one_keeps_its_source(page):
+    with page.expect_console_message(lambda message: "Diagram not drawn" in message.text):
+        page.goto("chart/")
+    expect(page.locator("article svg")).to_have_count(1)
+    expect(page.locator("pre.diagram:visible")).to_have_text("?!")
