@@ -9,6 +9,9 @@ from site_builder.source.globs import Exclusion, Globs, is_glob
 from site_builder.source.manifest import Listed, Manifest
 from site_builder.source.names import is_hidden, is_within, suggestion
 
+_MOST_SUGGESTIONS = 50
+"""Each searches the vault, and one renamed folder can orphan thousands of entries."""
+
 
 class Listing:
     def __init__(self, manifest: Manifest, files: VaultFiles) -> None:
@@ -69,6 +72,8 @@ class Listing:
         folder = path.rstrip("/")
         if any(is_within(folder, name) for name in self._files.unfollowed):
             return "is outside the vault, behind a submodule or a symbolic link. Move the note into the vault."
+        if len(self.problems) > _MOST_SUGGESTIONS:
+            return "is not in the vault, or git ignores it. Correct the entry, or remove it."
         if any(name.startswith(f"{folder}/") for name in self._files.paths):
             return f'is a folder. Write "{folder}/**/*.md" for the notes in it.'
         advice = suggestion(path, self._files.paths) or " Write its path from the vault's root, or remove the entry."

@@ -73,7 +73,7 @@ class Rules(Protocol):
     """What an audience's manifests say of files that are not its notes."""
 
     def attachment_refusal(self, path: str) -> str | None:
-        """Why the file at this vault path may not enter the snapshot (type, exclusion, size...); None if it may."""
+        """Why the file at this vault path may not enter the snapshot (type, exclusion...); None if it may."""
 
     def reference(self, path: str) -> str | None:
         """If `references` lists this workspace path and the file exists: its path from the repository's root."""
@@ -113,7 +113,7 @@ class Vault:
     unreadable: frozenset[str]
     """Vault paths of listed notes that could not be read. A link to one adds no second diagnostic."""
     read_attachment: Callable[[str], bytes]
-    """By vault path. Raises Refused if the file cannot be read."""
+    """By vault path. Raises Refused if the file cannot be read, or is over the size limit."""
     version: Callable[[Selection, frozenset[str]], Version]
     """Of the snapshot made of this selection and these attachments (vault paths)."""
 

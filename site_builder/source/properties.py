@@ -13,8 +13,11 @@ from site_builder.source.yaml_nodes import InvalidYaml, Node
 _TEXTS = ("title", "summary", "type", "status", "updated", "permalink")
 _LISTS = ("tags", "aliases", "related", "supersedes", "superseded_by")
 _KNOWN = frozenset((*_TEXTS, *_LISTS, "description", "source", "draft", "publish", "visibility"))
-_YES = frozenset(("true", "yes", "y", "on", "1"))
-_NO_OR_UNSET = frozenset(("false", "no", "n", "off", "0", "否", "", "null", "~"))
+_HARMLESS = {
+    "draft": {"false", "no", "n", "off", "0", "否", "", "null", "~"},
+    "publish": {"true", "yes", "y", "on", "1", "是"},
+    "visibility": {"public"},
+}
 _DRAFT_STATUSES = frozenset(("draft", "草稿"))
 _COMMA_SEPARATED = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^,])+")
 _TAG = re.compile(r"[^\s,，、#]+")
@@ -72,19 +75,17 @@ def value_of(properties: Properties, name: str) -> Any:
 
 def veto(properties: Properties, audience: Audience) -> Veto | None:
     """The property that keeps a note from this audience. A value that is not understood vetoes."""
-
-    def words(name: str) -> set[str]:
-        value = value_of(properties, name)
-        return {fold(str(item)).strip() for item in (value if isinstance(value, list) else [value])}
-
-    allows = {
-        "draft": lambda: words("draft") <= _NO_OR_UNSET,
-        "status": lambda: _DRAFT_STATUSES.isdisjoint(fold(properties.status).split(", ")),
-        "publish": lambda: audience != "public" or (bool(words("publish")) and words("publish") <= _YES),
-        "visibility": lambda: audience != "public" or words("visibility") == {"public"},
-    }
+    names = ("draft", "status", "publish", "visibility") if audience == "public" else ("draft", "status")
     lines = properties.lines
-    return next((Veto(name, lines[name]) for name, allowed in allows.items() if name in lines and not allowed()), None)
+    return next((Veto(name, lines[name]) for name in names if name in lines and _vetoes(properties, name)), None)
+
+
+def _vetoes(properties: Properties, name: str) -> bool:
+    if name == "status":
+        return not _DRAFT_STATUSES.isdisjoint(fold(properties.status).split(", "))
+    value = value_of(properties, name)
+    words = {fold(str(item)).strip() for item in (value if value and isinstance(value, list) else [value or ""])}
+    return not words <= _HARMLESS[name]
 
 
 def type_problems(properties: Properties, types: Mapping[str, NoteType], path: str) -> Iterator[Diagnostic]:

@@ -126,19 +126,25 @@ class Repository:
 
         try:
             with Repo(self.root, expand_vars=False) as repo:
-                # A git hook inherits these from another repository. GitPython can override them, but not unset them.
-                repo.git.update_environment(
-                    GIT_DIR=str(repo.git_dir),
-                    GIT_COMMON_DIR=str(repo.common_dir),
-                    GIT_WORK_TREE=str(self.root),
-                    GIT_INDEX_FILE=str(Path(repo.git_dir, "index")),
-                    GIT_OBJECT_DIRECTORY=str(Path(repo.common_dir, "objects")),
-                    GIT_LITERAL_PATHSPECS="1",
-                    GIT_OPTIONAL_LOCKS="0",
-                )
+                repo.git.update_environment(**_environment(self.root, Path(repo.git_dir)))
                 yield repo.git
         except GitError as problem:
             raise _failure(f"{type(problem).__name__}. Run `git status` to see why.") from None
+
+
+def _environment(root: Path, git_dir: Path) -> dict[str, str]:
+    """Under a git hook, variables name another repository or index. GitPython can override them, but not unset them."""
+    link = git_dir / "commondir"
+    common_dir = git_dir / os.fsdecode(link.read_bytes().rstrip(b"\r\n")) if link.exists() else git_dir
+    return {
+        "GIT_DIR": str(git_dir),
+        "GIT_COMMON_DIR": str(common_dir),
+        "GIT_WORK_TREE": str(root),
+        "GIT_INDEX_FILE": str(git_dir / "index"),
+        "GIT_OBJECT_DIRECTORY": str(common_dir / "objects"),
+        "GIT_LITERAL_PATHSPECS": "1",
+        "GIT_OPTIONAL_LOCKS": "0",
+    }
 
 
 def _failure(complaint: str) -> Refused:

@@ -11,7 +11,7 @@ from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.names import nfc
 from site_builder.source.repository import Repository, find_root
-from site_builder.source.tree import Entry, Kind, Tree
+from site_builder.source.tree import Entry, Kind, Route, Tree
 
 _KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
 _BOTH_SIDES_CHANGED = ("DU", "UD")
@@ -23,17 +23,17 @@ def scan(workspace: Path, rev: str | None = None) -> Tree:
     root = find_root(workspace)
     prefix = "/".join(workspace.relative_to(root or workspace).parts)
     repository = Repository(root) if root else None
-    if rev is not None:
-        if repository is None:
-            raise Refused(error("revision", f'There is no commit "{rev}": the workspace is not in a git repository.'))
-        commit = repository.commit(rev)
-        if commit is None:
-            raise Refused(error("revision", f'git knows no commit "{rev}". Name a branch, a tag or a commit id.'))
-        return _commit_tree(repository, prefix, commit)
+    if repository is None and rev is not None:
+        raise Refused(error("revision", f'There is no commit "{rev}": the workspace is not in a git repository.'))
     # A repository that ignores the whole workspace has nothing to say about the files in it.
-    if repository is None or (prefix and repository.ignores(prefix)):
+    if repository is None or (rev is None and prefix and repository.ignores(prefix)):
         return _with_entries(Tree(workspace, "", {}), _walk(workspace))
-    return _working_tree(repository, prefix)
+    commit = repository.commit("HEAD" if rev is None else rev)
+    if commit is None and rev is not None:
+        raise Refused(error("revision", f'git knows no commit "{rev}". Name a branch, a tag or a commit id.'))
+    committed = _committed(repository, commit) if commit else []
+    tree = _with_entries(Tree(repository.root, nfc(prefix), {}, repository=repository, commit=commit), committed)
+    return _working_tree(tree, committed, repository, prefix) if rev is None else tree
 
 
 def overlaid(tree: Tree, overlay: Mapping[str, bytes | None]) -> Tree:
@@ -50,19 +50,18 @@ def overlaid(tree: Tree, overlay: Mapping[str, bytes | None]) -> Tree:
     return replace(tree, entries=entries, base=tree.base or (tree if tree.commit else None))
 
 
-def _commit_tree(repository: Repository, prefix: str, commit: str | None) -> Tree:
-    files = repository.files(commit) if commit else ()
-    entries = (Entry(name, _KINDS.get(mode, "file"), size, blob) for name, mode, blob, size in files)
-    return _with_entries(Tree(repository.root, nfc(prefix), {}, repository=repository, commit=commit), entries)
+def _committed(repository: Repository, commit: str) -> list[Entry]:
+    return [Entry(name, _KINDS.get(mode, "file"), size, blob) for name, mode, blob, size in repository.files(commit)]
 
 
-def _working_tree(repository: Repository, prefix: str) -> Tree:
-    head = _commit_tree(repository, prefix, repository.commit("HEAD"))
+def _working_tree(head: Tree, committed: list[Entry], repository: Repository, prefix: str) -> Tree:
     status = repository.status()
     present = {name.rstrip("/") for code, name in status if "D" not in code or code in _BOTH_SIDES_CHANGED}
     # Settings hold even where git ignores them, since a missing manifest would silently change what is selected.
     settings = (Path(prefix, name).as_posix() for name in (CONFIG_FILE, *MANIFEST_FILES.values()))
-    present |= {name for name in settings if nfc(name) not in head.entries}
+    present |= {
+        name for name in settings if head.follow(nfc(name)) == Route(nfc(name)) and nfc(name) not in head.entries
+    }
     on_disk = [entry for name in sorted(present) if (entry := _on_disk(repository.root, name))]
 
     # `git status` also lists files that differ only in line ends, in Unicode form of the name, or in the index.
@@ -72,9 +71,8 @@ def _working_tree(repository: Repository, prefix: str) -> Tree:
             on_disk[position] = head.entries[nfc(entry.name)]
 
     listed = {name for _, name in status}
-    tree = _with_entries(head, [*(e for e in head.entries.values() if e.name not in listed), *on_disk])
-    unresolved = head.clashes - {nfc(name) for code, name in status if "D" in code}
-    return replace(tree, clashes=tree.clashes | unresolved, base=head if head.commit else None)
+    tree = _with_entries(head, [*(entry for entry in committed if entry.name not in listed), *on_disk])
+    return replace(tree, base=head if head.commit else None)
 
 
 def _with_entries(tree: Tree, entries: Iterable[Entry]) -> Tree:

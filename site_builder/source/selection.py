@@ -52,11 +52,9 @@ class ManifestRules:
         if any(extension(name) == "md" or extension(name) not in config.attachments.types for name in (path, real)):
             return "its type is not in [attachments] types"
         reason = self.own.attachment_refusal(path)
-        if reason and not any(not other.attachment_refusal(path) and path in named for other, named in self.borrowed):
-            return reason
-        if files.tree.size(files.tree_path(real)) > config.limits.attachment_bytes:
-            return f"it is over {config.limits.attachment_bytes:,} bytes ([limits] attachment_bytes)"
-        return None
+        if reason and any(not other.attachment_refusal(path) and path in named for other, named in self.borrowed):
+            return None
+        return reason
 
     def reference(self, path: str) -> str | None:
         located = self.files.tree.locate(path)

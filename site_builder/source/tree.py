@@ -64,7 +64,7 @@ class Tree:
     def workspace_path(self, path: str) -> str:
         return posixpath.relpath(f"/{path}", f"/{self.prefix}") if self.prefix else path
 
-    def is_file(self, path: str | None) -> bool:
+    def is_file(self, path: str) -> bool:
         return path in self.entries and self.entries[path].kind == "file"
 
     def follow(self, path: str) -> Route:

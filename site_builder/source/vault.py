@@ -98,6 +98,9 @@ def _read_attachment(files: VaultFiles, path: str) -> bytes:
     real = files.real(path) if path in files.paths else None
     if real is None:
         raise Refused(error("unreadable", "This is not a file in the vault.", files.workspace_path(path)))
+    if files.tree.size(files.tree_path(real)) > (limit := files.config.limits.attachment_bytes):
+        message = f"This attachment is over {limit:,} bytes ([limits] attachment_bytes). Shrink it, or raise the limit."
+        raise Refused(error("too_large", message, files.workspace_path(path)))
     return files.tree.read(files.tree_path(real))
 
 

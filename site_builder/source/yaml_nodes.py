@@ -39,6 +39,7 @@ class InvalidYaml(Exception):
 
 def read_yaml(text: str, first_line: int, nesting: int) -> Node:
     events = yaml.parse(text, Loader=_LOADER)
+    too_deep = f"It nests too deeply ([limits] nesting is {nesting}). Flatten it."
 
     def build(event: Any, depth: int) -> Node:
         line = first_line + event.start_mark.line
@@ -47,7 +48,7 @@ def read_yaml(text: str, first_line: int, nesting: int) -> Node:
         if isinstance(event, yaml.ScalarEvent):
             return Node(event.value, line)
         if depth > nesting:
-            raise InvalidYaml(f"It nests deeper than {nesting} levels ([limits] nesting). Flatten it.", line)
+            raise InvalidYaml(too_deep, line)
         children = []
         while not isinstance(child := next(events), yaml.CollectionEndEvent):
             children.append(build(child, depth + 1))
@@ -62,12 +63,14 @@ def read_yaml(text: str, first_line: int, nesting: int) -> Node:
     except yaml.MarkedYAMLError as problem:
         mark = problem.context_mark if "scanning" in (problem.context or "") else problem.problem_mark
         line = first_line + min(mark.line if mark else 0, text.rstrip().count("\n"))
+        if "nesting" in (problem.problem or ""):  # libyaml reads ahead, and may meet its own limit first.
+            raise InvalidYaml(too_deep, line) from None
         advice = "Write `name: value` with a space after the colon, and put a value with punctuation in quotes."
         raise InvalidYaml(f"It is not valid YAML ({problem.problem}). {advice}", line) from None
     except yaml.YAMLError:
         raise InvalidYaml("It holds a control character. Remove that.", first_line) from None
     except RecursionError:
-        raise InvalidYaml("It nests too deeply. Flatten it.", first_line) from None
+        raise InvalidYaml(too_deep, first_line) from None
     if len(documents) > 1:
         raise InvalidYaml("It holds a second YAML document. Remove the line that starts it.", documents[1].line)
     return documents[0] if documents else Node({}, first_line)
