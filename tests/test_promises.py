@@ -1,0 +1,151 @@
+"""Promises 1 and 3 on generated vaults: nothing crosses the boundary, and the same commit gives the same bytes."""
+
+import gzip
+import json
+import os
+import random
+import shutil
+
+import pytest
+
+from tests.site_links import dead_links
+from tests.workspaces import commit, files_in, git, make_workspace, pressmark
+
+SECRET = "zzhush"
+SEEDS = range(3)
+WORDS = ["loaf", "crumb", "**proof**", "==crust==", "面包", "使用Docker部署", "`code`", "$x^2$", "#baking"]
+FOLDERS = ["", "guide/", "指南/", "guide/deep er/"]
+CONTAINERS = [
+    "{}",
+    "## {}",
+    "- {}\n  - nested",
+    "> [!tip]- {}\n> inside",
+    "> quoted\n> {}",
+    "| a | b |\n|---|---|\n| {} | cell |",
+    "1. [ ] {}",
+    "claim^[{}]",
+    "<div>\n\n{}\n\n</div>",
+]
+COMMENTS = ["%%{}%%", "<!-- {} -->", "%% [[{}]] %%"]
+BLOCK_COMMENTS = ["%%\n{}\n\n```\n{}\n```\n%%", "<!--\n\n# {}\n\n{}\n-->", "> %%\n> {}\n>\n> {}\n> %%"]
+
+
+def picture(text):
+    return f"<svg xmlns='http://www.w3.org/2000/svg'><text>{text}</text></svg>"
+
+
+class Generated:
+    """Everything that is not public holds SECRET, in its name and in its content."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.public = [f"{self.random.choice(FOLDERS)}open {n}.md" for n in range(6)]
+        self.internal = [f"{self.random.choice(FOLDERS)}{SECRET} {n}.md" for n in range(4)]
+        self.files = {"img/open.svg": picture("open"), f"img/{SECRET}.svg": picture(SECRET)}
+        self.files |= {path: self.public_note(path) for path in self.public}
+        self.files |= {path: self.internal_note() for path in self.internal}
+        vetoes = ["publish: false", "draft: yes", "visibility: team", "status: 草稿"]
+        self.files[f"all/{SECRET}.md"] = f"---\n{self.random.choice(vetoes)}\n---\n{SECRET}"
+        self.manifest = {"documents": [*self.public, "all/*.md"]}
+
+    def words(self):
+        return " ".join(self.random.choices(WORDS, k=3))
+
+    def inline(self, path):
+        pick = self.random.choice
+        hidden, later = pick(self.internal), self.public[self.public.index(path) + 1 :]
+        return pick(
+            [
+                pick(COMMENTS).format(SECRET),
+                f"[[{hidden}\\|label]]",
+                f"[label](<{hidden}#{SECRET}>)",
+                f"![[{hidden}]]",
+                f"![[{hidden}#{SECRET}]]",
+                f"%%![[{SECRET}.svg]]%% ![[open.svg]]",
+                f"[[{pick(self.public)}\\|label]]",
+                f"![[{pick(later)}]]" if later else "last",
+            ]
+        )
+
+    def public_note(self, path):
+        pick = self.random.choice
+        blocks = [pick(CONTAINERS).format(f"{self.words()} {self.inline(path)} {self.words()}") for _ in range(10)]
+        blocks += [pick(BLOCK_COMMENTS).format(SECRET, SECRET), f"[^spare]: {SECRET}", f"[spare]: {SECRET}"]
+        self.random.shuffle(blocks)
+        properties = f'owner: {SECRET}\n# {SECRET}\ntags: [shared]\nrelated: ["{pick(self.internal)}"]'
+        return f"---\n{properties}\n---\n" + "\n\n".join(blocks) + "\n"
+
+    def internal_note(self):
+        properties = f"title: {SECRET}\ntags: [shared, {SECRET}]\naliases: [old/{SECRET}]\npermalink: {SECRET}"
+        links = " ".join(f"[[{path}]]" for path in self.random.sample(self.public, 2))
+        return f"---\n{properties}\n---\n# {SECRET}\n{self.words()} {SECRET} {links} ![[{SECRET}.svg]] #{SECRET}\n"
+
+    def write(self, root):
+        return make_workspace(root, self.files, public=self.manifest)
+
+
+def build(root, *arguments, **options):
+    done = pressmark(root, "build", "--json", *arguments, **options)
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout)
+    return result["public"], result["internal"], files_in(root / "site")
+
+
+def holding(site, word):
+    unpacked = {name: gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data for name, data in site.items()}
+    return [name for name, data in unpacked.items() if word in name.lower() or word.encode() in data.lower()]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nothing_crosses_the_boundary(tmp_path, seed):
+    vault = Generated(seed)
+    vault.files |= {"zzgone.md": "zzgone #zzgone ![[zzgone.svg]] [[open 0]]", "zzgone.svg": picture("zzgone")}
+    vault.files[vault.public[0]] += "\n![[zzgone]] [[zzgone|label]]\n"
+    vault.manifest["documents"].append("zzgone.md")
+    root = vault.write(tmp_path)
+    *_, site = build(root)
+    assert holding(site, SECRET) == []
+    assert any(name.startswith("pagefind/") for name in holding(site, "zzgone")), "the scan reads compressed files"
+
+    vault.manifest["documents"].remove("zzgone.md")
+    commit(root, {"manifests/public-documents.json": {"version": 1, **vault.manifest}})
+    public, internal, site = build(root)
+    assert holding(site, SECRET) == holding(site, "zzgone") == []
+    assert dead_links(root / "site") == []
+
+    edits = {f"content/{path}": vault.internal_note() + "more" for path in [*vault.internal, "zzgone.md"]}
+    commit(root, edits | {f"content/all/{SECRET}.md": vault.files[f"all/{SECRET}.md"] + " more"})
+    public_after, internal_after, site_after = build(root)
+    assert (public_after, site_after) == (public, site)
+    assert internal_after != internal
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_same_commit_gives_the_same_bytes_warm_or_cold_and_anywhere(tmp_path, seed):
+    vault = Generated(seed)
+    root = vault.write(tmp_path / "here")
+    build(root)
+    edited, deleted, renamed = vault.random.sample(vault.public, 3)
+    listed = [path for path in vault.public if path not in (deleted, renamed)]
+    commit(
+        root,
+        {
+            f"content/{edited}": vault.public_note(edited),
+            f"content/{deleted}": None,
+            f"content/{renamed}": None,
+            "content/all/moved.md": vault.files[renamed],
+            "manifests/public-documents.json": {"version": 1, "documents": [*listed, "all/*.md"]},
+        },
+    )
+    warm = build(root)
+    assert warm[0]["working_draft"] is False
+    assert git(root, "status", "--porcelain") == ""
+
+    elsewhere = tmp_path / "别处"
+    git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", str(root), str(elsewhere))
+    abroad = {"TZ": "Asia/Shanghai", "LC_ALL": "C", "PYTHONHASHSEED": str(seed + 1)}
+    assert build(elsewhere, env=os.environ | abroad) == warm
+
+    commit(root, {"tool.py": "print()"})
+    shutil.rmtree(root / "content")
+    assert build(root, "--rev", "HEAD") == warm
