@@ -1,0 +1,110 @@
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tarfile
+import tomllib
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from hatch_build import BUNDLES, STAMP
+from tests.workspaces import files_in, make_workspace
+
+PROJECT = Path(__file__).parent.parent
+MERMAID = f"{BUNDLES}/mermaid.min.js"
+DIAGRAM = "# Plan\n\n```mermaid\nflowchart LR\n  Seed --> Tree\n```\n"
+
+needs_bundles = pytest.mark.skipif(
+    not (PROJECT / MERMAID).is_file() and not os.environ.get("CI"), reason="Pressmark was installed without Node.js."
+)
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def package(source, target, folder):
+    """Builds with Node.js out of reach, which also keeps npm off the network. Gives the file and the warnings."""
+    environment = os.environ | {"PATH": ""}
+    done = run(sys.executable, "-m", "hatchling", "build", "-t", target, "-d", folder, cwd=source, env=environment)
+    return next(folder.iterdir()), done.stderr
+
+
+def install(wheel, folder):
+    """Into a new environment that borrows this one's libraries, but not its editable Pressmark. Gives the command."""
+    venv.create(folder, symlinks=True)
+    libraries = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+    run(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--no-deps", "--no-index", wheel)
+    (libraries / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "bin/pressmark"
+
+
+def site_built_by(wheel, folder):
+    workspace = make_workspace(folder / "workspace", {"Plan.md": DIAGRAM})
+    run(install(wheel, folder / "environment"), "build", cwd=workspace)
+    return files_in(workspace / "site")
+
+
+@pytest.fixture
+def source(tmp_path):
+    """The project, unpacked from its sdist."""
+    sdist, _ = package(PROJECT, "sdist", tmp_path / "sdist")
+    with tarfile.open(sdist) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Python 3.11.4 added it.
+        archive.extractall(tmp_path / "source")
+    return next((tmp_path / "source").iterdir())
+
+
+@needs_bundles
+def test_a_wheel_from_the_sdist_builds_a_vault_outside_the_checkout(source, tmp_path):
+    wheel, warnings = package(source, "wheel", tmp_path / "wheel")
+    assert "diagrams" not in warnings
+    with zipfile.ZipFile(wheel) as archive:
+        assert {MERMAID, f"{BUNDLES}/mermaid.LICENSE.txt"} <= set(archive.namelist())
+
+    site = site_built_by(wheel, tmp_path)
+    assert b"Seed" in site["plan/index.html"]
+    assert {"llms.txt", "raw/Plan.md", "pagefind/pagefind.js"} <= site.keys()
+    assert (PROJECT / MERMAID).read_bytes() in site.values()
+
+
+def test_without_node_the_install_warns_and_diagrams_show_their_source(source, tmp_path):
+    shutil.rmtree(source / BUNDLES, ignore_errors=True)
+    wheel, warnings = package(source, "wheel", tmp_path / "wheel")
+    assert "diagrams will show their source" in warnings
+
+    site = site_built_by(wheel, tmp_path)
+    assert b"Seed --&gt; Tree" in site["plan/index.html"]
+    assert not [name for name in site if name.endswith("mermaid.min.js")]
+
+
+@needs_bundles
+def test_a_changed_lock_file_makes_the_bundles_stale(source, tmp_path):
+    assert (source / STAMP).is_file()
+    with (source / "package-lock.json").open("a") as lock:
+        lock.write("\n")
+    _, warnings = package(source, "wheel", tmp_path / "wheel")
+    assert "Node.js and npm were not found" in warnings
+
+
+@pytest.mark.parametrize(("pins", "group"), [("pins-run.txt", "build"), ("pins-test.txt", "dev")])
+def test_the_pins_satisfy_the_ranges(pins, group):
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))
+    ranges = [*project["project"]["dependencies"], *project["dependency-groups"][group]]
+    lines = (PROJECT / "scripts" / pins).read_text("utf-8").splitlines()
+    pinned = dict(line.split()[0].split("==") for line in lines if "==" in line)
+    for wanted in (Requirement(text) for text in ranges if isinstance(text, str)):
+        version = pinned.get(canonicalize_name(wanted.name))
+        assert version and version in wanted.specifier, f"{wanted} is not pinned: run scripts/pin"
+
+
+def test_the_lock_file_names_no_registry():
+    assert '"resolved"' not in (PROJECT / "package-lock.json").read_text("utf-8")
