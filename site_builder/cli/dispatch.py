@@ -38,7 +38,8 @@ def run(arguments: list[str]) -> int:
         command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
         wants_json = bool(bound.arguments.get("json"))
         status = command(*bound.args, **bound.kwargs)
-        return (status or 0) if arguments else 2
+        lacks_command = command.__name__ == App.help_print.__name__ and set(arguments).isdisjoint(app.help_flags)
+        return 2 if lacks_command else status or 0
     except CycloptsError as problem:
         return _wrong_usage(str(problem))
     except BrokenPipeError:

@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from itertools import pairwise
 from typing import Annotated
-from zlib import crc32
 
 from msgspec import Meta, Struct
 
-from site_builder.snapshot.model import Attachment, Audience, Document, Manifest, canonical_json
+from site_builder.snapshot.model import Attachment, Audience, Document, Manifest, canonical_json, sha256
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
@@ -46,7 +45,7 @@ def cut_into_parts(manifest: Manifest) -> list[bytes]:
     entries: list[Attachment | Document] = [*manifest.attachments, *manifest.documents]  # As the sorted keys fall.
     cuts = [0]
     for entry in entries:
-        if crc32(entry.path.encode()) % _ENTRIES_PER_PART == 0:
+        if int(sha256(entry.path.encode()), 16) % _ENTRIES_PER_PART == 0:
             encoded = canonical_json(entry)
             cuts.append(whole.index(encoded, cuts[-1]) + len(encoded))
     return [whole[start:end] for start, end in pairwise([*cuts, len(whole)])]

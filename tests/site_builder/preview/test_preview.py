@@ -1,0 +1,95 @@
+import re
+import socket
+import subprocess
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from site_builder.preview.watch import times_to_build
+from tests.workspaces import command, make_workspace, pressmark, write
+
+CONFIG = '[site]\nurl = "https://example.org/handbook/"\n'
+PATIENCE = 120_000
+
+
+@contextmanager
+def previewing(root):
+    with subprocess.Popen(command(root, "preview", "--port", 0), stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+    assert process.returncode == 0
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
+def status(url, path, **headers):
+    with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
+        connection.request("GET", path, headers=headers)
+        return connection.getresponse().status
+
+
+def test_the_page_follows_each_save_and_a_failed_build_keeps_the_last_site(tmp_path, page):
+    root = make_workspace(tmp_path, {"index.md": "[[Nowhere]]"}, config=CONFIG)
+    article, errors = page.locator("article"), page.locator("#pressmark-errors")
+    with previewing(root) as url:
+        page.goto(url)
+        expect(errors).to_contain_text("content/index.md:1: error[broken_link]")
+
+        write(root, {"content/index.md": "First words"})
+        expect(article).to_contain_text("First words", timeout=PATIENCE)
+        assert urlsplit(page.url).path == "/handbook/"
+
+        write(root, {"content/index.md": "![[Later]]"})
+        expect(errors).to_contain_text("broken_embed", timeout=PATIENCE)
+        expect(article).to_contain_text("First words")
+
+        write(root, {"content/new/Later.md": "Second words"})
+        expect(article).to_contain_text("Second words", timeout=PATIENCE)
+        write(root, {"content/new/Later.md": "Third words"})
+        expect(article).to_contain_text("Third words", timeout=PATIENCE)
+        expect(errors).to_have_count(0)
+    assert not (root / "site").exists()
+    assert not (root / "snapshots").exists()
+
+
+def test_only_the_public_site_is_served_and_only_under_a_local_name(tmp_path):
+    root = make_workspace(tmp_path, {"a.md": "A", "secret.md": "B"}, public={"documents": ["a.md"]}, config=CONFIG)
+    expected = {
+        "/": 302,
+        "/handbook/a": 302,
+        "/handbook/a/": 200,
+        "/handbook/raw/a.md": 200,
+        "/handbook/secret/": 404,
+        "/handbook/%00": 404,
+        f"/handbook/{root}/content/secret.md": 404,
+        f"/handbook/{'../' * 20}{root}/content/secret.md": 404,
+    }
+    with previewing(root) as url:
+        assert {path: status(url, path) for path in expected} == expected
+        assert status(url, "/handbook/", Host="example.org") == 403
+
+
+def test_a_busy_port_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        done = pressmark(make_workspace(tmp_path, {"a.md": ""}), "preview", "--port", port)
+    assert done.returncode == 1
+    assert f"Port {port} is in use" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["content/a.md", "pressmark.toml", "manifests/public-documents.json", "docs/N.md"])
+def test_a_save_made_during_a_build_asks_for_another(tmp_path, name):
+    root = make_workspace(tmp_path, {"a.md": "", "../docs/N.md": ""}, public={"sources": ["docs/N.md"]})
+    with closing(times_to_build(root)) as times:
+        next(times)
+        write(root, {name: (root / name).read_text() + "\n"})
+        assert next(times, "ended") is None
