@@ -34,7 +34,7 @@ def build_workspace(
         try:
             warnings = in_order([*made.diagnostics, *write_marked_site(made.public, staging.folder, progress)])
         except Refused as refusal:
-            raise Refused(*in_order([*made.diagnostics, *refusal.diagnostics])) from refusal
+            raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
         require_sound(warnings, strict=strict)
         with uninterrupted() as stop_if_asked:
             with store.writing() as writer:
