@@ -1,6 +1,7 @@
 """How names are compared, ordered and suggested."""
 
 import difflib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -10,6 +11,11 @@ _DIGITS = re.compile(r"([0-9]+)")
 
 def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
+
+
+def as_path(name: str) -> str:
+    """A name from the system or from git, read as UTF-8 whatever the locale, in NFC."""
+    return name if name.isascii() else nfc(os.fsencode(name).decode(errors="surrogateescape"))
 
 
 def fold(text: str) -> str:

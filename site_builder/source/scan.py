@@ -9,9 +9,9 @@ from pathlib import Path
 from site_builder.diagnostics import Refused, error
 from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS
 from site_builder.source.manifest import MANIFEST_FILES
-from site_builder.source.names import nfc
+from site_builder.source.names import as_path
 from site_builder.source.repository import Repository, find_root
-from site_builder.source.tree import Entry, Kind, Route, Tree
+from site_builder.source.tree import Entry, Kind, Tree
 
 _KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
 _BOTH_SIDES_CHANGED = ("DU", "UD")
@@ -32,7 +32,7 @@ def scan(workspace: Path, rev: str | None = None) -> Tree:
     if commit is None and rev is not None:
         raise Refused(error("revision", f'git knows no commit "{rev}". Name a branch, a tag or a commit id.'))
     committed = _committed(repository, commit) if commit else []
-    tree = _with_entries(Tree(repository.root, nfc(prefix), {}, repository=repository, commit=commit), committed)
+    tree = _with_entries(Tree(repository.root, as_path(prefix), {}, repository=repository, commit=commit), committed)
     return _working_tree(tree, committed, repository, prefix) if rev is None else tree
 
 
@@ -59,16 +59,15 @@ def _working_tree(head: Tree, committed: list[Entry], repository: Repository, pr
     present = {name.rstrip("/") for code, name in status if "D" not in code or code in _BOTH_SIDES_CHANGED}
     # Settings hold even where git ignores them, since a missing manifest would silently change what is selected.
     settings = (Path(prefix, name).as_posix() for name in (CONFIG_FILE, *MANIFEST_FILES.values()))
-    present |= {
-        name for name in settings if head.follow(nfc(name)) == Route(nfc(name)) and nfc(name) not in head.entries
-    }
+    uncommitted = {name: as_path(name) for name in settings if as_path(name) not in head.entries}
+    present |= {name for name, path in uncommitted.items() if not head.follow(path).symlinks}
     on_disk = [entry for name in sorted(present) if (entry := _on_disk(repository.root, name))]
 
     # `git status` also lists files that differ only in line ends, in Unicode form of the name, or in the index.
-    blobs = repository.hashes([e.name for e in on_disk if e.kind == "file" and head.is_file(nfc(e.name))])
+    blobs = repository.hashes([e.name for e in on_disk if e.kind == "file" and head.is_file(as_path(e.name))])
     for position, entry in enumerate(on_disk):
-        if entry.name in blobs and blobs[entry.name] == head.entries[nfc(entry.name)].blob:
-            on_disk[position] = head.entries[nfc(entry.name)]
+        if entry.name in blobs and blobs[entry.name] == head.entries[as_path(entry.name)].blob:
+            on_disk[position] = head.entries[as_path(entry.name)]
 
     listed = {name for _, name in status}
     tree = _with_entries(head, [*(entry for entry in committed if entry.name not in listed), *on_disk])
@@ -79,7 +78,7 @@ def _with_entries(tree: Tree, entries: Iterable[Entry]) -> Tree:
     by_path: dict[str, Entry] = {}
     clashes = set()
     for entry in entries:
-        path = nfc(entry.name)
+        path = as_path(entry.name)
         if path in by_path:
             clashes.add(path)
         by_path[path] = entry

@@ -126,7 +126,7 @@ def _checkout_problems(files: VaultFiles) -> Iterator[Diagnostic]:
             message = f'git ignores every file in "{config.content}", so none is read. Change .gitignore.'
             yield error("vault_ignored", message, CONFIG_FILE)
     if config.markdown.strict_line_breaks is None and files.tree_path(SETTINGS_FILE) not in tree.entries:
-        with suppress(OSError):
+        with suppress(OSError, UnicodeError):
             if is_strict((folder / SETTINGS_FILE).read_bytes()):
                 message = (
                     "git ignores this file, so its strictLineBreaks is not used. Set [markdown] strict_line_breaks."

@@ -11,7 +11,7 @@ from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.model import Audience, Selection, Version
-from site_builder.source.names import nfc
+from site_builder.source.names import as_path
 from site_builder.source.notes import read_notes
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
 from site_builder.source.repository import Repository
@@ -52,7 +52,7 @@ class Versions:
         )
 
         def matters(old: str | None, new: str, names: Collection[str]) -> bool:
-            paths = {nfc(name): name for name in names}
+            paths = {as_path(name): name for name in names}
             if not inputs.isdisjoint(paths):
                 return True
             if settings not in paths:

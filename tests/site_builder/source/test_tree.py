@@ -21,6 +21,15 @@ def plain_workspace(root):
     return root
 
 
+def read_in_a_process(root, **variables):
+    script = (
+        "import pathlib; from site_builder.source.vault import read_vault;"
+        "print(ascii([note.path for note in read_vault(pathlib.Path()).public.notes]))"
+    )
+    command = [sys.executable, "-c", script]
+    return subprocess.run(command, cwd=root, capture_output=True, text=True, env=os.environ | variables)
+
+
 def test_a_commit_is_read_whatever_the_working_tree_holds(tmp_path):
     make_workspace(tmp_path, {"a.md": "old", "a.png": "old"})
     write(tmp_path, {"content/a.md": "new", "content/a.png": None, "content/b.md": "", "pressmark.toml": "broken"})
@@ -100,13 +109,16 @@ def test_an_uncommitted_workspace_is_a_working_draft_without_a_revision(tmp_path
 
 
 def test_git_is_needed_only_in_a_repository(tmp_path):
-    script = "import sys, pathlib, site_builder.source.vault as v; print(v.read_vault(pathlib.Path(sys.argv[1])).paths)"
+    assert read_in_a_process(plain_workspace(tmp_path / "plain"), PATH="").stdout.strip() == "['a.md']"
+    repository = make_workspace(tmp_path / "repository", {"a.md": ""})
+    assert "git is not installed" in read_in_a_process(repository, PATH="").stderr
 
-    def run(root):
-        return subprocess.run([sys.executable, "-c", script, root], capture_output=True, text=True, env={"PATH": ""})
 
-    assert run(plain_workspace(tmp_path / "plain")).stdout.strip() == "('a.md',)"
-    assert "git is not installed" in run(make_workspace(tmp_path / "repository", {"a.md": ""})).stderr
+def test_names_are_utf_8_in_any_locale(tmp_path):
+    make_workspace(tmp_path, {"春.md": "committed"})
+    write(tmp_path, {"content/秋.md": "new"})
+    done = read_in_a_process(tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert done.stdout.strip() == ascii(["春.md", "秋.md"])
 
 
 def test_a_vault_that_is_missing_or_wholly_ignored_is_an_error(tmp_path):
