@@ -15,7 +15,7 @@ from site_builder.snapshot.model import Attachment, Audience, Document, Manifest
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
-_ENTRIES_PER_PART = 16
+_ENTRIES_PER_PART = 8
 
 
 class Record(Struct, frozen=True):
