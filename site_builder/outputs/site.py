@@ -17,7 +17,16 @@ from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 
 MERMAID = ASSETS / "bundles" / "mermaid.min.js"
-_COPIED = ("favicon.svg", "colour-scheme.js", "note.js", "site.js", "search.js", "site.css", "search.css")
+_COPIED = (
+    "favicon.svg",
+    "colour-scheme.js",
+    "note.js",
+    "site.js",
+    "search.js",
+    "search-engine.js",
+    "site.css",
+    "search.css",
+)
 
 
 def write_site(snapshot: Snapshot, folder: Path, progress: Progress = silent) -> tuple[Diagnostic, ...]:

@@ -1,4 +1,4 @@
-// The search dialog, over Pagefind's index. Nothing of Pagefind loads until the dialog opens.
+// The search dialog.
 (() => {
   const PAGE_SIZE = 8;
   const SECTIONS_SHOWN = 2;
@@ -7,35 +7,10 @@
   const [input, status, list, more] = ["input", ".search-status", ".search-results", ".search-more"].map((selector) =>
     dialog.querySelector(selector),
   );
-  let started;
   let waiting = [];
   let latest = 0;
 
-  async function start() {
-    const [pagefind, entry] = await Promise.all([
-      import(`${root}pagefind/pagefind.js`),
-      fetch(`${root}pagefind/pagefind-entry.json`, { cache: "no-cache" }).then((response) => response.json()),
-    ]);
-    await pagefind.options({ baseUrl: "/", excerptLength: 24 });
-    // Pagefind splits queries by the page's language as it starts, and must do so as it did for the index.
-    const page = document.documentElement;
-    const language = page.lang;
-    page.lang = Object.keys(entry.languages)[0];
-    try {
-      await pagefind.init();
-    } finally {
-      page.lang = language;
-    }
-    return pagefind;
-  }
-
-  function engine() {
-    started ??= start().catch((failure) => {
-      started = undefined;
-      throw failure;
-    });
-    return started;
-  }
+  const engine = () => import(`${root}assets/search-engine.js`);
 
   function hit(title, url, excerpt) {
     const link = document.createElement("a");
@@ -71,7 +46,7 @@
   async function search() {
     const turn = ++latest;
     const query = input.value.trim();
-    const found = query ? (await (await engine()).search(query)).results : [];
+    const found = query ? await (await engine()).find(query) : [];
     const items = await load(found);
     if (turn !== latest) return;
     const { hint, count, none } = dialog.dataset;

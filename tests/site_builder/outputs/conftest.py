@@ -9,7 +9,7 @@ PICTURE = Target("attachment", "files/a (1).svg")
 INSTALL = Target("document", "guide/Set up.md", "安装")
 GUIDE = (
     '<h2 id="first">First</h2><pre class="highlight"><code>make all\n</code></pre>'
-    '<h2 id="安装">安装</h2><p>使用Docker部署，然后备份数据库。</p>'
+    '<h2 id="安装">安装</h2><p>使用Docker部署，然后备份数据库，把插件复制到剪贴板。</p>'
     f"<table><tr><td>{'wide' * 60}</td></tr></table>"
 )
 
@@ -47,7 +47,7 @@ def snapshot():
         ),
         note("Odd.md", title=HOSTILE, summary=HOSTILE, aliases=(HOSTILE,), properties={HOSTILE: HOSTILE}),
         note("Chart.md", '<pre class="diagram"><code>graph TD\nA --&gt; B</code></pre><pre class="diagram">?!</pre>'),
-        *(note(f"log/Day {n}.md", "<p>Routine</p>") for n in range(30)),
+        *(note(f"log/Day {n}.md", "<p>Routine z</p>") for n in range(30)),
         files={PICTURE.path: b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'},
         url="https://example.org/handbook/",
     )

@@ -49,7 +49,9 @@ def search(page, query):
     return page.locator(".search-results li > a:first-child strong")
 
 
-@pytest.mark.parametrize("query", ["Docker", "部署", "使用Docker部署", "数据库", "Quickstart", "set up"])
+@pytest.mark.parametrize(
+    "query", ["Docker", "部署", "使用Docker部署", "插件", "剪贴板", "剪贴", "Quickstart", "set up"]
+)
 def test_search_finds_english_chinese_titles_and_aliases_on_an_english_site(page, query):
     page.goto("log/day-1/")
     expect(search(page, query).first).to_have_text("Set up")

@@ -32,7 +32,7 @@ def test_the_same_snapshot_gives_the_same_bytes(snapshot, site, tmp_path):
 
 def test_the_only_article_holds_the_body_and_nothing_else(site):
     soup = page(site, "log/day-1")
-    assert [article.decode_contents() for article in soup.select("article")] == ["<p>Routine</p>"]
+    assert [article.decode_contents() for article in soup.select("article")] == ["<p>Routine z</p>"]
     assert texts(soup, "h1") == ["Day 1"]
     assert texts(page(site), "h1") == ["Welcome"]
 
