@@ -23,6 +23,7 @@ from site_builder.markdown.rules.html import html_block, html_inline
 from site_builder.markdown.rules.link import link
 from site_builder.markdown.rules.maths import maths, maths_block
 from site_builder.markdown.rules.paragraph import commented_paragraph, paragraph
+from site_builder.markdown.rules.quote import quote
 from site_builder.markdown.rules.table import table
 from site_builder.markdown.rules.tag import tag
 from site_builder.markdown.rules.task import task
@@ -99,6 +100,7 @@ def _grammar() -> MarkdownIt:
     blocks.before("table", "maths", maths_block, {"alt": interrupts})
     blocks.at("table", table, {"alt": ["paragraph", "reference"]})
     blocks.at("fence", fence, {"alt": [*interrupts, "list"]})
+    blocks.at("blockquote", quote, {"alt": [*interrupts, "list"]})
     blocks.before("reference", "footnote", footnote_definition, {"alt": interrupts})
     blocks.at("reference", definition)
     blocks.at("html_block", html_block, {"alt": interrupts})

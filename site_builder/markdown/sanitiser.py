@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any, cast
 
 import nh3
 
@@ -21,21 +22,24 @@ def clean_attributes(tag: str, attributes: dict[str, str]) -> dict[str, str] | N
     from bleach.css_sanitizer import CSSSanitizer
     from bleach.sanitizer import BleachSanitizerFilter
 
+    if tag == "iframe" and attributes.get("src", "").startswith("//"):
+        attributes = attributes | {"src": f"https:{attributes['src']}"}
     if tag == "input" or (tag == "iframe" and not _is_https(attributes.get("src", ""))):
         return None
     checked = {name: _checked(tag, name, value) for name, value in attributes.items()}
+    # The filter alone, since `bleach.clean` would close a `<details>` whose content is the Markdown below it.
     cleaner = BleachSanitizerFilter(
-        source=[],
+        source=cast(Any, ()),
         allowed_tags=allow_list.TAGS,
         attributes=_is_allowed,
-        # A URL's scheme has been checked, and bleach would take `a:b.md#c` apart differently.
+        # Schemes have been checked. bleach cannot allow `data:` for raster images alone.
         attr_val_is_uri=frozenset(),
         strip_disallowed_tags=True,
         css_sanitizer=CSSSanitizer(allow_list.STYLE_PROPERTIES, ()),
     )
     data = {(None, name): value for name, value in checked.items() if value is not None}
     token = cleaner.sanitize_token({"type": "StartTag", "name": tag, "data": data})
-    if not token or token["type"] != "StartTag":
+    if not isinstance(token, dict):
         return None
     clean = {name: value for (_, name), value in token["data"].items()}
     return clean | {"sandbox": SANDBOX} if tag == "iframe" else clean

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 COMMENT_OPENERS = ("%%", "<!--")
 
-_FENCE = r"^[ \t>]*+(?P<fence>`{3,}+(?![^`\n]*`)|~{3,}+)"
+_FENCE = r"^[ \t>]*+(?:(?:[-*+]|[0-9]{1,9}[.)]) ++)?(?P<fence>`{3,}+(?![^`\n]*`)|~{3,}+)"
 _IN_COMMENT = {
     "%%": re.compile(rf"{_FENCE}|(?P<closer>%%)|(?P<code>`+)|\\[\\%`]", re.MULTILINE),
     "<!--": re.compile(rf"{_FENCE}|(?P<closer>-->)", re.MULTILINE),
@@ -77,8 +77,8 @@ class Scanner:
             return None
         end = match.end()
         is_price = text[start + 1].isspace() or text[end - 2].isspace() or "0" <= text[end : end + 1] <= "9"
+        if is_price:
+            return None
         # In `$5 <!-- was 4$ -->` the second dollar is the comment's.
-        is_hidden = text.rfind("<!--", start, end) > text.rfind("-->", start, end) and self.comment_end(
-            text.rfind("<!--", start, end)
-        )
-        return None if is_price or is_hidden else end
+        opener = text.rfind("<!--", start, end)
+        return None if opener > text.rfind("-->", start, end) and self.comment_end(opener) else end

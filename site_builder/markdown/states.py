@@ -99,7 +99,7 @@ class InlineState(StateInline):
         return token
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        """Chinese puts no space after `**注意：**`, so next to it punctuation does not stop emphasis. `_` is as ever."""
+        """Chinese puts no space after `**注意：**`, so beside it punctuation does not stop emphasis, but for `_`."""
         scanned = super().scanDelims(start, canSplitWord)
         before, after = self.src[start - 1 : start], self.src[start + scanned.length : start + scanned.length + 1]
         if canSplitWord and before.strip() and after.strip() and _CJK.search(before + after):

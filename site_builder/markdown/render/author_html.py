@@ -21,6 +21,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 _SPAN_PARAGRAPHS = ("div", "details", "center", "section")
 # HTML lets these go without an end tag, so many in a row are no nesting.
 _SELF_ENDING = ("p", "li", "dt", "dd", "tr", "td", "th", "rt", "rp")
+_FRAMES = ("iframe", "embed")
 _PIXELS = re.compile(r"([0-9]{1,5})(?:px)?")
 
 
@@ -55,7 +56,7 @@ class AuthorHtml:
             self._start(token, run)
 
     def end_run(self, run: object) -> None:
-        """As in Obsidian, a `<b>` left open ends with its paragraph."""
+        """As in Obsidian, a `<span style="…">` left open ends with its paragraph."""
         while self._open and self._open[-1].run is run and self._open[-1].tag not in _SPAN_PARAGRAPHS:
             self._close_last(run)
 
@@ -82,6 +83,11 @@ class AuthorHtml:
             typed.setdefault("id", typed["name"])
         attributes = clean_attributes(tag, typed)
         if attributes is None:
+            if tag in _FRAMES:
+                message = (
+                    f"this <{tag}> is left out. Use an <iframe> with an https address, or embed a file as ![[file]]"
+                )
+                self._output.source.warn("unsupported_html", message, token.meta["span"][0])
             return
         references = {name: reference for name, reference in references.items() if attributes.pop(name, None)}
         if tag == "a" and "href" in attributes:

@@ -20,6 +20,10 @@ _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<|$]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|([~=%
 _BREAKS = ("softbreak", "hardbreak")
 
 
+def _as_markdown(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text)
+
+
 def wikilink_label(token: Token) -> str:
     reference: Reference = token.meta["reference"]
     steps = (step.strip() for step in (reference.target, *reference.fragment.split("#")))
@@ -120,7 +124,7 @@ class InlineWriter:
     def _wikilink(self, token: Token) -> None:
         reference, label = token.meta["reference"], wikilink_label(token)
         self._output.html.append(Link(reference, (escape(label),)))
-        self._output.markdown.replace(token.meta["span"], Link(reference, (_MARKDOWN_SYNTAX.sub(r"\\\g<0>", label),)))
+        self._output.markdown.replace(token.meta["span"], Link(reference, (_as_markdown(label),)))
 
     def _reference(self, token: Token) -> Reference:
         destination: Destination = token.meta["destination"]
@@ -161,12 +165,15 @@ class InlineWriter:
             self._slot(token, Embed(self._reference(token), *label, destination.title, indent=self._next_line))
         elif kind == "outside":
             self._output.html.append(outside_embed(normalizeLink(url), label, destination.title))
+            if any(child.meta for child in token.children or ()):
+                # A link in the alt text is not resolved, so the Markdown must not name its target either.
+                self._output.markdown.replace(token.meta["label"], _as_markdown(label.alt))
             self._spell_out(token, url)
         else:
             if kind == "unsafe":
                 self._warn_unsafe(token, url)
             self._output.html.append(escape(label.alt))
-            self._output.markdown.replace(token.meta["span"], _MARKDOWN_SYNTAX.sub(r"\\\g<0>", label.alt))
+            self._output.markdown.replace(token.meta["span"], _as_markdown(label.alt))
 
     def _spell_out(self, token: Token, url: str) -> None:
         """Definitions are left out of the Markdown, so a link that uses one becomes an inline link."""

@@ -62,9 +62,9 @@ def _without_prefix(line: str, indent: str) -> str:
     head = line[: len(line) - len(line.lstrip(" \t>"))]
     prefix = _prefix_pattern(indent).match(head.expandtabs(_TAB))
     columns = prefix.end() if prefix else 0
-    # Tabs past the prefix may be code's own, so only those within it become spaces.
+    # Tabs past the prefix may be code's own, so they stay unless the prefix ends within one.
     taken = width = 0
     while width < columns:
         width += _TAB - width % _TAB if head[taken] == "\t" else 1
         taken += 1
-    return " " * (width - columns) + line[taken:]
+    return line[taken:] if width == columns else head.expandtabs(_TAB)[columns:] + line[len(head) :]

@@ -17,6 +17,8 @@ class Node:
     indent: str = ""
     """What starts a further line within it."""
     children: list["Node"] = field(default_factory=list)
+    last_shown: "Node | None" = None
+    """Among the children that have been read to their end."""
     inline: Token | None = None
     content: list[Token] = field(default_factory=list)
     """The inline tokens that are shown."""
@@ -43,7 +45,8 @@ def build_tree(tokens: list[Token], source: Source) -> tuple[Node, dict[str, Nod
     footnotes: dict[str, Node] = {}
     for token in tokens:
         if token.nesting < 0:
-            node = node.parent or root
+            closed, node = node, node.parent or root
+            node.last_shown = node.last_shown if closed.shows_nothing else closed
         elif token.type == "inline":
             children = token.children or []
             node.inline, node.content = token, shown(children)
@@ -57,6 +60,8 @@ def build_tree(tokens: list[Token], source: Source) -> tuple[Node, dict[str, Nod
                 footnotes.setdefault(token.meta["name"], child)
             if token.nesting > 0:
                 node = child
+            elif not child.shows_nothing:
+                node.last_shown = child
     return root, footnotes
 
 
@@ -78,7 +83,7 @@ def _marked(node: Node, marker: Token, source: Source) -> Node:
     if node.token.type == "callout_title_open":
         return parent
     if node.shows_nothing:
-        before = next((other for other in reversed(parent.children) if not other.shows_nothing), None)
+        before = parent.last_shown
         if before is None:
             return parent if parent.token.type in _CONTAINERS else node
         is_own_text = parent.token.type == "list_item_open" and before.token.type == "paragraph_open"

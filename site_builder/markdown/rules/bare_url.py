@@ -7,10 +7,10 @@ from site_builder.markdown.states import InlineState
 
 URL_START = r"(?<![A-Za-z0-9/.@-])(?:https?://|www\.)"
 
-# Ends at a comment, and at CJK punctuation and quotes, which follow a URL without a space.
-_URL = re.compile(
-    URL_START + r"(?=[\w\[])(?:(?!%%|\\\|)[^\s<>\"`\u2014\u2018-\u201f\u2026\u3000-\u3004\u3008-\u303f\uff00-\uff65])+"
-)
+# CJK punctuation and quotes follow a URL without a space, as do comments, bold, footnotes and wikilinks.
+_WIDE_PUNCTUATION = r"\u2014\u2018-\u201f\u2026\u3000-\u3004\u3008-\u303f\uff00-\uff65"
+_OTHER_SYNTAX = r"%%|\\\||\*\*|\[[\[^]"
+_URL = re.compile(rf'{URL_START}(?=\w)(?:(?!{_OTHER_SYNTAX})[^\s<>"`{_WIDE_PUNCTUATION}])+')
 _TRAILING = "?!.,:;*_~='"
 _PAIRS = {")": "(", "]": "["}
 _MAILBOX = re.compile(r"(?<![A-Za-z0-9._+/:-])[A-Za-z0-9][A-Za-z0-9._+-]*\Z")
@@ -34,7 +34,7 @@ def bare_url(state: InlineState) -> bool:
     match = None if state.linkLevel else _URL.match(state.src, state.pos, state.posMax)
     if not match:
         return False
-    url = _trimmed(re.split(r"\*\*|\[\^|\[\[", match[0], maxsplit=1)[0])
+    url = _trimmed(match[0])
     state.emit("url", state.pos + len(url), url, href=f"https://{url}" if url.startswith("www") else url)
     return True
 

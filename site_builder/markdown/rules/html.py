@@ -1,6 +1,7 @@
 """An author's HTML, as a token for each tag. What is not an element, as in `List<T>`, stays text."""
 
 import re
+from functools import cache
 from html import unescape
 
 from markdown_it import rules_block
@@ -10,7 +11,7 @@ from markdown_it.token import Token
 
 from site_builder.markdown.allow_list import EMPTIED_TAGS, TAGS, UNWRAPPED_TAGS
 from site_builder.markdown.scanner import COMMENT_OPENERS
-from site_builder.markdown.source import Excerpt, unmasked
+from site_builder.markdown.source import Excerpt, Source, unmasked
 from site_builder.markdown.states import InlineState, content_start, source_of
 
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)")
@@ -18,8 +19,19 @@ _TAG = re.compile(f"{open_tag}|{close_tag}")
 # In a block, browsers' laxer syntax: `<img src=a.png?v=1 alt="x"title="y">`.
 _LAX_TAG = re.compile(r"""</?[A-Za-z][A-Za-z0-9-]*+(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>""")
 _IN_BLOCK = re.compile(r"\\%|%%|<!--|<")
-_CLOSING_TAGS = {name: re.compile(rf"</{name}\s*>", re.IGNORECASE) for name in EMPTIED_TAGS}
+_OFTEN_LEFT_OPEN = re.compile("br|hr|wbr|col|p|li|dt|dd|tr|td|th|tbody|thead|rt|rp|div|center|details")
 _ELEMENTS = frozenset(name.lower() for name in TAGS | UNWRAPPED_TAGS | EMPTIED_TAGS)
+
+
+@cache
+def _closing_tag(name: str) -> re.Pattern[str]:
+    return re.compile(rf"</{name}\s*>", re.IGNORECASE)
+
+
+def _is_placeholder(tag: str, name: str, source: Source, offset: int) -> bool:
+    """`cd <path>` and `List<Object>` name elements by chance: they have no attribute, and nothing closes them."""
+    is_bare = len(tag) == len(name) + 2
+    return is_bare and not _OFTEN_LEFT_OPEN.fullmatch(name) and not source.scanner.find(_closing_tag(name), offset)
 
 
 def _element_name(text: str, position: int) -> str:
@@ -30,11 +42,11 @@ def _element_name(text: str, position: int) -> str:
 def _tag_at(excerpt: Excerpt, start: int, limit: int, syntax: re.Pattern[str]) -> tuple[Token, int] | None:
     name = _element_name(excerpt.text, start)
     match = syntax.match(excerpt.text, start, limit) if name else None
-    if not match:
+    if not match or _is_placeholder(match[0], name, excerpt.source, excerpt.offset(start)):
         return None
     token, end = Token("html_tag", name, 0), match.end()
     if name in EMPTIED_TAGS:
-        closing = excerpt.scanner.find(_CLOSING_TAGS[name], end)
+        closing = excerpt.scanner.find(_closing_tag(name), end)
         if match[0][1] == "/" or not closing or closing.end() > limit:
             return None
         token.type, end = "html_removed", closing.end()
@@ -59,8 +71,8 @@ def html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     opened_at = content_start(state, start)
     name = _element_name(state.src, opened_at)
     source = source_of(state)
-    # CommonMark would give the rest of the note to an element that is never closed.
-    if not name or (name in EMPTIED_TAGS and not source.scanner.find(_CLOSING_TAGS[name], opened_at)):
+    # CommonMark would give the rest of the note to one of these that is never closed.
+    if not name or (name in (*EMPTIED_TAGS, "pre") and not source.scanner.find(_closing_tag(name), opened_at)):
         return False
     if not rules_block.html_block(state, start, end, silent):
         return False
@@ -81,7 +93,7 @@ def _past_comments(state: StateBlock, position: int, next_line: int) -> int:
         if match[0] in COMMENT_OPENERS:
             position = source.scanner.comment_end(match.start()) or position
         elif (name := _element_name(state.src, match.start())) in EMPTIED_TAGS and state.src[position] != "/":
-            closing = source.scanner.find(_CLOSING_TAGS[name], position)
+            closing = source.scanner.find(_closing_tag(name), position)
             position = closing.end() if closing else position
         if position > state.eMarks[next_line - 1]:
             next_line = source.line_at(position)

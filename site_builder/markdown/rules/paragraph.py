@@ -64,13 +64,11 @@ class Lines:
         end = scanner.maths_end(match.start())
         if end is None or end <= line_end:
             return end
-        # `costs $$` in one list item and in the next is no formula; one that runs on ends on a line that it closes.
+        # `$$` rating a price in one list item and in the next is no formula.
         blank = scanner.find(_BLANK_LINE, line_end)
         closing_line = self._source.line_at(end) - 1
-        opens_or_closes_line = (
-            not self._state.src[match.end() : line_end].strip() or self._state.src.startswith("\\", match.end())
-        ) and self._state.sCount[closing_line] >= self._state.blkIndent
-        return end if opener == "$$" and opens_or_closes_line and not (blank and blank.start() < end) else None
+        stays_in_item = self._state.sCount[closing_line] >= self._state.blkIndent
+        return end if opener == "$$" and stays_in_item and not (blank and blank.start() < end) else None
 
 
 def commented_paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -90,9 +88,9 @@ def paragraph(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
     if not lines.only_comments:
         while last + 1 < end and not state.isEmpty(last + 1) and not is_marker_line(state, last):
             line = last + 1
-            if not lines.opens_comment(line) and state.sCount[line] >= 0 and state.sCount[line] - state.blkIndent < 4:
-                if (underline := _underline(state, line)) or _is_interrupted(state, line, end):
-                    break
+            goes_on = lines.opens_comment(line) or state.sCount[line] < 0 or state.is_code_block(line)
+            if not goes_on and ((underline := _underline(state, line)) or _is_interrupted(state, line, end)):
+                break
             last = lines.take(line)
     state.parentType = parent
     state.line = last + 1 + bool(underline)
