@@ -11,7 +11,7 @@ from pathlib import Path
 
 from site_builder.markdown.model import Options
 
-_LIBRARIES = ("markdown-it-py", "mdit-py-plugins", "linkify-it-py", "Pygments", "math-core", "bleach", "msgspec")
+_LIBRARIES = ("markdown-it-py", "Pygments", "math-core", "bleach", "msgspec")
 _SPARE_ENTRIES = 1000
 
 
