@@ -11,6 +11,7 @@ from markupsafe import Markup
 from mkdocs.theme import Theme
 from mkdocs.utils import get_theme_dir
 
+from site_builder.outputs.navigation_html import tree_html
 from site_builder.outputs.pages import Page
 from site_builder.outputs.urls import root_of
 from site_builder.outputs.wording import direction, words_for
@@ -54,6 +55,7 @@ class Shell:
             words=words_for(site.language),
             tag_index=tag_index,
             draws_diagrams=draws_diagrams,
+            tree=lambda entries, root, current: Markup(tree_html(entries, root, current)),
             icon=lambda name: Markup(icon(name)),
         )
 

@@ -7,12 +7,12 @@ import { createInstance } from "../pagefind/pagefind.js";
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]{1,24}/gu;
 const LONGEST_WORD = 6;
 const SHORTEST_STEM = 3;
-const READINGS = 6;
+const READINGS = 4;
 
 const pagefind = await start();
 const vocabulary = new Map();
 
-// Pagefind reads the page's language as it starts. Under "en" it leaves a query whole, and still stems as the index does.
+// Pagefind reads the page's language as it starts. Under "en" it leaves a query whole, but still stems it.
 async function start() {
   const page = document.documentElement;
   const language = page.lang;
@@ -44,7 +44,9 @@ async function splits(run) {
     upTo.push(ways.sort((a, b) => a.length - b.length).slice(0, READINGS));
   }
   const found = upTo.at(-1);
-  if (found.length) return found.filter((words) => words.length <= found[0].length + 1);
+  // A split into mostly single characters would match almost any page.
+  const isClose = (words) => words.length <= Math.max(found[0].length + 1, Math.ceil(characters.length / 2));
+  if (found.length) return found.filter(isClose);
   // A word may be half typed, and Pagefind matches the start of one.
   const known = upTo.findLastIndex((ways) => ways.length);
   return [[...upTo[known][0], characters.slice(known).join("")], [run]];
