@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from site_builder import media
 from site_builder.links.labels import title
+from site_builder.links.markdown_blocks import as_prose, closed, is_paragraph, one_line
 from site_builder.links.outline import Outline, Passage, Text
 from site_builder.links.page import Page
 from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView
@@ -14,6 +15,7 @@ from site_builder.markdown.model import Embed, FootnoteMark, Link, Template, Url
 from site_builder.neutral import Target
 
 _CONTAINER_MARKS = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t])*")
+_OPEN_MARKUP = re.compile(r"(?:[-+*.)][ \t]+\[.\][ \t]+|(?<!\S)[*_=~]{1,5})\Z")
 _BLANK = " \t>"
 
 
@@ -37,10 +39,10 @@ class MarkdownBody:
         previous = None
         for text, content in passages:
             if previous not in (None, text) and pieces[-1].strip():
-                pieces[-1] = pieces[-1].rstrip("\n") + "\n\n"
+                pieces[-1] = closed(pieces[-1]).rstrip("\n") + "\n\n"
             pieces.append(self._fill(text, content.markdown))
             previous = text
-        return pieces
+        return [*pieces[:-1], *map(closed, pieces[-1:])]
 
     def _fill(self, text: Text, template: Template) -> str:
         out: list[str] = []
@@ -52,13 +54,19 @@ class MarkdownBody:
                     written = part
                 case Link():
                     written = self._link(text, part)
+                    if (prose := as_prose(written)) != written and _starts_line(out):
+                        written = prose
                 case Url():
                     written = self._page.attribute(text, part)
                 case FootnoteMark(index):
                     written = f"[^{self._page.footnote(text, index)}]"
                 case Embed():
                     written, is_note = self._embed(text, part)
-                    indent = part.indent if is_note else None
+                    if is_note and part.indent is not None:
+                        if _continues_markup(out) and is_paragraph(written):
+                            written = _indented(written, part.indent)
+                        else:
+                            indent = part.indent
             if after_note is not None:
                 out.append(_gap_before(written, after_note))
                 written = written.lstrip(" \t")
@@ -80,7 +88,7 @@ class MarkdownBody:
         match destination:
             case ToDocument(place=place) if place and place.passages is not None:
                 blocks = "".join(self._pieces(place.passages)).strip("\n") or _escaped(title(destination.outline))
-                return (blocks if embed.indent is not None else _one_line(blocks)), True
+                return (blocks if embed.indent is not None else one_line(blocks)), True
             case ToAttachment(path):
                 mark = "!" if media.kind(path) == "image" else ""
                 label = _escaped(embed.alt or posixpath.basename(path))
@@ -109,10 +117,6 @@ def _link(label: str, url: str | None, tooltip: str) -> str:
     return f'[{label}]({url} "{quoted}")' if tooltip else f"[{label}]({url})"
 
 
-def _one_line(blocks: str) -> str:
-    return re.sub(r"(?<!\\)\|", r"\\|", " ".join(line.strip() for line in blocks.split("\n") if line.strip()))
-
-
 def _indented(blocks: str, indent: str) -> str:
     first, *rest = blocks.split("\n")
     return "\n".join([first, *(indent + line if line else indent.rstrip() for line in rest)])
@@ -126,6 +130,15 @@ def _last_lines(written: list[str]) -> list[str]:
         if tail.count("\n") >= 2:
             break
     return tail.rsplit("\n", 2)[-2:]
+
+
+def _starts_line(written: list[str]) -> bool:
+    return _CONTAINER_MARKS.fullmatch(_last_lines(written)[-1]) is not None
+
+
+def _continues_markup(written: list[str]) -> bool:
+    """After a task box or the opening of an emphasis, a new block would leave those marks stranded."""
+    return not _starts_line(written) and _OPEN_MARKUP.search(_last_lines(written)[-1]) is not None
 
 
 def _gap_after(lines: list[str], indent: str) -> str:
