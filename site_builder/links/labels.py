@@ -1,13 +1,10 @@
 """The few words that Pressmark adds to a body, and the title that it gives a note."""
 
 import posixpath
-import re
 from typing import NamedTuple
 
 from site_builder.links.outline import Outline
-
-_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
-_WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+from site_builder.source.property_text import as_shown
 
 
 class Labels(NamedTuple):
@@ -23,11 +20,6 @@ _CHINESE = Labels("内容不可用", "{}：请在 Obsidian 中打开本笔记查
 
 def labels(language: str) -> Labels:
     return _CHINESE if language.lower().startswith("zh") else _ENGLISH
-
-
-def as_shown(value: str) -> str:
-    """A property's text without what its author hid: comments, and the targets of labelled wikilinks."""
-    return _WIKILINK.sub(r"\1", _COMMENT.sub("", value)).strip()
 
 
 def title(outline: Outline) -> str:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from site_builder.diagnostics import Diagnostic, Severity, warning
 from site_builder.links.outline import Outline, Text, slots
 from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachment, ToDocument, ToView
 from site_builder.markdown.model import Embed, Link, Reference, Url
 from site_builder.source.model import Mention
+from site_builder.source.property_text import LOCAL_LINK
 
 _WIKILINK = re.compile(r"\[\[([^|\]#]*)(?:#([^|\]]*))?(?:\|[^\]]*)?\]\]")
 
@@ -58,9 +60,13 @@ def _references(outline: Outline) -> Iterator[tuple[Text, Reference, bool]]:
 
 
 def _reference(mention: Mention, text: Text) -> Reference:
+    line = mention.line - text.file.body_line + 1
+    if link := LOCAL_LINK.fullmatch(mention.text.strip()):
+        target, _, fragment = (link["bracketed"] or link["bare"] or "").partition("#")
+        return Reference("markdown", unquote(target), unquote(fragment), line, (0, 0))
     match = _WIKILINK.fullmatch(mention.text.strip())
     target, fragment = (match[1], match[2] or "") if match else (mention.text, "")
-    return Reference("wiki", target, fragment, mention.line - text.file.body_line + 1, (0, 0))
+    return Reference("wiki", target, fragment, line, (0, 0))
 
 
 def _faults(

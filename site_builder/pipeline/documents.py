@@ -8,7 +8,7 @@ from site_builder.diagnostics import Refused
 from site_builder.links import markdown_body
 from site_builder.links.embeds import too_large
 from site_builder.links.html_body import HtmlBody
-from site_builder.links.labels import as_shown, labels, title
+from site_builder.links.labels import labels, title
 from site_builder.links.outline import Outline, Text
 from site_builder.links.page import Page
 from site_builder.links.resolver import Resolver
@@ -18,6 +18,7 @@ from site_builder.snapshot.model import Block, Document, Section, sha256
 from site_builder.source.config import Config
 from site_builder.source.model import Audience
 from site_builder.source.names import fold
+from site_builder.source.property_text import as_shown
 
 
 @dataclass(frozen=True)

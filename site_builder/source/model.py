@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from site_builder.diagnostics import Diagnostic
 from site_builder.source.config import Config
+from site_builder.source.property_text import statuses
 
 Audience = Literal["public", "internal"]
 
@@ -45,7 +46,7 @@ class Properties(Struct, frozen=True):
 
     @property
     def is_superseded(self) -> bool:
-        return self.status.casefold() in ("superseded", "废弃")
+        return not statuses(self.status).isdisjoint(("superseded", "废弃"))
 
 
 class TextFile(Struct, frozen=True):

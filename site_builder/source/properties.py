@@ -8,6 +8,7 @@ from site_builder.diagnostics import Diagnostic, error
 from site_builder.source.config import NoteType
 from site_builder.source.model import Audience, Mention, Properties
 from site_builder.source.names import fold
+from site_builder.source.property_text import statuses, without_comments
 from site_builder.source.yaml_nodes import InvalidYaml, Node
 
 _TEXTS = ("title", "summary", "type", "status", "updated", "permalink")
@@ -42,7 +43,8 @@ def read_properties(frontmatter: Node) -> Properties:
     def mentions(name: str, commas: bool = False) -> tuple[Mention, ...]:
         node = known.get(name, Node("", 0))
         if commas and isinstance(node.value, str):
-            node = Node([Node(part, node.line) for part in _COMMA_SEPARATED.findall(node.value)], node.line)
+            parts = _COMMA_SEPARATED.findall(without_comments(node.value))
+            node = Node([Node(part, node.line) for part in parts], node.line)
         return tuple(Mention(*scalar) for scalar in node.scalars())
 
     summary = "summary" if text("summary") else "description"
@@ -54,7 +56,7 @@ def read_properties(frontmatter: Node) -> Properties:
         status=text("status"),
         updated=text("updated"),
         permalink=text("permalink"),
-        tags=tuple(dict.fromkeys(_TAG.findall(text("tags")))),
+        tags=tuple(dict.fromkeys(_TAG.findall(without_comments(text("tags"))))),
         aliases=tuple(alias.text for alias in mentions("aliases", commas=True)),
         related=mentions("related", commas=True),
         supersedes=mentions("supersedes"),
@@ -82,7 +84,7 @@ def veto(properties: Properties, audience: Audience) -> Veto | None:
 
 def _vetoes(properties: Properties, name: str) -> bool:
     if name == "status":
-        return not _DRAFT_STATUSES.isdisjoint(fold(properties.status).split(", "))
+        return not _DRAFT_STATUSES.isdisjoint(statuses(properties.status))
     value = value_of(properties, name)
     words = {fold(str(item)).strip() for item in (value if value and isinstance(value, list) else [value or ""])}
     return not words <= _HARMLESS[name]

@@ -1,0 +1,26 @@
+"""What a reader gets to see of a property's text."""
+
+import re
+
+_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
+_WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+LOCAL_LINK = re.compile(
+    r"""!?\[(?P<label>[^\[\]]*)\]\((?!<?(?:[a-z][a-z0-9+.-]*:|//))
+    (?:<(?P<bracketed>[^<>]*)>|(?P<bare>(?:[^\s()]|\([^\s()]*\))+))(?:\s+"[^"]*")?\)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""A Markdown link to a file of the vault."""
+
+
+def without_comments(value: str) -> str:
+    return _COMMENT.sub("", value)
+
+
+def as_shown(value: str) -> str:
+    """Without what its author hid: comments, and the targets of labelled links into the vault."""
+    return LOCAL_LINK.sub(r"\g<label>", _WIKILINK.sub(r"\1", without_comments(value))).strip()
+
+
+def statuses(value: str) -> set[str]:
+    """Obsidian's users also write a status as a list, a link or a tag."""
+    return {word.strip().removeprefix("#").casefold() for word in as_shown(value).split(",")}
