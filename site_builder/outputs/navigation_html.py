@@ -5,11 +5,12 @@ from html import escape
 from site_builder.outputs.navigation import Entry
 
 
-def tree_html(entries: tuple[Entry, ...], root: str, current: str) -> str:
+def tree_html(entries: tuple[Entry, ...], root: str, current: str | None) -> str:
+    """The folders that hold the current page are open. With no current page, all are."""
     return f"<ul>{''.join(_item(entry, root, current) for entry in entries)}</ul>"
 
 
-def _item(entry: Entry, root: str, current: str) -> str:
+def _item(entry: Entry, root: str, current: str | None) -> str:
     if entry.url is None:
         label = f"<span>{escape(entry.title)}</span>"
     else:
@@ -17,5 +18,5 @@ def _item(entry: Entry, root: str, current: str) -> str:
         label = f'<a href="{escape(root + entry.url)}"{mark}>{escape(entry.title)}</a>'
     if not entry.children:
         return f"<li>{label}</li>"
-    state = " open" if any(page.url == current for page in entry.pages()) else ""
+    state = " open" if current is None or any(page.url == current for page in entry.pages()) else ""
     return f"<li><details{state}><summary>{label}</summary>{tree_html(entry.children, root, current)}</details></li>"
