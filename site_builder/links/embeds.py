@@ -1,5 +1,6 @@
 """Measures what a page's embeds would expand to, so that a cycle or a flood is refused before any of it is written."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from site_builder.diagnostics import Diagnostic, Refused, error
@@ -32,10 +33,26 @@ class EmbedCheck:
         self._resolver, self._limits = resolver, limits
         self._measured: dict[_Key, _Measure] = {}
 
-    def check(self, outline: Outline) -> None:
-        """Raises Refused unless the page can be composed."""
-        if self._measure(outline.passages, [(outline.note.path, "")]).size > self._limits.page_bytes:
-            raise Refused(too_large(outline, self._limits))
+    def check(self, outlines: Iterable[Outline]) -> tuple[set[str], list[Diagnostic]]:
+        """The paths of the pages to compose, and why others cannot be.
+
+        Once one page is a flood, others are likely just under the limit: writing them would only delay the refusal.
+        """
+        depths: dict[str, int] = {}
+        problems: list[Diagnostic] = []
+        flooded = False
+        for outline in outlines:
+            try:
+                size, depth = self._measure(outline.passages, [(outline.note.path, "")])
+            except Refused as refusal:
+                problems += refusal.diagnostics
+                continue
+            if size > self._limits.page_bytes:
+                problems.append(too_large(outline, self._limits))
+                flooded = True
+            else:
+                depths[outline.note.path] = depth
+        return {path for path, depth in depths.items() if not (flooded and depth)}, problems
 
     def _measure(self, passages: tuple[Passage, ...], chain: list[_Key]) -> _Measure:
         size = depth = 0

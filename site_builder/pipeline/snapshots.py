@@ -72,7 +72,8 @@ class _Maker:
     def _documents(self, selection: Selection) -> tuple[tuple[Document, ...], dict[str, bytes]]:
         config = self._vault.config
         resolver = Resolver(self._vault, selection, self._names, self._outlines)
-        embeds = EmbedCheck(resolver, config.limits)
+        sound, problems = EmbedCheck(resolver, config.limits).check(self._outlines[n.path] for n in selection.notes)
+        self.diagnostics += problems
         severity: Severity = "error" if config.links.broken == "error" else "warning"
         public = {note.path for note in self._vault.public.notes}
         documents, objects = [], {}
@@ -80,8 +81,9 @@ class _Maker:
             outline = self._outlines[note.path]
             found = relations(outline, resolver, severity)
             self.diagnostics += found.diagnostics
+            if note.path not in sound:
+                continue
             try:
-                embeds.check(outline)
                 composed = compose(outline, found, resolver, config, selection.audience, public=note.path in public)
             except Refused as refusal:
                 self.diagnostics += refusal.diagnostics

@@ -89,3 +89,10 @@ def test_media_take_their_size_and_fragment(build):
     page = build({"A.md": "![[a.svg#icon|40x30]] ![[b.mp3]] ![[c.mp4|320]] ![[d.pdf#page=3]]", **files}).page()
     assert [page.img[name] for name in ("src", "width", "height")] == ["a.svg#icon", "40", "30"]
     assert (page.audio["src"], page.video["width"], page.iframe["src"]) == ("b.mp3", "320", "d.pdf#page=3")
+
+
+def test_a_flood_is_refused_without_writing_the_pages_just_under_the_limit(build):
+    notes = {f"{n}.md": f"![[{n + 1}]]\n\n" * 10 for n in range(8)} | {"8.md": "leaf"}
+    built = build(notes)
+    assert {code for _, code, _, _ in built.faults} == {"page_limit"}
+    assert list(built.public.documents) == ["8.md"]
