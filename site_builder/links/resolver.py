@@ -119,7 +119,7 @@ class Resolver:
         if not (base := self._vault.config.site.repo_url.rstrip("/")):
             return Broken("is listed in `references`, but there is no `[site] repo_url` to reach it at; set one")
         if not any(marker in base for marker in ("/blob/", "/tree/", "/src/")):
-            base += "/blob/HEAD"
+            base = base.removesuffix(".git") + "/blob/HEAD"
         return ToRepository(f"{base}/{quote(path)}" + (f"#{quote(fragment)}" if fragment else ""))
 
     def _document(self, found: Found, fragment: str) -> ToDocument:

@@ -108,3 +108,12 @@ def test_properties_show_neither_comments_nor_hidden_targets(build):
     public, internal = built.public.documents["A.md"], built.internal.documents["A.md"]
     assert (public.summary, public.properties, public.related) == ("See this", {"owner": "Lee"}, ())
     assert (internal.properties, internal.related) == ({"owner": "Lee", "room": "4"}, ("Pay.md",))
+
+
+def test_a_clone_address_serves_as_repo_url(build):
+    built = build(
+        {"A.md": "[terms](../LICENSE)", "../LICENSE": "text"},
+        public={"documents": ["A.md"], "references": ["LICENSE"]},
+        config='[site]\nrepo_url = "https://example.org/team/notes.git"\n',
+    )
+    assert built.links() == {"terms": "https://example.org/team/notes/blob/HEAD/LICENSE"}
