@@ -110,7 +110,7 @@ class Vault:
     public: Selection
     internal: Selection
     diagnostics: tuple[Diagnostic, ...]
-    """A note with an error here is in neither selection, but it is in `unreadable`."""
+    """A note that an error here kept from being read is in neither selection, but it is in `unreadable`."""
     unreadable: frozenset[str]
     """Vault paths of listed notes that could not be read. A link to one adds no second diagnostic."""
     read_attachment: Callable[[str], bytes]

@@ -60,8 +60,7 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
         result.notes[path] = note = Note(path, text.file, text.properties)
         if ("internal", path) in result.vetoes:
             continue
-        if problems := list(type_problems(note.properties, files.config.types, note.file.path)):
-            refuse(path, *problems)
+        result.problems += type_problems(note.properties, files.config.types, note.file.path)
         if fold(note.properties.type) == "pointer":
             is_public = path in listings["public"].notes and ("public", path) not in result.vetoes
             try:

@@ -25,3 +25,8 @@ def test_related_takes_a_markdown_link(build):
 def test_a_status_counts_as_a_link_a_tag_or_in_a_list(build, form):
     built = build({f"{name}.md": note(f"status: {form.format(name)}") for name in ("Draft", "Superseded")})
     assert [(d.path, d.superseded) for d in built.public.manifest.documents] == [("Superseded.md", True)]
+
+
+def test_a_note_that_breaks_its_types_rules_has_its_links_checked_too(build):
+    built = build({"A.md": note("type: plan") + " [[Gone]]"}, config='[types.plan]\nrequired = ["owner"]\n')
+    assert built.faults == [("error", "property_missing", "A.md", 2), ("error", "broken_link", "A.md", 4)]
