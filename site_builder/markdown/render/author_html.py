@@ -22,6 +22,7 @@ _SPAN_PARAGRAPHS = ("div", "details", "center", "section")
 # HTML lets these go without an end tag, so many in a row are no nesting.
 _SELF_ENDING = ("p", "li", "dt", "dd", "tr", "td", "th", "rt", "rp")
 _FRAMES = ("iframe", "embed")
+_ACTIVE_ATTRIBUTE = re.compile("on.+|srcdoc|srcset|data|action|formaction|xlink:href")
 _PIXELS = re.compile(r"([0-9]{1,5})(?:px)?")
 
 
@@ -127,7 +128,7 @@ class AuthorHtml:
             raise TooDeep(source.line_at(token.meta["span"][0]))
 
     def _attributes(self, token: Token) -> tuple[dict[str, str], dict[str, Reference]]:
-        """Reads a start tag, and puts slots in the Markdown for its local URLs."""
+        """Reads a start tag, and edits its Markdown: local URLs become slots, and scripts go."""
         excerpt: Excerpt = token.meta["excerpt"]
         position: int = token.meta["position"]
         values: dict[str, str] = {}
@@ -138,17 +139,19 @@ class AuthorHtml:
                 continue
             typed = match[group] if group > 1 else ""
             values[name] = _unescape(unmasked(typed))
-            if name not in URL_ATTRIBUTES or url_kind(values[name]) != "local":
+            kind = url_kind(values[name], is_image=token.tag == "img") if name in URL_ATTRIBUTES else None
+            if kind == "outside" or (kind is None and not _ACTIVE_ATTRIBUTE.fullmatch(name)):
                 continue
             span = excerpt.span(position + match.start(), position + match.end())
             if token.content[match.start()] == "\n":
                 span = (excerpt.offset(position + match.start(1)), span[1])
-            if values[name].strip() and name in ATTRIBUTES.get(token.tag, ()) and token.tag != "iframe":
+            is_allowed = name in ATTRIBUTES.get(token.tag, ()) and token.tag != "iframe"
+            if kind == "local" and is_allowed and values[name].strip():
                 start = excerpt.offset(position + match.start(group))
                 references[name] = local_reference("html", typed, start, excerpt.source.line_at(start), _unescape)
                 self._output.markdown.replace(span, Url(references[name], name))
             else:
-                # It is not resolved, so nothing has checked that it names a file which readers may know of.
+                # It runs a script, or names a file that nothing has checked readers may know of.
                 del values[name]
                 self._output.markdown.replace(span)
         return values, references

@@ -40,6 +40,11 @@ def test_an_authors_frame_that_is_not_https_is_dropped_with_a_warning(url):
     assert (html(text), problems(text)) == ("", [("unsupported_html", 1)])
 
 
+def test_scripts_and_unchecked_file_names_leave_the_markdown_too():
+    text = '<a href="javascript:go()" onclick=go() class=k>a</a> <img srcset="plan.png 2x" alt="b">'
+    assert markdown(text) == '<a class=k>a</a> <img alt="b">'
+
+
 def test_local_urls_are_slots_in_the_markdown_too():
     assert markdown("<a class=k href='N.md'><img src=\"i.png\"></a>") == "<a class=k {href N.md}><img {src i.png}></a>"
 
