@@ -13,6 +13,9 @@ _IN_COMMENT = {
 _LINE_END = re.compile(r"\n|\Z")
 _DOUBLE_DOLLAR = re.compile(r"(?<!\\)\$\$")
 _DOLLAR = re.compile(r"(?<!\\)\$")
+_BACKTICK = re.compile(r"(?<!\\)`")
+_PERCENT_MARKER = re.compile(r"(?<!\\)%%")
+_CHINESE_PUNCTUATION = re.compile(r"[\u3001\u3002\uff01\uff08\uff09\uff0c\uff1a\uff1b\uff1f]")
 
 
 @lru_cache(maxsize=64)
@@ -68,17 +71,25 @@ class Scanner:
         return match.end() if match and match[0] != "\n" else None
 
     def maths_end(self, start: int) -> int | None:
-        text = self.text
-        if text.startswith("$$", start):
-            match = self.find(_DOUBLE_DOLLAR, start + 2)
-            return match.end() if match else None
-        match = self.find(_DOLLAR, start + 1)
-        if not match:
+        is_display = self.text.startswith("$$", start)
+        after_opener = start + (2 if is_display else 1)
+        closer = self.find(_DOUBLE_DOLLAR if is_display else _DOLLAR, after_opener)
+        if not closer:
             return None
-        end = match.end()
-        is_price = text[start + 1].isspace() or text[end - 2].isspace() or "0" <= text[end : end + 1] <= "9"
-        if is_price:
+        tex = self.text[after_opener : closer.start()]
+        if _ends_in_comment(tex) or (not is_display and self._is_prose(tex, start, closer.end())):
             return None
-        # In `$5 <!-- was 4$ -->` the second dollar is the comment's.
-        opener = text.rfind("<!--", start, end)
-        return None if opener > text.rfind("-->", start, end) and self.comment_end(opener) else end
+        return closer.end()
+
+    def _is_prose(self, tex: str, start: int, end: int) -> bool:
+        """Whether what lies between two single dollars is the text between two prices, or runs into code."""
+        if tex != tex.strip() or self.text[end : end + 1].isdecimal() or _BACKTICK.search(tex):
+            return True
+        # Chinese has no spaces to tell a price by, so its punctuation does.
+        is_amount = tex[:1].isdecimal() or self.text[start - 1 : start].isdecimal()
+        return is_amount and "\\" not in tex and bool(_CHINESE_PUNCTUATION.search(tex))
+
+
+def _ends_in_comment(tex: str) -> bool:
+    """In `$5 <!-- was 4$ -->` the second dollar is the comment's."""
+    return len(_PERCENT_MARKER.findall(tex)) % 2 == 1 or tex.rfind("<!--") > tex.rfind("-->")

@@ -62,7 +62,7 @@ class Source:
         opener, closer = ("%%", "%%") if self.text[offset] == "%" else ("<!--", "-->")
         message = (
             f"this {opener} is never closed, so what it should hide would be published. Close it with {closer} "
-            f"(only a comment that starts a line can run past its paragraph), or write \\{opener} to show it"
+            f"(to hide several paragraphs, put it at the start of a line), or write \\{opener} to show it"
         )
         self.diagnostics.append(error("unclosed_comment", message, line=self.line_at(offset)))
 

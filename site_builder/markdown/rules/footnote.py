@@ -7,7 +7,7 @@ from markdown_it.rules_block import StateBlock
 from site_builder.markdown.rules.brackets import bracket_at
 from site_builder.markdown.states import InlineState, content_start, source_of
 
-_MARK = re.compile(r"\[\^([^\[\]\s]+)\]")
+_MARK = re.compile(r"\[\^([^\[\]\s][^\[\]\n]*+)\]")
 _DEFINITION = re.compile(_MARK.pattern + r":[ \t]*")
 _INDENT = 4
 

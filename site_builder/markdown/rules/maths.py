@@ -2,16 +2,18 @@
 
 from markdown_it.rules_block import StateBlock
 
+from site_builder.markdown.source import Excerpt, unmasked
 from site_builder.markdown.states import InlineState, content_start, source_of
 
 
 def maths(state: InlineState) -> bool:
     width = 2 if state.src.startswith("$$", state.pos) else 1
     end = state.excerpt.scanner.maths_end(state.pos)
-    if end is None or end > state.posMax or not (tex := state.src[state.pos + width : end - width].strip()):
+    if end is None or end > state.posMax or not state.src[state.pos + width : end - width].strip():
         state.append_pending("$" * width)
         state.pos += width
     else:
+        tex = unmasked(state.excerpt.masked(state.pos + width, end - width)).strip()
         state.emit("maths", end, tex.replace("\\|", "|") if state.run.in_table else tex, display=width == 2)
     return True
 
@@ -37,7 +39,8 @@ def maths_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         lines = (text[content_start(state, line) : state.eMarks[line]] for line in range(start, last + 1))
         state.line = last + 1
         token = state.push("maths_block", "", 0)
-        token.content = "\n".join(lines).strip()[2:-2].strip()
+        excerpt = Excerpt(source, "\n".join(lines), state.eMarks[last])
+        token.content = unmasked(excerpt.masked(0, len(excerpt.text))).strip()[2:-2].strip()
         token.map = [start, state.line]
     return True
 

@@ -12,6 +12,7 @@ _MAY_RUN_ON = re.compile(r"%%|<!--|\$\$")
 _OPENER = re.compile(r"\\.|`+|%%|<!--|\$\$?")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+(?:\n|\Z)")
 _CLOSERS = {"%%": re.compile("%%"), "<!--": re.compile("-->")}
+_HTML_OPENER = re.compile("<!--")
 _UNDERLINE = re.compile(r"(?:=+|-+)[ \t]*")
 
 
@@ -45,12 +46,19 @@ class Lines:
             end = scanner.comment_end(match.start()) if hidden else self._end_of(match, line_end)
             hidden = hidden and end is not None
             position = end or match.end()
-            if position > line_end and (hidden or opener == "$$"):
+            if position > line_end and (hidden or self._runs_on(match, position)):
                 line = self._source.line_at(position) - 1
                 line_end = self._state.eMarks[line]
         self.read_to = position
         self.only_comments = hidden and not text[position:line_end].strip()
         return line
+
+    def _runs_on(self, opener: re.Match[str], end: int) -> bool:
+        """May what opens in mid-line take in other blocks? A stray `<!--` must not pair with a later comment."""
+        if opener[0] != "<!--":
+            return opener[0] == "$$"
+        later = self._source.scanner.find(_HTML_OPENER, opener.end())
+        return not later or later.start() >= end
 
     def _end_of(self, match: re.Match[str], line_end: int) -> int | None:
         scanner, opener = self._source.scanner, match[0]
@@ -89,6 +97,8 @@ def paragraph(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
         while last + 1 < end and not state.isEmpty(last + 1) and not is_marker_line(state, last):
             line = last + 1
             goes_on = lines.opens_comment(line) or state.sCount[line] < 0 or state.is_code_block(line)
+            if not goes_on and _is_empty_bullet(state, line):
+                break
             if not goes_on and ((underline := _underline(state, line)) or _is_interrupted(state, line, end)):
                 break
             last = lines.take(line)
@@ -99,6 +109,11 @@ def paragraph(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
     push_inline(state, content_start(state, start), state.eMarks[last])
     state.push(f"{kind}_close", tag, -1)
     return True
+
+
+def _is_empty_bullet(state: StateBlock, line: int) -> bool:
+    """In a list, a lone `-` is an item that is yet to be written. CommonMark would make a heading of the one above."""
+    return state.listIndent >= 0 and state.src[content_start(state, line) : state.eMarks[line]].rstrip() == "-"
 
 
 def _underline(state: StateBlock, line: int) -> str:

@@ -23,6 +23,8 @@ PLACES = [
     "- [ ] shown @\n\t- @\n\t- b ^id @",
     "shown https://a.org/x@ #tag@ **bold @**",
     "```py @\nshown\n```",
+    "shown\n$$\nx @\n$$",
+    "shown $$x @ y$$",
 ]
 BLOCK_PLACES = ["@\n\nshown", "shown\n@\ntext", "@ shown", "<div>\nshown\n@\n</div>", "|shown|\n|-|\n@\n|b|"]
 SECRETS = ["hush", "[[hush]]", "![[hush.png]] #hush", "hush | hush", "hush ]] hush", "`hush`", "<b>hush</b>", "$hush$"]
@@ -73,6 +75,9 @@ def test_no_comment_reaches_anything_that_is_parsed_and_the_text_around_it_stays
         ("- a\n%%\n- x\n\n%%\n- b", "<ul><li>a</li><li>b</li></ul>", "- a\n- b"),
         ("> %%\n> x\n\nx\n%%\nb", "<blockquote></blockquote><p>b</p>", "b"),
         ("%% `%%` 5\\%% x %%b", "<p>b</p>", "b"),
+        ("$x%% y %%$", "<p><math><mi>x</mi></math></p>", "$x$"),
+        ("$5 %% x 4$ %%", "<p>$5</p>", "$5 "),
+        ("a <!-- x\n\n- y\n--> b", "<p>a  b</p>", "a  b"),
         ("$5 <!-- x 4$ -->", "<p>$5</p>", "$5 "),
         ("5\\%% and \\<!--", "<p>5%% and &lt;!--</p>", "5\\%% and \\<!--"),
     ],
@@ -89,6 +94,8 @@ def test_a_comment_leaves_the_text_around_it_as_it_was(text, expected_html, expe
         ("> a\n> b %% hush\n\nc", 2),
         ("<div>\n<!-- hush\n</div>", 2),
         ("[[Note|%% hush]]", 1),
+        ("$$\nx %% hush\n$$", 2),
+        ("a <!-- hush\n\nb <!-- c -->", 1),
         ('[a](b "%% hush")', 1),
         ("a\n\n[^unused]: %% hush", 3),
     ],

@@ -15,6 +15,9 @@ def outside(url, label=None):
         ("**警告：**别动，某_个_词", "<strong>警告：</strong>别动，某_个_词"),
         ("他说**“好”**了", "他说<strong>“好”</strong>了"),
         ("from $3 to $9", "from $3 to $9"),
+        ("$3 or `$PATH`", "$3 or <code>$PATH</code>"),
+        ("茶3$，酒9$", "茶3$，酒9$"),
+        ("茶$3，设$x$", "茶$3，设<math><mi>x</mi></math>"),
         ("$x$", "<math><mi>x</mi></math>"),
         ("so $$x$$", 'so <span class="math-block"><math display="block"><mi>x</mi></math></span>'),
         ("#a/b #2031 x#y #中文。`#c` \\#d", "{tag a/b} #2031 x#y {tag 中文}。<code>#c</code> #d"),
@@ -41,6 +44,14 @@ def test_inline_syntax_looks_as_in_obsidian_and_keeps_its_markdown(text, expecte
 
 def test_strict_line_breaks_need_two_spaces():
     assert html("a\nb  \nc", strict_line_breaks=True) == "<p>ab<br>c</p>"
+
+
+def test_an_empty_bullet_makes_no_heading_of_the_item_above():
+    assert html("- a\n\t- \n- b") == "<ul><li>a<ul><li></li></ul></li><li>b</li></ul>"
+
+
+def test_a_footnotes_name_may_hold_spaces():
+    assert [show(note.markdown) for note in parsed("a[^b c]\n\n[^b c]: d").footnotes] == ["d"]
 
 
 def test_a_task_takes_any_character():
