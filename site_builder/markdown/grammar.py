@@ -13,6 +13,7 @@ from markdown_it.token import Token
 from site_builder.markdown.rules.bare_url import URL_START, angled_url, bare_address, bare_url
 from site_builder.markdown.rules.block_id import block_id
 from site_builder.markdown.rules.callout import callout
+from site_builder.markdown.rules.code_span import code_span
 from site_builder.markdown.rules.comment import comment
 from site_builder.markdown.rules.definition import definition
 from site_builder.markdown.rules.fence import fence
@@ -34,7 +35,7 @@ from site_builder.markdown.states import InlineRule, InlineState, Run, content_s
 _INLINE_RULES: dict[str, tuple[InlineRule, ...]] = {
     "\n": (lambda state: rules_inline.newline(state, False),),
     "\\": (lambda state: rules_inline.escape(state, False),),
-    "`": (lambda state: rules_inline.backtick(state, False),),
+    "`": (code_span,),
     "&": (lambda state: rules_inline.entity(state, False),),
     "*": (lambda state: rules_inline.emphasis.tokenize(state, False),),
     "_": (lambda state: rules_inline.emphasis.tokenize(state, False),),

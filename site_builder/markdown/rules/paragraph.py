@@ -93,6 +93,9 @@ def paragraph(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
     lines = Lines(state)
     last = lines.take(start)
     underline = ""
+    # An indented comment below another is no code block, which would publish it.
+    while lines.only_comments and last + 1 < end and state.is_code_block(last + 1) and lines.opens_comment(last + 1):
+        last = lines.take(last + 1)
     if not lines.only_comments:
         while last + 1 < end and not state.isEmpty(last + 1) and not is_marker_line(state, last):
             line = last + 1

@@ -6,7 +6,7 @@ from markdown_it.rules_block import StateBlock
 
 from site_builder.markdown.rules.block_id import is_marker_line
 from site_builder.markdown.rules.paragraph import Lines
-from site_builder.markdown.scanner import COMMENT_OPENERS
+from site_builder.markdown.scanner import COMMENT_OPENERS, Scanner
 from site_builder.markdown.source import Excerpt, Span
 from site_builder.markdown.states import content_start, push_inline, source_of
 
@@ -22,7 +22,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not alignments or state.src.find("|", content_start(state, start), state.eMarks[start]) < 0:
         return False
     head = _cells(state, start)
-    if len(head) != len(alignments):
+    if len(head) < len(alignments) or not all(_is_comment(state, cell) for cell in head[len(alignments) :]):
         return False
     if silent:
         return True
@@ -45,6 +45,11 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     opening.map = [start, state.line]
     state.parentType = parent
     return True
+
+
+def _is_comment(state: StateBlock, cell: Span) -> bool:
+    text = state.src[cell[0] : cell[1]].strip()
+    return text.startswith(COMMENT_OPENERS) and Scanner(text).comment_end(0) == len(text)
 
 
 def _alignments(state: StateBlock, line: int) -> list[str]:

@@ -22,9 +22,11 @@ PLACES = [
     '<span title="@">shown</span> <img src="a.png" alt="@">',
     "- [ ] shown @\n\t- @\n\t- b ^id @",
     "shown https://a.org/x@ #tag@ **bold @**",
-    "```py @\nshown\n```",
+    "~~~py @\nshown\n~~~",
     "shown\n$$\nx @\n$$",
     "shown $$x @ y$$",
+    "shown ` a\n@\nb `c`",
+    "@\n\t@\nshown",
 ]
 BLOCK_PLACES = ["@\n\nshown", "shown\n@\ntext", "@ shown", "<div>\nshown\n@\n</div>", "|shown|\n|-|\n@\n|b|"]
 SECRETS = ["hush", "[[hush]]", "![[hush.png]] #hush", "hush | hush", "hush ]] hush", "`hush`", "<b>hush</b>", "$hush$"]
@@ -84,6 +86,10 @@ def test_no_comment_reaches_anything_that_is_parsed_and_the_text_around_it_stays
 )
 def test_a_comment_leaves_the_text_around_it_as_it_was(text, expected_html, expected_markdown):
     assert (html(text), markdown(text), problems(text)) == (expected_html, expected_markdown, [])
+
+
+def test_a_comment_after_a_tables_head_is_no_column():
+    assert html("| a | %% x %%\n|-|\n| b |") == html("| a |\n|-|\n| b |")
 
 
 @pytest.mark.parametrize(
