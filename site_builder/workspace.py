@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.blobs import FileBlobs
+from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.store import STORE_ENTRIES, STORE_FOLDER, Store
 from site_builder.source.config import CONFIG_FILE, Config, load_config
 
@@ -55,6 +56,9 @@ class Workspace:
             message = f"The snapshot store goes here, but this folder holds {min(names)}. Rename the folder."
             raise Refused(error("foreign_folder", message, STORE_FOLDER))
         return Store(FileBlobs(self.snapshots))
+
+    def publications(self) -> Publications:
+        return Publications(FileBlobs(self.snapshots))
 
     def make_state(self) -> Path:
         """The state folder, closed to other users and hidden from git."""

@@ -23,8 +23,9 @@ BUILT = "built"
 
 _FORMAT_KEY = "store.json"
 _OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
+PUBLICATIONS = "publications/"
 _IGNORE_KEY, _IGNORE_RULES = ".gitignore", b"*\n!/README.md\n"
-STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, _OBJECTS, _RECORDS, _POINTERS))
+STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, _OBJECTS, _RECORDS, _POINTERS, PUBLICATIONS))
 
 _T = TypeVar("_T")
 
@@ -49,9 +50,9 @@ class Store:
         return [key.removeprefix(_POINTERS).removesuffix(".json") for key in self._blobs.list(_POINTERS)]
 
     def pointer(self, name: str) -> Pointer | None:
-        key = _pointer_key(name)
+        key = pointer_key(name)
         data = self._blobs.get(key)
-        return None if data is None else _decode(key, data, Pointer)
+        return None if data is None else decode(key, data, Pointer)
 
     def record(self, snapshot_id: str) -> Record:
         key = _record_key(snapshot_id)
@@ -59,7 +60,7 @@ class Store:
         if data is None:
             message = f"There is no snapshot {snapshot_id}. `pressmark snapshot list` shows those that there are."
             raise Refused(error("unknown_snapshot", message))
-        return _decode(key, data, Record)
+        return decode(key, data, Record)
 
     def read(self, digest: str) -> bytes:
         key = _object_key(digest)
@@ -80,7 +81,7 @@ class Store:
     def open(self, snapshot_id: str) -> Snapshot:
         key, data = _record_key(snapshot_id), self.manifest_json(snapshot_id)
         _require_format(key, data, FORMAT)
-        manifest, record = _decode(key, data, Manifest), self.record(snapshot_id)
+        manifest, record = decode(key, data, Manifest), self.record(snapshot_id)
         if record != Record.of(manifest, record.stored_at, record.parts):
             raise _damaged(key, "disagrees with its manifest")
         return Snapshot(snapshot_id, manifest, self.read)
@@ -105,7 +106,7 @@ class Store:
         self._blobs.put([(_record_key(snapshot.id), canonical_json(record))])
 
     def point(self, name: str, pointer: Pointer) -> None:
-        self._blobs.put([(_pointer_key(name), canonical_json(pointer))])
+        self._blobs.put([(pointer_key(name), canonical_json(pointer))])
 
     def _lacking(self, snapshot: Snapshot, parts: list[bytes]) -> Iterator[Blob]:
         at_hand = {sha256(part): part for part in parts}
@@ -124,11 +125,11 @@ def _record_key(snapshot_id: str) -> str:
     return f"{_RECORDS}{snapshot_id}.json"
 
 
-def _pointer_key(name: str) -> str:
+def pointer_key(name: str) -> str:
     return f"{_POINTERS}{name}.json"
 
 
-def _decode(key: str, data: bytes, kind: type[_T]) -> _T:
+def decode(key: str, data: bytes, kind: type[_T]) -> _T:
     try:
         return msgspec.json.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as problem:
@@ -136,7 +137,7 @@ def _decode(key: str, data: bytes, kind: type[_T]) -> _T:
 
 
 def _require_format(key: str, data: bytes, known: int) -> None:
-    found = _decode(key, data, _Versioned).format
+    found = decode(key, data, _Versioned).format
     if found > known:
         message = f"This has format {found}, and this Pressmark reads up to format {known}. Upgrade Pressmark."
         raise Refused(error("newer_format", message, f"{STORE_FOLDER}/{key}"))

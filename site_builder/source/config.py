@@ -66,6 +66,11 @@ class Limits(Table, frozen=True):
     nesting: Positive = 100
     embed_depth: Positive = 10
     page_bytes: Positive = 20 * MB
+    query_characters: Positive = 1000
+
+
+class Service(Table, frozen=True):
+    url: str = ""
 
 
 class Config(Table, frozen=True):
@@ -79,6 +84,7 @@ class Config(Table, frozen=True):
     attachments: Attachments = Attachments()
     types: dict[str, NoteType] = {}
     limits: Limits = Limits()
+    service: Service = Service()
 
 
 def load_config(workspace: Path) -> Config:
@@ -110,7 +116,7 @@ def parse_config(data: bytes, depth: int = 0) -> Config:
         raise Refused(error("config_invalid", message, CONFIG_FILE, line)) from None
     config, problems = convert(table, Config)
     config = _normalised(config)
-    problems += [*_folder_problems(config, depth), *_site_problems(config.site)]
+    problems += [*_folder_problems(config, depth), *_site_problems(config.site), *_service_problems(config.service)]
     if problems:
         lines = toml_lines(text)
         raise Refused(
@@ -161,3 +167,8 @@ def _site_problems(site: Site) -> Iterator[Problem]:
         yield Problem(("site", "language"), f'"{site.language}" is not a language code such as "en", "zh" or "zh-TW".')
     if not site.name.strip():
         yield Problem(("site", "name"), '"site.name" is empty. Give the site a name, or remove the key.')
+
+
+def _service_problems(service: Service) -> Iterator[Problem]:
+    if service.url and not (_WEB_ADDRESS.fullmatch(service.url) and service.url.rstrip("/").count("/") == 2):
+        yield Problem(("service", "url"), '"service.url" must be like "https://docs.example.org", with no path.')

@@ -1,0 +1,47 @@
+"""The one place where the service's parts are wired together."""
+
+from litestar import Litestar
+from litestar.types import ASGIApp
+from site_builder.snapshot.search.indexes import Indexes
+
+from reader_service.database.connection import Database
+from reader_service.documents.library import Library
+from reader_service.documents.routes import document_routes
+from reader_service.http.envelope import enveloped
+from reader_service.http.errors import error_handler
+from reader_service.http.gate import Gate
+from reader_service.http.health import health_routes
+from reader_service.http.openapi import openapi_config
+from reader_service.http.origin import Origin
+from reader_service.identity.routes import identity_routes
+from reader_service.identity.sign_ins import SignIns
+from reader_service.identity.tokens import Tokens
+from reader_service.web.routes import error_page, web_routes
+from site_builder.workspace import Workspace
+
+_REQUEST_BYTES = 64 * 1024
+"""For every route that states no limit of its own."""
+
+
+def create_routes(workspace: Workspace, database: Database) -> Litestar:
+    config = workspace.config
+    library = Library(workspace.store(), workspace.publications(), Indexes(workspace.state / "cache"), config.limits)
+    sign_ins, tokens, origin = SignIns(database), Tokens(database), Origin(config.service.url)
+    handle = error_handler(error_page(config.site))
+    return Litestar(
+        route_handlers=[
+            health_routes(database, library.view),
+            identity_routes(sign_ins, origin),
+            document_routes(library),
+            web_routes(library, sign_ins, origin, config.site),
+        ],
+        middleware=[Gate(sign_ins, tokens, origin, library.view)],
+        exception_handlers={Exception: handle, 500: handle},
+        openapi_config=openapi_config(),
+        request_max_body_size=_REQUEST_BYTES,
+        logging_config=None,
+    )
+
+
+def create_app(workspace: Workspace, database: Database) -> ASGIApp:
+    return enveloped(create_routes(workspace, database))

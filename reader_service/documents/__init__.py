@@ -1,0 +1,3 @@
+"""Reading published snapshots."""
+
+__all__: list[str] = []

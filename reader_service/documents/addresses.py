@@ -1,0 +1,45 @@
+"""The URLs of pages and attachments, from the service's root."""
+
+from urllib.parse import quote, urlencode
+
+from reader_service.documents.view import View
+from site_builder.neutral import Target, relink_html
+from site_builder.snapshot.model import Document
+
+PAGES = "/workspace/docs"
+API = "/api/workspace/documents"
+
+
+def with_query(path: str, view: View, *, pin: bool = False, history: bool = False, **others: str) -> str:
+    """The URL stays in the view's snapshot if the request named it, and in history mode if that is on."""
+    query = {name: value for name, value in others.items() if value}
+    if pin or view.pinned:
+        query["snapshot"] = view.snapshot.id
+    if history or view.history:
+        query["history"] = "true"
+    return f"{path}?{urlencode(query, quote_via=quote)}" if query else path
+
+
+def page_url(view: View, path: str, anchor: str = "", *, pin: bool = False) -> str:
+    document = view.whole.documents.get(path)
+    url = with_query(f"{PAGES}/{quote(path)}", view, pin=pin, history=bool(document and document.superseded))
+    return url + Target("document", path, anchor).hash
+
+
+def citation(view: View, path: str, anchor: str = "") -> str:
+    """It names the snapshot, and history mode only if the document needs it."""
+    return page_url(View(view.whole, history=False, pinned=True, served=view.served), path, anchor)
+
+
+def url_of(view: View, target: Target) -> str:
+    if target.kind == "document":
+        return page_url(view, target.path, target.fragment)
+    if target.kind == "tag":
+        return with_query(PAGES, view, tag=target.path)
+    # Always pinned: the page and its pictures are one answer, even if a publish comes between them.
+    attachment = view.snapshot.attachments[target.path]
+    return with_query(f"{API}/attachment", view, pin=True, id=attachment.sha256) + target.hash
+
+
+def body_html(view: View, document: Document) -> str:
+    return relink_html(view.snapshot.html(document), lambda target: url_of(view, target))

@@ -1,0 +1,55 @@
+"""The published snapshots. It looks at the pointer for every request, so a publish needs no restart."""
+
+import threading
+from collections.abc import Container
+from functools import lru_cache
+
+from site_builder.snapshot.search.indexes import Indexes
+
+from reader_service.documents.view import Shelf, View
+from reader_service.documents.withdrawal import still_shown, withdrawn_attachments
+from reader_service.errors import ServiceError
+from site_builder.snapshot.publications import Publication, Publications, Published
+from site_builder.snapshot.search.model import Hit
+from site_builder.snapshot.store import Store
+from site_builder.source.config import Limits
+
+_OPEN_SNAPSHOTS = 8
+
+
+class Library:
+    def __init__(self, store: Store, publications: Publications, indexes: Indexes, limits: Limits) -> None:
+        self.store, self._publications, self._indexes, self._limits = store, publications, indexes, limits
+        self._open = lru_cache(_OPEN_SNAPSHOTS)(store.open)
+        self._shelf = lru_cache(_OPEN_SNAPSHOTS)(self._make_shelf)
+        self.log = lru_cache(2)(self._read_log)
+        # After a switch, one request opens the new snapshot and the others wait for it.
+        self._opening = threading.Lock()
+
+    def published(self) -> Published:
+        if (published := self._publications.current()) is None:
+            raise ServiceError("unavailable", "Nothing is published yet. An operator can run `pressmark sync`.")
+        return published
+
+    def view(self, snapshot_id: str | None = None, *, history: bool = False) -> View:
+        """That snapshot or an error; without an id, the one that is served."""
+        published = self.published()
+        wanted = published.internal if snapshot_id is None else snapshot_id
+        if wanted != published.internal and all(entry.internal != wanted for entry in self.log(published)):
+            raise ServiceError("not_found", "No such snapshot was published, or it has been pruned.")
+        with self._opening:
+            shelf = self._shelf(wanted, published.newest.internal)
+        return View(shelf, history, pinned=snapshot_id is not None, served=wanted == published.internal)
+
+    def search(self, view: View, query: str, among: Container[str], limit: int) -> list[Hit]:
+        """`among` holds the paths that may be found: the view's, or some of them."""
+        if len(query) > (most := self._limits.query_characters):
+            raise ServiceError("invalid", f"The query is over the limit of {most:,} characters. Shorten it.")
+        return self._indexes.search(view.snapshot, query, among, limit)
+
+    def _read_log(self, published: Published) -> tuple[Publication, ...]:
+        return tuple(self._publications.log(published))
+
+    def _make_shelf(self, snapshot_id: str, newest_id: str) -> Shelf:
+        snapshot, newest = self._open(snapshot_id), self._open(newest_id)
+        return Shelf(snapshot, still_shown(snapshot, newest), withdrawn_attachments(snapshot, newest))

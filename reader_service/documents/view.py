@@ -1,0 +1,81 @@
+"""One snapshot as a reader may see it. Everything in one answer comes from one View."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from reader_service.errors import ServiceError
+from site_builder.snapshot.model import Attachment, Document, Snapshot
+from site_builder.source.names import fold
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A snapshot's documents, less the withdrawn. It outlives the request, so what is worked out from it is kept."""
+
+    snapshot: Snapshot
+    documents: Mapping[str, Document]
+    """In navigation order."""
+    withdrawn_attachments: frozenset[str]
+
+    @cached_property
+    def in_force(self) -> "Shelf":
+        return replace(self, documents={path: d for path, d in self.documents.items() if not d.superseded})
+
+    @cached_property
+    def attachments(self) -> dict[str, Attachment]:
+        """Those that its documents use, by id, which is the hash of the bytes."""
+        used = {path for document in self.documents.values() for path in document.attachments}
+        used -= self.withdrawn_attachments
+        return {a.sha256: a for a in self.snapshot.manifest.attachments if a.path in used}
+
+    @cached_property
+    def by_folded_path(self) -> dict[str, Document]:
+        return {fold(path): document for path, document in self.documents.items()}
+
+
+@dataclass(frozen=True)
+class View:
+    whole: Shelf
+    """Superseded documents too: for links to them, and to say why one is not shown."""
+    history: bool
+    pinned: bool
+    """The request named the snapshot, so links stay in it."""
+    served: bool
+    """It is the snapshot that a request which names none gets."""
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.whole.snapshot
+
+    @property
+    def shelf(self) -> Shelf:
+        return self.whole if self.history else self.whole.in_force
+
+    @property
+    def documents(self) -> Mapping[str, Document]:
+        return self.shelf.documents
+
+    def among(self, paths: Iterable[str]) -> list[Document]:
+        """Those of the paths that this view shows."""
+        return [self.documents[path] for path in paths if path in self.documents]
+
+    def document(self, path: str) -> Document:
+        found = self.whole.documents.get(path) or self.whole.by_folded_path.get(fold(path))
+        if found is None:
+            raise ServiceError("not_found", "This snapshot has no such document.")
+        if found.superseded and not self.history:
+            message = "This document is superseded. Add history=true to read it."
+            raise ServiceError("not_found", message, superseded_by=self.successors(found))
+        return found
+
+    def successors(self, document: Document) -> list[str]:
+        """Either note may be the one that says so."""
+        claiming = (d.path for d in self.whole.documents.values() if document.path in d.supersedes)
+        named = (path for path in document.superseded_by if path in self.whole.documents)
+        return list(dict.fromkeys([*named, *claiming]))
+
+    def attachment(self, attachment_id: str) -> Attachment:
+        if (found := self.shelf.attachments.get(attachment_id)) is None:
+            raise ServiceError("not_found", "This snapshot has no such attachment.")
+        return found

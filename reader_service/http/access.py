@@ -1,0 +1,37 @@
+"""The rule that each route states, as `opt=Access.READ.rule`. A route that states none is closed to everyone."""
+
+from enum import Enum
+from typing import Any, cast
+
+from litestar import Request
+from litestar.handlers import BaseRouteHandler
+
+from reader_service.identity.model import Grant, Visitor
+
+AnyRequest = Request[Any, Any, Any]
+
+
+class Access(Enum):
+    OPEN = "open"
+    SIGNED_IN = "signed_in"
+    """A person, with or without grants. Never a token."""
+    READ = "read"
+    WRITE = "write"
+    PUBLISH = "publish"
+
+    @property
+    def rule(self) -> dict[str, "Access"]:
+        return {"access": self}
+
+    @property
+    def grant(self) -> Grant | None:
+        return None if self in (Access.OPEN, Access.SIGNED_IN) else cast(Grant, self.value)
+
+    @staticmethod
+    def of(handler: BaseRouteHandler) -> "Access | None":
+        return handler.opt.get("access")
+
+
+def visitor_of(request: AnyRequest) -> Visitor:
+    """Whom the gate let in. An open route has none."""
+    return cast(Visitor, request.scope["user"])

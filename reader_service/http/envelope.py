@@ -1,0 +1,58 @@
+"""Wraps the whole app, so that routing errors too get their request id, their headers and their line in the log."""
+
+import logging
+import time
+import uuid
+from typing import cast
+
+from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; connect-src 'self'; "
+    "img-src 'self' data: https:; media-src 'self' https:; frame-src 'self' https:; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_DEFAULT_HEADERS = {
+    b"cache-control": b"private, no-store",
+    b"content-security-policy": CONTENT_SECURITY_POLICY.encode(),
+    b"x-content-type-options": b"nosniff",
+    b"referrer-policy": b"same-origin",
+    b"cross-origin-resource-policy": b"same-origin",
+}
+"""A response may set its own instead."""
+
+_log = logging.getLogger("reader_service.requests")
+
+
+def request_id(scope: Scope) -> str:
+    return cast(str, scope["state"]["request_id"])
+
+
+def enveloped(app: ASGIApp) -> ASGIApp:
+    async def envelope(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await app(scope, receive, send)
+            return
+        method, started, status = scope["method"], time.perf_counter(), 0
+        identifier = uuid.uuid4().hex
+        # The app answers HEAD as GET; the server, which keeps its own scope, leaves the body out.
+        changes = {"method": "GET" if method == "HEAD" else method, "state": {"request_id": identifier}}
+        inner = cast(HTTPScope, {**scope, **changes})
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status, own = message["status"], list(message.get("headers", ()))
+                names = {name.lower() for name, _ in own}
+                defaults = [header for header in _DEFAULT_HEADERS.items() if header[0] not in names]
+                message["headers"] = [*own, *defaults, (b"x-request-id", identifier.encode())]
+            await send(message)
+
+        try:
+            await app(inner, receive, send_with_headers)
+        finally:
+            # The template, since a path names a document.
+            route, milliseconds = inner.get("path_template") or "-", (time.perf_counter() - started) * 1000
+            _log.info("%s %s %d %.1fms %s", method, route, status, milliseconds, identifier)
+
+    return envelope

@@ -1,0 +1,82 @@
+"""Decides whether a request may reach its route. The checks run in the order that the API promises."""
+
+import hmac
+from collections.abc import Callable
+
+from litestar import Request
+from litestar.concurrency import sync_to_thread
+from litestar.handlers import HTTPRouteHandler
+from litestar.middleware import ASGIMiddleware
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from reader_service.errors import ServiceError
+from reader_service.http.access import Access, AnyRequest
+from reader_service.http.origin import COOKIE, Origin, address_of
+from reader_service.identity.model import Visitor
+from reader_service.identity.secrets import csrf_token
+from reader_service.identity.sign_ins import SignIns
+from reader_service.identity.tokens import Tokens
+
+_SAFE_METHODS = ("GET", "HEAD")
+
+
+class Gate(ASGIMiddleware):
+    def __init__(
+        self, sign_ins: SignIns, tokens: Tokens, origin: Origin, require_snapshot: Callable[[], object]
+    ) -> None:
+        self._sign_ins, self._tokens, self._origin = sign_ins, tokens, origin
+        self._require_snapshot = require_snapshot
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
+        request: AnyRequest = Request(scope)
+        _limit_size(request)
+        access = Access.of(request.route_handler)
+        if access is Access.OPEN:
+            self._refuse_other_origins(request)
+        else:
+            await sync_to_thread(self._admit, request, access)
+        await next_app(scope, receive, send)
+
+    def _admit(self, request: AnyRequest, access: Access | None) -> None:
+        visitor = request.scope["user"] = self._identify(request)
+        if access is None:
+            raise ServiceError("forbidden", "This is open to nobody.")
+        if visitor.sign_in is None and access is not Access.READ:
+            raise ServiceError("forbidden", "A token can only read documents. Sign in to do this.")
+        if access.grant and not visitor.may(access.grant):
+            lacking = access.grant if visitor.may("read") else "read"
+            raise ServiceError("forbidden", f"This needs the grant `{lacking}`. Ask an operator for it.", grant=lacking)
+        if visitor.sign_in and request.method not in _SAFE_METHODS:
+            self._refuse_other_origins(request)
+            if not hmac.compare_digest(
+                request.headers.get("x-csrf-token", "").encode(), csrf_token(visitor.sign_in).encode()
+            ):
+                raise ServiceError("csrf_failed", "Send this sign-in's `csrf_token` in the header X-CSRF-Token.")
+        if access.grant:
+            self._require_snapshot()
+
+    def _identify(self, request: AnyRequest) -> Visitor:
+        if (token := bearer_token(request)) is not None:
+            visitor = self._tokens.visitor(token, address_of(request))
+        else:
+            visitor = self._sign_ins.visitor(request.cookies.get(COOKIE, ""))
+        if visitor is None:
+            raise ServiceError("unauthenticated", "Sign in, or send a token that is still valid.")
+        return visitor
+
+    def _refuse_other_origins(self, request: AnyRequest) -> None:
+        if request.method not in _SAFE_METHODS and self._origin.is_foreign(request):
+            raise ServiceError("csrf_failed", "This came from another site. Behind a proxy, set `[service] url`.")
+
+
+def bearer_token(request: AnyRequest) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def _limit_size(request: AnyRequest) -> None:
+    """A body that does not state its size is stopped at the same limit as it is read."""
+    handler, length = request.route_handler, request.headers.get("content-length", "")
+    limit = handler.resolve_request_max_body_size() if isinstance(handler, HTTPRouteHandler) else None
+    if limit is not None and length.isdecimal() and int(length) > limit:
+        raise ServiceError("too_large", f"The request is over the limit of {limit:,} bytes.", limit=limit)

@@ -1,0 +1,3 @@
+"""Who is asking: accounts, grants, sign-ins and tokens."""
+
+__all__: list[str] = []

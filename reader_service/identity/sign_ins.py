@@ -1,0 +1,74 @@
+"""Signing in with a password, and the row that a cookie stands for."""
+
+import time
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from reader_service.database.connection import Database
+from reader_service.database.tables import sign_ins, users
+from reader_service.errors import ServiceError
+from reader_service.identity.accounts import name_key
+from reader_service.identity.model import User, Visitor
+from reader_service.identity.secrets import new_secret, password_matches, secret_hash
+from reader_service.identity.throttle import Throttle
+
+SIGN_IN_SECONDS = 12 * 3600
+
+_SIGNED_IN = (
+    select(users)
+    .join(sign_ins)
+    .where(sign_ins.c.secret_hash == bindparam("hash"), sign_ins.c.expires_at > bindparam("now"), ~users.c.disabled)
+)
+
+
+class SignIns:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # The tight limit is for a name at one address, so that a stranger cannot lock its owner out with a few tries.
+        self._throttles = (Throttle(10, 300), Throttle(100, 300), Throttle(100, 300))
+
+    def begin(self, name: str, password: str, address: str) -> Visitor:
+        key = name_key(name)
+        counted = list(zip(self._throttles, ((key, address), address, key), strict=True))
+        for throttle, counted_key in counted:  # Before the check, or many tries at once would all pass.
+            throttle.count(counted_key)
+        try:
+            visitor = self._check(key, password)
+        except ServiceError:
+            _take_back(counted)
+            raise
+        if visitor is None:
+            raise ServiceError("unauthenticated", "The name or the password is wrong.")
+        _take_back(counted)
+        return visitor
+
+    def visitor(self, secret: str) -> Visitor | None:
+        with self._database.read() as connection:
+            row = connection.execute(_SIGNED_IN, {"hash": secret_hash(secret), "now": time.time()}).first()
+        return Visitor(User.of(row), secret) if row else None
+
+    def end(self, secret: str) -> None:
+        with self._database.write() as connection:
+            connection.execute(delete(sign_ins).where(sign_ins.c.secret_hash == secret_hash(secret)))
+
+    def _check(self, key: str, password: str) -> Visitor | None:
+        named = select(users).where(users.c.name_key == key, ~users.c.disabled)
+        with self._database.read() as connection:
+            row = connection.execute(named).first()
+        if not password_matches(row.password_hash if row else None, password) or row is None:
+            return None
+        secret, now = new_secret(), time.time()
+        with self._database.write() as connection:
+            # The password may have been changed while it was being checked.
+            if connection.execute(named.where(users.c.password_hash == row.password_hash)).first() is None:
+                return None
+            connection.execute(delete(sign_ins).where(sign_ins.c.expires_at <= now))
+            values = {"secret_hash": secret_hash(secret), "user_id": row.id, "expires_at": now + SIGN_IN_SECONDS}
+            connection.execute(insert(sign_ins).values(values))
+        return Visitor(User.of(row), secret)
+
+
+def _take_back(counted: list[tuple[Throttle, object]]) -> None:
+    """Only a wrong password counts."""
+    for throttle, key in counted:
+        throttle.take_back(key)

@@ -1,0 +1,3 @@
+"""The reader's pages."""
+
+__all__: list[str] = []

@@ -1,0 +1,76 @@
+"""Which snapshots were published, and which of them is served.
+
+Each publication is an entry in a numbered log. It counts only once the `published` pointer has reached its number,
+so one atomic write switches readers over, and an entry left by a killed writer is simply written again.
+"""
+
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from site_builder.snapshot.blobs import Blobs
+from site_builder.snapshot.model import canonical_json
+from site_builder.snapshot.records import Pointer
+from site_builder.snapshot.store import PUBLICATIONS, decode, pointer_key
+
+PUBLISHED = "published"
+
+
+class Publication(Pointer, frozen=True):
+    number: int
+    commit: str
+    """What was built. A snapshot's `revision` can be older."""
+    published_at: datetime
+
+
+class Published(Pointer, frozen=True):
+    """The pointer. Its two ids are those that are served."""
+
+    newest: Publication
+    held: bool = False
+    """After a rollback, until it is released."""
+    edition: int = 0
+    """Changes with the log, so that a reader knows when to read that again."""
+
+
+class Publications:
+    """Anyone may read; a writer holds the workspace lock."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
+
+    def current(self) -> Published | None:
+        key = pointer_key(PUBLISHED)
+        data = self._blobs.get(key)
+        return None if data is None else decode(key, data, Published)
+
+    def log(self, published: Published) -> list[Publication]:
+        """Oldest first, without those that were pruned."""
+        keys = [key for key in self._blobs.list(PUBLICATIONS) if key < _entry_key(published.newest.number)]
+        earlier = [decode(key, data, Publication) for key in keys if (data := self._blobs.get(key)) is not None]
+        return [*earlier, published.newest]
+
+    def publish(self, snapshots: Pointer, commit: str) -> Published:
+        """Both snapshots are in the store already."""
+        before = self.current()
+        number, edition = (before.newest.number + 1, before.edition + 1) if before else (1, 0)
+        entry = Publication(snapshots.public, snapshots.internal, number, commit, datetime.now(UTC))
+        self._blobs.put([(_entry_key(number), canonical_json(entry))])
+        return self._point(Published(snapshots.public, snapshots.internal, entry, edition=edition))
+
+    def serve(self, published: Published, snapshots: Pointer, *, held: bool) -> Published:
+        return self._point(replace(published, public=snapshots.public, internal=snapshots.internal, held=held))
+
+    def forget(self, published: Published, entries: list[Publication]) -> Published:
+        """Their snapshots can no longer be named. Never the newest, nor the one that is served."""
+        for entry in entries:
+            self._blobs.delete(_entry_key(entry.number))
+        return self._point(replace(published, edition=published.edition + 1))
+
+    def _point(self, published: Published) -> Published:
+        self._blobs.put([(pointer_key(PUBLISHED), canonical_json(published))])
+        return published
+
+
+def _entry_key(number: int) -> str:
+    return f"{PUBLICATIONS}{number:010}.json"

@@ -1,0 +1,13 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.reader_service.services import serving
+from tests.workspaces import make_workspace
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Takes what `make_workspace` takes, and gives a running Service over it."""
+    with ExitStack() as stack:
+        yield lambda notes, **options: stack.enter_context(serving(make_workspace(tmp_path / "ws", notes, **options)))
