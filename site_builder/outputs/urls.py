@@ -78,10 +78,12 @@ def plan_urls(manifest: Manifest) -> UrlPlan:
     names = tag_names(documents)
     tag_index = places.take_near("tags" if places.is_free("tags") else "tag-index") if names else None
     tags = places.share({key: slug_path(f"tags/{key}") for key in names})
-    redirects = {old: pages[path] for old, path in _former_places(documents) if places.take(old)}
+    redirects = _redirects(documents, pages, places)
+    indexes = [fold(f"{place}/index.html") for place in (*pages.values(), *redirects)]
+    paths = [document.path for document in documents] + [file.path for file in manifest.attachments]
     return UrlPlan(
         pages={path: _page_url(place) for path, place in pages.items()},
-        files=_raw_files([document.path for document in documents] + [file.path for file in manifest.attachments]),
+        files=_raw_files(paths, (file.removeprefix("raw/") for file in indexes if file.startswith("raw/"))),
         tags={key: _page_url(place) for key, place in tags.items()},
         tag_index=_page_url(tag_index) if tag_index else None,
         redirects={_page_url(old): _page_url(new) for old, new in redirects.items()},
@@ -121,6 +123,17 @@ class _Places:
         return granted | {name: self.take_near(wishes[name]) for name in names if name not in granted}
 
 
+def _redirects(documents: Iterable[Document], pages: Mapping[str, str], places: _Places) -> dict[str, str]:
+    """Two spellings of one place may both redirect to one page: their files are the same."""
+    redirects: dict[str, str] = {}
+    owners: dict[str, str] = {}
+    for old, path in _former_places(documents):
+        if places.take(old) or owners.get(fold(old)) == path:
+            owners[fold(old)] = path
+            redirects[old] = pages[path]
+    return redirects
+
+
 def _former_places(documents: Iterable[Document]) -> Iterator[tuple[str, str]]:
     by_path = sorted(documents, key=lambda document: document.path)
     for document in by_path:
@@ -129,11 +142,15 @@ def _former_places(documents: Iterable[Document]) -> Iterator[tuple[str, str]]:
         for alias in document.aliases:
             if "/" in alias and not permalink_fault(alias):
                 yield note_place(alias), document.path
+                # It may be a former permalink, which was served as written.
+                if " " not in alias and not alias.lower().endswith(".md"):
+                    yield permalink_place(alias), document.path
 
 
-def _raw_files(paths: list[str]) -> dict[str, str]:
+def _raw_files(paths: list[str], pages: Iterable[str]) -> dict[str, str]:
+    """`pages` are the folded names of the files that pages have inside `raw/`."""
     folders = {fold(path[:end]) for path in paths for end, character in enumerate(path) if character == "/"}
-    taken: set[str] = set()
+    taken = set(pages)
     urls = {}
     for path in sorted(paths):
         stem, suffix = posixpath.splitext(path)

@@ -90,3 +90,18 @@ def test_no_two_things_share_a_file_on_any_file_system(paths):
     assert len(set(files)) == len(files)
     assert not any(other.startswith(file + "/") for file in files for other in files)
     assert all(len(name.encode()) <= 255 for file in files for name in file.split("/"))
+
+
+def test_a_former_permalink_among_the_aliases_redirects_as_it_was_written():
+    snapshot = snapshot_of(note("a.md", aliases=("/Docs/API", "c++/intro")))
+    assert plan_urls(snapshot.manifest).redirects == dict.fromkeys(
+        ("docs/api/", "Docs/API/", "c/intro/", "c%2B%2B/intro/"), "a/"
+    )
+
+
+def test_an_html_attachment_never_replaces_a_page():
+    snapshot = snapshot_of(note("raw/demo.md"), files={"demo/index.html": b"", "other/index.html": b""})
+    urls = plan_urls(snapshot.manifest)
+    assert urls.pages["raw/demo.md"] == "raw/demo/"
+    assert urls.files["demo/index.html"] == "raw/demo/index-2.html"
+    assert urls.files["other/index.html"] == "raw/other/index.html"
