@@ -5,6 +5,7 @@
 import { createInstance } from "../pagefind/pagefind.js";
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]{1,24}/gu;
+const ENGLISH_ENDING = /(?<=\b[a-z]{4,})(?:ing|ed|ies|(?<=[sxz]|[cs]h)es|(?<![su])s)\b/gi;
 const LONGEST_WORD = 6;
 const SHORTEST_STEM = 3;
 const READINGS = 4;
@@ -58,7 +59,9 @@ async function readings(query) {
     const chosen = runs.map((ways) => ways[rank] ?? ways[0]);
     return query.replace(UNSPACED, () => ` ${chosen.shift().join(" ")} `).trim();
   };
-  return [...new Set(Array.from({ length: READINGS }, reading))];
+  const typed = Array.from({ length: READINGS }, reading);
+  // An index with Chinese has no stems, but a word without its ending matches the start of its other forms.
+  return [...new Set([...typed, ...typed.map((words) => words.replace(ENGLISH_ENDING, ""))])];
 }
 
 const plainWords = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").match(/[\p{L}\p{N}]+/gu) ?? [];

@@ -2,6 +2,8 @@
 (() => {
   const PAGE_SIZE = 8;
   const SECTIONS_SHOWN = 2;
+  // A page is indexed with its title and aliases first, up to an invisible separator.
+  const BEFORE_BODY = /^.*\u2063[.\s\u200b]*/s;
   const root = new URL("..", document.currentScript.src);
   const dialog = document.querySelector("dialog.search");
   const [input, status, list, more] = ["input", ".search-status", ".search-results", ".search-more"].map((selector) =>
@@ -17,7 +19,7 @@
     link.href = url;
     link.appendChild(document.createElement("strong")).textContent = title;
     // Pagefind escapes an excerpt's text and adds only <mark>.
-    link.appendChild(document.createElement("p")).innerHTML = excerpt;
+    link.appendChild(document.createElement("p")).innerHTML = excerpt.replace(BEFORE_BODY, "");
     return link;
   }
 

@@ -13,6 +13,11 @@ GUIDE = (
     f"<table><tr><td>{'wide' * 60}</td></tr></table>"
 )
 
+SUMS = (
+    '<p>We reduced the boxes.</p><math><menclose notation="box"><mi>y</mi></menclose>'
+    '<menclose notation="updiagonalstrike"><mi>x</mi><mrow class="menclose-updiagonalstrike"></mrow></menclose></math>'
+)
+
 
 @pytest.fixture(scope="package")
 def snapshot():
@@ -47,6 +52,7 @@ def snapshot():
         ),
         note("Odd.md", title=HOSTILE, summary=HOSTILE, aliases=(HOSTILE,), properties={HOSTILE: HOSTILE}),
         note("Chart.md", '<pre class="diagram"><code>graph TD\nA --&gt; B</code></pre><pre class="diagram">?!</pre>'),
+        note("Sums.md", SUMS),
         *(note(f"log/Day {n}.md", "<p>Routine z</p>") for n in range(30)),
         files={PICTURE.path: b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'},
         url="https://example.org/handbook/",

@@ -1,5 +1,6 @@
 """The site in Chromium, served under a sub-path. Every test also fails on a console error or an outside request."""
 
+import re
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -56,6 +57,27 @@ def test_search_finds_english_chinese_titles_and_aliases_on_an_english_site(page
     page.goto("log/day-1/")
     expect(search(page, query).first).to_have_text("Set up")
     assert page.locator("html").get_attribute("lang") == "en"
+
+
+@pytest.mark.parametrize("query", ["reduce", "reduces", "reducing", "box"])
+def test_search_finds_other_forms_of_an_english_word_on_a_site_with_chinese(page, query):
+    page.goto("./")
+    expect(search(page, query)).to_have_text(["Sums"])
+
+
+@pytest.mark.parametrize(("query", "excerpt"), [("reduced", "^We reduced"), ("Quickstart", "^(?!.*Quickstart)")])
+def test_an_excerpt_leaves_out_the_title_and_aliases(page, query, excerpt):
+    page.goto("./")
+    expect(search(page, query)).to_have_count(1)
+    expect(page.locator(".search-results p").first).to_have_text(re.compile(excerpt))
+
+
+def test_boxed_and_cancelled_maths_is_drawn(page):
+    page.goto("sums/")
+    expect(page.locator("menclose").first).to_have_css("border-top-width", "1px")
+    stroke = page.locator(".menclose-updiagonalstrike")
+    expect(stroke).to_have_css("background-image", re.compile("linear-gradient"))
+    assert stroke.bounding_box() == pytest.approx(page.locator("menclose").last.bounding_box(), abs=1)
 
 
 def test_a_search_result_leads_to_its_section_by_keyboard(page, root):
