@@ -14,6 +14,9 @@ from site_builder.outputs.pages import current_documents
 from site_builder.outputs.urls import UrlPlan, root_of
 from site_builder.snapshot.model import Document, SiteSettings, Snapshot
 
+# An underscore inside a word and an ampersand that starts no entity are plain text already.
+_MARKUP = re.compile(r"[\\\[\]<`*]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~)|(?<!\S)#(?=#*$)")
+
 
 def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
     here = plan.files[document.path]
@@ -103,4 +106,4 @@ def _introduction(site: SiteSettings) -> str:
 
 def _text(text: str) -> str:
     """On one line, and safe inside a Markdown link."""
-    return re.sub(r"[\\\[\]<`*]", r"\\\g<0>", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

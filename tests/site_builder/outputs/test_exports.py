@@ -1,7 +1,14 @@
 import json
 from xml.etree import ElementTree
 
+import pytest
 import yaml
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+
+from site_builder.outputs.exports import llms_full, llms_index
+from site_builder.outputs.urls import plan_urls
+from tests.site_builder.outputs.snapshots import HOSTILE, note, snapshot_of
 
 
 def test_raw_markdown_has_public_metadata_and_links_that_resolve_from_it(site):
@@ -40,3 +47,11 @@ def test_the_sitemap_lists_pages_but_no_redirects(site):
     urls = {entry[0].text for entry in ElementTree.parse(site / "sitemap.xml").getroot()}
     assert {"https://example.org/handbook/", "https://example.org/handbook/start/"} <= urls
     assert "https://example.org/handbook/guide/set-up/" not in urls
+
+
+@pytest.mark.parametrize("title", ["__init__", "a_b & c", "&amp; &#35;", "~~a~~", "Dial #", HOSTILE])
+def test_a_title_reads_as_itself_in_the_llms_files(title):
+    snapshot = snapshot_of(note("a.md", title=title))
+    for export, selector in ((llms_index, "li a"), (llms_full, "hr ~ h1")):
+        html = MarkdownIt().enable("strikethrough").render(export(snapshot, plan_urls(snapshot.manifest)))
+        assert BeautifulSoup(html, "html.parser").select_one(selector).get_text() == title
