@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 import yaml
 
 from site_builder.neutral import Target, relink_markdown
+from site_builder.outputs.footnotes import with_unused_labels
 from site_builder.outputs.pages import current_documents
 from site_builder.outputs.urls import UrlPlan, root_of
 from site_builder.snapshot.model import Document, SiteSettings, Snapshot
@@ -59,11 +60,13 @@ def llms_full(snapshot: Snapshot, plan: UrlPlan) -> str:
         return plan.url(target) if target.kind == "tag" else plan.files[target.path] + target.hash
 
     parts = [_introduction(snapshot.manifest.site)]
+    labels: set[str] = set()
     for document in current_documents(snapshot):
         parts += ["---", f"Source: [{_text(document.path)}]({plan.files[document.path]})"]
         if not document.starts_with_title:
             parts.append(f"# {_text(document.title)}")
-        parts.append(relink_markdown(snapshot.markdown(document), url_of).strip("\n"))
+        body = relink_markdown(snapshot.markdown(document), url_of).strip("\n")
+        parts.append(with_unused_labels(body, labels))
     return "\n\n".join(parts) + "\n"
 
 

@@ -55,3 +55,11 @@ def test_a_title_reads_as_itself_in_the_llms_files(title):
     for export, selector in ((llms_index, "li a"), (llms_full, "hr ~ h1")):
         html = MarkdownIt().enable("strikethrough").render(export(snapshot, plan_urls(snapshot.manifest)))
         assert BeautifulSoup(html, "html.parser").select_one(selector).get_text() == title
+
+
+def test_notes_that_share_a_footnote_label_keep_their_own_footnotes_in_llms_full():
+    code = "`[^1]` \\[^1]\n\n```\n[^1]: sample\n```"
+    snapshot = snapshot_of(*(note(f"{n}.md", markdown=f"{n}[^1] {code}\n\n[^1]: of {n}\n") for n in "abc"))
+    text = llms_full(snapshot, plan_urls(snapshot.manifest))
+    for name, label in (("a", "1"), ("b", "1-2"), ("c", "1-3")):
+        assert f"{name}[^{label}] {code}\n\n[^{label}]: of {name}\n" in text
