@@ -2,8 +2,8 @@
 
 import math
 import threading
-import time
 from collections import deque
+from time import monotonic
 
 from reader_service.errors import ServiceError
 
@@ -16,7 +16,7 @@ class Throttle:
 
     def count(self, key: object) -> None:
         """Counts one event, or raises `rate_limited` if the key has had its share."""
-        now = time.monotonic()
+        now = monotonic()
         with self._lock:
             self._forget_idle_keys(now)
             events = self._events.get(key, deque())

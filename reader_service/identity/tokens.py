@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, delete, insert, select
 from reader_service.database.connection import Database
 from reader_service.database.tables import tokens, users
 from reader_service.errors import ServiceError
+from reader_service.identity.accounts import name_key
 from reader_service.identity.model import User, Visitor
 from reader_service.identity.secrets import new_secret, secret_hash
 from reader_service.identity.throttle import Throttle
@@ -46,11 +47,14 @@ class Tokens:
             rows = connection.execute(query.where(users.c.id == user.id) if user else query)
             return [Token(row.id, row.name, row.label, row.created_at) for row in rows]
 
-    def revoke(self, id_or_secret: str) -> None:
-        named = (tokens.c.id == id_or_secret) | (tokens.c.secret_hash == secret_hash(id_or_secret))
+    def revoke(self, which: str) -> int:
+        """By id, by the token itself, or all of the user of that name. Gives how many."""
+        owner = select(users.c.id).where(users.c.name_key == name_key(which))
+        named = (tokens.c.id == which) | (tokens.c.secret_hash == secret_hash(which)) | tokens.c.user_id.in_(owner)
         with self._database.write() as connection:
-            if not connection.execute(delete(tokens).where(named)).rowcount:
+            if not (count := connection.execute(delete(tokens).where(named)).rowcount):
                 raise ServiceError("not_found", "There is no such token. `pressmark token list` shows their ids.")
+        return count
 
     def visitor(self, secret: str, address: str) -> Visitor | None:
         """A good token passes however many bad ones came from its address: none can be guessed."""
