@@ -29,7 +29,9 @@
       .filter((section) => section.anchor && section.title !== page.meta.title)
       .sort((a, b) => b.locations.length - a.locations.length)
       .slice(0, SECTIONS_SHOWN);
-    const opening = page.sub_results.find((section) => !section.anchor || section.title === page.meta.title);
+    const opening = page.sub_results
+      .filter((section) => !section.anchor || section.title === page.meta.title)
+      .find((section) => section.excerpt.replace(BEFORE_BODY, ""));
     const item = document.createElement("li");
     item.append(
       hit(page.meta.title, url, opening?.excerpt ?? (sections.length ? "" : page.excerpt)),

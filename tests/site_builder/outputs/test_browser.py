@@ -65,7 +65,9 @@ def test_search_finds_other_forms_of_an_english_word_on_a_site_with_chinese(page
     expect(search(page, query)).to_have_text(["Sums"])
 
 
-@pytest.mark.parametrize(("query", "excerpt"), [("reduced", "^We reduced"), ("Quickstart", "^(?!.*Quickstart)")])
+@pytest.mark.parametrize(
+    ("query", "excerpt"), [("reduced", "^We reduced"), ("Quickstart", "^First"), ("Welcome", "go")]
+)
 def test_an_excerpt_leaves_out_the_title_and_aliases(page, query, excerpt):
     page.goto("./")
     expect(search(page, query)).to_have_count(1)
