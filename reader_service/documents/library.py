@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from site_builder.snapshot.search.indexes import Indexes
 
+from reader_service.documents.sources import Sources
 from reader_service.documents.view import Shelf, View
 from reader_service.documents.withdrawal import still_shown, withdrawn_attachments
 from reader_service.errors import ServiceError
@@ -20,7 +21,8 @@ _OPEN_SNAPSHOTS = 8
 class Library:
     def __init__(self, store: Store, publications: Publications, indexes: Indexes, limits: Limits) -> None:
         self.store, self._publications, self._indexes, self._limits = store, publications, indexes, limits
-        self._open = lru_cache(_OPEN_SNAPSHOTS)(store.open)
+        self.sources = Sources(store)
+        self.open = lru_cache(_OPEN_SNAPSHOTS)(store.open)
         self._shelf = lru_cache(_OPEN_SNAPSHOTS)(self._make_shelf)
         self.log = lru_cache(2)(self._read_log)
         # After a switch, one request opens the new snapshot and the others wait for it.
@@ -43,13 +45,16 @@ class Library:
 
     def search(self, view: View, query: str, among: Container[str], limit: int) -> list[Hit]:
         """`among` holds the paths that may be found: the view's, or some of them."""
+        self.check_query(query)
+        return self._indexes.search(view.snapshot, query, among, limit) if query.strip() else []
+
+    def check_query(self, query: str) -> None:
         if len(query) > (most := self._limits.query_characters):
             raise ServiceError("invalid", f"The query is over the limit of {most:,} characters. Shorten it.")
-        return self._indexes.search(view.snapshot, query, among, limit)
 
     def _read_log(self, published: Published) -> tuple[Publication, ...]:
         return tuple(self._publications.log(published))
 
     def _make_shelf(self, snapshot_id: str, newest_id: str) -> Shelf:
-        snapshot, newest = self._open(snapshot_id), self._open(newest_id)
+        snapshot, newest = self.open(snapshot_id), self.open(newest_id)
         return Shelf(snapshot, still_shown(snapshot, newest), withdrawn_attachments(snapshot, newest))

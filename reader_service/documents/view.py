@@ -33,6 +33,14 @@ class Shelf:
     def by_folded_path(self) -> dict[str, Document]:
         return {fold(path): document for path, document in self.documents.items()}
 
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Where each document stands in the snapshot, counting the withdrawn."""
+        return {path: place for place, path in enumerate(self.snapshot.documents)}
+
+    def find(self, path: str) -> Document | None:
+        return self.documents.get(path) or self.by_folded_path.get(fold(path))
+
 
 @dataclass(frozen=True)
 class View:
@@ -61,7 +69,7 @@ class View:
         return [self.documents[path] for path in paths if path in self.documents]
 
     def document(self, path: str) -> Document:
-        found = self.whole.documents.get(path) or self.whole.by_folded_path.get(fold(path))
+        found = self.whole.find(path)
         if found is None:
             raise ServiceError("not_found", "This snapshot has no such document.")
         if found.superseded and not self.history:
@@ -74,6 +82,13 @@ class View:
         claiming = (d.path for d in self.whole.documents.values() if document.path in d.supersedes)
         named = (path for path in document.superseded_by if path in self.whole.documents)
         return list(dict.fromkeys([*named, *claiming]))
+
+    def backlinks(self, document: Document) -> list[Document]:
+        return self.among(self.snapshot.backlinks.get(document.path, ()))
+
+    def attachments(self, document: Document) -> list[Attachment]:
+        paths = (path for path in document.attachments if path not in self.whole.withdrawn_attachments)
+        return [self.snapshot.attachments[path] for path in paths]
 
     def attachment(self, attachment_id: str) -> Attachment:
         if (found := self.shelf.attachments.get(attachment_id)) is None:

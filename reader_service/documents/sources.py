@@ -1,0 +1,56 @@
+"""Which source each path had in a snapshot, without opening the snapshot.
+
+Most parts of a stored manifest are shared with its neighbours in the log, and each part is read once.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from msgspec import Struct
+
+from site_builder.snapshot.store import Store, decode
+
+_KEPT_SNAPSHOTS, _KEPT_PARTS = 4096, 65536
+
+
+class Source(Struct, frozen=True):
+    path: str
+    source_sha256: str = ""
+    """Empty for an attachment."""
+    embeds: tuple[str, ...] = ()
+
+
+class _Part(Struct):
+    documents: tuple[Source | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class SnapshotSources:
+    revision: str | None
+    parts: tuple[Mapping[str, Source], ...]
+
+    def get(self, path: str) -> Source | None:
+        return next((part[path] for part in self.parts if path in part), None)
+
+    def __contains__(self, path: object) -> bool:
+        return any(path in part for part in self.parts)
+
+
+class Sources:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.of = lru_cache(_KEPT_SNAPSHOTS)(self._read_snapshot)
+        self._part = lru_cache(_KEPT_PARTS)(self._read_part)
+
+    def _read_snapshot(self, snapshot_id: str) -> SnapshotSources:
+        record = self._store.record(snapshot_id)
+        last = len(record.parts) - 1
+        parts = (self._part(digest, place == 0, place == last) for place, digest in enumerate(record.parts))
+        return SnapshotSources(record.revision, tuple(parts))
+
+    def _read_part(self, digest: str, first: bool, last: bool) -> dict[str, Source]:
+        # A manifest is cut just after an entry of a list. Closing that list at each cut makes a part JSON again.
+        whole = (b"" if first else b'{"documents":[null') + self._store.read(digest) + (b"" if last else b"]}")
+        entries = decode(digest, whole, _Part).documents
+        return {entry.path: entry for entry in entries if entry and entry.source_sha256}
