@@ -1,9 +1,9 @@
-"""Asks git questions. Nothing here writes to the repository, or depends on the user's git settings."""
+"""Runs git. No question that is asked here writes to the repository, or depends on the user's git settings."""
 
 import os
 import shutil
 import tempfile
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,45 +35,61 @@ class Repository:
 
     root: Path
 
+    @classmethod
+    def create(cls, root: Path, object_format: str) -> "Repository":
+        """An empty one on the branch `main`, in a new folder, with nothing from the user's templates."""
+        from git import Git, GitError
+
+        root.mkdir()
+        options = ["--quiet", "--template=", "--initial-branch=main", f"--object-format={object_format}"]
+        try:
+            Git(root).execute(["git", "init", *options], env=_environment(root, root / ".git"))
+        except GitError as problem:
+            raise _failure(str(problem)) from None
+        return cls(root)
+
+    def object_format(self) -> str:
+        return self.run("rev-parse", "--show-object-format").decode().strip()
+
     def commit(self, rev: str) -> str | None:
-        found = self._run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{rev}^{{commit}}", success=(0, 1))
+        found = self.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{rev}^{{commit}}", success=(0, 1))
         return found.decode().strip() or None
 
     def is_shallow(self) -> bool:
-        return self._run("rev-parse", "--is-shallow-repository").startswith(b"true")
+        return self.run("rev-parse", "--is-shallow-repository").startswith(b"true")
 
     def ignores(self, name: str) -> bool:
         # check-ignore refuses to take literal pathspecs; "./" keeps a name from being read as a magic one.
-        return bool(self._run("--no-literal-pathspecs", "check-ignore", "--", f"./{name}", success=(0, 1)))
+        return bool(self.run("--no-literal-pathspecs", "check-ignore", "--", f"./{name}", success=(0, 1)))
 
     def lfs_folder(self) -> Path:
-        storage = os.fsdecode(self._run("config", "--default", "lfs", "--get", "lfs.storage").strip())
-        return self.root / os.fsdecode(self._run("rev-parse", "--git-common-dir").rstrip(b"\r\n")) / storage
+        storage = os.fsdecode(self.run("config", "--default", "lfs", "--get", "lfs.storage").strip())
+        return self.root / os.fsdecode(self.run("rev-parse", "--git-common-dir").rstrip(b"\r\n")) / storage
 
     def files(self, commit: str) -> Iterator[tuple[str, str, str, int]]:
         """Name, mode, blob and size."""
-        for record in _records(self._run("ls-tree", "-r", "-l", "-z", commit)):
+        for record in _records(self.run("ls-tree", "-r", "-l", "-z", commit)):
             facts, _, name = record.partition("\t")
             mode, _, blob, size = facts.split()
             yield name, mode, blob, int(size) if size.isdigit() else 0
 
     def status(self) -> list[tuple[str, str]]:
         """Two-letter code and name of each file that is changed, or is untracked and not ignored."""
-        found = self._run("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
+        found = self.run("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
         return [(record[:2], record[3:]) for record in _records(found)]
 
     def hashes(self, names: Sequence[str]) -> dict[str, str]:
         """The blobs that these files would be if they were added. One that cannot be read ends the answer."""
         names = [name for name in names if "\n" not in name]
         request = os.fsencode("".join(f"./{name}\n" for name in names))
-        found = self._run("hash-object", "--stdin-paths", stdin=request, success=(0, 128)) if names else b""
+        found = self.run("hash-object", "--stdin-paths", stdin=request, success=(0, 128)) if names else b""
         return dict(zip(names, found.decode().split(), strict=False))
 
     def blobs(self, wanted: Iterable[str]) -> dict[str, bytes]:
         """By id, or by `COMMIT:NAME`. What does not exist is left out."""
         wanted = list(dict.fromkeys(wanted))
         request = os.fsencode("".join(f"{blob}\n" for blob in wanted))
-        answer = self._run("cat-file", "--batch", stdin=request) if wanted else b""
+        answer = self.run("cat-file", "--batch", stdin=request) if wanted else b""
         found, position = {}, 0
         for blob in wanted:
             start = answer.index(b"\n", position) + 1
@@ -85,7 +101,7 @@ class Repository:
         return found
 
     def differences(self, old: str, new: str) -> list[str]:
-        return _records(self._run("diff-tree", *_NAMES_ONLY, old, new))
+        return _records(self.run("diff-tree", *_NAMES_ONLY, old, new))
 
     def first_parents(self, commit: str) -> Generator[Change, None, None]:
         """Newest first, and only as far back as the caller reads."""
@@ -102,20 +118,23 @@ class Repository:
                 process.proc.kill()
                 process.proc.communicate()
 
-    def _command(self, *arguments: str) -> list[str]:
-        return ["git", "-C", str(self.root), *arguments]
-
-    def _run(self, *arguments: str, stdin: bytes = b"", success: tuple[int, ...] = (0,)) -> bytes:
+    def run(
+        self, *arguments: str, stdin: bytes = b"", success: tuple[int, ...] = (0,), env: Mapping[str, str] | None = None
+    ) -> bytes:
+        """Any git command. One that writes is for a repository of Pressmark's own, never for the user's checkout."""
         with self._git() as git, tempfile.TemporaryFile() as request:
             request.write(stdin)
             request.seek(0)
-            options: dict[str, Any] = {"stdout_as_string": False, "strip_newline_in_stdout": False}
+            options: dict[str, Any] = {"stdout_as_string": False, "strip_newline_in_stdout": False, "env": env}
             status, answer, complaint = git.execute(
                 self._command(*arguments), istream=request, with_extended_output=True, with_exceptions=False, **options
             )
         if status not in success:
             raise _failure(complaint)
         return bytes(answer)
+
+    def _command(self, *arguments: str) -> list[str]:
+        return ["git", "-C", str(self.root), *arguments]
 
     @contextmanager
     def _git(self) -> Iterator["Git"]:
@@ -148,7 +167,7 @@ def _environment(root: Path, git_dir: Path) -> dict[str, str]:
 
 
 def _failure(complaint: str) -> Refused:
-    return Refused(error("git", f"git cannot read the repository: {' '.join(complaint.split())}"))
+    return Refused(error("git", f"git cannot use the repository: {' '.join(complaint.split())}"))
 
 
 def _records(answer: bytes) -> list[str]:

@@ -1,0 +1,143 @@
+"""The service's own clone. Whoever changes it holds the workspace lock."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from reader_service.publishing.checkout import Checkout
+from reader_service.publishing.files import edited_files, follow
+from reader_service.publishing.lfs import copy_lfs_objects
+from site_builder.diagnostics import Refused, error
+from site_builder.source.repository import Repository
+
+FOLDER = "source"
+
+_FETCHED = "refs/pressmark/fetched"
+"""The checkout's HEAD at the last fetch."""
+_FOLLOWED = "refs/pressmark/followed"
+"""The last HEAD that came wholly from the checkout, which may since have rewritten it."""
+_MOVING_FROM = "refs/pressmark/moving-from"
+"""Exists from before HEAD moves until its commit is published."""
+
+_SETTINGS = {
+    "pressmark.format": "1",
+    "core.fsync": "committed,reference",
+    "core.hooksPath": os.devnull,
+    "core.fsmonitor": "false",
+    "core.autocrlf": "false",
+    "gc.autoDetach": "false",
+    "maintenance.autoDetach": "false",
+    "protocol.file.allow": "always",
+    "lfs.storage": "lfs",
+    "lfs.skipDownloadErrors": "true",
+}
+_ORPHAN_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class WorkingCopy:
+    repository: Repository
+    workspace: Path
+    """The workspace's folder in this clone."""
+
+    @classmethod
+    def find(cls, checkout: Checkout) -> "WorkingCopy | None":
+        root = checkout.workspace.state / FOLDER
+        return cls(Repository(root), root / checkout.prefix) if (root / ".git").is_dir() else None
+
+    @classmethod
+    def clone(cls, checkout: Checkout) -> "WorkingCopy":
+        """Made aside and renamed, so it exists whole or not at all. It does not record where the checkout is."""
+        root = checkout.workspace.state / FOLDER
+        if root.exists() and any(root.iterdir()):
+            message = f"The working copy goes in {root}, which holds other files and no repository. Move it away."
+            raise Refused(error("foreign_folder", message))
+        aside = root.with_suffix(".incoming")
+        shutil.rmtree(aside, ignore_errors=True)
+        repository = Repository.create(aside, checkout.repository.object_format())
+        for name, value in _SETTINGS.items():
+            repository.run("config", "--local", name, value)
+        repository.run("update-ref", "HEAD", _fetch(checkout.repository, repository))
+        repository.run("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
+        aside.replace(root)
+        return cls(Repository(root), root / checkout.prefix)
+
+    def head(self) -> str:
+        return _commit(self.repository, "HEAD")
+
+    def fetch(self, checkout: Checkout) -> str:
+        """Gives the checkout's HEAD."""
+        if not self._has_commits_beyond(_FETCHED):
+            self.repository.run("update-ref", _FOLLOWED, "HEAD")
+        return _fetch(checkout.repository, self.repository)
+
+    def has_own_commits(self) -> bool:
+        return self._has_commits_beyond(_FETCHED, _FOLLOWED)
+
+    def require_unedited(self, old: str, new: str) -> None:
+        remedy = "Copy what you want of it to your checkout, then undo the change here."
+        message = f"This file of the working copy has an uncommitted change that a new commit would replace. {remedy}"
+        if names := edited_files(self.repository, old, new):
+            raise Refused(*(error("working_copy_edited", message, str(self.repository.root / name)) for name in names))
+
+    def move(self, old: str, new: str) -> None:
+        """Only if HEAD is still at `old`. The move counts as unfinished until `settle`."""
+        self.repository.run("update-ref", _MOVING_FROM, old)
+        self.repository.run("update-ref", "-m", "pressmark", "HEAD", new, old)
+
+    def is_moving(self) -> bool:
+        return self.repository.commit(_MOVING_FROM) is not None
+
+    def bring_files_along(self) -> None:
+        """Can be repeated."""
+        if old := self.repository.commit(_MOVING_FROM):
+            follow(self.repository, old, self.head())
+
+    def settle(self) -> None:
+        self.repository.run("update-ref", "-d", _MOVING_FROM)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """First mends what a killed writer left. git's lock files are removed only then: others may run git here."""
+        mark = self.repository.root / ".git/pressmark-writing"
+        if mark.exists():
+            self._break_locks()
+        mark.touch()
+        try:
+            self.bring_files_along()
+            yield
+        finally:
+            mark.unlink()
+
+    def _break_locks(self) -> None:
+        folder = self.repository.root / ".git"
+        locks = [*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")]
+        # The killed writer's git may have outlived it.
+        deadline = time.monotonic() + _ORPHAN_SECONDS
+        while any(lock.exists() for lock in locks) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        for lock in locks:
+            lock.unlink(missing_ok=True)
+
+    def _has_commits_beyond(self, *refs: str) -> bool:
+        return bool(self.repository.run("rev-list", "-1", "--ignore-missing", "HEAD", "--not", *refs, "--"))
+
+
+def _fetch(source: Repository, target: Repository) -> str:
+    # A shallow source is followed as deep as it goes, now and after it is deepened.
+    depth = "--unshallow" if target.is_shallow() else "--update-shallow"
+    target.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", depth, str(source.root), f"+HEAD:{_FETCHED}")
+    commit = _commit(target, _FETCHED)
+    copy_lfs_objects(source, target, commit)
+    return commit
+
+
+def _commit(repository: Repository, ref: str) -> str:
+    if (commit := repository.commit(ref)) is None:
+        message = f"The working copy has lost {ref}. Move {repository.root} away, and `pressmark sync` makes a new one."
+        raise Refused(error("damaged_working_copy", message))
+    return commit
