@@ -1,0 +1,161 @@
+"""One snapshot's FTS5 database, held in memory. One thread at a time may use it."""
+
+import json
+import math
+import sqlite3
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import msgspec
+
+from site_builder.progress import Progress
+from site_builder.snapshot.model import Document, Snapshot, canonical_json, sha256
+from site_builder.snapshot.search.passages import Passage, passages_of
+from site_builder.snapshot.search.text import fold, spaced, tidy
+
+FORMAT = 1
+"""Raise it with any change to the tables or to how text becomes tokens."""
+
+# Tables, not columns: BM25 judges by the length of a whole row, and a title is no weaker for a long text below it.
+_SCHEMA = """
+    CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT NOT NULL, digest TEXT NOT NULL);
+    CREATE TABLE entries (id INTEGER PRIMARY KEY, entry BLOB NOT NULL);
+    CREATE VIRTUAL TABLE titles USING fts5(title, content='', tokenize='porter ascii');
+    CREATE VIRTUAL TABLE aliases USING fts5(alias, content='', tokenize='porter ascii');
+    CREATE VIRTUAL TABLE texts USING fts5(headings, about, body, content='', tokenize='porter ascii');
+    CREATE VIRTUAL TABLE embeds USING fts5(body, content='', tokenize='porter ascii');
+    CREATE VIRTUAL TABLE spellings USING fts5(words, content='', tokenize='ascii', detail=none, columnsize=0);
+    CREATE VIRTUAL TABLE vocabulary USING fts5vocab(spellings, row);
+"""
+_TABLE_WEIGHTS = {"titles": 1.0, "aliases": 0.6, "texts": 1.0, "embeds": 0.02}
+_TEXT_COLUMN_WEIGHTS = "4.0, 3.0, 1.0"
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True):
+    """All that is indexed of a document. FTS5 keeps no text, and must be told it again to forget a row."""
+
+    title: str
+    aliases: str
+    about: str
+    passages: list[Passage]
+
+
+class Index:
+    def __init__(self, data: bytes | memoryview | None = None) -> None:
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        if data is None:
+            self._database.executescript(_SCHEMA)
+        else:
+            self._database.deserialize(data)
+
+    def __del__(self) -> None:
+        self._database.close()
+
+    def serialize(self) -> bytes:
+        return self._database.serialize()
+
+    def update(self, snapshot: Snapshot, progress: Progress) -> None:
+        """Before any search: makes it this snapshot's index, reading only the documents that differ."""
+        lacking = {_digest(document): document for document in snapshot.manifest.documents}
+        with self._database:
+            for number, digest in self._database.execute("SELECT id, digest FROM documents").fetchall():
+                if lacking.pop(digest, None) is None:
+                    self._remove(number)
+            for done, (digest, document) in enumerate(lacking.items()):
+                progress("Indexing", done, len(lacking))
+                self._add(document.path, digest, _entry(document, snapshot.html(document)))
+
+    @cached_property
+    def paths(self) -> dict[int, str]:
+        """By the number that the other methods know a document by."""
+        return dict(self._database.execute("SELECT id, path FROM documents"))
+
+    def entry(self, number: int) -> Entry:
+        (data,) = self._database.execute("SELECT entry FROM entries WHERE id = ?", (number,)).fetchone()
+        return msgspec.msgpack.decode(data, type=Entry)
+
+    def strengths(self, folded: str) -> dict[int, float]:
+        """How much each document that holds a phrase is about it, however rare the phrase is."""
+        found: dict[int, float] = {}
+        phrase = _phrase(folded)
+        for table, weight in _TABLE_WEIGHTS.items():
+            columns = f", {_TEXT_COLUMN_WEIGHTS}" if table == "texts" else ""
+            select = f"SELECT rowid, bm25({table}{columns}) FROM {table}(?)"
+            rows = self._database.execute(select, (phrase,)).fetchall()
+            factor = -weight / _fts5_idf(len(rows), self._sizes[table])
+            for number, score in rows:
+                found[number] = found.get(number, 0.0) + score * factor
+        return found
+
+    def spelling(self, word: str) -> Iterator[int]:
+        """The documents that hold this very word, not just another form of it."""
+        return (number for (number,) in self._database.execute("SELECT rowid FROM spellings(?)", (_phrase(word),)))
+
+    def words_from(self, prefix: str) -> list[str]:
+        """The commonest first."""
+        select = "SELECT term FROM vocabulary WHERE term >= ?1 AND term <= ?1 || char(0x10ffff) ORDER BY doc DESC, term"
+        return [word for (word,) in self._database.execute(select, (prefix,))]
+
+    def words_among(self, words: Iterable[str]) -> list[str]:
+        """The commonest first."""
+        select = "SELECT term FROM json_each(?) CROSS JOIN vocabulary ON term = value ORDER BY doc DESC, term"
+        return [word for (word,) in self._database.execute(select, (json.dumps(list(words), ensure_ascii=False),))]
+
+    @cached_property
+    def _sizes(self) -> dict[str, int]:
+        count = "SELECT count(*) FROM {}"
+        return {table: self._database.execute(count.format(table)).fetchone()[0] for table in _TABLE_WEIGHTS}
+
+    def _add(self, path: str, digest: str, entry: Entry) -> None:
+        execute = self._database.execute
+        number = execute("INSERT INTO documents (path, digest) VALUES (?, ?)", (path, digest)).lastrowid
+        execute("INSERT INTO entries VALUES (?, ?)", (number, msgspec.msgpack.encode(entry)))
+        for table, row in _rows(entry).items():
+            execute(
+                f"INSERT INTO {table} (rowid, {', '.join(row)}) VALUES (?{', ?' * len(row)})", (number, *row.values())
+            )
+
+    def _remove(self, number: int) -> None:
+        for table, row in _rows(self.entry(number)).items():
+            delete = f"INSERT INTO {table} ({table}, rowid, {', '.join(row)}) VALUES ('delete', ?{', ?' * len(row)})"
+            self._database.execute(delete, (number, *row.values()))
+        for table in ("documents", "entries"):
+            self._database.execute(f"DELETE FROM {table} WHERE id = ?", (number,))
+
+
+def _digest(document: Document) -> str:
+    named = document.path, document.title, document.aliases, document.tags, document.summary
+    return sha256(canonical_json([named, document.body_sha256, [(s.anchor, s.title) for s in document.sections]]))
+
+
+def _entry(document: Document, html: str) -> Entry:
+    about = " ".join([document.path.removesuffix(".md"), *document.tags, document.summary])
+    title, aliases, about = (fold(tidy(text)) for text in (document.title, " ".join(document.aliases), about))
+    return Entry(title, aliases, about, list(passages_of(document, html)))
+
+
+def _rows(entry: Entry) -> dict[str, dict[str, str]]:
+    """For each table in which the document has a row, the text of each column."""
+    rows = {
+        "titles": {"title": spaced(entry.title)},
+        "aliases": {"alias": spaced(entry.aliases)},
+        "texts": {
+            "headings": spaced(" ".join(passage.folded_heading for passage in entry.passages)),
+            "about": spaced(entry.about),
+            "body": spaced(" ".join(passage.folded for passage in entry.passages if not passage.embedded)),
+        },
+        "embeds": {"body": spaced(" ".join(passage.folded for passage in entry.passages if passage.embedded))},
+    }
+    rows["spellings"] = {"words": " ".join(text for row in rows.values() for text in row.values())}
+    return {table: row for table, row in rows.items() if any(row.values())}
+
+
+def _phrase(folded: str) -> str:
+    """Quoted, so that FTS5 reads none of it as syntax."""
+    return '"{}"'.format(spaced(folded).replace('"', " "))
+
+
+def _fts5_idf(matching: int, rows: int) -> float:
+    """The factor for rarity in FTS5's `bm25`. It differs from table to table, so ranking applies its own instead."""
+    idf = math.log((rows - matching + 0.5) / (matching + 0.5))
+    return idf if idf > 0 else 1e-6

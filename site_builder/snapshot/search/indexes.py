@@ -1,0 +1,81 @@
+"""Searches snapshots. An index comes from memory, else from disk, else from the last one and what has changed."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Container
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from site_builder.progress import Progress, silent
+from site_builder.snapshot.model import Document, Snapshot
+from site_builder.snapshot.search.files import IndexFiles
+from site_builder.snapshot.search.index import Entry, Index
+from site_builder.snapshot.search.model import Hit
+from site_builder.snapshot.search.query import terms_of
+from site_builder.snapshot.search.ranking import Matcher, best_documents
+from site_builder.snapshot.search.snippets import Highlighter
+from site_builder.snapshot.search.text import fold, tidy
+
+_IN_MEMORY = 3
+
+
+@dataclass
+class _Slot:
+    """Each snapshot has its own lock, so indexing an old one holds up no search of the one that is served."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    index: Index | None = None
+
+
+class Indexes:
+    """Threads may share one, and processes may share its folder. A damaged object of a snapshot raises Refused."""
+
+    def __init__(self, cache: Path) -> None:
+        self._files = IndexFiles(cache / "search")
+        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def ensure(self, snapshot: Snapshot, progress: Progress = silent) -> None:
+        """Does now what the first search would have to."""
+        slot = self._slot(snapshot.id)
+        with slot.lock:
+            slot.index = self._obtain(snapshot, progress)
+
+    def search(self, snapshot: Snapshot, query: str, among: Container[str], limit: int) -> list[Hit]:
+        """The best documents whose paths are in `among`, best first."""
+        if not (terms := terms_of(fold(tidy(query)))):
+            return []
+        slot = self._slot(snapshot.id)
+        with slot.lock:
+            index = slot.index = slot.index or self._obtain(snapshot, silent)
+            matches = Matcher(index, among).matches(terms)
+            found = {index.paths[number]: index.entry(number) for number in best_documents(matches, index.paths, limit)}
+        self._files.mark_used(snapshot.id)
+        highlighter = Highlighter(matches)
+        return [_hit(snapshot.documents[path], entry, highlighter) for path, entry in found.items()]
+
+    def _slot(self, snapshot_id: str) -> _Slot:
+        with self._lock:
+            slot = self._slots.setdefault(snapshot_id, _Slot())
+            self._slots.move_to_end(snapshot_id)
+            if len(self._slots) > _IN_MEMORY:
+                self._slots.popitem(last=False)
+            return slot
+
+    def _obtain(self, snapshot: Snapshot, progress: Progress) -> Index:
+        if index := self._files.load(snapshot.id):
+            self._files.mark_used(snapshot.id)
+            return index
+        index = self._files.latest() or Index()
+        index.update(snapshot, progress)
+        with suppress(OSError):  # On a full or read-only disk, it serves from memory.
+            self._files.save(snapshot.id, index)
+        return index
+
+
+def _hit(document: Document, entry: Entry, highlighter: Highlighter) -> Hit:
+    if not entry.passages:
+        return Hit(document.path, document.title, "", "", "")
+    passage = highlighter.best(entry.passages)
+    return Hit(document.path, document.title, passage.anchor, passage.heading, highlighter.snippet(passage))

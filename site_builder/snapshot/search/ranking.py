@@ -1,0 +1,104 @@
+"""Which documents a query finds, and in what order."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from site_builder.snapshot.search.index import Index
+from site_builder.snapshot.search.query import Kind, Term
+from site_builder.snapshot.search.spelling import Speller
+from site_builder.snapshot.search.stems import stem
+
+_GUESS_BESIDE_THE_WORD, _GUESS_ALONE = 0.35, 0.8
+_MOST_GUESSED_WORDS = 6
+_TERMS_PER_REQUIRED, _MOST_REQUIRED = 6, 3
+
+
+@dataclass(frozen=True)
+class Match:
+    """A term, and where it was found."""
+
+    term: Term
+    spellings: tuple[str, ...]
+    strengths: dict[int, float]
+    importance: float
+
+
+class Matcher:
+    """Looks up one query."""
+
+    def __init__(self, index: Index, among: Container[str]) -> None:
+        self._index, self._among, self._paths = index, among, index.paths
+        self._speller = Speller(index, self._is_visible)
+        self._guesses_left = _MOST_GUESSED_WORDS
+
+    def matches(self, terms: Sequence[Term]) -> list[Match]:
+        matches = []
+        paired: set[str] = set()
+        for term in terms:
+            if term.kind is Kind.CHARACTER and term.text in paired:
+                continue
+            matches.append(match := self._match(term))
+            if term.kind is Kind.PAIR and match.strengths:
+                paired.update(term.text)
+        return matches
+
+    def _match(self, term: Term) -> Match:
+        strengths = self._strengths(term.text)
+        typed = len(strengths)
+        guesses = self._guesses(term, is_found=bool(typed))
+        factor = _GUESS_BESIDE_THE_WORD if typed else _GUESS_ALONE
+        for guess in guesses:
+            for number, strength in self._strengths(guess).items():
+                strengths[number] = max(strengths.get(number, 0.0), strength * factor)
+        holders = typed or len(strengths)
+        rarity = math.log(1 + (len(self._paths) - holders + 0.5) / (holders + 0.5))
+        return Match(term, (term.text, *guesses), strengths, term.weight * rarity)
+
+    def _guesses(self, term: Term, *, is_found: bool) -> list[str]:
+        if term.kind is not Kind.WORD or (is_found and not term.unfinished) or not self._guesses_left:
+            return []
+        self._guesses_left -= 1
+        completions = self._speller.completions(term.text)
+        if is_found:
+            return [word for word in completions if stem(word) != stem(term.text)]
+        return completions or self._speller.corrections(term.text)
+
+    def _strengths(self, phrase: str) -> dict[int, float]:
+        return {number: value for number, value in self._index.strengths(phrase).items() if self._is_visible(number)}
+
+    def _is_visible(self, number: int) -> bool:
+        return self._paths[number] in self._among
+
+
+def best_documents(matches: Sequence[Match], paths: dict[int, str], limit: int) -> list[int]:
+    scores: defaultdict[int, float] = defaultdict(float)
+    covered: defaultdict[int, float] = defaultdict(float)
+    identifiers: Counter[int] = Counter()
+    for match in matches:
+        importance = match.importance
+        for number, strength in match.strengths.items():
+            scores[number] += importance * strength
+            covered[number] += importance
+        if match.term.kind is Kind.IDENTIFIER:
+            identifiers.update(match.strengths.keys())
+
+    def place(number: int) -> tuple[int, float, str]:
+        # The root favours a document with more of the query, yet lets a title outweigh a stray word.
+        return -identifiers.get(number, 0), -scores[number] * math.sqrt(covered[number]), paths[number]
+
+    return heapq.nsmallest(limit, _eligible(matches) | identifiers.keys(), key=place)
+
+
+def _eligible(matches: Sequence[Match]) -> set[int]:
+    """One chance word of a long query is not enough, nor are some scattered characters of a short one."""
+    main = [match for match in matches if match.term.kind in (Kind.WORD, Kind.PAIR)]
+    held = Counter(number for match in main for number in match.strengths)
+    if held:
+        whole = sum(match.term.weight for match in main if match.term.kind is Kind.WORD or match.strengths)
+        required = min(math.ceil(whole / _TERMS_PER_REQUIRED), _MOST_REQUIRED)
+        return {number for number, count in held.items() if count >= required}
+    rest = [set(match.strengths) for match in matches if match.term.kind is Kind.CHARACTER]
+    return set.intersection(*rest) if 0 < len(rest) <= 2 else set()

@@ -1,0 +1,119 @@
+"""A found document's best section, and the words around what matched."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import NamedTuple
+
+from site_builder.snapshot.search.passages import Passage
+from site_builder.snapshot.search.query import Kind
+from site_builder.snapshot.search.ranking import Match
+from site_builder.snapshot.search.stems import stem
+from site_builder.snapshot.search.text import LETTER, fold_offsets
+
+_LENGTH, _LEAD = 160, 30
+_LONGEST_WORD = 20
+_MOST_SPANS = 12
+"""Of one spelling in one passage: more would neither raise the passage nor fit in a snippet."""
+_HEADING_WEIGHT, _REPEAT_WEIGHT, _EMBED_WEIGHT = 1.5, 0.02, 0.9
+_WORD = re.compile(f"{LETTER}+")
+_IN_A_WORD = re.compile(f"(?<={LETTER}){LETTER}")
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    term: int
+
+
+class _Needle(NamedTuple):
+    term: int
+    text: str
+    stem: str | None
+    """If set, `text` only begins a word, which must have this stem."""
+
+
+class Highlighter:
+    def __init__(self, matches: Sequence[Match]) -> None:
+        found = [match for match in matches if match.strengths]
+        self._importance = [match.importance for match in found]
+        self._needles = [
+            _word_needle(term, spelling) if match.term.kind is Kind.WORD else _Needle(term, spelling, None)
+            for term, match in enumerate(found)
+            for spelling in match.spellings
+        ]
+
+    def best(self, passages: Sequence[Passage]) -> Passage:
+        """The first of the best; where only a name matched, the first that has text."""
+        return max(passages, key=lambda passage: (self._score(passage), bool(passage.text)))
+
+    def snippet(self, passage: Passage) -> str:
+        text, spans = passage.text, self._spans(passage.folded)
+        if spans and not text.isascii():
+            offsets = fold_offsets(text)
+            spans = [_Span(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
+        start, end = self._window(text, spans)
+        html, at = ["…" if start else ""], start
+        for first, last in _joined(span for span in spans if start <= span.start < end):
+            html += escape(text[at:first]), f"<mark>{escape(text[first:last])}</mark>"
+            at = last
+        return "".join([*html, escape(text[at:end]), "…" if max(at, end) < len(text) else ""])
+
+    def _score(self, passage: Passage) -> float:
+        spans = self._spans(passage.folded)
+        named = self._spans(passage.folded_heading)
+        if not (spans or named):
+            return 0.0
+        score = self._worth(spans + named) * (1 + _REPEAT_WEIGHT * len(spans) ** 0.5)
+        return (score + (_HEADING_WEIGHT - 1) * self._worth(named)) * (_EMBED_WEIGHT if passage.embedded else 1)
+
+    def _worth(self, spans: Sequence[_Span]) -> float:
+        return sum(self._importance[term] for term in {span.term for span in spans})
+
+    def _spans(self, folded: str) -> list[_Span]:
+        return sorted([span for needle in self._needles if needle.text in folded for span in _find(needle, folded)])
+
+    def _window(self, text: str, spans: Sequence[_Span]) -> tuple[int, int]:
+        def worth_from(first: int) -> float:
+            return self._worth(spans[first : bisect_left(spans, (spans[first].start + _LENGTH - _LEAD,))])
+
+        focus = spans[max(range(len(spans)), key=worth_from)].start if spans else 0
+        start = max(0, min(focus - _LEAD, len(text) - _LENGTH))
+        end = start + _LENGTH
+        if start and (space := text.find(" ", start - 1, min(focus, start + _LONGEST_WORD))) >= 0:
+            start = space + 1
+        if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD, end + 1)) >= 0:
+            end = space
+        return start, end
+
+
+def _word_needle(term: int, word: str) -> _Needle:
+    root = stem(word)
+    # The stemmer may rewrite the last letter that it keeps: "copy" is "copi", and "making" is "make".
+    return _Needle(term, root[:-1] if len(root) > 2 and root[-1] in "eil" else root, root)
+
+
+def _find(needle: _Needle, folded: str) -> Iterator[_Span]:
+    count, start = 0, -1
+    while count < _MOST_SPANS and (start := folded.find(needle.text, start + 1)) >= 0:
+        end = start + len(needle.text)
+        if _IN_A_WORD.match(folded, start):
+            continue
+        if needle.stem is not None:
+            word = _WORD.match(folded, start)
+            if not word or stem(word[0]) != needle.stem:
+                continue
+            end = word.end()
+        count += 1
+        yield _Span(start, end, needle.term)
+
+
+def _joined(spans: Iterator[_Span]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for start, end, _ in spans:
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined

@@ -1,0 +1,64 @@
+"""How text becomes tokens. Notes and queries take the same three steps: `tidy`, `fold` and `spaced`."""
+
+import re
+import unicodedata
+from itertools import accumulate
+
+UNSPACED = (
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
+    "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\U00020000-\U000323af"  # Kana, Han
+    "\uac00-\ud7a3"  # Hangul, where particles cling to their word
+)
+"""Scripts in which a space does not end each word, so that every character is a token."""
+LETTER = rf"[^\x00-/:-`{{-\x7f{UNSPACED}]"
+"""What the words of other scripts are made of, in folded text."""
+JOINER = "[-._:/@$]"
+SUFFIX = r"(?:#|\+\+)"
+
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}][{UNSPACED}]*")
+# It begins with a plain set of characters, which lets `re` skip through prose.
+_SYMBOLS = re.compile(rf"[-._:/@$#+](?:(?<={JOINER}){JOINER}{{0,3}}(?=[a-z0-9])|(?<=[a-z]#)|(?<=[a-z]\+)\+)")
+_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+_HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f][\uff66-\uff9f]*")
+# Accents, Hebrew and Arabic vowel signs, and what is invisible inside a word.
+_IGNORED = re.compile("[\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u065f\u00ad\u200c\u200d\u2060\ufe00-\ufe0f]")
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+
+
+class _Folds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        bare = _IGNORED.sub("", unicodedata.normalize("NFKD", chr(code)).casefold()).translate(_PLAIN)
+        kept = (each if _is_kept(each) else " " for each in unicodedata.normalize("NFC", bare))
+        return self.setdefault(code, "".join(kept))
+
+
+def _is_kept(character: str) -> bool:
+    return " " < character <= "~" or unicodedata.category(character)[0] in "LMN"
+
+
+_FOLDS = _Folds()
+
+
+def tidy(text: str) -> str:
+    """Still fit to show: single spaces, and one character for each letter."""
+    text = _HALF_WIDTH_KANA.sub(lambda run: unicodedata.normalize("NFKC", run[0]), " ".join(text.split()))
+    return unicodedata.normalize("NFC", text)
+
+
+def fold(text: str) -> str:
+    """Without case, accents and width. Of all that is no letter or digit, only ASCII punctuation stays."""
+    return text.translate(_FOLDS)
+
+
+def fold_offsets(text: str) -> list[int]:
+    """Where each character begins once the text is folded, and then where the last one ends."""
+    return list(accumulate(map(len, map(_FOLDS.__getitem__, map(ord, text))), initial=0))
+
+
+def spaced(folded: str) -> str:
+    """For FTS5's `ascii` tokenizer, which drops ASCII punctuation and keeps all else.
+
+    An identifier's symbols become tokens in their full-width forms, so `c#` and `file.name` are phrases.
+    """
+    text = _SYMBOLS.sub(lambda symbols: f" {symbols[0].translate(_FULL_WIDTH)} ", folded)
+    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
