@@ -1,7 +1,7 @@
 """Answers that are an author's bytes. Whatever those hold, they never run as script on the service's origin."""
 
 import re
-from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
 
 from litestar import Response
@@ -9,6 +9,9 @@ from litestar import Response
 from reader_service.documents.raw import Raw
 from reader_service.documents.recent_objects import RecentObjects
 from reader_service.documents.view import View
+from reader_service.http.access import AnyRequest
+from reader_service.http.envelope import request_id
+from reader_service.http.errors import Problem
 from site_builder import media
 from site_builder.snapshot.model import Attachment, sha256
 
@@ -34,9 +37,8 @@ def raw_response(view: View, source: Raw) -> Response[bytes]:
 
 
 def attachment_response(
-    view: View, attachment: Attachment, asked: Mapping[str, str], recent: RecentObjects
-) -> Response[bytes]:
-    """`asked` holds the request's headers."""
+    request: AnyRequest, view: View, attachment: Attachment, recent: RecentObjects
+) -> Response[Any]:
     kind, etag = media.kind(attachment.path), f'"{attachment.sha256}"'
     headers = {
         "Content-Security-Policy": _POLICIES.get(kind, _SANDBOXED),
@@ -45,12 +47,12 @@ def attachment_response(
         "ETag": etag,
         "X-Snapshot-Id": view.snapshot.id,
     }
+    asked = request.headers
     wanted = _range(asked.get("range", ""), attachment.size) if asked.get("if-range", etag) == etag else None
     if wanted is None:
         return Response(view.snapshot.read(attachment.sha256), media_type=attachment.media_type, headers=headers)
     if not wanted:
-        headers = {"Content-Range": f"bytes */{attachment.size}"}
-        return Response(b"", status_code=416, media_type="text/plain", headers=headers)
+        return _unsatisfiable(request, attachment.size)
     headers["Content-Range"] = f"bytes {wanted.start}-{wanted.stop - 1}/{attachment.size}"
     data = recent.read(attachment.sha256)[wanted.start : wanted.stop]
     return Response(data, status_code=206, media_type=attachment.media_type, headers=headers)
@@ -65,6 +67,13 @@ def _range(header: str, size: int) -> range | None:
     if first:
         return range(int(first), min(int(last) + 1, size) if last else size)
     return range(max(size - int(last), 0), size)
+
+
+def _unsatisfiable(request: AnyRequest, size: int) -> Response[Problem]:
+    message = f"The range is outside the attachment's {size:,} bytes."
+    problem = Problem("invalid", message, request_id(request.scope), {"size": size})
+    headers = {"Content-Range": f"bytes */{size}"}
+    return Response(problem, status_code=416, media_type="application/json", headers=headers)
 
 
 def _disposition(how: str, path: str) -> str:

@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from litestar import Response, Router, get
+from litestar.openapi import ResponseSpec
 from litestar.params import QueryParameter
 
 from reader_service.documents import catalogue
@@ -13,8 +14,13 @@ from reader_service.documents.recent_objects import RecentObjects
 from reader_service.documents.schemas import Catalogue, Differences, Hits, Versions, WholeDocument
 from reader_service.documents.versions import versions_in
 from reader_service.http.access import Access, AnyRequest
+from reader_service.http.errors import Problem
 
 _DEFAULT_HITS = 20
+_RANGES = {
+    206: ResponseSpec(bytes, generate_examples=False, media_type="*/*", description="The bytes that `Range` asks for"),
+    416: ResponseSpec(Problem, generate_examples=False, description="The range is outside the attachment"),
+}
 
 Path = Annotated[str, QueryParameter(min_length=1, description="From the vault's root, with `.md`.")]
 SnapshotId = Annotated[str | None, QueryParameter(description="A published snapshot. By default, the one served.")]
@@ -56,12 +62,12 @@ def document_routes(library: Library) -> Router:
         view = library.view(snapshot, history=history)
         return raw_response(view, raw(view, view.document(path), anchor))
 
-    @get("/attachment", sync_to_thread=True, media_type="*/*", summary="Read an attachment, or a range of it")
+    @get("/attachment", sync_to_thread=True, media_type="*/*", responses=_RANGES, summary="Read an attachment")
     def read_attachment(
         request: AnyRequest, id: AttachmentId, snapshot: SnapshotId = None, history: History = False
     ) -> Response[bytes]:
         view = library.view(snapshot, history=history)
-        return attachment_response(view, view.attachment(id), request.headers, recent)
+        return attachment_response(request, view, view.attachment(id), recent)
 
     @get("/search", sync_to_thread=True, summary="Search")
     def search(
