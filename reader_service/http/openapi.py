@@ -49,6 +49,7 @@ def _describe(app: Litestar) -> dict[str, Any]:
                 access, writes = Access.of(handler), method != "GET"
                 operation["security"] = _security(access, writes)
                 operation["responses"].pop("400", None)  # Litestar's own, which the service sends as 422.
+                operation["responses"].get("204", {}).pop("content", None)
                 operation["responses"].update(_responses(_refusals(access, writes, operation), problem))
     return description
 
