@@ -5,6 +5,7 @@ import time
 import uuid
 from typing import cast
 
+from litestar.enums import ScopeType
 from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
 
 CONTENT_SECURITY_POLICY = (
@@ -30,7 +31,7 @@ def request_id(scope: Scope) -> str:
 
 def enveloped(app: ASGIApp) -> ASGIApp:
     async def envelope(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] != ScopeType.HTTP:
             await app(scope, receive, send)
             return
         method, started, status = scope["method"], time.perf_counter(), 0

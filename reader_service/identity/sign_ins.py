@@ -1,6 +1,7 @@
 """Signing in with a password, and the row that a cookie stands for."""
 
 import time
+from collections.abc import Iterable
 
 from sqlalchemy import bindparam, delete, insert, select
 
@@ -68,7 +69,7 @@ class SignIns:
         return Visitor(User.of(row), secret)
 
 
-def _take_back(counted: list[tuple[Throttle, object]]) -> None:
+def _take_back(counted: Iterable[tuple[Throttle, object]]) -> None:
     """Only a wrong password counts."""
     for throttle, key in counted:
         throttle.take_back(key)
