@@ -67,9 +67,9 @@ def _index(workspace: Workspace, made: Made, progress: Progress) -> None:
 
 
 def _point(workspace: Workspace, made: Made, commit: str) -> bool:
-    publications = workspace.publications()
+    publications, snapshots = workspace.publications(), Pointer(made.public.id, made.internal.id)
     before = publications.current()
-    if before and (before.public, before.internal) == (made.public.id, made.internal.id):
+    if before and before.serves(snapshots):
         return False
-    publications.publish(Pointer(made.public.id, made.internal.id), commit)
+    publications.publish(snapshots, commit)
     return True

@@ -9,6 +9,7 @@ from reader_service.publishing.publish import Outcome, publish_commit, require_n
 from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.diagnostics import Refused, error
 from site_builder.progress import Progress, silent
+from site_builder.source.repository import find_root
 from site_builder.workspace import Workspace
 
 
@@ -32,7 +33,7 @@ def sync(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[]
 
 def recover(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[], None] = lambda: None) -> None:
     """Finishes a publish that was killed after it had moved the working copy. Fetches nothing."""
-    copy = WorkingCopy.find(Checkout.of(workspace))
+    copy = WorkingCopy.find(Checkout.of(workspace)) if find_root(workspace.root) else None
     if copy is None or not copy.is_moving():
         return
     with workspace.locked(on_wait), copy.writing():

@@ -1,14 +1,22 @@
-"""How people name a snapshot: by its id, by the start of it, or by audience for the last one built."""
+"""How people name a snapshot: by its id, by the start of it, by audience for the last built, or as `published`."""
 
 from site_builder.diagnostics import Refused, error
-from site_builder.snapshot.store import BUILT, Store
+from site_builder.snapshot.store import BUILT, PUBLISHED, Store
 
 
 def short(digest: str) -> str:
     return digest[:12]
 
 
+def nothing_published() -> Refused:
+    return Refused(error("unknown_snapshot", "Nothing has been published yet. Run `pressmark sync`."))
+
+
 def resolve_id(store: Store, name: str) -> str:
+    if name == PUBLISHED:
+        if (served := store.pointer(PUBLISHED)) is None:
+            raise nothing_published()
+        return served.internal
     if name in ("public", "internal"):
         built = store.pointer(BUILT)
         if built is None:

@@ -8,19 +8,18 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.blobs import Blobs
 from site_builder.snapshot.model import canonical_json
-from site_builder.snapshot.records import Pointer
-from site_builder.snapshot.store import PUBLICATIONS, decode, pointer_key
-
-PUBLISHED = "published"
+from site_builder.snapshot.records import Moment, Pointer
+from site_builder.snapshot.store import PUBLICATIONS, PUBLISHED, STORE_FOLDER, decode, pointer_key
 
 
 class Publication(Pointer, frozen=True):
     number: int
     commit: str
     """What was built. A snapshot's `revision` can be older."""
-    published_at: datetime
+    published_at: Moment
 
 
 class Published(Pointer, frozen=True):
@@ -31,6 +30,9 @@ class Published(Pointer, frozen=True):
     """After a rollback, until it is released."""
     edition: int = 0
     """Changes with the log, so that a reader knows when to read that again."""
+
+    def serves(self, snapshots: Pointer) -> bool:
+        return (self.public, self.internal) == (snapshots.public, snapshots.internal)
 
 
 class Publications:
@@ -50,10 +52,16 @@ class Publications:
         earlier = [decode(key, data, Publication) for key in keys if (data := self._blobs.get(key)) is not None]
         return [*earlier, published.newest]
 
+    def require_empty_log(self) -> None:
+        """For when there is no pointer. A lone first entry is what a killed writer leaves."""
+        if self._last_number() > 1:
+            message = "This file of the store is missing. Restore it from a backup, or run `pressmark sync`."
+            raise Refused(error("damaged_store", message, f"{STORE_FOLDER}/{pointer_key(PUBLISHED)}"))
+
     def publish(self, snapshots: Pointer, commit: str) -> Published:
         """Both snapshots are in the store already."""
         before = self.current()
-        number, edition = (before.newest.number + 1, before.edition + 1) if before else (1, 0)
+        number, edition = (before.newest.number + 1, before.edition + 1) if before else (self._last_number() + 1, 0)
         entry = Publication(snapshots.public, snapshots.internal, number, commit, datetime.now(UTC))
         self._blobs.put([(_entry_key(number), canonical_json(entry))])
         return self._point(Published(snapshots.public, snapshots.internal, entry, edition=edition))
@@ -66,6 +74,11 @@ class Publications:
         for entry in entries:
             self._blobs.delete(_entry_key(entry.number))
         return self._point(replace(published, edition=published.edition + 1))
+
+    def _last_number(self) -> int:
+        """By the log alone, so that losing the pointer costs no entry."""
+        names = (key.removeprefix(PUBLICATIONS).removesuffix(".json") for key in self._blobs.list(PUBLICATIONS))
+        return max((int(name) for name in names if name.isdecimal()), default=0)
 
     def _point(self, published: Published) -> Published:
         self._blobs.put([(pointer_key(PUBLISHED), canonical_json(published))])

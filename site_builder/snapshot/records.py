@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from site_builder.snapshot.model import Attachment, Audience, Document, Manifest, canonical_json, sha256
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+Moment = Annotated[datetime, Meta(tz=True)]
 
 _ENTRIES_PER_PART = 8
 
@@ -23,7 +24,7 @@ class Record(Struct, frozen=True):
     revision: str | None
     working_draft: bool
     documents: int
-    stored_at: Annotated[datetime, Meta(tz=True)]
+    stored_at: Moment
     """When this store first held the snapshot. It is no part of the id."""
     parts: tuple[Hash, ...]
 

@@ -4,7 +4,7 @@ Objects are written before the record that names them, and records before a poin
 So whatever a reader can find is whole, without a lock and whenever a writer was killed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -14,14 +14,16 @@ import msgspec
 from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.blobs import Blob, Blobs, undone_on_failure
 from site_builder.snapshot.model import FORMAT, Manifest, Snapshot, canonical_json, sha256
-from site_builder.snapshot.records import Pointer, Record, cut_into_parts
+from site_builder.snapshot.records import Moment, Pointer, Record, cut_into_parts
 
 STORE_FOLDER = "snapshots"
 STORE_FORMAT = 1
 BUILT = "built"
 """The pointer to the last build."""
+PUBLISHED = "published"
+"""The pointer to what the service serves."""
 
-_FORMAT_KEY = "store.json"
+_FORMAT_KEY, _UNUSED_KEY = "store.json", "unused.json"
 _OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
 PUBLICATIONS = "publications/"
 _IGNORE_KEY, _IGNORE_RULES = ".gitignore", b"*\n!/README.md\n"
@@ -108,6 +110,22 @@ class Store:
     def point(self, name: str, pointer: Pointer) -> None:
         self._blobs.put([(pointer_key(name), canonical_json(pointer))])
 
+    def remove(self, snapshot_id: str) -> None:
+        """Its objects stay."""
+        self._blobs.delete(_record_key(snapshot_id))
+
+    def remove_object(self, digest: str) -> None:
+        self._blobs.delete(_object_key(digest))
+
+    def unused(self) -> dict[str, datetime]:
+        """Since when no snapshot has needed an object. If this is lost, the objects only stay longer."""
+        with suppress(Refused):
+            return decode(_UNUSED_KEY, self._blobs.get(_UNUSED_KEY) or b"{}", dict[str, Moment])
+        return {}
+
+    def note_unused(self, since: Mapping[str, datetime]) -> None:
+        self._blobs.put([(_UNUSED_KEY, msgspec.json.encode(since))])
+
     def _lacking(self, snapshot: Snapshot, parts: list[bytes]) -> Iterator[Blob]:
         at_hand = {sha256(part): part for part in parts}
         for digest in dict.fromkeys([*snapshot.manifest.objects(), *at_hand]):
@@ -144,6 +162,11 @@ def _require_format(key: str, data: bytes, known: int) -> None:
 
 
 def _damaged(key: str, fault: str) -> Refused:
-    remedy = "delete it" if key == _FORMAT_KEY else "mend it by building its revision again (`pressmark build --rev`)"
+    if key == pointer_key(PUBLISHED):
+        remedy = "delete it and run `pressmark sync`"
+    elif key == _FORMAT_KEY or key.startswith(PUBLICATIONS):
+        remedy = "delete it"
+    else:
+        remedy = "mend it by building its revision again (`pressmark build --rev`)"
     message = f"This file of the store {fault}. Restore it from a backup, or {remedy}."
     return Refused(error("damaged_store", message, f"{STORE_FOLDER}/{key}"))

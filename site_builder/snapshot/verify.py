@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order
 from site_builder.progress import Progress, silent
+from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.store import Store
 
 
@@ -54,3 +55,25 @@ def verify_store(store: Store, only: Sequence[str] = (), progress: Progress = si
 
     damaged = tuple(snapshot_id for snapshot_id in ids if snapshot_id not in needs or needs[snapshot_id] - sound)
     return Verified(len(ids), len(digests), damaged, in_order(faults))
+
+
+def verify_publications(store: Store, publications: Publications) -> list[Diagnostic]:
+    """That the `published` pointer and the log can be read, agree, and name only snapshots that are stored."""
+    try:
+        published = publications.current()
+        if published is None:
+            publications.require_empty_log()
+            return []
+        log = publications.log(published)
+    except Refused as refusal:
+        return list(refusal.diagnostics)
+    stored = set(store.ids())
+    messages = [
+        f"Publication {entry.number} names snapshot {lost}, which is missing. Restore it, or build {entry.commit} again."
+        for entry in log
+        for lost in (entry.public, entry.internal)
+        if lost not in stored
+    ]
+    if not any(map(published.serves, log)):
+        messages.append("The log lacks the snapshot that is served. Restore it, or run `pressmark snapshot release`.")
+    return [error("damaged_store", message) for message in messages]

@@ -1,0 +1,31 @@
+from reader_service.publishing import sync as syncing
+from reader_service.publishing.publish import Outcome
+from site_builder.cli.context import current_workspace
+from site_builder.cli.output import JsonFlag, counted, progress_bar, report, say, show
+from site_builder.snapshot.names import short
+
+
+def sync(*, json: JsonFlag = False) -> None:
+    """Publish the checkout's last commit. A running service switches to it."""
+    with progress_bar() as progress:
+        outcome = syncing.sync(current_workspace(), progress, say_waiting)
+    snapshot = outcome.snapshot
+    report(
+        outcome.warnings,
+        json=json,
+        snapshot_id=snapshot.id,
+        revision=snapshot.manifest.revision,
+        changed=outcome.changed,
+    )
+    if not json:
+        show(describe(outcome))
+
+
+def describe(outcome: Outcome) -> str:
+    start = "Published" if outcome.changed else "Nothing new: readers have"
+    documents = counted(len(outcome.snapshot.documents), "document")
+    return f"{start} snapshot {short(outcome.snapshot.id)}, {documents}, from commit {short(outcome.commit)}."
+
+
+def say_waiting() -> None:
+    say("Waiting for another Pressmark command in this workspace to finish.")
