@@ -1,5 +1,6 @@
 """A build. All that can be refused happens first, out of sight; only then do the store and the site change."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from site_builder.diagnostics import Diagnostic, Refused, in_order
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.records import Pointer
+from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.store import BUILT
 from site_builder.workspace import Workspace
 
@@ -36,6 +38,7 @@ def build_workspace(
         except Refused as refusal:
             raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
         require_sound(warnings, strict=strict)
+        _index(workspace, made.internal, progress)
         with uninterrupted() as stop_if_asked:
             with store.writing() as writer:
                 for done, snapshot in enumerate((made.public, made.internal)):
@@ -47,3 +50,10 @@ def build_workspace(
                     writer.point(BUILT, Pointer(made.public.id, made.internal.id))
             staging.discard()  # It takes a while, and the build can no longer be called interrupted.
     return Built(made.public, made.internal, warnings)
+
+
+def _index(workspace: Workspace, snapshot: Snapshot, progress: Progress) -> None:
+    # No fault here is worth a build: the first search tries again, and reports it.
+    with suppress(Exception):
+        if cache := workspace.cache():
+            Indexes(cache).ensure(snapshot, progress)

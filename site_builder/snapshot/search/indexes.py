@@ -78,4 +78,6 @@ def _hit(document: Document, entry: Entry, highlighter: Highlighter) -> Hit:
     if not entry.passages:
         return Hit(document.path, document.title, "", "", "")
     passage = highlighter.best(entry.passages)
-    return Hit(document.path, document.title, passage.anchor, passage.heading, highlighter.snippet(passage))
+    # A heading that is followed at once by another shows the next text.
+    shown = next((each for each in entry.passages[entry.passages.index(passage) :] if each.text), passage)
+    return Hit(document.path, document.title, passage.anchor, passage.heading, highlighter.snippet(shown))

@@ -11,6 +11,7 @@ from site_builder.snapshot.search.text import JOINER, LETTER, SUFFIX, UNSPACED
 
 _MOST_TERMS = 48
 _MOST_CHARACTERS = 2_000
+_LONGEST_TERM = 120
 _PIECE = re.compile(
     rf"(?P<run>[{UNSPACED}]+)"
     rf"|(?:(?<![^ (\"'`{UNSPACED}])(?:[.@$_]|__|--)(?=[a-z]))?"
@@ -38,6 +39,8 @@ class Term:
     kind: Kind
     weight: float = 1.0
     unfinished: bool = False
+    incidental: bool = False
+    """A pair with a particle in it, which is more often the seam between two words than a word."""
 
 
 def terms_of(folded: str) -> list[Term]:
@@ -47,7 +50,8 @@ def terms_of(folded: str) -> list[Term]:
     terms.sort(key=lambda term: term.kind in (Kind.CHARACTER, Kind.PHRASE))
     unique: dict[str, Term] = {}
     for term in terms:
-        unique.setdefault(term.text, term)
+        if len(term.text) <= _LONGEST_TERM:
+            unique.setdefault(term.text, term)
     return list(unique.values())[:_MOST_TERMS]
 
 
@@ -73,7 +77,7 @@ def _run_terms(run: str) -> Iterator[Term]:
         yield Term(run, Kind.PAIR)
         return
     for pair in map("".join, pairwise(run)):
-        yield Term(pair, Kind.PAIR, 1.0 if PARTICLES.isdisjoint(pair) else 0.3)
+        yield Term(pair, Kind.PAIR) if PARTICLES.isdisjoint(pair) else Term(pair, Kind.PAIR, 0.3, incidental=True)
     yield from (Term(character, Kind.CHARACTER, 0.5) for character in run if character not in PARTICLES)
     yield Term(run, Kind.PHRASE, 0.5)
 
@@ -85,4 +89,4 @@ def _compound_terms(text: str, skipped: frozenset[str], last: bool) -> Iterator[
     for word in words:
         if word not in skipped:
             unfinished = last and text.endswith(word)
-            yield Term(word, Kind.WORD, 1.0 if is_prose else 0.4, unfinished)
+            yield Term(word, Kind.WORD, 1.0 if is_prose else 0.5, unfinished)

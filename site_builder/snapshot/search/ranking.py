@@ -14,6 +14,7 @@ from site_builder.snapshot.search.stems import stem
 _GUESS_BESIDE_THE_WORD, _GUESS_ALONE = 0.35, 0.8
 _MOST_GUESSED_WORDS = 6
 _TERMS_PER_REQUIRED, _MOST_REQUIRED = 6, 3
+_MOST_SCATTERED = 2
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Match:
 
     term: Term
     spellings: tuple[str, ...]
+    """The term, and the words that were guessed from it."""
     strengths: dict[int, float]
     importance: float
 
@@ -67,7 +69,8 @@ class Matcher:
         return completions or self._speller.corrections(term.text)
 
     def _strengths(self, phrase: str) -> dict[int, float]:
-        return {number: value for number, value in self._index.strengths(phrase).items() if self._is_visible(number)}
+        everywhere, paths, among = self._index.strengths(phrase), self._paths, self._among
+        return {number: strength for number, strength in everywhere.items() if paths[number] in among}
 
     def _is_visible(self, number: int) -> bool:
         return self._paths[number] in self._among
@@ -95,10 +98,11 @@ def best_documents(matches: Sequence[Match], paths: dict[int, str], limit: int) 
 def _eligible(matches: Sequence[Match]) -> set[int]:
     """One chance word of a long query is not enough, nor are some scattered characters of a short one."""
     main = [match for match in matches if match.term.kind in (Kind.WORD, Kind.PAIR)]
-    held = Counter(number for match in main for number in match.strengths)
-    if held:
-        whole = sum(match.term.weight for match in main if match.term.kind is Kind.WORD or match.strengths)
-        required = min(math.ceil(whole / _TERMS_PER_REQUIRED), _MOST_REQUIRED)
+    main = [match for match in main if not match.term.incidental] or main
+    if held := Counter(number for match in main for number in match.strengths):
+        # Every other pair spans two words, and is not expected to be found.
+        words = sum(0.5 if match.term.kind is Kind.PAIR else 1 for match in main)
+        required = min(math.ceil(words / _TERMS_PER_REQUIRED), _MOST_REQUIRED)
         return {number for number, count in held.items() if count >= required}
-    rest = [set(match.strengths) for match in matches if match.term.kind is Kind.CHARACTER]
-    return set.intersection(*rest) if 0 < len(rest) <= 2 else set()
+    characters = [set(match.strengths) for match in matches if match.term.kind is Kind.CHARACTER]
+    return set.intersection(*characters) if 0 < len(characters) <= _MOST_SCATTERED else set()

@@ -15,8 +15,8 @@ from site_builder.snapshot.search.text import LETTER, fold_offsets
 _LENGTH, _LEAD = 160, 30
 _LONGEST_WORD = 20
 _MOST_SPANS = 12
-"""Of one spelling in one passage: more would neither raise the passage nor fit in a snippet."""
-_HEADING_WEIGHT, _REPEAT_WEIGHT, _EMBED_WEIGHT = 1.5, 0.02, 0.9
+"""Of one spelling in one passage: more would hardly fit in a snippet."""
+_HEADING_WEIGHT, _EMBED_WEIGHT = 1.5, 0.9
 _WORD = re.compile(f"{LETTER}+")
 _IN_A_WORD = re.compile(f"(?<={LETTER}){LETTER}")
 
@@ -46,12 +46,20 @@ class Highlighter:
 
     def best(self, passages: Sequence[Passage]) -> Passage:
         """The first of the best; where only a name matched, the first that has text."""
-        return max(passages, key=lambda passage: (self._score(passage), bool(passage.text)))
+        # A bare substring test gives a ceiling for each score, so that few passages need a closer look.
+        ceilings = [self._score(passage, exact=False) for passage in passages]
+        best, best_score = next((passage for passage in passages if passage.text), passages[0]), 0.0
+        for ceiling, passage in sorted(zip(ceilings, passages, strict=True), key=lambda pair: -pair[0]):
+            if ceiling <= best_score:
+                break
+            if (score := self._score(passage, exact=True)) > best_score:
+                best, best_score = passage, score
+        return best
 
     def snippet(self, passage: Passage) -> str:
         text, spans = passage.text, self._spans(passage.folded)
-        if spans and not text.isascii():
-            offsets = fold_offsets(text)
+        if spans:
+            offsets = fold_offsets(text, passage.folded)
             spans = [_Span(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
         start, end = self._window(text, spans)
         html, at = ["…" if start else ""], start
@@ -60,16 +68,21 @@ class Highlighter:
             at = last
         return "".join([*html, escape(text[at:end]), "…" if max(at, end) < len(text) else ""])
 
-    def _score(self, passage: Passage) -> float:
-        spans = self._spans(passage.folded)
-        named = self._spans(passage.folded_heading)
-        if not (spans or named):
+    def _score(self, passage: Passage, *, exact: bool) -> float:
+        heading, text = passage.folded_heading, passage.folded
+        worths: dict[int, float] = {}
+        for needle in self._needles:
+            if needle.text in heading and (not exact or any(_find(needle, heading))):
+                worths[needle.term] = _HEADING_WEIGHT
+            elif needle.text in text and (not exact or any(_find(needle, text))):
+                worths.setdefault(needle.term, 1.0)
+        if not worths:
             return 0.0
-        score = self._worth(spans + named) * (1 + _REPEAT_WEIGHT * len(spans) ** 0.5)
-        return (score + (_HEADING_WEIGHT - 1) * self._worth(named)) * (_EMBED_WEIGHT if passage.embedded else 1)
+        score = sum([self._importance[term] * worth for term, worth in worths.items()])
+        return score * (_EMBED_WEIGHT if passage.embedded else 1)
 
     def _worth(self, spans: Sequence[_Span]) -> float:
-        return sum(self._importance[term] for term in {span.term for span in spans})
+        return sum([self._importance[term] for term in {span.term for span in spans}])
 
     def _spans(self, folded: str) -> list[_Span]:
         return sorted([span for needle in self._needles if needle.text in folded for span in _find(needle, folded)])

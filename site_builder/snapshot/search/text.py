@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import accumulate
 
 UNSPACED = (
@@ -50,8 +51,10 @@ def fold(text: str) -> str:
     return text.translate(_FOLDS)
 
 
-def fold_offsets(text: str) -> list[int]:
-    """Where each character begins once the text is folded, and then where the last one ends."""
+def fold_offsets(text: str, folded: str) -> Sequence[int]:
+    """Where each character of a text begins in its folded form, and then where the last one ends."""
+    if len(text) == len(folded) and not _IGNORED.search(text):
+        return range(len(text) + 1)
     return list(accumulate(map(len, map(_FOLDS.__getitem__, map(ord, text))), initial=0))
 
 

@@ -1,0 +1,115 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from site_builder.building.build import build_workspace
+from site_builder.diagnostics import Refused, error
+from site_builder.snapshot.search.files import KEPT
+from site_builder.snapshot.search.indexes import Indexes
+from site_builder.workspace import Workspace
+from tests.site_builder.snapshot.samples import snapshot_of
+from tests.workspaces import make_workspace
+
+WORDS = ["apple", "apples", "apply", "banana", "cherry", "c#", "max_wait", "数据", "备份", "猫"]
+
+
+def found(indexes, snapshot, query):
+    return [hit.path for hit in indexes.search(snapshot, query, snapshot.documents, 10)]
+
+
+def files(cache):
+    return list((cache / "search").iterdir())
+
+
+def unreadable(snapshot):
+    def refuse(digest):
+        raise Refused(error("damaged_store", "Damaged."))
+
+    return replace(snapshot, read=refuse)
+
+
+def test_a_derived_index_answers_as_a_fresh_one_does(tmp_path):
+    chance, texts, derived = random.Random(1), {}, Indexes(tmp_path / "derived")
+    for step in range(30):
+        for _ in range(3):
+            texts[f"{chance.randrange(12)}.md"] = " ".join(chance.choices(WORDS, k=chance.randrange(6)))
+        texts.pop(f"{chance.randrange(12)}.md", None)
+        snapshot, fresh = snapshot_of(texts), Indexes(tmp_path / str(step))
+        for query in [*WORDS, "ap", "bananna", "cherry apple 数据备份"]:
+            assert derived.search(snapshot, query, texts, 10) == fresh.search(snapshot, query, texts, 10)
+
+
+def test_only_changed_documents_are_read_for_the_next_snapshot(tmp_path):
+    Indexes(tmp_path).ensure(snapshot_of({"a.md": "apple", "b.md": "banana"}))
+    after, read = snapshot_of({"a.md": "apple", "b.md": "cherry"}), []
+    Indexes(tmp_path).ensure(replace(after, read=lambda digest: read.append(digest) or after.read(digest)))
+    assert read == [after.documents["b.md"].body_sha256]
+
+
+def test_only_the_indexes_that_were_used_last_stay_on_disk(tmp_path):
+    indexes, snapshots = Indexes(tmp_path), [snapshot_of({"a.md": f"word{number}"}) for number in range(12)]
+    for snapshot in snapshots:
+        indexes.ensure(snapshot)
+        found(indexes, snapshots[0], "word")
+    assert len(files(tmp_path)) == KEPT
+    assert found(Indexes(tmp_path), unreadable(snapshots[0]), "word0") == ["a.md"]
+    assert found(Indexes(tmp_path), snapshots[2], "word2") == ["a.md"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"apple", b"ample")]
+)
+def test_a_damaged_index_is_rebuilt(tmp_path, damage):
+    snapshot = snapshot_of({"a.md": "apple"})
+    Indexes(tmp_path).ensure(snapshot)
+    (file,) = files(tmp_path)
+    file.write_bytes(damage(file.read_bytes()))
+    (hit,) = Indexes(tmp_path).search(snapshot, "apple", snapshot.documents, 1)
+    assert hit.snippet == "<mark>apple</mark>"
+
+
+def test_the_index_of_another_snapshot_is_not_believed(tmp_path):
+    old, new = snapshot_of({"a.md": "apple"}), snapshot_of({"a.md": "banana"})
+    Indexes(tmp_path).ensure(old)
+    (file,) = files(tmp_path)
+    file.rename(file.with_name(file.name.replace(old.id, new.id)))
+    assert found(Indexes(tmp_path), new, "apple") == []
+
+
+def test_a_damaged_object_is_refused_and_leaves_no_partial_index(tmp_path):
+    indexes, snapshot = Indexes(tmp_path), snapshot_of({"a.md": "apple"})
+    with pytest.raises(Refused, match="damaged_store"):
+        found(indexes, unreadable(snapshot), "apple")
+    assert found(indexes, snapshot, "apple") == ["a.md"]
+
+
+def test_search_works_where_no_index_can_be_saved(tmp_path):
+    (tmp_path / "search").write_text("In the way.")
+    assert found(Indexes(tmp_path), snapshot_of({"a.md": "apple"}), "apple") == ["a.md"]
+
+
+def test_threads_and_separate_users_of_one_folder_each_get_their_own_snapshot(tmp_path):
+    users = [Indexes(tmp_path), Indexes(tmp_path)]
+    snapshots = [snapshot_of({f"{number}.md": "apple"}) for number in range(7)]
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda turn: found(users[turn % 2], snapshots[turn % 7], "apple"), range(140)))
+    assert answers == [[f"{turn % 7}.md"] for turn in range(140)]
+
+
+def test_a_build_indexes_the_internal_snapshot(tmp_path):
+    workspace = Workspace.at(make_workspace(tmp_path, {"index.md": "Apple."}))
+    built = build_workspace(workspace, workspace.site)
+    assert found(Indexes(workspace.cache()), unreadable(built.internal), "apple") == ["index.md"]
+
+
+def test_a_build_succeeds_when_indexing_fails(tmp_path):
+    def fail_indexing(stage, done, total):
+        if stage == "Indexing":
+            raise MemoryError
+
+    workspace = Workspace.at(make_workspace(tmp_path, {"index.md": "Apple."}))
+    built = build_workspace(workspace, workspace.site, progress=fail_indexing)
+    assert not (workspace.cache() / "search").exists()
+    assert found(Indexes(workspace.cache()), built.internal, "apple") == ["index.md"]
