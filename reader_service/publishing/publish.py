@@ -62,8 +62,7 @@ def _store(workspace: Workspace, made: Made, progress: Progress) -> None:
 
 
 def _index(workspace: Workspace, made: Made, progress: Progress) -> None:
-    progress("Indexing", 0, 1)
-    Indexes(workspace.state / "cache").ensure(made.internal)
+    Indexes(workspace.state / "cache").ensure(made.internal, progress)
 
 
 def _point(workspace: Workspace, made: Made, commit: str) -> bool:

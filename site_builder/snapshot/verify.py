@@ -69,7 +69,7 @@ def verify_publications(store: Store, publications: Publications) -> list[Diagno
         return list(refusal.diagnostics)
     stored = set(store.ids())
     messages = [
-        f"Publication {entry.number} names snapshot {lost}, which is missing. Restore it, or build {entry.commit} again."
+        f"The publication of {entry.commit} names snapshot {lost}, which is missing. Restore it, or build that again."
         for entry in log
         for lost in (entry.public, entry.internal)
         if lost not in stored
