@@ -130,7 +130,15 @@ class WorkingCopy:
 def _fetch(source: Repository, target: Repository) -> str:
     # A shallow source is followed as deep as it goes, now and after it is deepened.
     depth = "--unshallow" if target.is_shallow() else "--update-shallow"
-    target.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", depth, str(source.root), f"+HEAD:{_FETCHED}")
+    options = ("--quiet", "--no-tags", "--no-recurse-submodules", depth)
+    try:
+        # Or the source would download what it lacks, and so be written.
+        target.run("fetch", *options, str(source.root), f"+HEAD:{_FETCHED}", env={"GIT_NO_LAZY_FETCH": "1"})
+    except Refused as refusal:
+        if not source.is_partial():
+            raise
+        message = "The checkout is a partial clone and lacks part of its history. Clone it again without --filter."
+        raise Refused(error("partial_clone", message)) from refusal
     commit = _commit(target, _FETCHED)
     copy_lfs_objects(source, target, commit)
     return commit

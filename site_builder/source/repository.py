@@ -58,6 +58,9 @@ class Repository:
     def is_shallow(self) -> bool:
         return self.run("rev-parse", "--is-shallow-repository").startswith(b"true")
 
+    def is_partial(self) -> bool:
+        return b"true" in self.run("config", "--bool", "--get-regexp", r"^remote\..*\.promisor$", success=(0, 1))
+
     def ignores(self, name: str) -> bool:
         # check-ignore refuses to take literal pathspecs; "./" keeps a name from being read as a magic one.
         return bool(self.run("--no-literal-pathspecs", "check-ignore", "--", f"./{name}", success=(0, 1)))

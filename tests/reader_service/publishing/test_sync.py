@@ -139,6 +139,13 @@ def test_a_shallow_checkout_is_followed_as_it_grows_and_deepens(root, tmp_path):
     assert synced(shallow).warnings == ()
 
 
+def test_a_partial_clone_is_refused_by_name(root, tmp_path):
+    commit(root, {"content/a.md": "second"})
+    git(root, "config", "uploadpack.allowFilter", "true")
+    git(root, "clone", "-q", "--filter=blob:none", root.as_uri(), tmp_path / "partial")
+    assert refusal(tmp_path / "partial").code == "partial_clone"
+
+
 @pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs git-lfs")
 def test_lfs_content_is_brought_over(root, tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
