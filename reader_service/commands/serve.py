@@ -8,11 +8,11 @@ import uvicorn
 from cyclopts import Parameter, validators
 
 from reader_service.app import create_app
-from reader_service.commands.sync import describe, say_waiting
+from reader_service.commands.sync import describe
 from reader_service.database.migrate import open_database
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing.sync import recover, sync
-from site_builder.cli.context import current_workspace
+from site_builder.cli.context import current_workspace, say_waiting
 from site_builder.cli.output import progress_bar, report, say, show
 from site_builder.diagnostics import Refused, error
 from site_builder.failures import explain
@@ -42,6 +42,7 @@ def serve(
                 log_config=None,
                 access_log=False,  # It would hold queries.
                 server_header=False,
+                forwarded_allow_ips=list(workspace.config.service.trusted_proxies),
                 ws="none",
                 timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             )

@@ -1,7 +1,7 @@
 from reader_service.publishing import sync as syncing
 from reader_service.publishing.publish import Outcome
-from site_builder.cli.context import current_workspace
-from site_builder.cli.output import JsonFlag, counted, progress_bar, report, say, show
+from site_builder.cli.context import current_workspace, say_waiting
+from site_builder.cli.output import JsonFlag, counted, progress_bar, report, show
 from site_builder.snapshot.names import short
 
 
@@ -25,7 +25,3 @@ def describe(outcome: Outcome) -> str:
     start = "Published" if outcome.changed else "Nothing new: readers have"
     documents = counted(len(outcome.snapshot.documents), "document")
     return f"{start} snapshot {short(outcome.snapshot.id)}, {documents}, from commit {short(outcome.commit)}."
-
-
-def say_waiting() -> None:
-    say("Waiting for another Pressmark command in this workspace to finish.")

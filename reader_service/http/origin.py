@@ -1,7 +1,6 @@
 """Where the service stands, as browsers see it, and the cookie that belongs there."""
 
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from litestar.datastructures import Cookie
 
@@ -32,14 +31,15 @@ class Origin:
 
     def cookie(self, request: AnyRequest, sign_in: str | None) -> Cookie:
         """None removes it."""
-        schemes = (request.scope["scheme"], urlsplit(self.configured).scheme, request.headers.get("origin", "")[:5])
+        # Anyone may claim HTTPS: it only makes their own cookie stricter.
+        claims = (request.headers.get("x-forwarded-proto", ""), request.headers.get("origin", ""), self.of(request))
         return Cookie(
             key=COOKIE,
             value=sign_in or "",
             max_age=SIGN_IN_SECONDS if sign_in else 0,
             httponly=True,
             samesite="lax",
-            secure="https" in schemes,
+            secure=any(claim.startswith("https") for claim in claims),
         )
 
 

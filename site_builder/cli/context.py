@@ -37,8 +37,12 @@ def current_workspace() -> Workspace:
     return Workspace.at(current_root())
 
 
+def say_waiting() -> None:
+    say("Waiting for another Pressmark command in this workspace to finish.")
+
+
 @contextmanager
 def locked_workspace() -> Iterator[Workspace]:
     workspace = current_workspace()
-    with workspace.locked(on_wait=lambda: say("Waiting for another Pressmark command in this workspace to finish.")):
+    with workspace.locked(say_waiting):
         yield workspace

@@ -1,5 +1,6 @@
 """The settings in pressmark.toml."""
 
+import ipaddress
 import posixpath
 import re
 import tomllib
@@ -71,6 +72,7 @@ class Limits(Table, frozen=True):
 
 class Service(Table, frozen=True):
     url: str = ""
+    trusted_proxies: tuple[str, ...] = ()
 
 
 class Config(Table, frozen=True):
@@ -172,3 +174,9 @@ def _site_problems(site: Site) -> Iterator[Problem]:
 def _service_problems(service: Service) -> Iterator[Problem]:
     if service.url and not (_WEB_ADDRESS.fullmatch(service.url) and service.url.rstrip("/").count("/") == 2):
         yield Problem(("service", "url"), '"service.url" must be like "https://docs.example.org", with no path.')
+    for proxy in service.trusted_proxies:
+        try:
+            ipaddress.ip_network(proxy)
+        except ValueError:
+            message = f'"{proxy}" is neither an address, such as "127.0.0.1", nor a network, such as "10.0.0.0/8".'
+            yield Problem(("service", "trusted_proxies"), message)
