@@ -12,6 +12,13 @@ Code = Literal[
     "invalid",
     "not_found",
     "method_not_allowed",
+    "draft_conflict",
+    "source_conflict",
+    "operation_reused",
+    "exposure_unconfirmed",
+    "decision_in_force",
+    "publishing_held",
+    "validation_failed",
     "internal_error",
 ]
 

@@ -1,6 +1,18 @@
 """The tables as the newest migration leaves them. Times are seconds since the epoch."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, MetaData, String, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
 
 metadata = MetaData()
 
@@ -35,4 +47,48 @@ tokens = Table(
     Column("user_id", String(32), ForeignKey("users.id"), nullable=False, index=True),
     Column("label", Text, nullable=False),
     Column("created_at", Double, nullable=False),
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("user_id", String(32), ForeignKey("users.id"), primary_key=True),
+    Column("path", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("source_sha256", String(64)),
+    Column("deletes", Boolean, nullable=False),
+    Column("renamed_to", Text),
+    Column("supersedes", Text),
+    Column("review", String(16), nullable=False),
+    Column("review_note", Text, nullable=False),
+    Column("publishing", String(36)),
+    Column("updated_at", Double, nullable=False),
+    Column("data", LargeBinary),
+    Column("base", LargeBinary),
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("user_id", String(32), ForeignKey("users.id"), primary_key=True),
+    Column("path", Text, primary_key=True),
+    Column("sha256", String(64), nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+operations = Table(
+    "operations",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("user_id", String(32), ForeignKey("users.id"), nullable=False),
+    Column("kind", String(16), nullable=False),
+    Column("request_sha256", String(64), nullable=False),
+    Column("state", String(16), nullable=False, index=True),
+    Column("created_at", Double, nullable=False, index=True),
+    Column("finished_at", Double),
+    Column("result", Text),
+    Column("failure", Text),
+    Column("work", LargeBinary),
 )

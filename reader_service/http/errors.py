@@ -25,6 +25,13 @@ STATUS: dict[Code, int] = {
     "invalid": 422,
     "not_found": 404,
     "method_not_allowed": 405,
+    "draft_conflict": 409,
+    "source_conflict": 409,
+    "operation_reused": 409,
+    "exposure_unconfirmed": 409,
+    "decision_in_force": 409,
+    "publishing_held": 409,
+    "validation_failed": 422,
     "internal_error": 500,
 }
 _FOR_PROGRAMS = ("/api/", "/mcp", "/healthz", "/readyz", "/openapi.json")

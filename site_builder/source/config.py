@@ -40,6 +40,7 @@ class Site(Table, frozen=True):
     language: str = "en"
     repo_url: str = ""
     properties: tuple[str, ...] = ()
+    deploy_dir: str = ""
 
 
 class Links(Table, frozen=True):

@@ -1,6 +1,10 @@
 """Turns a file's bytes into text, and remembers how they were saved."""
 
 import codecs
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +13,7 @@ from site_builder.diagnostics import Refused, error
 
 Encoding = Literal["utf-8", "utf-16-le", "utf-16-be"]
 
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _MARKS: dict[Encoding, bytes] = {
     "utf-8": codecs.BOM_UTF8,
     "utf-16-le": codecs.BOM_UTF16_LE,
@@ -48,3 +53,37 @@ def decode(data: bytes, path: str = "") -> Decoded:
 def _refusal(path: str, line: int) -> Refused:
     message = "This file is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8."
     return Refused(error("encoding", message, path, line))
+
+
+def encode_like(text: str, original: bytes | None) -> bytes:
+    """The text as `original` was saved: its encoding, its BOM and, line for line, its line ends. Else UTF-8 with LF."""
+    lines = _LINE_END.split(text.lstrip("\ufeff"))
+    if original is None:
+        return "\n".join(lines).encode()
+    saved = decode(original)
+    raw = original.decode(saved.encoding)
+    marks = raw[: len(raw) - len(raw.lstrip("\ufeff"))]
+    old_ends, ends = _LINE_END.findall(raw), [saved.line_end] * (len(lines) - 1)
+    if len(set(old_ends)) > 1:
+        for new, old in _same_lines(lines[:-1], saved.text.split("\n")[:-1]):
+            ends[new] = old_ends[old]
+    for number in range(len(ends) - 1):
+        if ends[number] == "\r" and not lines[number + 1] and ends[number + 1] == "\n":
+            ends[number + 1] = "\r"  # Side by side they would read as one line end.
+    return (marks + "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True))).encode(saved.encoding)
+
+
+def _same_lines(new: list[str], old: list[str]) -> Iterator[tuple[int, int]]:
+    """Pairs each line with the one that it was, edited or not."""
+    head = _shared(new, old)
+    tail = _shared(new[head:][::-1], old[head:][::-1])
+    yield from zip(range(head), range(head), strict=True)
+    yield from zip(range(len(new) - tail, len(new)), range(len(old) - tail, len(old)), strict=True)
+    middle = SequenceMatcher(None, new[head : len(new) - tail], old[head : len(old) - tail])
+    for _, new_start, new_end, old_start, old_end in middle.get_opcodes():
+        yield from zip(range(head + new_start, head + new_end), range(head + old_start, head + old_end), strict=False)
+
+
+def _shared(first: list[str], second: list[str]) -> int:
+    """How many lines both start with."""
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
