@@ -1,0 +1,129 @@
+"""The pages that show a snapshot."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from litestar import Response, Router, get
+from litestar.params import FromPath, FromQuery, QueryParameter
+from msgspec.structs import asdict
+
+from reader_service.documents.addresses import PAGES, page_url, with_query
+from reader_service.documents.library import Library
+from reader_service.documents.view import View
+from reader_service.http.access import Access, AnyRequest
+from reader_service.http.origin import Origin
+from reader_service.web.addresses import TREE, address
+from reader_service.web.catalogue_page import CataloguePages, Selection
+from reader_service.web.document_pages import DocumentPages
+from reader_service.web.memory import Memories
+from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer, html_response, redirect
+from site_builder.snapshot.model import Document
+
+Tab = Annotated[Literal["text", "raw", "versions", "differences"], QueryParameter(name="view")]
+Place = Annotated[int, QueryParameter(ge=0)]
+PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
+
+
+def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Router:
+    memories, catalogue_pages = Memories(), CataloguePages(library, renderer)
+
+    def respond(
+        request: AnyRequest, view: View, page: Page, query: Mapping[str, str], document: Document | None = None
+    ) -> Response[str]:
+        """`query` holds the parameters that a switch of history mode keeps."""
+        return renderer.respond(
+            request,
+            page,
+            layout="reading",
+            view=view,
+            draws_diagrams=page.policy == DIAGRAM_POLICY,
+            switch_url=_switch_url(view, document, query),
+            current_url="" if view.served else _current_url(library.view(history=view.history), document),
+        )
+
+    @get("/", opt=Access.OPEN.rule)
+    async def home() -> Response[str]:
+        return redirect(PAGES)
+
+    @get(PAGES, opt=Access.READ.rule, sync_to_thread=True)
+    def catalogue_page(
+        request: AnyRequest,
+        q: FromQuery[str] = "",
+        type: FromQuery[str] = "",
+        status: FromQuery[str] = "",
+        tag: FromQuery[str] = "",
+        folder: FromQuery[str] = "",
+        links_to: FromQuery[str] = "",
+        number: PageNumber = 1,
+        snapshot: FromQuery[str | None] = None,
+        history: FromQuery[bool] = False,
+    ) -> Response[str]:
+        library.check_query(q)
+        view, language = library.view(snapshot, history=history), renderer.language(request)
+        selection, memory = Selection(q.strip(), type, status, tag, folder, links_to), memories.of(view.shelf)
+        key = (selection, number, language, view.pinned)
+        page = memory.page(key, lambda: catalogue_pages.render(language, view, memory, selection, number))
+        return respond(request, view, page, asdict(selection))
+
+    @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule, sync_to_thread=True)
+    def document_page(
+        request: AnyRequest,
+        path: FromPath[str],
+        tab: Tab = "text",
+        since: FromQuery[str] = "",
+        snapshot: FromQuery[str | None] = None,
+        history: FromQuery[bool] = False,
+    ) -> Response[str]:
+        view = library.view(snapshot, history=history)
+        document, memory = _named(view, path.removeprefix("/")), memories.of(view.shelf)
+        pages = DocumentPages(renderer, renderer.language(request), origin.of(request), view, memory.folders, document)
+        key = (document.path, tab, pages.language, pages.origin, view.pinned)
+        match tab:
+            case "text":
+                page = memory.page(key, pages.text)
+            case "raw":
+                page = memory.page(key, pages.raw)
+            # These two are not kept: they change when other snapshots are pruned.
+            case "versions":
+                page = pages.versions(library)
+            case "differences":
+                page = pages.differences(library, since)
+        return respond(request, view, page, {"view": "" if tab == "text" else tab, "since": since}, document)
+
+    @get(TREE, opt=Access.READ.rule, sync_to_thread=True)
+    def tree_stretch(
+        request: AnyRequest,
+        folder: FromQuery[str] = "",
+        start: Place = 0,
+        before: Place = 0,
+        snapshot: FromQuery[str | None] = None,
+        history: FromQuery[bool] = False,
+    ) -> Response[str]:
+        view = library.view(snapshot, history=history)
+        folders = memories.of(view.shelf).folders
+        stretch = folders.ending_at(folder, before) if before else folders.starting_at(folder, start)
+        language = renderer.language(request)
+        return html_response(renderer.part(language, "partials/tree", view=view, stretch=stretch, current=""))
+
+    return Router("/", route_handlers=[home, catalogue_page, document_page, tree_stretch])
+
+
+def _named(view: View, path: str) -> Document:
+    return view.document(path if view.whole.find(path) else f"{path}.md")
+
+
+def _switch_url(view: View, document: Document | None, query: Mapping[str, str]) -> str:
+    """The same page in the other mode. A superseded document has none, so it gives the catalogue."""
+    switched = replace(view, history=not view.history)
+    if document and document.superseded:
+        return with_query(PAGES, switched)
+    return address(f"{PAGES}/{quote(document.path)}" if document else PAGES, switched, query)
+
+
+def _current_url(served: View, document: Document | None) -> str:
+    """The catalogue, if the document is gone."""
+    if document and document.path in served.whole.documents:
+        return page_url(served, document.path)
+    return with_query(PAGES, served)

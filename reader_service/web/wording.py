@@ -1,0 +1,31 @@
+"""The words of the interface, and which language a request gets. Each area has a file in wording/."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from reader_service.http.access import AnyRequest
+from site_builder.outputs.wording import base_language
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+LANGUAGE_COOKIE = "pressmark_language"
+
+_ACCEPTED = re.compile(r"\s*([\w-]+)\s*(?:;\s*q=([01](?:\.\d*)?))?\s*")
+
+
+def entries() -> Iterator[tuple[str, dict[str, str]]]:
+    """Each key, with its words by language."""
+    for file in sorted(Path(__file__).with_name("wording").glob("*.toml")):
+        yield from tomllib.loads(file.read_text("utf-8")).items()
+
+
+def language_of(request: AnyRequest, site_language: str) -> str:
+    wishes = (request.cookies.get(LANGUAGE_COOKIE, ""), *_accepted(request), site_language)
+    return next((language for language in map(base_language, wishes) if language in LANGUAGES), "en")
+
+
+def _accepted(request: AnyRequest) -> list[str]:
+    matches = map(_ACCEPTED.fullmatch, request.headers.get("accept-language", "").split(","))
+    weights = {match[1]: float(match[2] or 1) for match in matches if match}
+    return sorted((tag for tag, weight in weights.items() if weight), key=lambda tag: -weights[tag])
