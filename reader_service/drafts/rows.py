@@ -47,7 +47,8 @@ def uploads_of(connection: Connection, user_id: str) -> list[Upload]:
 
 
 def upload_data(connection: Connection, upload: Upload) -> bytes | None:
-    return connection.scalar(select(uploads.c.data).where(_upload_key(upload)))
+    data: bytes | None = connection.scalar(select(uploads.c.data).where(_upload_key(upload)))
+    return data
 
 
 def add_upload(connection: Connection, upload: Upload, data: bytes) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from reader_service.database.tables import operations
@@ -47,7 +48,7 @@ def earlier(connection: Connection, operation: Operation) -> Operation | None:
 def add(connection: Connection, operation: Operation, work: bytes | None = None) -> None:
     expired = (operations.c.kind != PUBLISH) & (operations.c.created_at < operation.created_at - _KEPT_SECONDS)
     connection.execute(delete(operations).where(expired))
-    connection.execute(insert(operations).values(msgspec.structs.asdict(operation) | {"work": work}))
+    connection.execute(insert(operations).values(asdict(operation) | {"work": work}))
 
 
 def pending(connection: Connection) -> list[Operation]:
@@ -73,4 +74,4 @@ def _finish(connection: Connection, operation_id: str, **values: str) -> None:
 def _operation(row: Row[*tuple[Any, ...]]) -> Operation:
     result = msgspec.json.decode(row.result) if row.result else None
     failure = msgspec.json.decode(row.failure, type=Failure) if row.failure else None
-    return Operation(**row._asdict() | {"result": result, "failure": failure})
+    return replace(Operation(**row._asdict()), result=result, failure=failure)
