@@ -7,6 +7,8 @@ from site_builder.snapshot.search.indexes import Indexes
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
 from reader_service.documents.routes import document_routes
+from reader_service.drafts.desks import Desks
+from reader_service.drafts.routes import draft_routes, review_routes
 from reader_service.http.envelope import enveloped
 from reader_service.http.errors import error_handler
 from reader_service.http.gate import Gate
@@ -27,12 +29,15 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
     config = workspace.config
     library = Library(workspace.store(), workspace.publications(), Indexes(workspace.state / "cache"), config.limits)
     sign_ins, tokens, origin = SignIns(database), Tokens(database), Origin(config.service.url)
+    desks = Desks(database, library, config)
     handle = error_handler(error_page(config.site))
     return Litestar(
         route_handlers=[
             health_routes(database, library.view),
             identity_routes(sign_ins, origin),
             document_routes(library),
+            draft_routes(desks, config.limits),
+            review_routes(desks),
             web_routes(library, sign_ins, origin, config.site),
         ],
         middleware=[Gate(sign_ins, tokens, origin, library.view)],

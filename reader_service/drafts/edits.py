@@ -1,0 +1,91 @@
+"""The ways in which an author makes or changes a draft."""
+
+from msgspec.structs import replace
+
+from reader_service.drafts import rows
+from reader_service.drafts.desk import Desk
+from reader_service.drafts.model import Draft
+from reader_service.drafts.requests import Delete, Rename, Restore, Save, Supersede
+from reader_service.errors import ServiceError
+from site_builder.diagnostics import Refused
+from site_builder.source.encoding import decode, encode_like
+
+
+def save(desk: Desk, request: Save) -> Draft:
+    draft = _based_on(desk, desk.open_at(request.path, request.draft_revision), request.source_sha256)
+    like = draft.base or desk.originals.source(draft.path) or draft.data
+    return desk.store(replace(draft, data=_encoded(desk, request.markdown, like), deletes=False))
+
+
+def delete(desk: Desk, request: Delete) -> Draft:
+    """The text stays in the draft, for an author who thinks again."""
+    draft = desk.open_idle(request.path, request.draft_revision)
+    desk.originals.require(draft.path)
+    draft = _based_on(desk, draft, request.source_sha256 or draft.source_sha256)
+    return desk.store(replace(draft, deletes=True, renamed_to=None, supersedes=None))
+
+
+def rename(desk: Desk, request: Rename) -> Draft:
+    draft = desk.open_idle(request.path, request.draft_revision)
+    if not draft.revision:
+        desk.originals.require(draft.path)
+    if request.new_path == draft.path:
+        return desk.store(replace(draft, renamed_to=None))
+    if draft.source_sha256 is None or not desk.originals.document(draft.path):
+        return _move(desk, draft, request.new_path)
+    new_path = desk.originals.check_vacant(request.new_path, leaving=draft.path)
+    _check_no_draft(desk, new_path)
+    return desk.store(replace(draft, renamed_to=new_path, deletes=False))
+
+
+def restore(desk: Desk, request: Restore) -> Draft:
+    # Looked up first, so that a withdrawn note is refused exactly as one that never was.
+    data = desk.originals.source_in(request.snapshot, desk.normal(request.path))
+    draft = desk.open_idle(request.path, request.draft_revision)
+    draft = _based_on(desk, draft, desk.originals.sha256(draft.path))
+    return desk.store(replace(draft, data=data, deletes=False))
+
+
+def supersede(desk: Desk, request: Supersede) -> Draft:
+    old = desk.originals.require(desk.normal(request.path))
+    draft = desk.open_idle(desk.originals.check_vacant(request.new_path), request.draft_revision)
+    data = draft.data if draft.revision else desk.originals.source(old.path) or b""
+    if request.markdown is not None:
+        data = _encoded(desk, request.markdown, data)
+    return desk.store(replace(_as_new(draft), data=data, supersedes=old.path))
+
+
+def _based_on(desk: Desk, draft: Draft, digest: str | None) -> Draft:
+    if digest == draft.source_sha256 and draft.base is not None:
+        return draft
+    return replace(draft, source_sha256=digest, base=desk.originals.version(draft.path, digest) if digest else None)
+
+
+def _as_new(draft: Draft) -> Draft:
+    return replace(draft, source_sha256=None, base=None, deletes=False, renamed_to=None)
+
+
+def _move(desk: Desk, draft: Draft, asked: str) -> Draft:
+    """There is no published note to rename, so the draft itself takes the new path."""
+    new_path = desk.originals.check_vacant(asked)
+    _check_no_draft(desk, new_path)
+    rows.close(desk.connection, draft)
+    return desk.store(replace(_as_new(draft), path=new_path))
+
+
+def _check_no_draft(desk: Desk, path: str) -> None:
+    if desk.find(path):
+        raise ServiceError("invalid", f'You have a draft of "{path}". Discard it, or choose another path.', path=path)
+
+
+def _encoded(desk: Desk, markdown: str, like: bytes) -> bytes:
+    data, limit = encode_like(markdown, like), desk.originals.config.limits.note_bytes
+    if len(data) > limit:
+        message = f"The note is over the limit of {limit:,} bytes (`limits.note_bytes`). Split it."
+        raise ServiceError("too_large", message, limit=limit)
+    try:
+        decode(data)
+    except Refused:
+        message = "The note has NUL characters that make it read as a binary file. Remove them."
+        raise ServiceError("invalid", message) from None
+    return data

@@ -1,0 +1,84 @@
+"""The published sources that drafts begin from."""
+
+from collections.abc import Iterator
+
+from reader_service.changes.paths import check_free, check_note_path
+from reader_service.changes.rules import is_decision_in_force
+from reader_service.documents.library import Library
+from reader_service.documents.versions import versions
+from reader_service.drafts.model import Draft
+from reader_service.errors import ServiceError
+from site_builder.snapshot.model import Document
+from site_builder.source.config import Config
+from site_builder.source.globs import Exclusion
+
+
+class Originals:
+    """By the newest publication, for one request. A rollback changes what readers see, not what a draft replaces."""
+
+    def __init__(self, library: Library, config: Config) -> None:
+        self._library, self.config = library, config
+        self._snapshot = library.view(library.published().newest.internal).snapshot
+
+    def document(self, path: str) -> Document | None:
+        return self._snapshot.documents.get(path)
+
+    def require(self, path: str) -> Document:
+        if (found := self.document(path)) is None:
+            raise ServiceError("not_found", f'"{path}" is not a published document.', path=path)
+        return found
+
+    def sha256(self, path: str) -> str | None:
+        found = self.document(path)
+        return found.source_sha256 if found else None
+
+    def source(self, path: str) -> bytes | None:
+        digest = self.sha256(path)
+        return self._snapshot.read(digest) if digest else None
+
+    def version(self, path: str, digest: str) -> bytes | None:
+        """Only among this path's own, or a hash would be a key to every object in the store."""
+        known = digest == self.sha256(path) or any(v.source_sha256 == digest for v in versions(self._library, path))
+        return self._snapshot.read(digest) if known else None
+
+    def source_in(self, snapshot_id: str, path: str) -> bytes:
+        view = self._library.view(snapshot_id, history=True)
+        if path not in view.documents:
+            raise ServiceError("not_found", f'This snapshot has no document "{path}".', path=path)
+        return view.snapshot.read(view.documents[path].source_sha256)
+
+    def unedited(self, user_id: str, path: str) -> Draft:
+        """What a user who has no draft begins with. It is not stored, so its revision is 0."""
+        data = self.source(path)
+        return Draft(
+            user_id=user_id, path=path, revision=0, data=data or b"", source_sha256=self.sha256(path), base=data
+        )
+
+    def is_decision_in_force(self, path: str) -> bool:
+        found = self.document(path)
+        return found is not None and is_decision_in_force(found.type, found.status)
+
+    def paths(self) -> Iterator[str]:
+        yield from self._snapshot.documents
+        yield from self._snapshot.attachments
+
+    def check_included(self, path: str) -> None:
+        # An exclusion binds its own manifest only: what the public manifest lists is still a document.
+        if not self.document(path) and Exclusion(self._snapshot.manifest.exclude, {path}).matches(path):
+            message = f'"{path}" is excluded by the internal manifest. Choose another path, or change its "exclude".'
+            raise ServiceError("invalid", message, path=path)
+
+    def check_writable(self, asked: str, leaving: str = "") -> str:
+        """The path of a document, or one that a new note may take. `leaving` is a path that is given up for it."""
+        if self.document(asked):
+            return asked
+        path = check_note_path(asked, self.config)
+        self.check_included(path)
+        check_free(asked, self.paths(), allowed=leaving)
+        return path
+
+    def check_vacant(self, asked: str, leaving: str = "") -> str:
+        path = self.check_writable(asked, leaving)
+        if self.document(path):
+            raise ServiceError("invalid", f'"{path}" exists already. Choose another path.', path=path)
+        return path

@@ -1,0 +1,69 @@
+"""A writer submits a draft; only then may a publisher see it, and publish or return it."""
+
+from msgspec.structs import asdict, replace
+from sqlalchemy import select
+
+from reader_service.database.tables import drafts, users
+from reader_service.drafts import rows
+from reader_service.drafts.desk import Desk
+from reader_service.drafts.model import Draft, Review
+from reader_service.drafts.requests import Return, Submit
+from reader_service.drafts.schemas import Author, Submission, summary
+from reader_service.errors import ServiceError
+from reader_service.identity.model import Visitor
+
+IS_SUBMITTED = drafts.c.review == "submitted"
+
+
+def submit(desk: Desk, request: Submit) -> Draft:
+    draft = desk.open_idle(request.path, request.draft_revision)
+    if not draft.revision:
+        raise ServiceError("not_found", f'You have no draft of "{draft.path}". Save one first.', path=draft.path)
+    if not request.withdraw:
+        return _mark(desk, draft, "submitted", request.note)
+    if draft.review == "returned":
+        raise _too_late(draft.path, "returned", "has been returned already")
+    return _mark(desk, draft, "", "")
+
+
+def send_back(desk: Desk, request: Return) -> Draft:
+    path = desk.normal(request.path)
+    draft = rows.find(desk.connection, request.user, path)
+    if draft and draft.review == "returned":
+        raise _too_late(path, "returned", "has been returned already")
+    if draft is None or draft.review != "submitted":
+        # One answer for both, since it is nobody's business which drafts a user has not submitted.
+        raise _too_late(path, "gone", "has left the queue: it was published, or its author changed or withdrew it")
+    if draft.publishing:
+        raise _too_late(path, "publishing", "is being published")
+    if draft.revision != request.draft_revision:
+        raise _too_late(path, "changed", "has been changed and submitted again")
+    return _mark(desk, draft, "returned", request.note)
+
+
+def queue(desk: Desk) -> list[Submission]:
+    """Oldest first."""
+    submitted = rows.matching(desk.connection, IS_SUBMITTED)
+    authors = select(users.c.id, users.c.name).where(users.c.id.in_({draft.user_id for draft in submitted}))
+    by_id = {row.id: Author(row.id, row.name) for row in desk.connection.execute(authors)}
+    return [Submission(**asdict(summary(d, desk.originals)), author=by_id[d.user_id]) for d in reversed(submitted)]
+
+
+def visible_draft(desk: Desk, visitor: Visitor, path: str, author_id: str | None) -> Draft:
+    if author_id in (None, desk.user_id):
+        return desk.require(path)
+    if not visitor.may("publish"):
+        raise ServiceError("forbidden", "Only a publisher may see another user's draft.", grant="publish")
+    submitted = rows.matching(desk.connection, IS_SUBMITTED & (drafts.c.path == desk.normal(path)))
+    if found := next((draft for draft in submitted if draft.user_id == author_id), None):
+        return found
+    raise ServiceError("not_found", f'This user has submitted no draft of "{path}".', path=path)
+
+
+def _mark(desk: Desk, draft: Draft, review: Review, note: str) -> Draft:
+    rows.annotate(desk.connection, draft, review=review, review_note=note)
+    return replace(draft, review=review, review_note=note)
+
+
+def _too_late(path: str, state: str, what_happened: str) -> ServiceError:
+    return ServiceError("draft_conflict", f'The draft of "{path}" {what_happened}.', path=path, state=state)
