@@ -11,7 +11,8 @@ from reader_service.app import create_app
 from reader_service.commands.sync import describe
 from reader_service.database.migrate import open_database
 from reader_service.identity.accounts import Accounts
-from reader_service.publishing.sync import recover, sync
+from reader_service.publishing.recovery import recover
+from reader_service.publishing.sync import sync
 from site_builder.cli.context import current_workspace, say_waiting
 from site_builder.cli.output import progress_bar, report, say, show
 from site_builder.diagnostics import Refused, error

@@ -1,6 +1,7 @@
 """The tables as the newest migration leaves them. Times are seconds since the epoch."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -91,4 +92,21 @@ operations = Table(
     Column("result", Text),
     Column("failure", Text),
     Column("work", LargeBinary),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", String(36), nullable=False, unique=True),
+    Column("published_at", Double, nullable=False),
+    Column("kind", String(16), nullable=False),
+    Column("publisher", Text, nullable=False),
+    Column("authors", JSON, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("operation_id", String(36)),
+    Column("revision", String(64), nullable=False),
+    Column("snapshot_id", String(64), nullable=False),
+    Column("files", JSON, nullable=False),
+    Column("made_public", JSON, nullable=False),
 )

@@ -1,76 +1,47 @@
-"""Brings the working copy's files and index from one commit to another.
+"""Brings the working copy's index and files from one commit to another.
 
-git's own checkout writes files in place and cannot go on after a kill. Here each file is replaced whole, the index is
-written last, and a file that differs from the index is left alone: it is either replaced already or someone's edit.
+git's own checkout writes files in place and cannot go on after a kill. This can be repeated until it has ended once.
 """
 
-import os
-import shutil
-from collections.abc import Iterable
-from contextlib import suppress
-from pathlib import Path
-
+from reader_service.publishing.contents import SUBMODULE, Look, blobs_of, fingerprint, on_disk, records
+from reader_service.publishing.swaps import Swap, Swaps
+from reader_service.publishing.unpublished import forget_bases, remember_bases
+from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.source.repository import Repository
 
-_SUBMODULE = "160000"
 
-
-def edited_files(repository: Repository, old: str, new: str) -> list[str]:
-    """Those with uncommitted changes that stand in the way. HEAD is still at `old`."""
-    changing = set(repository.differences(old, new))
-    folders = {folder for name in changing for folder in _folders(name)}
-    edited = (name for _, name in repository.status())
-    return sorted({name for name in edited if name in folders or not changing.isdisjoint([name, *_folders(name)])})
-
-
-def follow(repository: Repository, old: str, new: str) -> None:
-    changing = set(repository.differences(old, new))
+def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
+    """`seen` is `old` with the edits that `new` takes account of. A file with any other edit is left alone."""
+    repository, swaps = copy.repository, Swaps(copy)
+    left = swaps.check()
+    accounted = set(repository.differences(old, seen)) if seen != old else set()
+    changing = accounted.union(repository.differences(old, new))
+    if not changing:
+        return
     arriving = {name: (mode, blob) for name, mode, blob, _ in repository.files(new) if name in changing}
-    leaving = changing - arriving.keys()
-    files = [name for name, (mode, _) in arriving.items() if mode != _SUBMODULE]
-    scratch = repository.root / ".git/pressmark-incoming"
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir()
-    try:
-        exported = _export(repository, new, files, scratch)
-        differing = {name for code, name in repository.status() if code[1] not in " D"}
-        for name in leaving - differing:
-            _remove(repository.root, name)
-        for name in set(files) - differing:
-            _replace(repository.root / name, exported / name)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-    removals = (f"0 {'0' * len(new)}\t{name}" for name in leaving)
-    additions = (f"{mode} {blob}\t{name}" for name, (mode, blob) in arriving.items())
-    repository.run("update-index", "-z", "--index-info", stdin=_request([*removals, *additions]))
+    _update_index(repository, changing, arriving, new)
+    wanted = {name: blob for name, (mode, blob) in arriving.items() if mode != SUBMODULE}
+    look = Look(repository, changing)
+    behind = changing - look.equal_to(wanted, changing)
+    unedited = look.equal_to(blobs_of(repository, seen), behind)
+    _export(repository, swaps, sorted(unedited & wanted.keys()))
+    # Removals come first: a file may take a folder's place.
+    ordered = sorted(unedited, key=lambda name: (name in wanted, name))
+    left |= behind - unedited
+    left |= swaps.carry_out([Swap(n, look.fingerprints[n], fingerprint(on_disk(swaps.staged / n))) for n in ordered])
+    forget_bases(copy, (changing - left) | accounted)
+    remember_bases(copy, left, seen)
     repository.run("update-index", "-q", "--refresh", success=(0, 1))
 
 
-def _export(repository: Repository, commit: str, names: list[str], scratch: Path) -> Path:
-    """As a checkout would write them, by the commit's own attributes."""
-    folder, index = scratch / "files", {"GIT_INDEX_FILE": str(scratch / "index")}
-    repository.run("read-tree", commit, env=index)
-    repository.run("checkout-index", f"--prefix={folder}/", "-z", "--stdin", stdin=_request(names), env=index)
-    return folder
+def _update_index(repository: Repository, changing: set[str], arriving: dict[str, tuple[str, str]], new: str) -> None:
+    """Or the next `git commit` here would undo the publish. What others have staged in other files stays."""
+    removals = (f"0 {'0' * len(new)}\t{name}" for name in changing - arriving.keys())
+    additions = (f"{mode} {blob}\t{name}" for name, (mode, blob) in arriving.items())
+    repository.run("update-index", "-z", "--index-info", stdin=records([*removals, *additions]))
 
 
-def _remove(root: Path, name: str) -> None:
-    if (root / name).is_symlink() or (root / name).is_file():
-        (root / name).unlink()
-    for folder in [name, *_folders(name)]:
-        with suppress(OSError):  # Only an empty one goes.
-            (root / folder).rmdir()
-
-
-def _replace(target: Path, source: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    source.replace(target)
-
-
-def _folders(name: str) -> list[str]:
-    """Innermost first."""
-    return [folder.as_posix() for folder in Path(name).parents[:-1]]
-
-
-def _request(records: Iterable[str]) -> bytes:
-    return os.fsencode("".join(f"{record}\0" for record in records))
+def _export(repository: Repository, swaps: Swaps, names: list[str]) -> None:
+    """From the index, as a checkout would write them."""
+    swaps.staged.mkdir(parents=True)
+    repository.run("checkout-index", f"--prefix={swaps.staged}/", "-z", "--stdin", stdin=records(names))

@@ -1,19 +1,34 @@
-"""Makes a commit what readers see. Readers notice only the last step, which is one atomic write."""
+"""Makes a commit what readers see. Until the ref moves, a publish can fail and leave no trace; then it only goes on."""
 
+import uuid
+from collections.abc import Collection
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
+from reader_service.database.connection import Database
+from reader_service.database.migrate import open_database
+from reader_service.publishing import audit, moves, work
+from reader_service.publishing.commits import Edits, keep
+from reader_service.publishing.exposure import newly_public, require_confirmed
+from reader_service.publishing.files import follow
+from reader_service.publishing.moves import Cause, Move
 from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.building.signals import uninterrupted
-from site_builder.building.validate import require_sound
-from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
 from site_builder.pipeline.snapshots import Made, make_snapshots
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.names import short
 from site_builder.snapshot.records import Pointer
 from site_builder.snapshot.search.indexes import Indexes
+from site_builder.source.model import Vault
 from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
+
+_SYNC = Cause("sync")
 
 
 @dataclass(frozen=True)
@@ -26,6 +41,15 @@ class Outcome:
     warnings: tuple[Diagnostic, ...]
 
 
+class Unsound(Refused):
+    """The commit does not validate."""
+
+
+def is_held(workspace: Workspace) -> bool:
+    published = workspace.publications().current()
+    return published is not None and published.held
+
+
 def require_not_held(workspace: Workspace) -> None:
     published = workspace.publications().current()
     if published and published.held:
@@ -33,25 +57,82 @@ def require_not_held(workspace: Workspace) -> None:
         raise Refused(error("publishing_held", message))
 
 
-def publish_commit(workspace: Workspace, copy: WorkingCopy, old: str, new: str, progress: Progress = silent) -> Outcome:
-    """Moves the working copy from `old` to `new`. The caller holds the workspace lock, and is `copy.writing()`."""
+def publish_commit(
+    workspace: Workspace,
+    copy: WorkingCopy,
+    old: str,
+    new: str,
+    progress: Progress = silent,
+    *,
+    confirm_public: Collection[str] | None = None,
+    cause: Cause = _SYNC,
+    accepted: Edits | None = None,
+    database: Database | None = None,
+) -> Outcome:
+    """Moves the working copy from `old` to `new`, adds to the audit trail, and finishes the cause's operation.
+
+    The caller holds the workspace lock and is `recovery.writing`. With `confirm_public`, nothing else becomes public.
+    `accepted` are the working copy's edits that `new` holds or was merged from: git keeps them, and their files may
+    be replaced. Any other edited file is left alone, and its base is remembered.
+    """
     require_not_held(workspace)
-    made = _build(workspace, copy, new, progress)
+    vault, made = _build(workspace, copy, new, progress)
+    exposed = newly_public(workspace, vault, made.public)
+    if confirm_public is not None:
+        require_confirmed(exposed, confirm_public)
     _store(workspace, made, progress)
     _index(workspace, made, progress)
-    copy.require_unedited(old, new)
-    with uninterrupted():
-        copy.move(old, new)
-        copy.bring_files_along()
-        changed = _point(workspace, made, new)
-        copy.settle()
+    snapshots, before = Pointer(made.public.id, made.internal.id), workspace.publications().current()
+    changed = not (before and before.serves(snapshots))
+    if changed or old != new or accepted or cause.operation_id:
+        seen = keep(copy, old, accepted) if accepted else old
+        move = Move(
+            id=str(uuid.uuid4()), old=old, new=new, seen=seen, snapshots=snapshots, made_public=exposed, cause=cause
+        )
+        copy.require_idle()
+        with nullcontext(database) if database else closing(open_database(workspace)) as opened, uninterrupted():
+            moves.note(copy, move)
+            moves.move_ref(copy, move)
+            _complete(workspace, copy, move, opened)
     return Outcome(made.internal, new, changed, made.diagnostics)
 
 
-def _build(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress) -> Made:
-    made = make_snapshots(read_vault(copy.workspace, commit, workspace.config), workspace.cache(), progress)
-    require_sound(made.diagnostics)
-    return made
+def resume(workspace: Workspace, copy: WorkingCopy, database: Database, progress: Progress = silent) -> None:
+    """Takes up the publish that a kill or a failure cut short, if there is one."""
+    move = moves.unfinished(copy)
+    if move is None:
+        return
+    if not moves.has_moved(copy, move):
+        if is_held(workspace) or copy.head() != move.old:
+            moves.forget(copy)
+            return
+        moves.move_ref(copy, move)  # Rather than start over: the killed writer's git may yet move it.
+    if not is_held(workspace) and not _is_stored(workspace, move.snapshots):
+        _, made = _build(workspace, copy, move.new, progress)
+        _store(workspace, made, progress)
+        move = replace(move, snapshots=Pointer(made.public.id, made.internal.id))
+    _complete(workspace, copy, move, database)
+
+
+def _complete(workspace: Workspace, copy: WorkingCopy, move: Move, database: Database) -> None:
+    """Each step can be repeated."""
+    follow(copy, move.old, copy.head(), move.seen)
+    held = is_held(workspace)
+    if not held:
+        _point(workspace, move)
+    _record(copy, move, database)
+    if held:  # Only the pointer is left, and it waits for the release.
+        moves.note(copy, replace(move, old=move.new, seen=move.new))
+    else:
+        moves.forget(copy)
+
+
+def _build(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress) -> tuple[Vault, Made]:
+    vault = read_vault(copy.workspace, commit, workspace.config)
+    made = make_snapshots(vault, workspace.cache(), progress)
+    if has_errors(made.diagnostics):
+        raise Unsound(*made.diagnostics)
+    return vault, made
 
 
 def _store(workspace: Workspace, made: Made, progress: Progress) -> None:
@@ -61,14 +142,42 @@ def _store(workspace: Workspace, made: Made, progress: Progress) -> None:
             writer.add(snapshot)
 
 
+def _is_stored(workspace: Workspace, snapshots: Pointer) -> bool:
+    """`snapshot prune` removes what was never published."""
+    try:
+        for snapshot_id in (snapshots.public, snapshots.internal):
+            workspace.store().open(snapshot_id)
+    except Refused:
+        return False
+    return True
+
+
 def _index(workspace: Workspace, made: Made, progress: Progress) -> None:
     Indexes(workspace.state / "cache").ensure(made.internal, progress)
 
 
-def _point(workspace: Workspace, made: Made, commit: str) -> bool:
-    publications, snapshots = workspace.publications(), Pointer(made.public.id, made.internal.id)
+def _point(workspace: Workspace, move: Move) -> None:
+    publications = workspace.publications()
     before = publications.current()
-    if before and before.serves(snapshots):
-        return False
-    publications.publish(snapshots, commit)
-    return True
+    if not (before and before.serves(move.snapshots)):
+        publications.publish(move.snapshots, move.new)
+
+
+def _record(copy: WorkingCopy, move: Move, database: Database) -> None:
+    cause = move.cause
+    entry = audit.Entry(
+        published_at=datetime.now(UTC),
+        kind=cause.kind,
+        publisher=cause.publisher,
+        authors=list(cause.authors),
+        message=cause.message,
+        operation_id=cause.operation_id,
+        revision=move.new,
+        snapshot_id=move.snapshots.internal,
+        files=[copy.workspace_path(name) for name in copy.repository.differences(move.old, move.new)],
+        made_public=move.made_public,
+    )
+    with database.write() as connection:
+        audit.record(connection, move.id, entry)
+        if cause.operation_id:
+            work.succeed(connection, cause.operation_id, move.snapshots.internal, move.new, cause.uploads)

@@ -1,6 +1,7 @@
 """The service's own clone. Whoever changes it holds the workspace lock."""
 
 import os
+import posixpath
 import shutil
 import time
 from collections.abc import Iterator
@@ -9,19 +10,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reader_service.publishing.checkout import Checkout
-from reader_service.publishing.files import edited_files, follow
 from reader_service.publishing.lfs import copy_lfs_objects
 from site_builder.diagnostics import Refused, error
+from site_builder.source.names import as_path
 from site_builder.source.repository import Repository
 
 FOLDER = "source"
+MOVE_FILE = "move.json"
 
 _FETCHED = "refs/pressmark/fetched"
 """The checkout's HEAD at the last fetch."""
 _FOLLOWED = "refs/pressmark/followed"
 """The last HEAD that came wholly from the checkout, which may since have rewritten it."""
-_MOVING_FROM = "refs/pressmark/moving-from"
-"""Exists from before HEAD moves until its commit is published."""
 
 _SETTINGS = {
     "pressmark.format": "1",
@@ -35,7 +35,7 @@ _SETTINGS = {
     "lfs.storage": "lfs",
     "lfs.skipDownloadErrors": "true",
 }
-_ORPHAN_SECONDS = 2
+_LOCK_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -78,37 +78,36 @@ class WorkingCopy:
     def has_own_commits(self) -> bool:
         return self._has_commits_beyond(_FETCHED, _FOLLOWED)
 
-    def require_unedited(self, old: str, new: str) -> None:
-        remedy = "Copy what you want of it to your checkout, then undo the change here."
-        message = f"This file of the working copy has an uncommitted change that a new commit would replace. {remedy}"
-        if names := edited_files(self.repository, old, new):
-            raise Refused(*(error("working_copy_edited", message, str(self.repository.root / name)) for name in names))
+    @property
+    def private(self) -> Path:
+        """Pressmark's own files, where neither git nor Obsidian looks."""
+        return self.repository.root / ".git/pressmark"
 
-    def move(self, old: str, new: str) -> None:
-        """Only if HEAD is still at `old`. The move counts as unfinished until `settle`."""
-        self.repository.run("update-ref", _MOVING_FROM, old)
-        self.repository.run("update-ref", "-m", "pressmark", "HEAD", new, old)
+    def tree_path(self, workspace_path: str) -> str:
+        """From the repository's root, in NFC."""
+        prefix = self.workspace.relative_to(self.repository.root).as_posix()
+        return as_path(posixpath.normpath(posixpath.join(prefix, workspace_path)))
+
+    def workspace_path(self, name: str) -> str:
+        return posixpath.relpath(f"/{as_path(name)}", f"/{self.tree_path('.')}")
 
     def is_moving(self) -> bool:
-        return self.repository.commit(_MOVING_FROM) is not None
+        return (self.private / MOVE_FILE).exists()
 
-    def bring_files_along(self) -> None:
-        """Can be repeated."""
-        if old := self.repository.commit(_MOVING_FROM):
-            follow(self.repository, old, self.head())
-
-    def settle(self) -> None:
-        self.repository.run("update-ref", "-d", _MOVING_FROM)
+    def require_idle(self) -> None:
+        """Someone else's git may be at work here."""
+        if not _vanish([self.repository.root / ".git/index.lock"]):
+            message = "Another git command is using the working copy. If none runs, delete its .git/index.lock."
+            raise Refused(error("working_copy_busy", message))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """First mends what a killed writer left. git's lock files are removed only then: others may run git here."""
+        """Removes git's lock files, but only after a killed writer: others may run git here. See `recovery.writing`."""
         mark = self.repository.root / ".git/pressmark-writing"
         if mark.exists():
             self._break_locks()
         mark.touch()
         try:
-            self.bring_files_along()
             yield
         finally:
             mark.unlink()
@@ -116,15 +115,21 @@ class WorkingCopy:
     def _break_locks(self) -> None:
         folder = self.repository.root / ".git"
         locks = [*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")]
-        # The killed writer's git may have outlived it.
-        deadline = time.monotonic() + _ORPHAN_SECONDS
-        while any(lock.exists() for lock in locks) and time.monotonic() < deadline:
-            time.sleep(0.05)
+        _vanish(locks)  # The killed writer's git may have outlived it.
         for lock in locks:
             lock.unlink(missing_ok=True)
 
     def _has_commits_beyond(self, *refs: str) -> bool:
         return bool(self.repository.run("rev-list", "-1", "--ignore-missing", "HEAD", "--not", *refs, "--"))
+
+
+def _vanish(locks: list[Path]) -> bool:
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while any(lock.exists() for lock in locks):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
 
 
 def _fetch(source: Repository, target: Repository) -> str:

@@ -1,7 +1,7 @@
-"""Drafts, uploads and operations."""
+"""Drafts, uploads, operations and the audit trail."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, String, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, String, Text
 
 revision = "2"
 down_revision = "1"
@@ -45,4 +45,19 @@ def upgrade() -> None:
         Column("result", Text),
         Column("failure", Text),
         Column("work", LargeBinary),
+    )
+    op.create_table(
+        "audit",
+        Column("number", Integer, primary_key=True),
+        Column("id", String(36), nullable=False, unique=True),
+        Column("published_at", Double, nullable=False),
+        Column("kind", String(16), nullable=False),
+        Column("publisher", Text, nullable=False),
+        Column("authors", JSON, nullable=False),
+        Column("message", Text, nullable=False),
+        Column("operation_id", String(36)),
+        Column("revision", String(64), nullable=False),
+        Column("snapshot_id", String(64), nullable=False),
+        Column("files", JSON, nullable=False),
+        Column("made_public", JSON, nullable=False),
     )

@@ -1,0 +1,38 @@
+"""Whoever writes to the working copy first finishes what the last writer left."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext
+
+from reader_service.database.connection import Database
+from reader_service.database.migrate import open_database
+from reader_service.publishing.checkout import Checkout
+from reader_service.publishing.publish import resume
+from reader_service.publishing.unpublished import forget_settled_bases
+from reader_service.publishing.working_copy import WorkingCopy
+from site_builder.progress import Progress, silent
+from site_builder.source.repository import find_root
+from site_builder.workspace import Workspace
+
+
+def find_copy(workspace: Workspace) -> WorkingCopy | None:
+    return WorkingCopy.find(Checkout.of(workspace)) if find_root(workspace.root) else None
+
+
+@contextmanager
+def writing(
+    workspace: Workspace, copy: WorkingCopy, database: Database | None = None, progress: Progress = silent
+) -> Iterator[None]:
+    """Enter this before reading HEAD or the files. The caller holds the workspace lock."""
+    with copy.writing():
+        if copy.is_moving():
+            with nullcontext(database) if database else closing(open_database(workspace)) as opened:
+                resume(workspace, copy, opened, progress)
+        forget_settled_bases(copy)
+        yield
+
+
+def recover(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[], None] = lambda: None) -> None:
+    """Takes the lock only if there is something to finish."""
+    if (copy := find_copy(workspace)) and copy.is_moving():
+        with workspace.locked(on_wait), writing(workspace, copy, progress=progress):
+            pass

@@ -1,0 +1,59 @@
+"""What a pending publish of drafts stores, and what becomes of the drafts when it ends."""
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection, update
+
+from reader_service.database.tables import drafts
+from reader_service.drafts import rows as draft_rows
+from reader_service.drafts.model import Draft, Upload
+from reader_service.errors import ServiceError
+from reader_service.operations import rows as operations
+from site_builder.snapshot.model import sha256
+
+
+class DraftWork(Struct, frozen=True, kw_only=True):
+    format: int = 1
+    drafts: list[Draft]
+    """As they were when the publish was asked for."""
+    message: str
+    confirm_public: list[str]
+
+
+def decode(work: bytes | None) -> DraftWork:
+    return msgspec.json.decode(work or b"", type=DraftWork)
+
+
+def succeed(connection: Connection, operation_id: str, snapshot_id: str, commit: str, used: tuple[Upload, ...]) -> None:
+    operation = operations.find(connection, operation_id)
+    if operation is None or operation.state != "pending":
+        return
+    if operation.kind == operations.PUBLISH:
+        for published in decode(operation.work).drafts:
+            _close(connection, published)
+    for upload in used:
+        draft_rows.remove_upload(connection, upload)
+    operations.succeed(connection, operation_id, {"snapshot_id": snapshot_id, "revision": commit})
+
+
+def fail(connection: Connection, operation_id: str, refusal: ServiceError) -> None:
+    connection.execute(update(drafts).where(drafts.c.publishing == operation_id).values(publishing=None))
+    operations.fail(connection, operation_id, refusal)
+
+
+def _close(connection: Connection, published: Draft) -> None:
+    draft = draft_rows.find(connection, published.user_id, published.path)
+    if draft is None:
+        return
+    if draft.revision == published.revision:
+        draft_rows.close(connection, draft)
+        return
+    # Saved again meanwhile. If the commit holds more than the draft did (a rewritten link), that shows as a conflict.
+    values: dict[str, object] = {"publishing": None}
+    if draft.source_sha256 == published.source_sha256:
+        base = None if published.deletes else published.data
+        values |= {"base": base, "source_sha256": None if base is None else sha256(base)}
+    for name in ("renamed_to", "supersedes"):
+        if getattr(draft, name) == getattr(published, name):
+            values[name] = None
+    draft_rows.annotate(connection, draft, **values)
