@@ -1,7 +1,5 @@
 """The views of one document: its text, its source, its versions and what changed."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
@@ -16,10 +14,9 @@ from reader_service.documents.view import View
 from reader_service.web.addresses import address
 from reader_service.web.folders import Folders, trail
 from reader_service.web.rendering import DIAGRAM_POLICY, NOTE_POLICY, Page, Renderer
-from site_builder.snapshot.model import Document, Section
+from site_builder.outputs.pages import has_diagram, outline_of
+from site_builder.snapshot.model import Document
 
-_DIAGRAM = re.compile(r'<pre [^>]*class="diagram[" ]')
-_OUTLINE_LEVELS = 3
 _BACKLINKS_SHOWN = 50
 
 
@@ -35,7 +32,7 @@ class DocumentPages:
     def text(self) -> Page:
         view, document = self.view, self.document
         body = Markup(body_html(view, document))
-        headings = list(_outline(document))
+        headings = outline_of(document)
         outline = self.renderer.part(self.language, "partials/outline", headings=headings) if headings else Markup()
         backlinks = view.backlinks(document)
         page = self._page(
@@ -48,8 +45,7 @@ class DocumentPages:
             previous=self.folders.beside(document.path, -1),
             next=self.folders.beside(document.path, 1),
         )
-        has_diagram = bool(_DIAGRAM.search(body))
-        return replace(page, outline=outline, policy=DIAGRAM_POLICY if has_diagram else NOTE_POLICY)
+        return replace(page, outline=outline, policy=DIAGRAM_POLICY if has_diagram(body) else NOTE_POLICY)
 
     def raw(self) -> Page:
         return self._page("raw", source=raw(self.view, self.document).text)
@@ -88,10 +84,3 @@ class DocumentPages:
         query = {"view": "" if tab == "text" else tab, "snapshot": snapshot_id}
         view = replace(self.view, pinned=False) if snapshot_id else self.view
         return address(f"{PAGES}/{quote(self.document.path)}", view, query)
-
-
-def _outline(document: Document) -> Iterator[tuple[int, Section]]:
-    """Headings with their depth, from 1."""
-    sections = [s for s in document.sections[document.starts_with_title :] if s.title and s.anchor]
-    levels = sorted({section.level for section in sections})[:_OUTLINE_LEVELS]
-    return ((levels.index(section.level) + 1, section) for section in sections if section.level in levels)

@@ -94,9 +94,9 @@ class Pages:
             navigation=self.navigation.around(url),
             summary=document.summary,
             searchable=not document.superseded,
-            has_diagram=bool(_DIAGRAM.search(body)),
+            has_diagram=has_diagram(body),
             trail=self.navigation.trail(url),
-            outline=_outline(document),
+            outline=outline_of(document),
             body=body,
             starts_with_title=document.starts_with_title,
             aliases=document.aliases,
@@ -160,7 +160,11 @@ class Pages:
         return tuple(Link(self._snapshot.documents[path].title, self._plan.pages[path]) for path in paths)
 
 
-def _outline(document: Document) -> tuple[Heading, ...]:
+def has_diagram(body: str) -> bool:
+    return bool(_DIAGRAM.search(body))
+
+
+def outline_of(document: Document) -> tuple[Heading, ...]:
     headings = []
     above: list[int] = []
     for section in document.sections[1 if document.starts_with_title else 0 :]:
