@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from site_builder.snapshot.records import part_as_json
 from site_builder.snapshot.store import Store, decode
 
 _KEPT_SNAPSHOTS, _KEPT_PARTS = 4096, 65536
@@ -50,7 +51,6 @@ class Sources:
         return SnapshotSources(record.revision, tuple(parts))
 
     def _read_part(self, digest: str, first: bool, last: bool) -> dict[str, Source]:
-        # A manifest is cut just after an entry of a list. Closing that list at each cut makes a part JSON again.
-        whole = (b"" if first else b'{"documents":[null') + self._store.read(digest) + (b"" if last else b"]}")
+        whole = part_as_json(self._store.read(digest), first=first, last=last)
         entries = decode(digest, whole, _Part).documents
         return {entry.path: entry for entry in entries if entry and entry.source_sha256}

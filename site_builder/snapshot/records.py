@@ -50,3 +50,8 @@ def cut_into_parts(manifest: Manifest) -> list[bytes]:
             encoded = canonical_json(entry)
             cuts.append(whole.index(encoded, cuts[-1]) + len(encoded))
     return [whole[start:end] for start, end in pairwise([*cuts, len(whole)])]
+
+
+def part_as_json(part: bytes, *, first: bool, last: bool) -> bytes:
+    """Closes the list at each cut. What continues a list comes under `documents`, after a null, attachments too."""
+    return (b"" if first else b'{"documents":[null') + part + (b"" if last else b"]}")
