@@ -74,7 +74,8 @@ class View:
             raise ServiceError("not_found", "This snapshot has no such document.")
         if found.superseded and not self.history:
             message = "This document is superseded. Add history=true to read it."
-            raise ServiceError("not_found", message, superseded_by=self.successors(found))
+            titles = {path: self.whole.documents[path].title for path in self.successors(found)}
+            raise ServiceError("not_found", message, superseded_by=list(titles), titles=titles)
         return found
 
     def successors(self, document: Document) -> list[str]:

@@ -1,6 +1,5 @@
 """The page for an error. It shows only what the error carries, which names no document for those who may not read."""
 
-from pathlib import PurePosixPath
 from urllib.parse import quote, urlencode
 
 from litestar import Response
@@ -34,7 +33,7 @@ def refusal_page(renderer: Renderer, request: AnyRequest, problem: Problem, stat
         problem=problem,
         status=status,
         visitor=request.scope.get("user"),
-        successors=[(PurePosixPath(to).stem, f"{PAGES}/{quote(to)}{pin}") for to in successors or ()],
+        successors=[(problem.details["titles"][to], f"{PAGES}/{quote(to)}{pin}") for to in successors or ()],
         retry_url=own_url(request) if path.startswith(PAGES) else PAGES,
         history_url=f"{path}?{urlencode({**request.query_params, 'history': 'true'})}",
         current_url=path if snapshot and path.startswith(f"{PAGES}/") else "",

@@ -117,6 +117,28 @@ def test_a_superseded_document_shows_only_in_history_mode(service):
     assert "Old rule" in texts(follow(service, listed, ".history-switch"), ".listing-title")
 
 
+def test_the_page_of_a_superseded_document_names_its_successor_by_title(serve):
+    service = serve({"old.md": "---\nstatus: superseded\nsuperseded_by: '[[new]]'\n---\n", "new.md": "# Travel rules"})
+    page = read(service.user("ada", "read"), f"{DOCS}/old.md", 404)
+    assert texts(page, ".panel-actions .primary")[0].endswith("Travel rules")
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "title"),
+    [(OSError, 503, "The documents are not available"), (KeyError, 500, "Something went wrong")],
+)
+def test_a_fault_gives_a_page_that_offers_a_retry_and_hides_the_cause(service, monkeypatch, fault, status, title):
+    def fail(*_):
+        raise fault("/srv/private")
+
+    monkeypatch.setattr("reader_service.documents.view.View.document", fail)
+    page = read(service.ada, PLAN, status)
+    assert texts(page, "h1") == [title]
+    assert "/srv/private" not in str(page)
+    monkeypatch.undo()
+    assert "Thursday" in follow(service, page, ".panel-actions a").text
+
+
 def test_a_page_that_was_read_is_withdrawn_all_the_same(serve):
     service = serve({"Kept.md": "Kept.", "Secret.md": "Hush."}, public={"documents": []})
     ada, first = service.user("ada", "read"), service.snapshot_id
