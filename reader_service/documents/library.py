@@ -4,13 +4,12 @@ import threading
 from collections.abc import Container
 from functools import lru_cache
 
-from site_builder.snapshot.search.indexes import Indexes
-
 from reader_service.documents.sources import Sources
 from reader_service.documents.view import Shelf, View
 from reader_service.documents.withdrawal import still_shown, withdrawn_attachments
 from reader_service.errors import ServiceError
 from site_builder.snapshot.publications import Publication, Publications, Published
+from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.search.model import Hit
 from site_builder.snapshot.store import Store
 from site_builder.source.config import Limits
@@ -39,6 +38,7 @@ class Library:
         wanted = published.internal if snapshot_id is None else snapshot_id
         if wanted != published.internal and all(entry.internal != wanted for entry in self.log(published)):
             raise ServiceError("not_found", "No such snapshot was published, or it has been pruned.")
+        self.store.require(wanted)  # Or memory would hide its loss until the next start.
         with self._opening:
             shelf = self._shelf(wanted, published.newest.internal)
         return View(shelf, history, pinned=snapshot_id is not None, served=wanted == published.internal)

@@ -57,12 +57,15 @@ class Store:
         return None if data is None else decode(key, data, Pointer)
 
     def record(self, snapshot_id: str) -> Record:
-        key = _record_key(snapshot_id)
-        data = self._blobs.get(key) if snapshot_id.isalnum() else None
+        return decode(_record_key(snapshot_id), self.require(snapshot_id), Record)
+
+    def require(self, snapshot_id: str) -> bytes:
+        """The snapshot's record as it is stored, or Refused."""
+        data = self._blobs.get(_record_key(snapshot_id)) if snapshot_id.isalnum() else None
         if data is None:
             message = f"There is no snapshot {snapshot_id}. `pressmark snapshot list` shows those that there are."
             raise Refused(error("unknown_snapshot", message))
-        return decode(key, data, Record)
+        return data
 
     def read(self, digest: str) -> bytes:
         key = _object_key(digest)

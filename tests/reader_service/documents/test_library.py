@@ -116,6 +116,17 @@ def test_a_published_snapshot_that_is_lost_is_unavailable(serve):
     assert found(reader) == ["a.md"]
 
 
+def test_a_snapshot_that_is_lost_after_it_was_read_is_unavailable_until_it_is_restored(serve):
+    service = serve({"a.md": "one"})
+    reader = service.user("reader", "read")
+    record = service.root / f"snapshots/manifests/{service.snapshot_id}.json"
+    assert found(reader) == ["a.md"]
+    moved = record.rename(service.root / "moved")
+    assert refusal(ask(reader)) == refusal(reader.get("/readyz")) == (503, "unavailable")
+    moved.rename(record)
+    assert found(reader) == ["a.md"]
+
+
 def test_sign_in_grant_and_snapshot_are_checked_before_the_request(tmp_path):
     with serving(make_workspace(tmp_path, {"a.md": "a"}), publish=False) as service:
         visitors = (service.client(), service.user("nobody"), service.user("reader", "read"))
