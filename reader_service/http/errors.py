@@ -7,6 +7,7 @@ from typing import Any
 
 from litestar import Response
 from litestar.exceptions import HTTPException
+from litestar.serialization import decode_json
 from msgspec import Struct
 
 from reader_service.errors import Code, ServiceError
@@ -83,12 +84,20 @@ def _as_service_error(raised: Exception, identifier: str) -> ServiceError:
             return ServiceError("too_large", "The request is over the size limit.")
         case HTTPException(status_code=status) if status < 500:
             return _invalid(raised)
+        case RecursionError() if _is_from_decoding(raised):
+            return ServiceError("invalid", "The request is not valid. Its JSON is nested too deeply.")
     # An exception's own text can quote a request or a document.
     _log.error("%s %s\n%s", identifier, type(raised).__name__, "".join(traceback.format_tb(raised.__traceback__)))
     return ServiceError("internal_error", "This is a fault in Pressmark. Please report it with the request id.")
 
 
+def _is_from_decoding(raised: Exception) -> bool:
+    return any(frame.f_code is decode_json.__code__ for frame, _ in traceback.walk_tb(raised.__traceback__))
+
+
 def _invalid(raised: HTTPException) -> ServiceError:
     fields = {str(fault.get("key")): fault.get("message") for fault in raised.extra or () if isinstance(fault, dict)}
+    if fields == {"data": "'data'"}:  # All that Litestar says of an empty body.
+        return ServiceError("invalid", "The request has no body. /openapi.json describes what to send.")
     causes = "; ".join(f"{name}: {message}" for name, message in fields.items()) or raised.detail
     return ServiceError("invalid", f"The request is not valid. {causes}", fields=fields)
