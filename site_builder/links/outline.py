@@ -73,6 +73,17 @@ def slots(text: Text, templates: Sequence[Template]) -> Iterator[Slot]:
                 pending.append(text.parsed.footnotes[part.footnote].html)
 
 
+def own_slots(parsed: Parsed) -> Iterator[Slot]:
+    """Every slot of a text, in no order: also those of footnotes that nothing cites."""
+    pending = [fragment.html for fragment in (*(piece.content for piece in parsed.pieces), *parsed.footnotes)]
+    while pending:
+        for part in pending.pop():
+            if not isinstance(part, str):
+                yield part
+            if isinstance(part, Link):
+                pending.append(part.label)
+
+
 class Outline:
     def __init__(self, note: Note, parsed: Mapping[str, Parsed]) -> None:
         """`parsed` is by each file's workspace path."""

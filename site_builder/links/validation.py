@@ -1,7 +1,7 @@
 """Checks the links, embeds and mentions in a note's own text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -30,7 +30,7 @@ def relations(outline: Outline, resolver: Resolver, severity: Severity) -> Relat
     """`severity` is that of a broken link."""
     diagnostics: list[Diagnostic] = []
 
-    def documents(references: Iterator[tuple[Text, Reference, bool]]) -> tuple[str, ...]:
+    def documents(references: Iterable[tuple[Text, Reference, bool]]) -> tuple[str, ...]:
         paths = []
         for text, reference, embed in references:
             destination = resolver.resolve(text, reference)
@@ -39,15 +39,20 @@ def relations(outline: Outline, resolver: Resolver, severity: Severity) -> Relat
                 paths.append(destination.path)
         return tuple(dict.fromkeys(paths))
 
-    def mentioned(mentions: tuple[Mention, ...]) -> tuple[str, ...]:
-        return documents((outline.texts[0], _reference(mention, outline.texts[0]), False) for mention in mentions)
+    def mentioned(mentions: Iterable[Mention]) -> tuple[str, ...]:
+        return documents((own, mention_reference(mention, own.file.body_line), False) for mention in mentions)
 
-    properties = outline.note.properties
+    def in_audience(mention: Mention) -> bool:
+        """A public decision may give way to an internal one. The internal pass reports a name that fits nothing."""
+        destination = resolver.resolve(own, mention_reference(mention, own.file.body_line))
+        return not (isinstance(destination, Broken) and (destination.withheld or resolver.audience == "public"))
+
+    own, properties = outline.texts[0], outline.note.properties
     return Relations(
         links=documents(_references(outline)),
         related=mentioned(properties.related),
-        supersedes=mentioned(properties.supersedes),
-        superseded_by=mentioned(properties.superseded_by),
+        supersedes=mentioned(filter(in_audience, properties.supersedes)),
+        superseded_by=mentioned(filter(in_audience, properties.superseded_by)),
         diagnostics=tuple(diagnostics),
     )
 
@@ -59,8 +64,8 @@ def _references(outline: Outline) -> Iterator[tuple[Text, Reference, bool]]:
                 yield text, slot.reference, isinstance(slot, Embed)
 
 
-def _reference(mention: Mention, text: Text) -> Reference:
-    line = mention.line - text.file.body_line + 1
+def mention_reference(mention: Mention, body_line: int = 1) -> Reference:
+    line = mention.line - body_line + 1
     if link := LOCAL_LINK.fullmatch(mention.text.strip()):
         target, _, fragment = (link["bracketed"] or link["bare"] or "").partition("#")
         return Reference("markdown", unquote(target), unquote(fragment), line, (0, 0))

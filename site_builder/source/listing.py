@@ -33,6 +33,11 @@ class Listing:
     def excludes(self, path: str) -> bool:
         return bool(self.manifest.exclude) and any(map(self._exclusion.matches, self._files.names(path)))
 
+    def lists(self, path: str) -> bool:
+        """The note need not exist."""
+        entries = (entry.text for entry in self.manifest.documents if entry.text == path or is_glob(entry.text))
+        return path in self.notes or (Globs(entries, self._files.paths).matches(path) and not self.excludes(path))
+
     def attachment_refusal(self, path: str) -> str | None:
         if self.excludes(path):
             return f"{self.manifest.path} excludes it"

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from site_builder.diagnostics import Diagnostic
 from site_builder.source.config import Config
+from site_builder.source.files import VaultFiles
 from site_builder.source.property_text import statuses
 
 Audience = Literal["public", "internal"]
@@ -71,13 +72,22 @@ class Note(Struct, frozen=True):
 
 
 class Rules(Protocol):
-    """What an audience's manifests say of files that are not its notes."""
+    """What an audience's manifests say of files other than its notes."""
 
     def attachment_refusal(self, path: str) -> str | None:
         """Why the file at this vault path may not enter the snapshot (type, exclusion...); None if it may."""
 
     def reference(self, path: str) -> str | None:
         """If `references` lists this workspace path and the file exists: its path from the repository's root."""
+
+    def lists(self, path: str) -> bool:
+        """Whether an entry would select a note at this vault path. Here and below, the file need not exist."""
+
+    def excludes(self, path: str) -> bool:
+        """Whether `exclude`, in the audience's own manifest, matches this vault path."""
+
+    def admits(self, path: str) -> bool:
+        """Whether the audience's own manifest would let in an attachment at this vault path."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +127,8 @@ class Vault:
     """By vault path. Raises Refused if the file cannot be read, or is over the size limit."""
     version: Callable[[Selection, frozenset[str]], Version]
     """Of the snapshot made of this selection and these attachments (vault paths)."""
+    files: VaultFiles
+    """What it was read from, for those who plan a change to it."""
 
     def workspace_path(self, path: str) -> str:
         return path if self.config.content == "." else f"{self.config.content}/{path}"

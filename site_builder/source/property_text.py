@@ -16,6 +16,11 @@ def without_comments(value: str) -> str:
     return _COMMENT.sub("", value)
 
 
+def blanked_comments(value: str) -> str:
+    """Spaces stand for them, so offsets hold."""
+    return _COMMENT.sub(lambda comment: " " * len(comment[0]), value)
+
+
 def as_shown(value: str) -> str:
     """Without what its author hid: comments, and the targets of labelled links into the vault."""
     return LOCAL_LINK.sub(r"\g<label>", _WIKILINK.sub(r"\1", without_comments(value))).strip()

@@ -61,6 +61,15 @@ class ManifestRules:
         listings = (self.own, *(listing for listing, _ in self.borrowed))
         return located if any(located in listing.references for listing in listings) else None
 
+    def lists(self, path: str) -> bool:
+        return self.own.lists(path) or any(listing.lists(path) for listing, _ in self.borrowed)
+
+    def excludes(self, path: str) -> bool:
+        return self.own.excludes(path)
+
+    def admits(self, path: str) -> bool:
+        return self.own.attachment_refusal(path) is None
+
 
 def select(audience: Audience, files: VaultFiles, listings: Mapping[Audience, Listing], read: ReadNotes) -> Selection:
     def notes_among(paths: Iterable[str]) -> list[Note]:

@@ -34,8 +34,16 @@ def read_vault(
     if config is None and rev is None and CONFIG_FILE not in overlay and not os.path.lexists(workspace / CONFIG_FILE):
         raise missing_config()
     tree = overlaid(scan(workspace, rev), overlay) if overlay else scan(workspace, rev)
-    files = VaultFiles(tree, config or _read_config(tree, rev))
-    problems = list(files.problems())
+    return _read(VaultFiles(tree, config or _read_config(tree, rev)), on_disk=rev is None)
+
+
+def with_overlay(vault: Vault, overlay: Mapping[str, bytes | None]) -> Vault:
+    """Read again with these workspace paths written or, for None, deleted."""
+    return _read(VaultFiles(overlaid(vault.files.tree, overlay), vault.config), on_disk=False)
+
+
+def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
+    tree, problems = files.tree, list(files.problems())
 
     listings: dict[Audience, Listing] = {}
     for audience in MANIFEST_FILES:
@@ -57,7 +65,7 @@ def read_vault(
     problems += [*read.problems, *_left_out(files, listings)]
     for listing in listings.values():
         problems += [*listing.problems, *vetoed_entries(listing, read)]
-    problems += _checkout_problems(files) if rev is None else []
+    problems += _checkout_problems(files) if on_disk else []
     if tree.repository and tree.repository.is_shallow():
         message = "This is a shallow clone, so revisions and snapshot ids may be off. Run `git fetch --unshallow`."
         problems.append(warning("shallow_clone", message))
@@ -71,6 +79,7 @@ def read_vault(
         unreadable=frozenset(read.unreadable),
         read_attachment=partial(_read_attachment, files),
         version=Versions(files, listings),
+        files=files,
     )
 
 

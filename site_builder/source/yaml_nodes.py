@@ -12,6 +12,8 @@ class Node(Struct, frozen=True):
     value: "str | list[Node] | dict[str, Node]"
     line: int
     """For a mapping's value, the line of its key."""
+    span: tuple[int, int] = (0, 0)
+    """Where the value is typed, with its quotes or brackets."""
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):
@@ -42,21 +44,22 @@ def read_yaml(text: str, first_line: int, nesting: int) -> Node:
     too_deep = f"It nests too deeply ([limits] nesting is {nesting}). Flatten it."
 
     def build(event: Any, depth: int) -> Node:
-        line = first_line + event.start_mark.line
+        line, start = first_line + event.start_mark.line, event.start_mark.index
         if isinstance(event, yaml.AliasEvent):
             raise InvalidYaml(f"*{event.anchor} is a YAML alias. Write the value out, or put it in quotes.", line)
         if isinstance(event, yaml.ScalarEvent):
-            return Node(event.value, line)
+            return Node(event.value, line, (start, event.end_mark.index))
         if depth > nesting:
             raise InvalidYaml(too_deep, line)
         children = []
         while not isinstance(child := next(events), yaml.CollectionEndEvent):
             children.append(build(child, depth + 1))
-        typed = text[event.start_mark.index : child.end_mark.index] if event.flow_style and child.end_mark else ""
+        end = child.end_mark.index if event.flow_style and child.end_mark else children[-1].span[1]
+        typed = text[start:end] if event.flow_style else ""
         # To YAML these are collections, but their authors mean a wikilink or a template's placeholder.
         if typed[:2] + typed[-2:] in ("[[]]", "{{}}") and len(children) <= (1 if typed[0] == "[" else 2):
-            return Node(typed, line)
-        return Node(children if isinstance(event, yaml.SequenceStartEvent) else _mapping(children), line)
+            return Node(typed, line, (start, end))
+        return Node(children if isinstance(event, yaml.SequenceStartEvent) else _mapping(children), line, (start, end))
 
     try:
         documents = [build(next(events), 1) for event in events if isinstance(event, yaml.DocumentStartEvent)]
@@ -82,5 +85,5 @@ def _mapping(children: list[Node]) -> dict[str, Node]:
         name = key.text()
         if name in mapping:
             raise InvalidYaml(f'It sets "{name}" twice. Keep one.', key.line)
-        mapping[name] = Node(node.value, key.line)
+        mapping[name] = Node(node.value, key.line, node.span)
     return mapping

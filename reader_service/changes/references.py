@@ -1,0 +1,130 @@
+"""Every place where a file names another, in its body or in its properties, and how to type another name there."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from msgspec.structs import replace
+
+from reader_service.changes.splice import Replacement
+from site_builder.links.outline import own_slots
+from site_builder.markdown.model import Embed, Link, Parsed, Reference, Url
+from site_builder.source.config import Limits
+from site_builder.source.encoding import decode
+from site_builder.source.frontmatter import split_frontmatter
+from site_builder.source.names import fold
+from site_builder.source.property_text import LOCAL_LINK, blanked_comments
+from site_builder.source.yaml_nodes import InvalidYaml, Node, read_yaml
+
+_WIKILINK = re.compile(r"\[\[\s*([^\[\]|#]*[^\s\[\]|#])[^\[\]]*\]\]")
+_WHOLE = re.compile(r"\S(?:.*\S)?")
+_BETWEEN_COMMAS = re.compile(r"[^\s,](?:[^,]*[^\s,])?")
+_TAKES_PATHS = ("related", "supersedes", "superseded_by")
+_PLAIN_YAML = re.compile(r"[\w./][^,\[\]{}:#]*")
+_ENCODED_LETTER = re.compile(r"%[89a-f][0-9a-f]", re.IGNORECASE)
+
+
+class Site(NamedTuple):
+    """A reference whose span and line count from the start of the file."""
+
+    reference: Reference
+    quotes: str = ""
+    """Those of the YAML text that it stands in."""
+    alone: bool = False
+    """It is all of a property's value."""
+    is_source: bool = False
+    """Of a pointer page: an exact path from the page's folder."""
+
+    def retyped(self, text: str, name: str) -> Replacement:
+        start, end = self.reference.span
+        if self.reference.syntax != "wiki":
+            name = _as_url(name, text[start:end], text[start - 1], self.reference.syntax)
+        if self.quotes == "'":
+            name = name.replace("'", "''")
+        elif self.quotes:
+            name = json.dumps(name, ensure_ascii=False)[1:-1]
+        elif self.alone and not _PLAIN_YAML.fullmatch(name):
+            name = json.dumps(name, ensure_ascii=False)
+        return Replacement(start, end, name)
+
+
+def _as_url(name: str, typed: str, before: str, syntax: str) -> str:
+    special = "%#?<>|\\`" + ("\"'" if syntax == "html" else "") + ("&" if html.unescape(name) != name else "")
+    enclosed = before == "<" or (syntax == "html" and before in "\"'" and " " in typed)
+    if not enclosed or "%20" in typed:
+        special += " ()"
+    letters_too = _ENCODED_LETTER.search(typed)
+    return "".join(quote(c) if c in special or (letters_too and not c.isascii()) else c for c in name)
+
+
+def sites(data: bytes, parsed: Parsed, limits: Limits) -> list[Site]:
+    """In the order typed, and none in code or comments. `parsed` is of the body of this readable file."""
+    text = decode(data).text
+    split = split_frontmatter(text)
+    shift, found = len(text) - len(split.body), set[Site]()
+    for slot in own_slots(parsed):
+        if isinstance(slot, Link | Embed | Url) and slot.reference.target.strip():
+            (start, end), line = slot.reference.span, slot.reference.line + split.body_line - 1
+            found.add(Site(replace(slot.reference, span=(start + shift, end + shift), line=line)))
+    if split.frontmatter:
+        root = read_yaml(split.frontmatter, split.frontmatter_line, limits.nesting)
+        found.update(_in_properties(root, text, text.index("\n", text.index("-")) + 1))
+    return sorted(found, key=lambda site: (site.reference.span, site.reference.line))
+
+
+def _in_properties(root: Node, text: str, shift: int) -> Iterator[Site]:
+    properties = {name.lower(): node for name, node in root.value.items()} if isinstance(root.value, dict) else {}
+    is_pointer = "type" in properties and fold(properties["type"].text()) == "pointer"
+    for name, value in properties.items():
+        is_source, paths = is_pointer and name == "source", None
+        if is_source or name in _TAKES_PATHS:
+            paths = _BETWEEN_COMMAS if name == "related" and isinstance(value.value, str) else _WHOLE
+        for scalar in _scalars(value):
+            start, end = scalar.span
+            for site in _in_scalar(text[shift + start : shift + end], shift + start, scalar.line, paths):
+                yield site._replace(is_source=is_source)
+
+
+def _scalars(node: Node) -> Iterator[Node]:
+    if isinstance(node.value, str):
+        yield node
+    else:
+        for child in node.value.values() if isinstance(node.value, dict) else node.value:
+            yield from _scalars(child)
+
+
+def _in_scalar(typed: str, offset: int, line: int, paths: re.Pattern[str] | None) -> Iterator[Site]:
+    """`paths` finds bare paths, in a property that takes them."""
+    quotes = typed[0] if typed.startswith(("'", '"')) else ""
+    inner = blanked_comments(typed[len(quotes) : len(typed) - len(quotes)])
+    offset += len(quotes)
+
+    def site(start: int, target: str, *, url: bool = False) -> Site:
+        span, name = (offset + start, offset + start + len(target)), _unquoted(target, quotes)
+        reference = Reference("markdown" if url else "wiki", unquote(name) if url else name, "", line, span)
+        return Site(reference, quotes, alone=target == inner)
+
+    for link in _WIKILINK.finditer(inner):
+        yield site(link.start(1), link[1])
+    for link in LOCAL_LINK.finditer(inner):
+        group = "bare" if link["bare"] else "bracketed"
+        if target := link[group].partition("#")[0]:
+            yield site(link.start(group), target, url=True)
+    rest = LOCAL_LINK.sub(_commas, _WIKILINK.sub(_commas, inner))
+    if paths is _BETWEEN_COMMAS or (paths and rest == inner):
+        for path in paths.finditer(rest):
+            yield site(path.start(), path[0])
+
+
+def _commas(link: re.Match[str]) -> str:
+    return "," * len(link[0])
+
+
+def _unquoted(typed: str, quotes: str) -> str:
+    try:
+        return read_yaml(f"{quotes}{typed}{quotes}", 1, 1).text() if quotes else typed
+    except InvalidYaml:
+        return typed

@@ -1,0 +1,163 @@
+"""Moves notes, and retypes each link that would no longer lead where it did."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from reader_service.changes.edits import Edits, validation_failed
+from reader_service.changes.places import own_path, real_path
+from reader_service.changes.references import Site, sites
+from reader_service.changes.splice import Replacement, spliced
+from site_builder.diagnostics import Refused, error
+from site_builder.links.locator import Locator, Outside
+from site_builder.links.names import Found, Names, is_relative, spellings
+from site_builder.markdown.model import Options, Parsed
+from site_builder.markdown.parser import parse
+from site_builder.pipeline.parsing import parse_all
+from site_builder.progress import silent
+from site_builder.source.encoding import decode
+from site_builder.source.frontmatter import read_note
+from site_builder.source.model import TextFile, Vault
+from site_builder.source.names import fold, nfc
+
+
+def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path | None) -> None:
+    """`moves` is from old vault path to new. `vault` has the other edits of the publish in it already."""
+    links = _Links(vault, moves)
+    files = {file.path: file for note in vault.internal.notes for file in (note.file, note.pointed) if file}
+    # A file that is also listed through a symbolic link is retyped for the folder where it really is.
+    real = {real_path(vault, path): files[path] for path in sorted(files, key=lambda p: real_path(vault, p) == p)}
+    parsed = parse_all([file.body for file in real.values()], links.options, cache, silent)
+    for (path, file), body in zip(real.items(), parsed, strict=True):
+        if (data := links.rewritten(file, body)) != file.data:
+            edits.write(path, data)
+    for old, new in moves.items():
+        edits.write(own_path(vault, new), edits.read(own_path(vault, old)))
+        edits.write(own_path(vault, old), None)
+
+
+class _Links:
+    """Files go by their workspace paths here, since links lead into the vault and out of it."""
+
+    def __init__(self, vault: Vault, moves: Mapping[str, str]) -> None:
+        self.options = Options(vault.strict_line_breaks, vault.config.limits.nesting)
+        self._vault = vault
+        self._moves = {vault.workspace_path(old): vault.workspace_path(new) for old, new in moves.items()}
+        self._before = Locator(vault, vault.internal, Names(vault.paths))
+        notes = tuple(msgspec.structs.replace(n, path=moves.get(n.path, n.path)) for n in vault.internal.notes)
+        self._after = Locator(vault, replace(vault.internal, notes=notes), Names(moves.get(p, p) for p in vault.paths))
+
+    def rewritten(self, file: TextFile, parsed: Parsed) -> bytes:
+        found = sites(file.data, parsed, self._vault.config.limits)
+        text, replacements = decode(file.data).text, list[Replacement]()
+        for site in found:
+            if name := self._new_name(file.path, site):
+                replacements.append(site.retyped(text, name))
+        if not replacements:
+            return file.data
+        data = spliced(file.data, replacements)
+        if not self._leads_alike(file.path, found, data):
+            raise validation_failed(
+                error(
+                    "link_not_rewritten", _advice(file.path), file.path, text.count("\n", 0, replacements[0].start) + 1
+                )
+            )
+        return data
+
+    def _moved(self, path: str) -> str:
+        return self._moves.get(path, path)
+
+    def _target(self, locator: Locator, origin: str, site: Site) -> tuple[str | None, bool]:
+        """The file, and whether another fits as well."""
+        if site.is_source:
+            return _beside(origin, nfc(site.reference.target).replace("\\", "/")), False
+        match locator.locate(origin, site.reference):
+            case Found(path, rival):
+                return self._vault.workspace_path(path), rival is not None
+            case Outside(path):
+                return path, False
+        return None, False
+
+    def _new_name(self, origin: str, site: Site) -> str | None:
+        """None if the link can stay as it is."""
+        target, ambiguous = self._target(self._before, origin, site)
+        if target is None:
+            return None
+        name, new_origin, new_target = nfc(site.reference.target.strip()), self._moved(origin), self._moved(target)
+        now, now_ambiguous = self._target(self._after, new_origin, site)
+        holds = now == new_target and (ambiguous or not now_ambiguous)
+        if holds and (new_origin, new_target) == (origin, target):
+            return None
+        relative = self._is_relative(origin, site, target)
+        if holds and not _is_outdated(name, relative, (origin, new_origin), (target, new_target)):
+            return None
+        for candidate in self._candidates(name, relative, new_origin, target):
+            attempt = site._replace(reference=msgspec.structs.replace(site.reference, target=candidate))
+            if self._target(self._after, new_origin, attempt) == (new_target, False):
+                return None if candidate == name else candidate
+        raise validation_failed(error("link_not_rewritten", _advice(origin), origin, site.reference.line))
+
+    def _is_relative(self, origin: str, site: Site, target: str) -> bool:
+        name = nfc(site.reference.target.strip())
+        if site.is_source or is_relative(name):
+            return True
+        if site.reference.syntax == "wiki" and ("/" not in name or _spells(name, self._before.in_vault(target) or "")):
+            return False
+        return not name.startswith("/") and _spells(_beside(origin, name), target)
+
+    def _candidates(self, name: str, relative: bool, new_origin: str, target: str) -> Iterator[str]:
+        """Names for the file, from the nearest to how the link was typed to the surest."""
+        new_target = self._moved(target)
+        # Both get the same parents, or relpath would ask the process's own folder what lies above the workspace.
+        above = "/-" * (new_origin.count("../") + new_target.count("../") + 1)
+        step = posixpath.relpath(f"{above}/{new_target}", posixpath.dirname(f"{above}/{new_origin}"))
+        dotted = step if is_relative(step) else f"./{step}"
+        names = [dotted if name.startswith("./") else step, dotted] if relative else []
+        if in_vault := self._after.in_vault(new_target):
+            parts = in_vault.split("/")
+            is_whole = "/" in name and _spells(name, self._before.in_vault(target) or "")
+            least = len(parts) if is_whole else min(name.count("/") + 1, len(parts))
+            names += [] if name.startswith("/") else ["/".join(parts[-n:]) for n in range(least, len(parts) + 1)]
+            names += [f"/{in_vault}"]
+        names += [dotted]
+        if not name.lower().endswith(".md"):
+            yield from (candidate[:-3] for candidate in names if candidate.lower().endswith(".md"))
+        yield from names
+
+    def _leads_alike(self, origin: str, before: list[Site], data: bytes) -> bool:
+        """A new name can mean something to Markdown or YAML, so the file is read again."""
+        limits = self._vault.config.limits
+        try:
+            after = sites(data, parse(read_note(data, origin, limits)[0].body, self.options), limits)
+        except Refused:
+            return False
+        targets = [self._target(self._before, origin, site)[0] for site in before]
+        return len(after) == len(before) and all(
+            target is None or self._target(self._after, self._moved(origin), site)[0] == self._moved(target)
+            for target, site in zip(targets, after, strict=True)
+        )
+
+
+def _is_outdated(name: str, relative: bool, origins: tuple[str, str], targets: tuple[str, str]) -> bool:
+    """Lookup forgives a wrong letter case or folder, so a link can still hold though it spells the old place."""
+    old, new = targets
+    if not _spells(posixpath.basename(name), posixpath.basename(old)):
+        return False  # An alias.
+    if relative and posixpath.dirname(origins[0]) != posixpath.dirname(origins[1]):
+        return True
+    return old != new if relative or "/" in name else posixpath.basename(old) != posixpath.basename(new)
+
+
+def _beside(origin: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(origin), name))
+
+
+def _spells(name: str, path: str) -> bool:
+    return fold(path) in map(fold, spellings(name))
+
+
+def _advice(path: str) -> str:
+    return f"A link in {path} cannot be made to follow the new name. Choose a name with less punctuation."

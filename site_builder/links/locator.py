@@ -1,0 +1,69 @@
+"""Which file a reference names. It needs no note to be parsed, and does not ask who may see the file."""
+
+import posixpath
+from typing import NamedTuple
+
+from site_builder.links.names import Found, Names, spellings
+from site_builder.markdown.model import Reference
+from site_builder.source.model import Selection, Vault
+from site_builder.source.names import fold, nfc
+
+
+class Outside(NamedTuple):
+    """A file beyond the vault that `sources` or `references` lets a link reach."""
+
+    workspace_path: str
+
+
+class Missing(NamedTuple):
+    reason: str
+
+
+class Locator:
+    def __init__(self, vault: Vault, selection: Selection, names: Names) -> None:
+        self._content, self._rules, self._names = vault.config.content, selection.rules, names
+        self._pointers = {fold(note.pointed.path): note.path for note in reversed(selection.notes) if note.pointed}
+        self._aliases: dict[str, set[str]] = {}
+        for note in selection.notes:
+            for alias in note.properties.aliases:
+                self._aliases.setdefault(fold(alias), set()).add(note.path)
+
+    def locate(self, origin: str, reference: Reference) -> Found | Outside | Missing:
+        """`origin` is the workspace path of the file that holds the reference."""
+        name, wiki = nfc(reference.target.strip()), reference.syntax == "wiki"
+        folder = self.in_vault(posixpath.dirname(origin) or ".")
+        if folder is not None and (found := self._names.find(name, folder, folder_first=not wiki)):
+            return found
+        beside = name.lstrip("/") if name.startswith("/") else posixpath.join(posixpath.dirname(origin), name)
+        if located := self._at(posixpath.normpath(beside)):
+            return located
+        # A Markdown link in a file outside the vault means a neighbour of that file, not a note of the same name.
+        if folder is None and not wiki:
+            return Missing("is not in the vault, nor in this audience's `sources` or `references`; list it there")
+        if folder is None and (found := self._names.find(name, "", folder_first=False)):
+            return found
+        owners = sorted(self._aliases.get(fold(name), ()))
+        if len(owners) == 1:
+            return Found(owners[0])
+        if owners:
+            return Missing(f"is an alias of both {owners[0]} and {owners[1]}; name the note instead")
+        return Missing("matches no file or alias; correct the name or add the file")
+
+    def page_showing(self, workspace_path: str) -> str | None:
+        """The vault path of a pointer page that has this source."""
+        return self._pointers.get(fold(workspace_path))
+
+    def in_vault(self, workspace_path: str) -> str | None:
+        """The vault path of a workspace path, if it has one."""
+        content = self._content
+        if workspace_path == content:
+            return ""
+        rest = workspace_path if content == "." else workspace_path.removeprefix(f"{content}/")
+        inside = (content == "." or rest != workspace_path) and rest.split("/")[0] != ".."
+        return rest if inside else None
+
+    def _at(self, workspace_path: str) -> Found | Outside | None:
+        if (path := self.in_vault(workspace_path)) and (found := self._names.at(path)):
+            return found
+        listed = (name for name in spellings(workspace_path) if self.page_showing(name) or self._rules.reference(name))
+        return next(map(Outside, listed), None)
