@@ -9,6 +9,7 @@ from reader_service.documents.library import Library
 from reader_service.documents.routes import document_routes
 from reader_service.drafts.desks import Desks
 from reader_service.drafts.routes import draft_routes, review_routes
+from reader_service.drafts.upload_routes import upload_routes
 from reader_service.http.envelope import enveloped
 from reader_service.http.errors import error_handler
 from reader_service.http.gate import Gate
@@ -38,6 +39,7 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
             document_routes(library),
             draft_routes(desks, config.limits),
             review_routes(desks),
+            upload_routes(desks, library, config.limits),
             web_routes(library, sign_ins, origin, config.site),
         ],
         middleware=[Gate(sign_ins, tokens, origin, library.view)],

@@ -13,6 +13,7 @@ from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.drafts.requests import Write
 from reader_service.drafts.schemas import DraftSummary, summary
+from reader_service.drafts.uploads import remove_unused
 from reader_service.operations import rows as operations
 from site_builder.source.config import Config
 
@@ -33,6 +34,7 @@ class Desks:
         originals = Originals(self._library, self._config)  # Opening a snapshot must not hold up other writers.
         with self._database.write() as connection:
             yield Desk(connection, user_id, originals)
+            remove_unused(connection)
 
     def once(self, user_id: str, change: Callable[[Desk, _W], Draft], request: _W) -> DraftSummary:
         """A refusal undoes the whole transaction, so it leaves the operation's id unused."""

@@ -97,11 +97,18 @@ def review_routes(desks: Desks) -> Router:
         with desks.reading(_user_id(request)) as desk:
             return Submissions(reviews.queue(desk))
 
+    # A publisher need not hold `write`, which the routes under /draft ask for.
+    @get("/reviews/differences", sync_to_thread=True, summary="Compare a submitted draft with its source")
+    def compare_submitted(request: AnyRequest, path: Path, user: AuthorId = None) -> DraftDifferences:
+        with desks.reading(_user_id(request)) as desk:
+            return compare(reviews.visible_draft(desk, visitor_of(request), path, user), desk.originals)
+
     @post("/reviews/return", status_code=200, sync_to_thread=True, summary="Return a draft to its author")
     def return_draft(request: AnyRequest, data: JSONBody[Return]) -> DraftSummary:
         return desks.once(_user_id(request), reviews.send_back, data)
 
-    return Router(API, route_handlers=[list_reviews, return_draft], opt=Access.PUBLISH.rule, tags=["Reviews"])
+    handlers = [list_reviews, compare_submitted, return_draft]
+    return Router(API, route_handlers=handlers, opt=Access.PUBLISH.rule, tags=["Reviews"])
 
 
 def _user_id(request: AnyRequest) -> str:

@@ -42,8 +42,12 @@ def close(connection: Connection, draft: Draft) -> None:
 
 
 def uploads_of(connection: Connection, user_id: str) -> list[Upload]:
+    return uploads_matching(connection, uploads.c.user_id == user_id)
+
+
+def uploads_matching(connection: Connection, condition: ColumnElement[bool]) -> list[Upload]:
     columns = (uploads.c.user_id, uploads.c.path, uploads.c.sha256, uploads.c.size)
-    return [Upload(*row) for row in connection.execute(select(*columns).where(uploads.c.user_id == user_id))]
+    return [Upload(*row) for row in connection.execute(select(*columns).where(condition))]
 
 
 def upload_data(connection: Connection, upload: Upload) -> bytes | None:
@@ -53,6 +57,10 @@ def upload_data(connection: Connection, upload: Upload) -> bytes | None:
 
 def add_upload(connection: Connection, upload: Upload, data: bytes) -> None:
     connection.execute(insert(uploads).values(**asdict(upload), data=data, created_at=time.time()))
+
+
+def renew_upload(connection: Connection, upload: Upload) -> None:
+    connection.execute(update(uploads).where(_upload_key(upload)).values(created_at=time.time()))
 
 
 def remove_upload(connection: Connection, upload: Upload) -> None:

@@ -97,7 +97,7 @@ def test_a_rollback_does_not_change_what_a_draft_begins_from(serve):
 
 
 def test_a_bad_path_is_refused_by_name(serve):
-    internal = {"include": ["**/*.md"], "exclude": ["secret"]}
+    internal = {"documents": ["**/*.md"], "exclude": ["secret"]}
     ann = serve({"Guide/Café.md": "x"}, internal=internal).user("ann", "read", "write")
     outside = ["../a.md", "/a.md", ".obsidian/a.md", "a.png", "secret/a.md"]
     for path in *outside, "guide/new.md", "Guide/café.md", "Guide/Cafe\u0301.md":
