@@ -87,6 +87,11 @@ class Index:
                 found[number] = found.get(number, 0.0) + score * factor
         return found
 
+    def headed(self, folded: str) -> set[int]:
+        """The documents with the phrase in their title or in a heading."""
+        select = "SELECT rowid FROM titles(?1) UNION SELECT rowid FROM texts('headings: ' || ?1)"
+        return {number for (number,) in self._database.execute(select, (_phrase(folded),))}
+
     def spelling(self, word: str) -> Iterator[int]:
         """The documents that hold this very word, not just another form of it."""
         return (number for (number,) in self._database.execute("SELECT rowid FROM spellings(?)", (_phrase(word),)))

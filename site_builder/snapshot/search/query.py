@@ -41,6 +41,8 @@ class Term:
     unfinished: bool = False
     incidental: bool = False
     """A pair with a particle in it, which is more often the seam between two words than a word."""
+    member: str = ""
+    """An identifier's last part, which is what a reference heads its section with."""
 
 
 def terms_of(folded: str) -> list[Term]:
@@ -85,7 +87,8 @@ def _run_terms(run: str) -> Iterator[Term]:
 def _compound_terms(text: str, skipped: frozenset[str], last: bool) -> Iterator[Term]:
     words = _WORD.findall(text)
     is_prose = text in ("-".join(words), "/".join(words), "e.g", "i.e")
-    yield Term(text, Kind.PHRASE, 0.5) if is_prose else Term(text, Kind.IDENTIFIER)
+    member = words[-1] if len(words) > 1 else ""
+    yield Term(text, Kind.PHRASE, 0.5) if is_prose else Term(text, Kind.IDENTIFIER, member=member)
     for word in words:
         if word not in skipped:
             unfinished = last and text.endswith(word)

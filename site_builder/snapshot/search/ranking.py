@@ -26,6 +26,8 @@ class Match:
     """The term, and the words that were guessed from it."""
     strengths: dict[int, float]
     importance: float
+    defining: set[int]
+    """The documents that hold an identifier and have its last part in a heading."""
 
 
 class Matcher:
@@ -57,7 +59,8 @@ class Matcher:
                 strengths[number] = max(strengths.get(number, 0.0), strength * factor)
         holders = typed or len(strengths)
         rarity = math.log(1 + (len(self._paths) - holders + 0.5) / (holders + 0.5))
-        return Match(term, (term.text, *guesses), strengths, term.weight * rarity)
+        defining = self._index.headed(term.member) & strengths.keys() if term.member else set()
+        return Match(term, (term.text, *guesses), strengths, term.weight * rarity, defining)
 
     def _guesses(self, term: Term, *, is_found: bool) -> list[str]:
         if term.kind is not Kind.WORD or (is_found and not term.unfinished) or not self._guesses_left:
@@ -80,6 +83,7 @@ def best_documents(matches: Sequence[Match], paths: dict[int, str], limit: int) 
     scores: defaultdict[int, float] = defaultdict(float)
     covered: defaultdict[int, float] = defaultdict(float)
     identifiers: Counter[int] = Counter()
+    defined = Counter(number for match in matches for number in match.defining)
     for match in matches:
         importance = match.importance
         for number, strength in match.strengths.items():
@@ -88,9 +92,10 @@ def best_documents(matches: Sequence[Match], paths: dict[int, str], limit: int) 
         if match.term.kind is Kind.IDENTIFIER:
             identifiers.update(match.strengths.keys())
 
-    def place(number: int) -> tuple[int, float, str]:
+    def place(number: int) -> tuple[int, int, float, str]:
         # The root favours a document with more of the query, yet lets a title outweigh a stray word.
-        return -identifiers.get(number, 0), -scores[number] * math.sqrt(covered[number]), paths[number]
+        score = scores[number] * math.sqrt(covered[number])
+        return -identifiers.get(number, 0), -defined.get(number, 0), -score, paths[number]
 
     return heapq.nsmallest(limit, _eligible(matches) | identifiers.keys(), key=place)
 

@@ -29,6 +29,8 @@ NOTES = {
     "Quiet.md": "Seen %%whispered%% <!-- muttered --> [label](https://example.org/addressed) $\\frac{a}{b}$",
     "Secret.md": "Zeppelin buys Kittle.",
     "Bar.md": "# Bar\n\n## Drinks\n\n### Cold\n\nFresh juice.",
+    "Reference.md": "Padding here. " * 300 + "\n\n## `drain()`\n\n`queue.drain()` ends it.",
+    "Recipe.md": "Call `queue.drain()`, and `queue.drain()` again.",
     "Empty.md": "",
 }
 
@@ -152,3 +154,9 @@ def test_whatever_is_typed_gives_snippets_with_no_markup_but_marks(search, query
 
 def test_a_heading_with_no_text_of_its_own_shows_the_next_text(search):
     assert [(hit.heading, hit.snippet) for hit in search("drinks")] == [("Drinks", "Fresh juice.")]
+
+
+def test_the_section_that_defines_an_identifier_comes_before_notes_that_use_it(search):
+    hits = search("queue.drain")
+    assert paths(hits) == ["Reference.md", "Recipe.md"]
+    assert hits[0].heading == "drain()"
