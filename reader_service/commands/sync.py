@@ -6,7 +6,7 @@ from site_builder.snapshot.names import short
 
 
 def sync(*, json: JsonFlag = False) -> None:
-    """Publish the checkout's last commit. A running service switches to it."""
+    """Merge and publish the commits of your checkout, or of the configured remote. Push, if that is configured."""
     with progress_bar() as progress:
         outcome = syncing.sync(current_workspace(), progress, say_waiting)
     snapshot = outcome.snapshot
@@ -16,9 +16,10 @@ def sync(*, json: JsonFlag = False) -> None:
         snapshot_id=snapshot.id,
         revision=snapshot.manifest.revision,
         changed=outcome.changed,
+        pushed=outcome.pushed,
     )
     if not json:
-        show(describe(outcome))
+        show(describe(outcome) + (" Pushed it." if outcome.pushed else ""))
 
 
 def describe(outcome: Outcome) -> str:

@@ -1,24 +1,40 @@
-"""Git LFS keeps content outside git's objects, so a fetch does not bring it."""
+"""Git LFS keeps content outside git's objects, so a fetch does not bring it and a push does not send it."""
 
 from collections.abc import Iterator
 
 from site_builder.snapshot.blobs import Blob, FileBlobs
-from site_builder.source.lfs import POINTER_SIZES, as_pointer
+from site_builder.source.lfs import POINTER_SIZES, Pointer, as_pointer
 from site_builder.source.repository import Repository
 
 
 def copy_lfs_objects(source: Repository, target: Repository, commit: str) -> None:
     """Those that the commit names and the source has. A build reports any other that it needs."""
-    names = {blob: name for name, _, blob, size in target.files(commit) if size in POINTER_SIZES}
-    pointers = {pointer: names[blob] for blob, data in target.blobs(names).items() if (pointer := as_pointer(data))}
-    if not pointers:
+    if not (pointers := lacking_lfs_objects(target, commit)):
         return
     theirs, ours = source.lfs_folder(), target.lfs_folder()
 
-    def lacking() -> Iterator[Blob]:
+    def found() -> Iterator[Blob]:
         for pointer, name in pointers.items():
-            wanted = pointer.stored_in(ours)
-            if not wanted.exists() and (data := pointer.content([pointer.stored_in(theirs), source.root / name])):
-                yield wanted.relative_to(ours).as_posix(), data
+            if data := pointer.content([pointer.stored_in(theirs), source.root / name]):
+                yield pointer.stored_in(ours).relative_to(ours).as_posix(), data
 
-    FileBlobs(ours).put(lacking())
+    FileBlobs(ours).put(found())
+
+
+def lacking_lfs_objects(repository: Repository, commit: str) -> dict[Pointer, str]:
+    """Each with the name of a file that it stands for."""
+    names = {blob: name for name, _, blob, size in repository.files(commit) if size in POINTER_SIZES}
+    pointers = {pointer: names[blob] for blob, data in repository.blobs(names).items() if (pointer := as_pointer(data))}
+    if not pointers:
+        return {}
+    folder = repository.lfs_folder()
+    return {pointer: name for pointer, name in pointers.items() if not pointer.stored_in(folder).exists()}
+
+
+def lfs_objects_in(repository: Repository, revisions: bytes) -> list[str]:
+    """The ids of those that are stored here, and that the commits add. `revisions` are lines for `git rev-list`."""
+    small = f"--filter=blob:limit={POINTER_SIZES.stop}"
+    objects = repository.run("rev-list", "--objects", "--no-object-names", small, "--stdin", stdin=revisions)
+    pointers = filter(None, map(as_pointer, repository.blobs(objects.decode().split()).values()))
+    folder = repository.lfs_folder()
+    return sorted({pointer.sha256 for pointer in pointers if pointer.stored_in(folder).exists()})

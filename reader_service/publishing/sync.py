@@ -1,49 +1,72 @@
-"""Brings the checkout's HEAD to readers."""
+"""Brings upstream's commits to readers, and the working copy's to upstream."""
 
-import shlex
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass
 
 from reader_service.publishing.checkout import Checkout
+from reader_service.publishing.merge import merged
 from reader_service.publishing.publish import Outcome, publish_commit, require_not_held
+from reader_service.publishing.push import push
+from reader_service.publishing.recovery import writing
+from reader_service.publishing.sync_status import sync_lock, write_status
+from reader_service.publishing.upstream import Upstream
 from reader_service.publishing.working_copy import WorkingCopy
-from site_builder.diagnostics import Refused, error
+from site_builder.diagnostics import Refused
+from site_builder.failures import explain
 from site_builder.progress import Progress, silent
-from site_builder.source.repository import find_root
 from site_builder.workspace import Workspace
 
 
-def sync(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[], None] = lambda: None) -> Outcome:
+@dataclass(frozen=True, kw_only=True)
+class Synced(Outcome):
+    pushed: bool
+
+
+def sync(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[], None] = lambda: None) -> Synced:
+    """Records how it ended. The workspace lock is held only between the fetch and the push."""
     checkout = Checkout.of(workspace)
-    with workspace.locked(on_wait):
-        require_not_held(workspace)
+    with sync_lock(workspace, on_wait):
+        try:
+            synced = _sync(checkout, progress, on_wait)
+        except (Refused, OSError) as problem:
+            with suppress(OSError):  # A full disk must not hide the cause.
+                write_status(workspace, explain(problem))
+            raise
+        write_status(workspace, synced.warnings)
+    return synced
+
+
+def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None]) -> Synced:
+    workspace = checkout.workspace
+    require_not_held(workspace)
+    copy = _working_copy(checkout, progress, on_wait)
+    uncommitted = [] if workspace.config.sync.remote else checkout.uncommitted()
+    upstream = Upstream(checkout, copy.repository)
+    progress("Fetching", 0, 1)
+    theirs = upstream.fetch()
+    with workspace.locked(on_wait), writing(workspace, copy, progress=progress):
+        ours = copy.head()
+        try:
+            outcome = publish_commit(workspace, copy, ours, merged(copy, upstream, ours, theirs), progress)
+        except Refused as refusal:  # The mend may be made already, and only not committed.
+            raise Refused(*refusal.diagnostics, *uncommitted) from refusal
+        upstream.follow(theirs)
+    pushed = push(checkout, copy, outcome.commit)
+    warnings = (*outcome.warnings, *uncommitted, *pushed.warnings)
+    return Synced(**vars(outcome) | {"warnings": warnings}, pushed=pushed.sent)
+
+
+def _working_copy(checkout: Checkout, progress: Progress, on_wait: Callable[[], None]) -> WorkingCopy:
+    workspace, copy = checkout.workspace, WorkingCopy.find(checkout)
+    if copy is None or not workspace.config.sync.remote:
         checkout.require_committed()
-        uncommitted = checkout.uncommitted()
-        progress("Fetching", 0, 1)
+    if copy:
+        return copy
+    with workspace.locked(on_wait):
         copy = WorkingCopy.find(checkout) or WorkingCopy.clone(checkout)
-        with copy.writing():
-            old, new = copy.head(), copy.fetch(checkout)
-            _require_no_own_commits(copy)
-            try:
-                outcome = publish_commit(workspace, copy, old, new, progress)
-            except Refused as refusal:  # The mend may be made already, and only not committed.
-                raise Refused(*refusal.diagnostics, *uncommitted) from refusal
-    return replace(outcome, warnings=(*outcome.warnings, *uncommitted))
-
-
-def recover(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[], None] = lambda: None) -> None:
-    """Finishes a publish that was killed after it had moved the working copy. Fetches nothing."""
-    copy = WorkingCopy.find(Checkout.of(workspace)) if find_root(workspace.root) else None
-    if copy is None or not copy.is_moving():
-        return
-    with workspace.locked(on_wait), copy.writing():
-        if copy.is_moving():
-            head = copy.head()
-            publish_commit(workspace, copy, head, head, progress)
-
-
-def _require_no_own_commits(copy: WorkingCopy) -> None:
-    if copy.has_own_commits():
-        pull = f"git pull {shlex.quote(str(copy.repository.root))} HEAD"
-        message = f"The working copy has commits that your checkout lacks. Run `{pull}` in the checkout, then sync."
-        raise Refused(error("diverged", message))
+        if workspace.config.sync.remote and workspace.publications().current() is None:
+            # Readers get something even if the remote is down. If this commit is broken, the remote may have the fix.
+            with writing(workspace, copy, progress=progress), suppress(Refused):
+                publish_commit(workspace, copy, copy.head(), copy.head(), progress)
+    return copy

@@ -1,6 +1,7 @@
 """The settings in pressmark.toml."""
 
 import ipaddress
+import math
 import posixpath
 import re
 import tomllib
@@ -27,6 +28,10 @@ Positive = Annotated[int, Meta(ge=1)]
 
 _WEB_ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::[0-9]{1,5})?(?:/[^\s?#<>\"\\]*)?")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
+_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhd]?)")
+_UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 24 * 3600}
+_LONGEST_SECONDS = 7 * _UNIT_SECONDS["d"]
+_NO_BRANCH = re.compile(r"^[-+/]|(?:^|/)\.|[\x00-\x20\x7f~^:?*\[\\]|\.\.|//|@\{|[./]$|\.lock(?:/|$)|^(?:HEAD|@)$")
 
 
 class Table(Struct, frozen=True, forbid_unknown_fields=True):
@@ -76,6 +81,15 @@ class Service(Table, frozen=True):
     trusted_proxies: tuple[str, ...] = ()
 
 
+class Sync(Table, frozen=True):
+    remote: str = ""
+    branch: str = ""
+    interval: float | str = 0
+    timeout: float | str = 60
+    push_branch: str = ""
+    remote_is_private: bool = False
+
+
 class Config(Table, frozen=True):
     version: Literal[1] = 1
     content: str = "content"
@@ -88,6 +102,15 @@ class Config(Table, frozen=True):
     types: dict[str, NoteType] = {}
     limits: Limits = Limits()
     service: Service = Service()
+    sync: Sync = Sync()
+
+
+def seconds(duration: float | str) -> float:
+    """Of a number, or of a text such as "5m". NaN for any other text, which a loaded config never has."""
+    if not isinstance(duration, str):
+        return duration
+    match = _DURATION.fullmatch(duration)
+    return float(match[1]) * _UNIT_SECONDS[match[2]] if match else math.nan
 
 
 def load_config(workspace: Path) -> Config:
@@ -120,6 +143,7 @@ def parse_config(data: bytes, depth: int = 0) -> Config:
     config, problems = convert(table, Config)
     config = _normalised(config)
     problems += [*_folder_problems(config, depth), *_site_problems(config.site), *_service_problems(config.service)]
+    problems += _sync_problems(config.sync)
     if problems:
         lines = toml_lines(text)
         raise Refused(
@@ -181,3 +205,15 @@ def _service_problems(service: Service) -> Iterator[Problem]:
         except ValueError:
             message = f'"{proxy}" is neither an address, such as "127.0.0.1", nor a network, such as "10.0.0.0/8".'
             yield Problem(("service", "trusted_proxies"), message)
+
+
+def _sync_problems(sync: Sync) -> Iterator[Problem]:
+    if sync.remote.startswith("-") or not sync.remote.isprintable():
+        yield Problem(("sync", "remote"), '"sync.remote" must be a URL, a path, or the name of a remote, as "origin".')
+    for name, branch in (("branch", sync.branch), ("push_branch", sync.push_branch)):
+        if _NO_BRANCH.search(branch):
+            yield Problem(("sync", name), f'"{branch}" cannot be the name of a branch. Write one such as "main".')
+    for name, duration, least in (("interval", sync.interval, 0), ("timeout", sync.timeout, 1)):
+        if not least <= seconds(duration) <= _LONGEST_SECONDS:
+            message = f'"sync.{name}" must be seconds, or text such as "90s", "5m" or "2h", from {least} up to "7d".'
+            yield Problem(("sync", name), message)

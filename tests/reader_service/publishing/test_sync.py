@@ -73,14 +73,12 @@ def test_rewritten_history_is_followed_even_past_a_broken_commit(root):
     assert served_text(root) == (root / COPY / "content/a.md").read_text() == "amended"
 
 
-def test_commits_of_the_working_copy_are_kept_until_the_checkout_pulls_them(root):
+def test_commits_of_the_working_copy_are_published_and_come_back_by_a_pull(root):
     synced(root)
     own = commit(root / COPY, {"content/a.md": "own"})
-    assert [refusal(root).code for _ in range(2)] == ["diverged"] * 2
-    assert git(root / COPY, "rev-parse", "HEAD") == own
+    assert (synced(root).commit, served_text(root)) == (own, "own")
     git(root, "pull", "-q", COPY, "HEAD")
-    synced(root)
-    assert served_text(root) == "own"
+    assert synced(root).commit == git(root, "rev-parse", "HEAD") == own
 
 
 def test_an_edit_in_the_working_copy_is_never_replaced_or_served(root):
@@ -89,8 +87,8 @@ def test_an_edit_in_the_working_copy_is_never_replaced_or_served(root):
     commit(root, {"content/c.md": "C"})
     synced(root)
     commit(root, {"content/a.md": "second"})
-    assert refusal(root).code == "working_copy_edited"
-    assert ((root / COPY / "content/a.md").read_text(), served_text(root)) == ("typed", "first")
+    synced(root)
+    assert ((root / COPY / "content/a.md").read_text(), served_text(root)) == ("typed", "second")
 
 
 @pytest.mark.parametrize("state", ["no repository", "no commit", "no manifest", "no notes"])

@@ -1,0 +1,69 @@
+"""How the last sync ended, kept so that publishers can see why it failed. And the lock that syncs take."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+from msgspec.structs import replace
+
+from site_builder.diagnostics import Diagnostic, has_errors
+from site_builder.snapshot.blobs import FileBlobs
+from site_builder.workspace import Workspace
+
+_FOLDER = "sync"
+_FILE = "status.json"
+_ABSOLUTE_PATH = re.compile(r"""(?<=['"])/[^'"]+(?=['"])|(?<![^\s(`])/[^\s'"`]+""")
+
+
+class SyncStatus(Struct, frozen=True):
+    format: Literal[1] = 1
+    state: Literal["never", "succeeded", "failed"] = "never"
+    finished_at: float | None = None
+    succeeded_at: float | None = None
+    diagnostics: tuple[Diagnostic, ...] = ()
+    """With no path of the server."""
+
+
+def read_status(workspace: Workspace) -> SyncStatus:
+    try:
+        return msgspec.json.decode(FileBlobs(workspace.state / _FOLDER).get(_FILE) or b"{}", type=SyncStatus)
+    except msgspec.DecodeError:  # The next sync writes it anew.
+        return SyncStatus()
+
+
+def write_status(workspace: Workspace, diagnostics: Iterable[Diagnostic]) -> None:
+    """The caller holds the sync lock."""
+    told, now = tuple(_without_server_paths(found, workspace) for found in diagnostics), time.time()
+    status = SyncStatus(state="succeeded", finished_at=now, succeeded_at=now, diagnostics=told)
+    if has_errors(told):
+        status = replace(status, state="failed", succeeded_at=read_status(workspace).succeeded_at)
+    FileBlobs(workspace.state / _FOLDER).put([(_FILE, msgspec.json.encode(status))])
+
+
+@contextmanager
+def sync_lock(workspace: Workspace, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Taken before the workspace lock, and held while the network is waited for. A thread may take it twice."""
+    lock = FileLock(workspace.make_state() / "sync.lock", is_singleton=True)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        on_wait()
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _without_server_paths(diagnostic: Diagnostic, workspace: Workspace) -> Diagnostic:
+    def cleaned(text: str) -> str:
+        text = text.replace(f"{workspace.root}/", "").replace(str(workspace.state), "STATE_DIR")
+        # What is said of a note may quote a link that starts with a slash.
+        return text if diagnostic.path.endswith(".md") and text[:1] != "/" else _ABSOLUTE_PATH.sub("…", text)
+
+    return replace(diagnostic, path=cleaned(diagnostic.path), message=cleaned(diagnostic.message))
