@@ -1,17 +1,25 @@
 from reader_service.publishing import sync as syncing
+from reader_service.publishing.deploy import deploy
 from reader_service.publishing.publish import Outcome
 from site_builder.cli.context import current_workspace, say_waiting
 from site_builder.cli.output import JsonFlag, counted, progress_bar, report, show
+from site_builder.diagnostics import Diagnostic, Refused, warning
+from site_builder.failures import explain
 from site_builder.snapshot.names import short
+from site_builder.workspace import Workspace
 
 
 def sync(*, json: JsonFlag = False) -> None:
     """Merge and publish the commits of your checkout, or of the configured remote. Push, if that is configured."""
-    with progress_bar() as progress:
-        outcome = syncing.sync(current_workspace(), progress, say_waiting)
+    workspace = current_workspace()
+    try:
+        with progress_bar() as progress:
+            outcome = syncing.sync(workspace, progress, say_waiting)
+    except Refused as refusal:  # A push fails only after the publish.
+        raise Refused(*refusal.diagnostics, *deployed(workspace)) from refusal
     snapshot = outcome.snapshot
     report(
-        outcome.warnings,
+        (*outcome.warnings, *deployed(workspace)),
         json=json,
         snapshot_id=snapshot.id,
         revision=snapshot.manifest.revision,
@@ -26,3 +34,12 @@ def describe(outcome: Outcome) -> str:
     start = "Published" if outcome.changed else "Nothing new: readers have"
     documents = counted(len(outcome.snapshot.documents), "document")
     return f"{start} snapshot {short(outcome.snapshot.id)}, {documents}, from commit {short(outcome.commit)}."
+
+
+def deployed(workspace: Workspace) -> list[Diagnostic]:
+    """Rebuilds `deploy_dir`, if that is due. Readers have the publish already, so a failure is only a warning."""
+    try:
+        with progress_bar() as progress:
+            return list(deploy(workspace, progress))
+    except (Refused, OSError) as problem:
+        return [warning("not_deployed", f"deploy_dir was not rebuilt. {found.message}") for found in explain(problem)]

@@ -1,0 +1,152 @@
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from reader_service.commands.sync import deployed, describe
+from reader_service.errors import ServiceError
+from reader_service.publishing.checkout import Checkout
+from reader_service.publishing.local import (
+    Merge,
+    action_of,
+    default_message,
+    merge_into_file,
+    operator,
+    publish_survey,
+)
+from reader_service.publishing.moves import Cause
+from reader_service.publishing.publish import require_not_held
+from reader_service.publishing.recovery import writing
+from reader_service.publishing.survey import Survey, survey
+from reader_service.publishing.working_copy import WorkingCopy
+from site_builder.building.validate import require_sound
+from site_builder.cli.context import current_workspace, say_waiting, starting_folder
+from site_builder.cli.output import JsonFlag, report, say, show
+from site_builder.diagnostics import Refused, error
+from site_builder.source.names import as_path, is_within
+from site_builder.workspace import Workspace
+
+_MOST_LEFT = 20
+_CONFLICT = (
+    "Another version of this file was published after this edit began. "
+    "Run `pressmark publish --merge`, read the file, and publish again."
+)
+_MERGES: dict[Merge, str] = {
+    "merged": "has both changes now. Read it, then publish.",
+    "clashing": "has changes that clash. Settle any conflict markers, see that it should stay, then publish.",
+    "unmergeable": "is not text, and is as you left it. Publishing it now replaces the other version.",
+    "saved_meanwhile": "was saved meanwhile, and is as you left it. Merge again.",
+}
+
+
+def publish(
+    *paths: str,
+    message: str = "",
+    yes: bool = False,
+    dry_run: bool = False,
+    merge: bool = False,
+    json: JsonFlag = False,
+) -> None:
+    """Commit and publish what was changed in the working copy: documents, their attachments and manifests.
+
+    Parameters
+    ----------
+    paths
+        Only these files or folders. A named note that no manifest lists is added to the internal one.
+    message
+        The commit's message.
+    yes
+        Do not ask first.
+    dry_run
+        Show what would go out, and change nothing.
+    merge
+        Publish nothing, but merge what others have published into the files that conflict.
+    """
+    workspace = current_workspace()
+    checkout = Checkout.of(workspace)
+    copy = WorkingCopy.find(checkout)
+    if copy is None:
+        raise Refused(error("no_working_copy", "There is no working copy yet. Run `pressmark sync` to make it."))
+    with _writing(workspace, copy):
+        found = survey(workspace, copy, [_locate(workspace, copy, path) for path in paths] or None)
+        if merge and not dry_run:
+            _merge(copy, found, json)
+            return
+    (say if json else show)(*_summary(found))
+    conflicts = [error("source_conflict", _CONFLICT, edit.path) for edit in found.changes if edit.is_stale]
+    require_sound([*found.diagnostics, *conflicts])
+    result = {
+        "files": [{"path": edit.path, "action": action_of(edit)} for edit in found.changes],
+        "left": found.left,
+        "newly_public": found.newly_public,
+    }
+    if dry_run:
+        report(found.diagnostics, json=json, changed=False, **result)
+        return
+    require_not_held(workspace)
+    if not (yes or found.is_empty) and sys.stdin and sys.stdin.isatty():
+        _ask()
+    author = operator(checkout.repository)
+    cause = Cause("working_copy", author.name, message.strip() or default_message(found.changes), (author.name,))
+    with _writing(workspace, copy):
+        outcome = publish_survey(workspace, copy, found, author, cause, found.newly_public)
+    snapshot, warnings = outcome.snapshot, (*outcome.warnings, *deployed(workspace))
+    report(warnings, json=json, snapshot_id=snapshot.id, revision=outcome.commit, changed=outcome.changed, **result)
+    if not json:
+        show(describe(outcome))
+
+
+@contextmanager
+def _writing(workspace: Workspace, copy: WorkingCopy) -> Iterator[None]:
+    try:
+        with workspace.locked(say_waiting), writing(workspace, copy):
+            yield
+    except ServiceError as refusal:
+        more = "More would become public than was shown. Run `pressmark publish` again."
+        raise Refused(
+            error(refusal.code, more if refusal.code == "exposure_unconfirmed" else refusal.message)
+        ) from None
+
+
+def _locate(workspace: Workspace, copy: WorkingCopy, typed: str) -> str:
+    """The workspace path, of one from the vault, the workspace or the current folder. A changed one is preferred."""
+    real, root = Path(os.path.normpath(starting_folder() / typed)), copy.repository.root
+    real = real.parent.resolve() / real.name
+    places = [real] if real.is_relative_to(root) else []
+    places += [copy.workspace / workspace.config.content / typed, copy.workspace / typed]
+    if real.is_relative_to(workspace.root) and not real.is_relative_to(root):
+        places.append(copy.workspace / real.relative_to(workspace.root))
+    names = [os.path.relpath(place, root) for place in places]
+    names = ["" if name == "." else name for name in names if not is_within(name, "..")]
+    edited = [as_path(name) for _, name in copy.repository.status()]
+    changed = (name for name in names if any(is_within(path, as_path(name)) for path in edited))
+    name = next(changed, next((name for name in names if os.path.lexists(root / name)), None))
+    if name is None:
+        raise Refused(error("not_found", f'"{typed}" is not in the working copy, {copy.workspace}. Edit it there.'))
+    path = copy.workspace_path(name)
+    return "" if not name or path == "." else path
+
+
+def _summary(found: Survey) -> Iterator[str]:
+    changes = {edit.path: action_of(edit) for edit in found.changes}
+    yield from (f"{changes.get(path, 'changed'):<8}{path}" for path in found.edits)
+    yield from (f"public  {path}  (was not public before)" for path in found.newly_public)
+    yield from (f"left    {path}" for path in found.left[:_MOST_LEFT])
+    if len(found.left) > _MOST_LEFT:
+        yield f"left    {len(found.left) - _MOST_LEFT:,} more"
+    if found.left:
+        yield "What is left was not chosen, or is no document, attachment or manifest. To list a new note, name it."
+
+
+def _ask() -> None:
+    print("Publish? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise Refused(error("declined", "Nothing was published."))
+
+
+def _merge(copy: WorkingCopy, found: Survey, json: bool) -> None:
+    results = {edit.path: merge_into_file(copy, edit.name) for edit in found.changes if edit.is_stale}
+    report((), json=json, merges=[{"path": path, "result": result} for path, result in results.items()])
+    if not json:
+        show(*[f"{path} {_MERGES[result]}" for path, result in results.items()] or ["No file conflicts."])
