@@ -1,8 +1,9 @@
 """The one place where the service's parts are wired together."""
 
+from functools import partial
+
 from litestar import Litestar
 from litestar.types import ASGIApp
-from site_builder.snapshot.search.indexes import Indexes
 
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
@@ -19,7 +20,11 @@ from reader_service.http.origin import Origin
 from reader_service.identity.routes import identity_routes
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.tokens import Tokens
+from reader_service.preview.previews import Previews
+from reader_service.preview.routes import preview_routes
+from reader_service.preview.vaults import published_vault
 from reader_service.web.routes import error_page, web_routes
+from site_builder.snapshot.search.indexes import Indexes
 from site_builder.workspace import Workspace
 
 _REQUEST_BYTES = 64 * 1024
@@ -40,6 +45,7 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
             draft_routes(desks, config.limits),
             review_routes(desks),
             upload_routes(desks, library, config.limits),
+            preview_routes(Previews(library, config, partial(published_vault, workspace)), desks, config.limits),
             web_routes(library, sign_ins, origin, config.site),
         ],
         middleware=[Gate(sign_ins, tokens, origin, library.view)],

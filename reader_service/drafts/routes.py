@@ -28,8 +28,13 @@ AuthorId = Annotated[str | None, QueryParameter(description="For a publisher: th
 Revision = Annotated[int | None, QueryParameter(ge=0, description="Discard it only if it is still at this revision.")]
 
 
+def note_body_bytes(limits: Limits) -> int:
+    """The most that a request which holds a note can need."""
+    return limits.note_bytes * _LONGEST_ESCAPE + _OTHER_FIELDS_BYTES
+
+
 def draft_routes(desks: Desks, limits: Limits) -> Router:
-    body_bytes = limits.note_bytes * _LONGEST_ESCAPE + _OTHER_FIELDS_BYTES
+    body_bytes = note_body_bytes(limits)
 
     @put("/draft", request_max_body_size=body_bytes, sync_to_thread=True, summary="Save a draft")
     def save_draft(request: AnyRequest, data: JSONBody[Save]) -> DraftSummary:

@@ -8,6 +8,8 @@ from site_builder.markdown.model import Reference
 from site_builder.source.model import Selection, Vault
 from site_builder.source.names import fold, nfc
 
+NO_MATCH = "matches no file or alias; correct the name or add the file"
+
 
 class Outside(NamedTuple):
     """A file beyond the vault that `sources` or `references` lets a link reach."""
@@ -47,7 +49,7 @@ class Locator:
             return Found(owners[0])
         if owners:
             return Missing(f"is an alias of both {owners[0]} and {owners[1]}; name the note instead")
-        return Missing("matches no file or alias; correct the name or add the file")
+        return Missing(NO_MATCH)
 
     def page_showing(self, workspace_path: str) -> str | None:
         """The vault path of a pointer page that has this source."""

@@ -49,8 +49,8 @@ class ToView:
 class Broken:
     reason: str | None
     """For the author, never for an output. None where another diagnostic already says it."""
-    withheld: bool = False
-    """It leads to a note that exists, but is not this audience's."""
+    withheld: str | None = None
+    """The vault path of the file that it leads to, if that exists but is not this audience's."""
 
 
 Destination = ToDocument | ToAttachment | ToRepository | ToView | Broken
@@ -111,9 +111,9 @@ class Resolver:
         if path in self._vault.unreadable:
             return Broken(None)
         if refusal:
-            return Broken(f"leads to {path}, which cannot be published: {refusal}")
+            return Broken(f"leads to {path}, which cannot be published: {refusal}", path)
         if path in self._outlines:
             fault = "is not public; make that note public"
         else:
             fault = "is a draft or in no manifest; publish that note"
-        return Broken(f"leads to {path}, which {fault} or remove the link", withheld=True)
+        return Broken(f"leads to {path}, which {fault} or remove the link", path)

@@ -1,13 +1,15 @@
 """Parses many texts: from the cache where it can, and on every core where that pays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
+from site_builder.diagnostics import Diagnostic
 from site_builder.markdown.model import Options, Parsed
 from site_builder.pipeline import parse_cache, workers
 from site_builder.progress import Progress
+from site_builder.source.model import TextFile
 
 
 def parse_all(texts: Sequence[str], options: Options, cache: Path | None, progress: Progress) -> list[Parsed]:
@@ -23,3 +25,9 @@ def parse_all(texts: Sequence[str], options: Options, cache: Path | None, progre
     encoded |= fresh
     decoder = msgspec.msgpack.Decoder(Parsed)
     return [decoder.decode(encoded[key]) for key in keys]
+
+
+def parse_problems(file: TextFile, parsed: Parsed) -> Iterator[Diagnostic]:
+    """The parser knows neither the file nor the line on which its body starts."""
+    for found in parsed.diagnostics:
+        yield Diagnostic(found.severity, found.code, file.path, file.body_line + found.line - 1, found.message)

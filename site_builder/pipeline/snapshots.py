@@ -14,7 +14,7 @@ from site_builder.links.validation import relations
 from site_builder.markdown.model import Options
 from site_builder.outputs.urls import url_diagnostics
 from site_builder.pipeline.documents import compose
-from site_builder.pipeline.parsing import parse_all
+from site_builder.pipeline.parsing import parse_all, parse_problems
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Attachment, Document, Manifest, SiteSettings, Snapshot, sha256
 from site_builder.source.model import Selection, Vault
@@ -35,9 +35,7 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
     parsed = dict(zip(files, parse_all([file.body for file in files.values()], options, cache, progress), strict=True))
     diagnostics = list(vault.diagnostics)
     for path, file in files.items():
-        for found in parsed[path].diagnostics:
-            line = file.body_line + found.line - 1
-            diagnostics.append(Diagnostic(found.severity, found.code, path, line, found.message))
+        diagnostics += parse_problems(file, parsed[path])
 
     maker = _Maker(vault, {path: Outline(note, parsed) for path, note in notes.items()}, progress)
     public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)

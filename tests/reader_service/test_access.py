@@ -54,6 +54,7 @@ ROUTES = {
     f"POST {API}/draft/supersede": Row(Access.WRITE),
     f"POST {API}/draft/submit": Row(Access.WRITE),
     f"POST {API}/upload": Row(Access.WRITE),
+    f"POST {API}/preview": Row(Access.WRITE),
     f"GET {API}/upload": Row(Access.WRITE),
     f"GET {API}/reviews": Row(Access.PUBLISH),
     f"GET {API}/reviews/differences": Row(Access.PUBLISH),

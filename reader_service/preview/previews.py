@@ -1,0 +1,68 @@
+"""Previews against the newest publication, which is what a draft will be published on top of."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from msgspec import Struct
+
+from reader_service.changes.paths import check_note_path
+from reader_service.documents.addresses import API, url_of
+from reader_service.documents.library import Library
+from reader_service.documents.schemas import TocEntry
+from reader_service.drafts.model import Upload
+from reader_service.errors import ServiceError
+from site_builder.diagnostics import Diagnostic
+from site_builder.markdown.parser import parse
+from site_builder.neutral import Target, relink_html
+from site_builder.pipeline.unsaved import UnsavedNotes
+from site_builder.snapshot.publications import Publication
+from site_builder.source.config import Config
+from site_builder.source.model import Vault
+
+_KEPT_TEXTS = 2000
+
+
+class Preview(Struct):
+    html: str
+    title: str
+    toc: list[TocEntry]
+    public: bool
+    diagnostics: list[Diagnostic]
+
+
+class Previews:
+    def __init__(self, library: Library, config: Config, vault_of: Callable[[Publication], Vault]) -> None:
+        self._library, self._config, self._vault_of = library, config, vault_of
+        self._notes = lru_cache(1)(self._read)
+        self._parse_published = lru_cache(_KEPT_TEXTS)(parse)
+        # After a publish, one request reads the vault and the others wait for it.
+        self._reading = threading.Lock()
+
+    def render(self, path: str, markdown: str, uploads: Sequence[Upload]) -> Preview:
+        path, data = check_note_path(path, self._config), markdown.encode()
+        if len(data) > (limit := self._config.limits.note_bytes):
+            raise ServiceError("too_large", f"The note is over {limit:,} bytes ([limits] note_bytes). Split it.")
+        newest = self._library.published().newest
+        with self._reading:
+            notes = self._notes(newest)
+        # In history mode, since an attachment may be one that only superseded documents use.
+        view = self._library.view(newest.internal, history=True)
+        served = replace(view, pinned=False, history=False)
+        waiting = {upload.path: upload for upload in uploads}
+
+        def address(target: Target) -> str:
+            if target.kind != "attachment":
+                return url_of(served, target)
+            if upload := waiting.get(target.path):
+                return f"{API}/upload?id={upload.sha256}{target.hash}"
+            return url_of(view, target)
+
+        page = notes.compose(path, data, frozenset(waiting))
+        toc = [TocEntry(section.anchor, section.title, section.level) for section in page.sections]
+        return Preview(relink_html(page.html, address), page.title, toc, page.public, list(page.diagnostics))
+
+    def _read(self, publication: Publication) -> UnsavedNotes:
+        attachments = self._library.open(publication.internal).attachments
+        return UnsavedNotes(self._vault_of(publication), attachments, self._parse_published)

@@ -1,0 +1,122 @@
+"""Composes one unsaved note as a build would. Of the other notes, it parses only those that this one names."""
+
+from collections import ChainMap
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import msgspec
+
+from site_builder.diagnostics import Diagnostic, Refused, Severity, in_order, warning
+from site_builder.links.discreet import DiscreetResolver
+from site_builder.links.embeds import EmbedCheck
+from site_builder.links.labels import title
+from site_builder.links.names import Names
+from site_builder.links.outline import Outline
+from site_builder.links.validation import relations
+from site_builder.markdown.model import Options, Parsed
+from site_builder.markdown.parser import parse
+from site_builder.pipeline.documents import compose
+from site_builder.pipeline.parsing import parse_problems
+from site_builder.snapshot.model import Section, sha256
+from site_builder.source.encoding import decode
+from site_builder.source.frontmatter import read_note, split_frontmatter
+from site_builder.source.model import Note, Properties, Selection, TextFile, Vault
+from site_builder.source.properties import type_problems, veto
+
+Parse = Callable[[str, Options], Parsed]
+
+_KEPT_NAMES = 16
+
+
+@dataclass(frozen=True)
+class Unsaved:
+    html: str
+    """With links in their neutral form. Empty if the page is past a limit."""
+    title: str
+    sections: tuple[Section, ...]
+    public: bool
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class UnsavedNotes:
+    """Made once for a vault, and shared between threads."""
+
+    def __init__(self, vault: Vault, attachments: Container[str], parse_published: Parse) -> None:
+        """`attachments` are those that the internal audience has. `parse_published` may remember its results."""
+        self._vault, self._attachments = vault, attachments
+        self._options = Options(vault.strict_line_breaks, vault.config.limits.nesting)
+        self._outlines = _Outlines(vault.internal, lambda text: parse_published(text, self._options))
+        self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
+
+    def compose(self, path: str, data: bytes, uploads: frozenset[str]) -> Unsaved:
+        """For a pointer page, `data` is that of its source. No other file is read for what `data` itself says."""
+        vault, config = self._vault, self._vault.config
+        listed = self._outlines.notes.get(path)
+        pointer = listed if listed and listed.pointed else None
+        file_path = listed.pointed.path if listed and listed.pointed else vault.workspace_path(path)
+        file, properties, problems = self._read(data, file_path)
+        note = msgspec.structs.replace(pointer, pointed=file) if pointer else Note(path, file, properties)
+        public = not problems and vault.public.rules.lists(path)
+        public = public and not veto(properties, "public") and not veto(note.properties, "public")
+        if found := veto(properties, "internal"):
+            message = f'"{found.name}" makes this note a draft, which nobody can read or edit on the web.'
+            problems.append(warning("vetoed", message, file.path, found.line))
+        elif not pointer:
+            problems += type_problems(properties, config.types, file.path)
+
+        parsed = {text.path: parse(text.body, self._options) for text in (note.file, note.pointed) if text}
+        problems += parse_problems(file, parsed[file.path])
+        outline = Outline(note, parsed)
+        severity: Severity = "error" if config.links.broken == "error" else "warning"
+        resolver = self._resolver(vault.internal, outline, uploads)
+        related = relations(outline, resolver, severity)
+        problems += [*related.diagnostics, *resolver.warnings]
+        if public:
+            problems += relations(outline, self._resolver(vault.public, outline, uploads), severity).diagnostics
+        try:
+            _, unsound = EmbedCheck(resolver, config.limits).check([outline])
+            if unsound:
+                raise Refused(*unsound)
+            composed = compose(outline, related, resolver, config, "internal", public=public)
+        except Refused as refused:
+            return Unsaved("", title(outline), (), public, in_order([*problems, *refused.diagnostics]))
+        document = composed.document
+        html = composed.objects[document.body_sha256].decode()
+        return Unsaved(html, document.title, document.sections, public, in_order(problems))
+
+    def _read(self, data: bytes, path: str) -> tuple[TextFile, Properties, list[Diagnostic]]:
+        """While the frontmatter is half typed, the body is still shown."""
+        try:
+            return *read_note(data, path, self._vault.config.limits), []
+        except Refused as refused:
+            problems = list(refused.diagnostics)
+        try:
+            split = split_frontmatter(decode(data).text)
+        except Refused:
+            return TextFile(path, data, sha256(data), "", 1), Properties(), problems
+        return TextFile(path, data, sha256(data), split.body, split.body_line), Properties(), problems
+
+    def _resolver(self, selection: Selection, outline: Outline, uploads: frozenset[str]) -> DiscreetResolver:
+        note = outline.note
+        notes = (*(other for other in selection.notes if other.path != note.path), note)
+        selection = replace(selection, notes=notes, reasons={**selection.reasons, note.path: note.path})
+        names = self._names(uploads if note.path in self._outlines else uploads | {note.path})
+        outlines = ChainMap({note.path: outline}, self._outlines)
+        return DiscreetResolver(self._vault, selection, names, outlines, self._attachments, uploads)
+
+
+class _Outlines(dict[str, Outline]):
+    """Has every note of the selection, but makes an outline only when it is asked for."""
+
+    def __init__(self, selection: Selection, parse: Callable[[str], Parsed]) -> None:
+        self.notes: Mapping[str, Note] = {note.path: note for note in selection.notes}
+        self._parse = parse
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.notes
+
+    def __missing__(self, path: str) -> Outline:
+        note = self.notes[path]
+        parsed = {file.path: self._parse(file.body) for file in (note.file, note.pointed) if file}
+        return self.setdefault(path, Outline(note, parsed))
