@@ -1,5 +1,7 @@
 """The one place where the service's parts are wired together."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 
 from litestar import Litestar
@@ -20,9 +22,15 @@ from reader_service.http.origin import Origin
 from reader_service.identity.routes import identity_routes
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.tokens import Tokens
+from reader_service.operations.routes import operation_routes
+from reader_service.operations.rows import PUBLISH
 from reader_service.preview.previews import Previews
 from reader_service.preview.routes import preview_routes
 from reader_service.preview.vaults import published_vault
+from reader_service.publishing.deploy import deploying
+from reader_service.publishing.drafted import publish_drafts
+from reader_service.publishing.routes import publish_routes
+from reader_service.publishing.worker import Worker
 from reader_service.web.routes import error_page, web_routes
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.workspace import Workspace
@@ -37,6 +45,13 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
     sign_ins, tokens, origin = SignIns(database), Tokens(database), Origin(config.service.url)
     desks = Desks(database, library, config)
     handle = error_handler(error_page(config.site))
+    worker = Worker(workspace, database, {PUBLISH: publish_drafts})
+
+    @asynccontextmanager
+    async def background(_: Litestar) -> AsyncIterator[None]:
+        with worker.running(), deploying(workspace):
+            yield
+
     return Litestar(
         route_handlers=[
             health_routes(database, library.view),
@@ -46,8 +61,11 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
             review_routes(desks),
             upload_routes(desks, library, config.limits),
             preview_routes(Previews(library, config, partial(published_vault, workspace)), desks, config.limits),
+            publish_routes(workspace, database, worker),
+            operation_routes(database),
             web_routes(library, sign_ins, origin, config.site),
         ],
+        lifespan=[background],
         middleware=[Gate(sign_ins, tokens, origin, library.view)],
         exception_handlers={Exception: handle, 500: handle},
         openapi_config=openapi_config(),

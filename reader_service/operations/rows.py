@@ -51,10 +51,10 @@ def add(connection: Connection, operation: Operation, work: bytes | None = None)
     connection.execute(insert(operations).values(asdict(operation) | {"work": work}))
 
 
-def pending(connection: Connection) -> list[Operation]:
+def pending_ids(connection: Connection) -> list[str]:
     """Oldest first."""
-    query = select(operations).where(operations.c.state == "pending").order_by(operations.c.created_at)
-    return [_operation(row) for row in connection.execute(query)]
+    query = select(operations.c.id).where(operations.c.state == "pending").order_by(operations.c.created_at)
+    return list(connection.scalars(query))
 
 
 def succeed(connection: Connection, operation_id: str, result: object) -> None:

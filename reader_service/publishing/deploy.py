@@ -1,9 +1,13 @@
 """Keeps `[site] deploy_dir` at the public snapshot that is served."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
+from reader_service.operations.background import Background
 from site_builder.building.site_folder import replace_site
 from site_builder.diagnostics import Diagnostic
 from site_builder.progress import Progress, silent
@@ -13,6 +17,8 @@ from site_builder.source.files import SITE_MARK
 from site_builder.workspace import Workspace
 
 _DEPLOYED = "deployed.json"
+_POLL_SECONDS = 0.5
+_RETRY_SECONDS = 60
 
 
 def due(workspace: Workspace) -> str | None:
@@ -36,6 +42,22 @@ def deploy(workspace: Workspace, progress: Progress = silent) -> tuple[Diagnosti
                 warnings = replace_site(workspace, workspace.store().open(snapshot_id), _folder(workspace), progress)
                 _state(workspace).put([(_DEPLOYED, _record(workspace, snapshot_id))])
     return warnings
+
+
+@contextmanager
+def deploying(workspace: Workspace) -> Iterator[None]:
+    """In the background. It watches the pointer, which commands and other servers move too."""
+    retry_at: dict[str, float] = {}
+
+    def chore() -> float:
+        if (snapshot_id := due(workspace)) and time.monotonic() >= retry_at.get(snapshot_id, 0):
+            retry_at[snapshot_id] = time.monotonic() + _RETRY_SECONDS
+            deploy(workspace)
+            retry_at.clear()
+        return _POLL_SECONDS
+
+    with Background("deploy", chore, _POLL_SECONDS).running():
+        yield
 
 
 def _folder(workspace: Workspace) -> Path:

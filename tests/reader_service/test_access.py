@@ -59,6 +59,10 @@ ROUTES = {
     f"GET {API}/reviews": Row(Access.PUBLISH),
     f"GET {API}/reviews/differences": Row(Access.PUBLISH),
     f"POST {API}/reviews/return": Row(Access.PUBLISH),
+    f"POST {API}/publish": Row(Access.PUBLISH),
+    f"POST {API}/publish/plan": Row(Access.WRITE),
+    f"GET {API}/audit": Row(Access.PUBLISH),
+    f"GET {API}/operations/{{operation_id}}": Row(SIGNED_IN, status=403),
     "GET /": Row(OPEN, status=303),
     "GET /workspace/docs": Row(READ),
     "GET /workspace/docs/{path}": Row(READ),
@@ -129,7 +133,7 @@ def refusal_for(visitor, template):
 @pytest.mark.parametrize("visitor", LET_IN)
 def test_each_route_lets_in_only_those_whom_its_row_names(service, visitor):
     values = {"path": PATH, "snapshot": service.snapshot_id, "attachment": sha256(PICTURE).hexdigest()}
-    values |= {"fingerprint": "any", "name": "note.css"}
+    values |= {"fingerprint": "any", "name": "note.css", "operation_id": "any"}
     client = arrive(service, visitor)
     for method, template, row in registered(service):
         url = f"{template}?{row.query}".rstrip("?").format(**values)

@@ -1,0 +1,63 @@
+"""What a client is told of an operation."""
+
+import time
+
+import anyio
+from msgspec import UNSET, Struct, UnsetType
+
+from reader_service.database.connection import Database
+from reader_service.errors import ServiceError
+from reader_service.operations import rows
+from reader_service.operations.model import Failure, Operation, State
+
+PATIENCE_SECONDS = 30.0
+_POLL_SECONDS = 0.05
+
+
+class OperationRecord(Struct, frozen=True):
+    operation_id: str
+    state: State
+    snapshot_id: str | None
+    revision: str | None
+    """The commit. It and the snapshot are null, except for a publish that succeeded."""
+    path: str | UnsetType = UNSET
+    draft_revision: int | UnsetType = UNSET
+    """With `path`, what a write to a draft gave."""
+    error: Failure | UnsetType = UNSET
+
+    @classmethod
+    def of(cls, operation: Operation) -> "OperationRecord":
+        result = operation.result or {}
+        return cls(
+            operation.id,
+            operation.state,
+            result.get("snapshot_id"),
+            result.get("revision"),
+            result.get("path", UNSET),
+            result.get("draft_revision", UNSET),
+            operation.failure or UNSET,
+        )
+
+
+def own(database: Database, user_id: str, operation_id: str) -> Operation:
+    with database.read() as connection:
+        operation = rows.find(connection, operation_id)
+    if operation is None or operation.user_id != user_id:
+        raise ServiceError("not_found", "You have sent no operation with this id, so nothing was done.")
+    return operation
+
+
+async def outcome(database: Database, operation: Operation) -> OperationRecord:
+    """Waits a while for its end, and raises its failure. It asks the database, since any process may do the work."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while await anyio.to_thread.run_sync(_is_pending, database, operation.id) and time.monotonic() < deadline:
+        await anyio.sleep(_POLL_SECONDS)
+    operation = await anyio.to_thread.run_sync(own, database, operation.user_id, operation.id)
+    if failure := operation.failure:
+        raise ServiceError(failure.code, failure.message, **failure.details)
+    return OperationRecord.of(operation)
+
+
+def _is_pending(database: Database, operation_id: str) -> bool:
+    with database.read() as connection:
+        return operation_id in rows.pending_ids(connection)

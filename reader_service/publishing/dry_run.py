@@ -1,0 +1,82 @@
+"""What a publish of some drafts would do."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from reader_service.database.connection import Database
+from reader_service.drafts.model import Draft
+from reader_service.identity.model import Visitor
+from reader_service.publishing.conflicts import Conflict
+from reader_service.publishing.drafted import plan_drafts
+from reader_service.publishing.exposure import newly_public
+from reader_service.publishing.publish import is_held
+from reader_service.publishing.recovery import find_copy, writing
+from reader_service.publishing.requests import Choices, chosen
+from reader_service.publishing.source_check import SourceCheck
+from reader_service.publishing.worker import require_copy
+from site_builder.diagnostics import Diagnostic, has_errors
+from site_builder.pipeline.snapshots import make_snapshots
+from site_builder.source.vault import read_vault
+from site_builder.workspace import Workspace
+
+
+class FileChange(Struct):
+    path: str
+    """From the workspace."""
+    change: Literal["added", "changed", "deleted"]
+
+
+class PlannedPage(Struct):
+    path: str
+    public: bool
+    """After the publish. For a page that is deleted, before it."""
+
+
+class PublishPlan(Struct, kw_only=True):
+    """With conflicts, the other lists are empty."""
+
+    ready: bool
+    """A publish would succeed now, given `becomes_public` as its `confirm_public`."""
+    held: bool
+    conflicts: list[Conflict] = []
+    files: list[FileChange] = []
+    pages: list[PlannedPage] = []
+    becomes_public: list[str] = []
+    diagnostics: list[Diagnostic] = []
+
+
+def dry_run(workspace: Workspace, database: Database, visitor: Visitor, choices: Choices) -> PublishPlan:
+    with database.read() as connection:
+        drafts = chosen(connection, visitor, choices)
+    copy = require_copy(find_copy(workspace))
+    # Half-way through another publish, the files would look edited.
+    with workspace.locked(), writing(workspace, copy, database):
+        check = SourceCheck(copy, workspace.config, drafts)
+    held = is_held(workspace)
+    if check.conflicts:
+        return PublishPlan(ready=False, held=held, conflicts=check.conflicts)
+    planned = plan_drafts(workspace, database, check, drafts).edits
+    changes = [_change(path, check.committed(path), data) for path, data in sorted(planned.items())]
+    vault = read_vault(copy.workspace, check.head, workspace.config, planned)
+    made = make_snapshots(vault, workspace.cache())
+    before, after = ({note.path for note in state.public.notes} for state in (check.vault, vault))
+    return PublishPlan(
+        ready=not held and not has_errors(made.diagnostics),
+        held=held,
+        files=[change for change in changes if change],
+        pages=[_page(draft, before if draft.deletes else after) for draft in drafts],
+        becomes_public=newly_public(workspace, vault, made.public),
+        diagnostics=list(made.diagnostics),
+    )
+
+
+def _change(path: str, old: bytes | None, new: bytes | None) -> FileChange | None:
+    if old == new:
+        return None
+    return FileChange(path, "added" if old is None else "deleted" if new is None else "changed")
+
+
+def _page(draft: Draft, public: set[str]) -> PlannedPage:
+    path = draft.renamed_to or draft.path
+    return PlannedPage(path, path in public)

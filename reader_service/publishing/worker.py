@@ -1,0 +1,130 @@
+"""Carries out the pending operations, oldest first, whichever process recorded them."""
+
+import errno
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from reader_service.database.connection import Database
+from reader_service.errors import ServiceError
+from reader_service.identity.accounts import Accounts
+from reader_service.identity.model import User
+from reader_service.operations import rows as operations
+from reader_service.operations.background import Background, log_failure
+from reader_service.operations.model import Operation
+from reader_service.publishing import moves, work
+from reader_service.publishing.publish import Unsound, is_held, require_not_held
+from reader_service.publishing.recovery import find_copy, recover, writing
+from reader_service.publishing.working_copy import WorkingCopy
+from site_builder.diagnostics import Refused
+from site_builder.workspace import Workspace
+
+_IDLE_SECONDS = 1.0
+_LOCKED_SECONDS = 0.05
+_ATTEMPTS = 3
+"""When someone commits in the working copy during each."""
+
+
+@dataclass(frozen=True)
+class Job:
+    workspace: Workspace
+    copy: WorkingCopy
+    database: Database
+    operation: Operation
+    publisher: User
+
+
+Handler = Callable[[Job], None]
+"""Runs under the workspace lock. It raises, or calls `publish_commit` with the operation's id in the cause."""
+
+
+class _Locked(Exception):
+    """Another writer has the workspace lock. The worker does not wait for it, so that it can always stop."""
+
+
+class Worker:
+    def __init__(self, workspace: Workspace, database: Database, handlers: Mapping[str, Handler]) -> None:
+        """`handlers` are by the operation's kind."""
+        self._workspace, self._database, self._handlers = workspace, database, handlers
+        self._background = Background("publish", self._round, _IDLE_SECONDS)
+
+    def wake(self) -> None:
+        self._background.wake()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self._background.once()  # What a kill left is settled before the first answer.
+        with self._background.running():
+            yield
+
+    def _round(self) -> float:
+        with self._database.read() as connection:
+            waiting = operations.pending_ids(connection)
+        try:
+            for operation_id in waiting:
+                if not self._background.stopping:
+                    with self._workspace.locked(_give_up):
+                        self._settle(operation_id)
+            if not is_held(self._workspace):
+                recover(self._workspace, on_wait=_give_up)
+        except _Locked:
+            return _LOCKED_SECONDS
+        return _IDLE_SECONDS
+
+    def _settle(self, operation_id: str) -> None:
+        copy = find_copy(self._workspace)
+        try:
+            with writing(self._workspace, require_copy(copy), self._database):
+                self._carry_out(require_copy(copy), operation_id)
+        except Exception as problem:
+            if copy and (move := moves.unfinished(copy)) and move.cause.operation_id == operation_id:
+                log_failure(f"operation {operation_id} will be resumed", problem)
+                return
+            with self._database.write() as connection:
+                work.fail(connection, operation_id, as_refusal(problem, f"operation {operation_id}"))
+
+    def _carry_out(self, copy: WorkingCopy, operation_id: str) -> None:
+        with self._database.read() as connection:
+            operation = operations.find(connection, operation_id)
+        if operation is None or operation.state != "pending":
+            return None
+        require_not_held(self._workspace)
+        publisher = Accounts(self._database).with_id(operation.user_id)
+        if publisher.disabled or not {"read", "publish"} <= set(publisher.grants):
+            raise ServiceError("forbidden", "You lost the publish grant before this was carried out.", grant="publish")
+        handle, job = self._handlers[operation.kind], Job(self._workspace, copy, self._database, operation, publisher)
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(moves.HeadMoved):
+                return handle(job)
+        handle(job)
+
+
+def require_copy(copy: WorkingCopy | None) -> WorkingCopy:
+    if copy is None:
+        raise ServiceError("unavailable", "There is no working copy. An operator can run `pressmark sync`.")
+    return copy
+
+
+def as_refusal(problem: Exception, subject: str) -> ServiceError:
+    """What git and the system say names paths of the server, so it goes to the log only."""
+    if isinstance(problem, ServiceError):
+        return problem
+    if isinstance(problem, Unsound):
+        errors = [found for found in problem.diagnostics if found.severity == "error"]
+        message = f"Nothing was published. Fix the errors, of which the first is {errors[0]}"
+        return ServiceError("validation_failed", message, diagnostics=problem.diagnostics)
+    first = problem.diagnostics[0] if isinstance(problem, Refused) else None
+    if first and first.code == "publishing_held":
+        return ServiceError("publishing_held", first.message)
+    log_failure(subject, problem)
+    if first and first.code in ("head_moved", "working_copy_busy"):
+        return ServiceError("unavailable", first.message)
+    if isinstance(problem, OSError) and problem.errno in (errno.ENOSPC, errno.EDQUOT):
+        return ServiceError("unavailable", "The server's disk is full. Publish again when an operator has made room.")
+    if isinstance(problem, Refused | OSError):
+        return ServiceError("unavailable", "Nothing was published. An operator will find why in the log.")
+    return ServiceError("internal_error", "This is a fault in Pressmark. Please report it with the operation's id.")
+
+
+def _give_up() -> None:
+    raise _Locked
