@@ -21,8 +21,6 @@ from site_builder.source.model import Note, Vault
 from site_builder.source.properties import veto
 from site_builder.source.vault import with_overlay
 
-__all__ = ["Plan", "plan_changes", "source_file"]
-
 
 @dataclass(frozen=True)
 class Plan:

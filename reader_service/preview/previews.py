@@ -47,17 +47,17 @@ class Previews:
         newest = self._library.published().newest
         with self._reading:
             notes = self._notes(newest)
-        # In history mode, since an attachment may be one that only superseded documents use.
-        view = self._library.view(newest.internal, history=True)
-        served = replace(view, pinned=False, history=False)
+        view = replace(self._library.view(newest.internal), pinned=False)
         waiting = {upload.path: upload for upload in uploads}
 
         def address(target: Target) -> str:
             if target.kind != "attachment":
-                return url_of(served, target)
+                return url_of(view, target)
             if upload := waiting.get(target.path):
                 return f"{API}/upload?id={upload.sha256}{target.hash}"
-            return url_of(view, target)
+            # Only history mode serves what none but superseded documents use.
+            in_force = view.snapshot.attachments[target.path].sha256 in view.shelf.attachments
+            return url_of(replace(view, history=not in_force), target)
 
         page = notes.compose(path, data, frozenset(waiting))
         toc = [TocEntry(section.anchor, section.title, section.level) for section in page.sections]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from reader_service.changes.paths import refusal
-from reader_service.changes.plan import source_file
+from reader_service.changes.places import source_file
 from reader_service.drafts.model import Draft
 from reader_service.errors import ServiceError
 from reader_service.publishing.conflicts import Conflict, three_way

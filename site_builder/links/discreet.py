@@ -11,6 +11,8 @@ from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachm
 from site_builder.markdown.model import Reference
 from site_builder.source.model import Selection, Vault
 
+_NOT_PUBLIC = "leads to a file that the public manifest does not let in; have it listed there or remove the link"
+
 
 class DiscreetResolver(Resolver):
     def __init__(
@@ -30,7 +32,8 @@ class DiscreetResolver(Resolver):
     def _look_up(self, text: Text, reference: Reference) -> Destination:
         match destination := super()._look_up(text, reference):
             case Broken(withheld=str(path)) if not self._is_known(path):
-                return replace(destination, reason=NO_MATCH)
+                is_internal = self._vault.internal.rules.attachment_refusal(path) is None
+                return replace(destination, reason=_NOT_PUBLIC if is_internal else NO_MATCH)
             case ToAttachment(path) if not self._is_known(path):
                 # It may be the picture of a note that is in no manifest.
                 message = f'no published note uses "{reference.target}" yet, so it shows only once this one is out'
@@ -44,7 +47,7 @@ class DiscreetResolver(Resolver):
         if found.path not in self._uploads:
             return super()._file(found, fragment)
         if self.audience == "public" and not self._selection.rules.admits(found.path):
-            return Broken(f"leads to {found.path}, which the public manifest does not let in")
+            return Broken(_NOT_PUBLIC)
         return ToAttachment(found.path, fragment, found.rival)
 
     def _is_known(self, path: str) -> bool:

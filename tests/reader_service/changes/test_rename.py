@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from reader_service.errors import ServiceError
+from tests.reader_service.changes.plans import INTERNAL, NOTHING, STRICT, build, draft, plan, renaming
+from tests.workspaces import make_workspace
+
+OLD = "---\naliases: [Elder]\n---\n# Part\n\nText ^id\n"
+BODIES = {
+    "[[Old]] [[old|label]]": "[[New one]] [[New one|label]]",
+    "![[Old#Part]] [[Old#^id]]": "![[New one#Part]] [[New one#^id]]",
+    "[[a/Old]] [[Old.md]] [[../a/Old]] [[/a/Old]]": "[[c/New one]] [[New one.md]] [[../c/New one]] [[/c/New one]]",
+    '[x](../a/Old.md#Part "t") [y](<../a/Old.md>)': '[x](../c/New%20one.md#Part "t") [y](<../c/New one.md>)',
+    "[x](a/Old.md) [y](Old.md)": "[x](c/New%20one.md) [y](New%20one.md)",
+    "[x][n] [y][n]\n\n[n]: ../a/Old.md": "[x][n] [y][n]\n\n[n]: ../c/New%20one.md",
+    '<a href="../a/Old.md">Old</a>': '<a href="../c/New%20one.md">Old</a>',
+    "> | a |\n> |-|\n> | 😀 [[Old\\|x]] |": "> | a |\n> |-|\n> | 😀 [[New one\\|x]] |",
+    "Old[^1] `[[Old]]` [[Elder]]\n\n[^1]: [[Old]]": "Old[^1] `[[Old]]` [[Elder]]\n\n[^1]: [[New one]]",
+    "---\n标题: 😀\nrelated: [a/Old.md, '[[Old|x]]'] # [[Old]]\n---\n": (
+        "---\n标题: 😀\nrelated: [c/New one.md, '[[New one|x]]'] # [[Old]]\n---\n"
+    ),
+    "---\nrelated: Elder, Old\nup: [[Old]]\ntitle: Old\n---\n": (
+        "---\nrelated: Elder, New one\nup: [[New one]]\ntitle: Old\n---\n"
+    ),
+    '---\nsupersedes:\n  - "[x](../a/Old.md)"\n---\n': '---\nsupersedes:\n  - "[x](../c/New%20one.md)"\n---\n',
+}
+
+
+def renamed(tmp_path, notes, old, new, *others, **manifests):
+    root = make_workspace(tmp_path, notes, NOTHING, config=STRICT, **manifests)
+    edits = plan(root, renaming(root, old, new), *others).edits
+    build(root, edits)
+    return {path.removeprefix("content/"): data for path, data in edits.items()}
+
+
+def test_each_link_follows_in_the_style_that_it_was_typed_in(tmp_path):
+    notes = {f"b/{number}.md": body for number, body in enumerate(BODIES)}
+    edits = renamed(tmp_path, {"a/Old.md": OLD, **notes}, "a/Old.md", "c/New one.md")
+    expected = {path: BODIES[body].encode() for path, body in notes.items()}
+    assert edits == {"a/Old.md": None, "c/New one.md": OLD.encode(), **expected}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_encoding_mark_and_mixed_line_ends_stay(tmp_path, encoding):
+    text = "\ufeff---\r\nrelated: {0}\n---\r\n\r\n[[{0}]]\r[[{0}]]\r\n\n[[{0}]]"
+    edits = renamed(tmp_path, {"Old.md": "", "a.md": text.format("Old").encode(encoding)}, "Old.md", "新.md")
+    assert edits["a.md"] == text.format("新").encode(encoding)
+
+
+def test_a_moved_note_keeps_its_own_relative_links(tmp_path):
+    notes = {"a/Old.md": "![](p.png) [[./Near]] [[Near]] [[#Top]]\n# Top", "a/p.png": b"p", "a/Near.md": ""}
+    edits = renamed(tmp_path, notes, "a/Old.md", "b/c/Old.md")
+    assert edits["b/c/Old.md"] == b"![](../../a/p.png) [[../../a/Near]] [[Near]] [[#Top]]\n# Top"
+
+
+def test_links_that_the_new_name_would_capture_keep_their_targets(tmp_path):
+    notes = {"Old.md": "", "far/Plan.md": "", "near/a.md": "[[Plan]] [[Old]]"}
+    assert renamed(tmp_path, notes, "Old.md", "near/Plan.md")["near/a.md"] == b"[[far/Plan]] [[Plan]]"
+
+
+def test_a_rename_may_change_only_the_letter_case(tmp_path):
+    edits = renamed(tmp_path, {"old.md": "Text", "a.md": "[[old]]"}, "old.md", "Old.md")
+    assert edits == {"old.md": None, "Old.md": b"Text", "a.md": b"[[Old]]"}
+
+
+def test_other_drafts_of_the_publish_follow_too_and_unlisted_notes_do_not(tmp_path):
+    notes, internal = {"Old.md": "", "a.md": "", "unlisted.md": "[[Old]]"}, {"documents": ["Old.md", "a.md"]}
+    edits = renamed(tmp_path, notes, "Old.md", "New.md", draft("b.md", "[[Old]]"), internal=internal)
+    assert json.loads(edits.pop(INTERNAL))["documents"] == ["New.md", "a.md", "b.md"]
+    assert edits == {"Old.md": None, "New.md": b"", "b.md": b"[[New]]"}
+
+
+def test_a_pointer_page_moves_without_its_source(tmp_path):
+    page = "---\ntype: pointer\nsource: {}README.md\n---\n"
+    notes = {"Old.md": page.format("../"), "../README.md": "[me](content/Old.md)"}
+    root = make_workspace(tmp_path, notes, NOTHING, {"documents": ["**/*.md"], "sources": ["README.md"]})
+    assert plan(root, draft("Old.md", notes["../README.md"], renamed_to="a/New.md")).edits == {
+        "content/Old.md": None,
+        "content/a/New.md": page.format("../../").encode(),
+        "README.md": b"[me](content/a/New.md)",
+    }
+
+
+def test_a_name_with_punctuation_is_quoted_as_yaml_needs(tmp_path):
+    notes = {"Old.md": "", "a.md": "---\nrelated: [Old.md, '[[Old]]']\n---\n"}
+    edits = renamed(tmp_path, notes, "Old.md", "It's, so.md")
+    assert edits["a.md"] == b"---\nrelated: [\"It's, so.md\", '[[It''s, so]]']\n---\n"
+
+
+def test_a_rename_that_a_link_cannot_follow_is_refused(tmp_path):
+    with pytest.raises(ServiceError, match="cannot be made to follow"):
+        renamed(tmp_path, {"Old.md": "", "a.md": "---\nrelated: Old, Old\n---\n"}, "Old.md", "One, two.md")
+
+
+def test_a_rename_never_replaces_a_note(tmp_path):
+    with pytest.raises(ServiceError, match="taken"):
+        renamed(tmp_path, {"Old.md": "", "a.md": ""}, "Old.md", "a.md")
