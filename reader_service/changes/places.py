@@ -24,12 +24,17 @@ def own_path(vault: Vault, path: str) -> str:
     return vault.files.tree.workspace_path(vault.files.tree_path(path))
 
 
+def is_setting(vault: Vault, real: str) -> bool:
+    """A pointer page may show the config or a manifest, which is no leave to write it."""
+    return any(real == real_path(vault, name) for name in (CONFIG_FILE, *MANIFEST_FILES.values()))
+
+
 def source_file(vault: Vault, path: str) -> str:
     """The workspace path that a draft of this note writes. A refusal tells nothing of what a file holds."""
     path = check_note_path(path, vault.config)
     if note := listed_note(vault, path):
         real = real_path(vault, (note.pointed or note.file).path)
-        if any(real == real_path(vault, name) for name in (CONFIG_FILE, *MANIFEST_FILES.values())):
+        if is_setting(vault, real):
             raise refusal(path, "shows the config or a manifest, which the web never edits. Change it in git.")
         return real
     if path in vault.files.paths:

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from reader_service.changes.edits import Edits, validation_failed
-from reader_service.changes.places import own_path, real_path
+from reader_service.changes.places import is_setting, own_path, real_path
 from reader_service.changes.references import Site, sites
 from reader_service.changes.splice import Replacement, spliced
 from site_builder.diagnostics import Refused, error
@@ -32,7 +32,7 @@ def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path
     real = {real_path(vault, path): files[path] for path in sorted(files, key=lambda p: real_path(vault, p) == p)}
     parsed = parse_all([file.body for file in real.values()], links.options, cache, silent)
     for (path, file), body in zip(real.items(), parsed, strict=True):
-        if (data := links.rewritten(file, body)) != file.data:
+        if (data := links.rewritten(file, body)) != file.data and not is_setting(vault, path):
             edits.write(path, data)
     for old, new in moves.items():
         edits.write(own_path(vault, new), edits.read(own_path(vault, old)))

@@ -84,9 +84,10 @@ def test_a_draft_that_calls_itself_a_pointer_writes_only_itself(root):
 
 
 def test_the_config_is_not_edited_even_through_a_pointer_that_may_show_it(tmp_path):
-    notes = {"config.md": "---\ntype: pointer\nsource: ../pressmark.toml\n---\n"}
-    root = make_workspace(tmp_path, notes, NOTHING, {"documents": ["*.md"], "sources": ["*.toml"]})
+    notes = {"config.md": "---\ntype: pointer\nsource: ../pressmark.toml\n---\n", "a.md": ""}
+    root = make_workspace(tmp_path, notes, NOTHING, {"documents": ["*.md"], "sources": ["*.toml"]}, "# See [[a]]")
     assert "never edits" in refusal(root, draft("config.md", "x = 1")).message
+    assert set(plan(root, renaming(root, "a.md", "b.md")).edits) == {"content/a.md", "content/b.md"}
 
 
 def test_deleting_a_pointer_page_takes_its_line_and_leaves_its_source(root):
