@@ -29,7 +29,10 @@ from reader_service.preview.routes import preview_routes
 from reader_service.preview.vaults import published_vault
 from reader_service.publishing.deploy import deploying
 from reader_service.publishing.drafted import publish_drafts
+from reader_service.publishing.local_web import WORKING_COPY, publish_files
 from reader_service.publishing.routes import publish_routes
+from reader_service.publishing.schedule import syncing_at_interval
+from reader_service.publishing.sync_routes import sync_routes
 from reader_service.publishing.worker import Worker
 from reader_service.web.routes import error_page, web_routes
 from site_builder.snapshot.search.indexes import Indexes
@@ -45,11 +48,11 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
     sign_ins, tokens, origin = SignIns(database), Tokens(database), Origin(config.service.url)
     desks = Desks(database, library, config)
     handle = error_handler(error_page(config.site))
-    worker = Worker(workspace, database, {PUBLISH: publish_drafts})
+    worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files})
 
     @asynccontextmanager
     async def background(_: Litestar) -> AsyncIterator[None]:
-        with worker.running(), deploying(workspace):
+        with worker.running(), deploying(workspace), syncing_at_interval(workspace):
             yield
 
     return Litestar(
@@ -62,6 +65,7 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
             upload_routes(desks, library, config.limits),
             preview_routes(Previews(library, config, partial(published_vault, workspace)), desks, config.limits),
             publish_routes(workspace, database, worker),
+            sync_routes(workspace, database, worker),
             operation_routes(database),
             web_routes(library, sign_ins, origin, config.site),
         ],

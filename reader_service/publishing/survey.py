@@ -47,7 +47,7 @@ class Survey:
 def survey(workspace: Workspace, copy: WorkingCopy, chosen: Collection[str] | None, *, web: bool = False) -> Survey:
     """`chosen` are files or folders; None chooses all. The caller holds the workspace lock.
 
-    For the web, the public manifest stays as it is, and nothing goes out that was not chosen or that no manifest lists.
+    For the web, the public manifest stays as it is, and only chosen files that a manifest lists go out.
     """
     head, read = copy.head(), partial(read_vault, copy.workspace, config=workspace.config)
     before = read(head)
@@ -57,7 +57,7 @@ def survey(workspace: Workspace, copy: WorkingCopy, chosen: Collection[str] | No
     barred = {CONFIG_FILE, real_path(before, MANIFEST_FILES["public"])} if web else {CONFIG_FILE}
 
     def is_chosen(path: str) -> bool:
-        return chosen is None or any(is_within(path, name) for name in chosen)
+        return chosen is None or path in chosen or (not web and any(is_within(path, name) for name in chosen))
 
     def is_candidate(path: str) -> bool:
         file = copy.repository.root / names[path]

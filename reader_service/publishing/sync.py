@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from reader_service.publishing.checkout import Checkout
 from reader_service.publishing.merge import merged
+from reader_service.publishing.moves import Cause
 from reader_service.publishing.publish import Outcome, publish_commit, require_not_held
 from reader_service.publishing.push import push
 from reader_service.publishing.recovery import writing
@@ -17,18 +18,25 @@ from site_builder.failures import explain
 from site_builder.progress import Progress, silent
 from site_builder.workspace import Workspace
 
+_UNASKED = Cause("sync")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Synced(Outcome):
     pushed: bool
 
 
-def sync(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[], None] = lambda: None) -> Synced:
+def sync(
+    workspace: Workspace,
+    progress: Progress = silent,
+    on_wait: Callable[[], None] = lambda: None,
+    cause: Cause = _UNASKED,
+) -> Synced:
     """Records how it ended. The workspace lock is held only between the fetch and the push."""
     checkout = Checkout.of(workspace)
     with sync_lock(workspace, on_wait):
         try:
-            synced = _sync(checkout, progress, on_wait)
+            synced = _sync(checkout, progress, on_wait, cause)
         except (Refused, OSError) as problem:
             with suppress(OSError):  # A full disk must not hide the cause.
                 write_status(workspace, explain(problem))
@@ -37,7 +45,7 @@ def sync(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[]
     return synced
 
 
-def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None]) -> Synced:
+def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None], cause: Cause) -> Synced:
     workspace = checkout.workspace
     require_not_held(workspace)
     copy = _working_copy(checkout, progress, on_wait)
@@ -48,7 +56,7 @@ def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None]) -
     with workspace.locked(on_wait), writing(workspace, copy, progress=progress):
         ours = copy.head()
         try:
-            outcome = publish_commit(workspace, copy, ours, merged(copy, upstream, ours, theirs), progress)
+            outcome = publish_commit(workspace, copy, ours, merged(copy, upstream, ours, theirs), progress, cause=cause)
         except Refused as refusal:  # The mend may be made already, and only not committed.
             raise Refused(*refusal.diagnostics, *uncommitted) from refusal
         upstream.follow(theirs)
