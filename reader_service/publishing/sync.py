@@ -56,10 +56,12 @@ def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None], c
     with workspace.locked(on_wait), writing(workspace, copy, progress=progress):
         ours = copy.head()
         try:
-            outcome = publish_commit(workspace, copy, ours, merged(copy, upstream, ours, theirs), progress, cause=cause)
+            new = merged(copy, upstream, ours, theirs) if theirs else ours
+            outcome = publish_commit(workspace, copy, ours, new, progress, cause=cause)
         except Refused as refusal:  # The mend may be made already, and only not committed.
             raise Refused(*refusal.diagnostics, *uncommitted) from refusal
-        upstream.follow(theirs)
+        if theirs:
+            upstream.follow(theirs)
     pushed = push(checkout, copy, outcome.commit)
     warnings = (*outcome.warnings, *uncommitted, *pushed.warnings)
     return Synced(**vars(outcome) | {"warnings": warnings}, pushed=pushed.sent)

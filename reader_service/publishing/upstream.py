@@ -1,5 +1,6 @@
 """Fetches upstream into the working copy's repository, and remembers how far it was followed. Touches no file."""
 
+import os
 from dataclasses import dataclass
 
 from reader_service.publishing.checkout import Checkout
@@ -32,15 +33,16 @@ class Upstream:
         """The ref of the newest commit that was made in the working copy, and later seen upstream."""
         return self._ref("returned")
 
-    def fetch(self) -> str:
-        """Gives its tip. May wait for the network, so never call it under the workspace lock."""
+    def fetch(self) -> str | None:
+        """Gives its tip, or None if it is empty. May wait for the network, so not under the workspace lock."""
         self._catch_up()
-        remote, branch = Remote.configured(self.checkout, self.repository), self.checkout.workspace.config.sync.branch
-        source = f"refs/heads/{branch}" if branch else "HEAD"
+        remote = Remote.configured(self.checkout, self.repository)
         # A shallow source is followed as deep as it goes, now and after it is deepened.
         depth = "--unshallow" if self.repository.is_shallow() else "--update-shallow"
         options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", depth)
         try:
+            if (source := self._source(remote)) is None:
+                return None
             remote.run("fetch", *options, NAME, f"+{source}:{self.fetched}")
             tip = self.repository.run("rev-parse", "--verify", self.fetched).decode().strip()
             self._fetch_lfs_objects(remote, tip)
@@ -51,6 +53,18 @@ class Upstream:
 
     def follow(self, commit: str) -> None:
         self.repository.run("update-ref", self.followed, commit)
+
+    def _source(self, remote: Remote) -> str | None:
+        settings = self.checkout.workspace.config.sync
+        if settings.branch or not settings.remote:
+            return f"refs/heads/{settings.branch}" if settings.branch else "HEAD"
+        refs = remote.run("ls-remote", NAME, "HEAD", "refs/heads/*").split()[1::2]
+        if "HEAD" in refs or not refs:
+            return "HEAD" if refs else None
+        # The HEAD of a new bare repository often names a branch that nobody pushed.
+        current = self.checkout.repository.run("symbolic-ref", "--quiet", "HEAD", success=(0, 1))
+        namesake = os.fsdecode(current).strip()
+        return namesake if namesake in refs else refs[0] if len(refs) == 1 else "HEAD"
 
     def _catch_up(self) -> None:
         """After a killed sync, a merge made by hand, or the first clone."""

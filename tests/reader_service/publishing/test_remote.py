@@ -47,9 +47,10 @@ def test_a_clash_changes_nothing_until_the_advice_is_followed(root, upstream):
     synced(root)
     own = commit(root / COPY, {"content/a.md": "own"})
     synced(root)
-    push_as_colleague(remote, {"content/a.md": "theirs"}) if upstream == "remote" else commit(
-        root, {"content/a.md": "x"}
-    )
+    if upstream == "remote":
+        push_as_colleague(remote, {"content/a.md": "theirs"})
+    else:
+        commit(root, {"content/a.md": "theirs"})
     assert (refusal(root).code, refusal(root).path) == ("merge_conflict", "content/a.md")
     assert (git(root / COPY, "rev-parse", "HEAD"), git(root / COPY, "status", "--porcelain")) == (own, "")
     assert (status(root).state, served_text(root)) == ("failed", "own")
@@ -98,6 +99,16 @@ def test_a_named_branch_is_followed_and_an_unrelated_one_refused(root):
     synced(root)
     configure(root, 'branch = "other"')
     assert (refusal(root).code, served_text(root)) == ("unrelated_history", "docs")
+
+
+def test_a_new_remote_is_filled_and_then_followed_though_its_head_names_no_branch(root):
+    git(root.parent, "init", "-q", "--bare", "-b", "unborn", "new.git")
+    configure(root, PRIVATE.replace("origin", "../new.git"))
+    assert synced(root).pushed
+    commit(root, {"content/a.md": "second"})
+    git(root, "push", "-q", "../new.git", "main")
+    synced(root)
+    assert served_text(root) == "second"
 
 
 def test_an_unreachable_remote_is_reported_without_its_path_or_password(root):
