@@ -41,5 +41,6 @@ def page(connection: Connection, before: int | None, limit: int) -> AuditPage:
     entries = []
     for row in rows[:limit]:
         values = {name: getattr(row, name) for name in Entry.__struct_fields__}
-        entries.append(Entry(**values | {"published_at": datetime.fromtimestamp(row.published_at, UTC)}))
+        values["published_at"] = datetime.fromtimestamp(row.published_at, UTC)
+        entries.append(Entry(**values))
     return AuditPage(entries, str(rows[limit - 1].number) if len(rows) > limit else None)

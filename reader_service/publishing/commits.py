@@ -82,9 +82,11 @@ def write_tree(copy: WorkingCopy, parent: str, edits: Edits) -> str:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def keep(copy: WorkingCopy, parent: str, edits: Edits) -> str:
+def keep(copy: WorkingCopy, parent: str, edits: Edits, unless_in: str | None = None) -> str:
     """Puts edits that are about to be replaced in a commit on no branch, where `git log --all` finds them."""
     commit = write_commit(copy, parent, edits, PRESSMARK, PRESSMARK, "Keep what was edited in the working copy")
+    if unless_in and _tree_of(copy, commit) == _tree_of(copy, unless_in):
+        return unless_in
     copy.repository.run("update-ref", f"{_KEPT}/{commit}", commit)
     return commit
 

@@ -17,7 +17,7 @@ from reader_service.publishing.source_check import SourceCheck
 from reader_service.publishing.worker import require_copy
 from site_builder.diagnostics import Diagnostic, has_errors
 from site_builder.pipeline.snapshots import make_snapshots
-from site_builder.source.vault import read_vault
+from site_builder.source.vault import with_overlay
 from site_builder.workspace import Workspace
 
 
@@ -58,7 +58,7 @@ def dry_run(workspace: Workspace, database: Database, visitor: Visitor, choices:
         return PublishPlan(ready=False, held=held, conflicts=check.conflicts)
     planned = plan_drafts(workspace, database, check, drafts).edits
     changes = [_change(path, check.committed(path), data) for path, data in sorted(planned.items())]
-    vault = read_vault(copy.workspace, check.head, workspace.config, planned)
+    vault = with_overlay(check.vault, planned)
     made = make_snapshots(vault, workspace.cache())
     before, after = ({note.path for note in state.public.notes} for state in (check.vault, vault))
     return PublishPlan(

@@ -85,7 +85,7 @@ def publish_commit(
     snapshots, before = Pointer(made.public.id, made.internal.id), workspace.publications().current()
     changed = not (before and before.serves(snapshots))
     if changed or old != new or accepted or cause.operation_id:
-        seen = keep(copy, old, accepted) if accepted else old
+        seen = keep(copy, old, accepted, unless_in=new) if accepted else old
         move = Move(
             id=str(uuid.uuid4()), old=old, new=new, seen=seen, snapshots=snapshots, made_public=exposed, cause=cause
         )

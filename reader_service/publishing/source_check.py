@@ -14,14 +14,12 @@ from reader_service.publishing.unpublished import Edit, unpublished
 from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.source.config import Config
 from site_builder.source.encoding import encode_like
-from site_builder.source.scan import scan
-from site_builder.source.vault import read_vault
+from site_builder.source.vault import read_vault, with_overlay
 
 
 class SourceCheck:
     def __init__(self, copy: WorkingCopy, config: Config, drafts: Sequence[Draft]) -> None:
         self._copy, self.head = copy, copy.head()
-        self._tree = scan(copy.workspace, self.head)
         self.vault = read_vault(copy.workspace, self.head, config)
         self.conflicts: list[Conflict] = []
         self.accepted: dict[str, bytes | None] = {}
@@ -38,9 +36,10 @@ class SourceCheck:
                 self._compare(draft, self.committed(files[draft.path]), draft.base)
 
     def committed(self, workspace_path: str) -> bytes | None:
-        located = self._tree.locate(workspace_path)
-        real = self._tree.follow(located).real if located else None
-        return self._tree.read(real) if real and self._tree.is_file(real) else None
+        tree = self.vault.files.tree
+        located = tree.locate(workspace_path)
+        real = tree.follow(located).real if located else None
+        return tree.read(real) if real and tree.is_file(real) else None
 
     def _against_edit(self, draft: Draft, edit: Edit) -> None:
         if edit.committed is None and not self._would_be_listed(draft, edit):
@@ -68,5 +67,5 @@ class SourceCheck:
             self.conflicts.append(replace(conflict, clean=clean and conflict.clean))
 
     def _would_be_listed(self, draft: Draft, edit: Edit) -> bool:
-        vault = read_vault(self._copy.workspace, self.head, self.vault.config, {edit.path: edit.data})
+        vault = with_overlay(self.vault, {edit.path: edit.data})
         return any(note.path == draft.path for note in vault.internal.notes)

@@ -87,7 +87,7 @@ class Worker:
         with self._database.read() as connection:
             operation = operations.find(connection, operation_id)
         if operation is None or operation.state != "pending":
-            return None
+            return
         require_not_held(self._workspace)
         publisher = Accounts(self._database).with_id(operation.user_id)
         if publisher.disabled or not {"read", "publish"} <= set(publisher.grants):
@@ -95,7 +95,8 @@ class Worker:
         handle, job = self._handlers[operation.kind], Job(self._workspace, copy, self._database, operation, publisher)
         for _ in range(_ATTEMPTS - 1):
             with suppress(moves.HeadMoved):
-                return handle(job)
+                handle(job)
+                return
         handle(job)
 
 

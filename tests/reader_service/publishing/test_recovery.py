@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from reader_service.publishing.sync import recover
+from reader_service.publishing.recovery import recover
 from site_builder.snapshot.verify import verify_publications, verify_store
 from site_builder.workspace import Workspace
 from tests.reader_service.publishing.syncing import COPY, published, served_text, synced
@@ -48,8 +48,8 @@ def test_a_killed_clone_leaves_no_working_copy(root):
     ("step", "after_a_start"),
     [
         ("publish._store", "first"),
-        ("working_copy.WorkingCopy.move", "second"),
-        ("files._replace", "second"),
+        ("moves.move_ref", "second"),
+        ("swaps.exchange", "second"),
         ("publish._point", "second"),
     ],
 )
@@ -67,7 +67,7 @@ def test_the_next_start_mends_a_kill_and_the_next_sync_publishes_once(root, step
 def test_the_next_sync_mends_a_kill_that_left_locks_and_half_the_files(root):
     synced(root)
     commit(root, CHANGE)
-    kill_after(root, "files._replace")
+    kill_after(root, "swaps.exchange")
     for lock in ("index.lock", "refs/heads/main.lock"):
         (root / COPY / ".git" / lock).touch()
     commit(root, {"content/a.md": "third"})
