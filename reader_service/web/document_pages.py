@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from reader_service.changes.rules import is_decision_in_force
 from reader_service.documents.addresses import PAGES, body_html, citation
 from reader_service.documents.differences import differences
 from reader_service.documents.library import Library
@@ -28,6 +29,8 @@ class DocumentPages:
     view: View
     folders: Folders
     document: Document
+    writes: bool
+    """The visitor may write, so the page offers changes."""
 
     def text(self) -> Page:
         view, document = self.view, self.document
@@ -73,6 +76,8 @@ class DocumentPages:
             trail=trail(document.path),
             citation=self.origin + citation(view, document.path),
             tab_url=self._tab_url,
+            writes=self.writes,
+            in_force=is_decision_in_force(document.type, document.status),
             **context,
         )
         stretch = self.folders.around(document.path)

@@ -48,6 +48,12 @@ class Folders:
                     siblings.append(entry)
                 parent = entry.path
 
+    def paths(self) -> list[str]:
+        return [path for path in self._children if path]
+
+    def __contains__(self, folder: str) -> bool:
+        return folder in self._children
+
     def starting_at(self, folder: str, start: int) -> Stretch:
         """A folder that does not exist is empty."""
         entries, stop = self._children.get(folder, []), start + STRETCH

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from reader_service.documents.addresses import PAGES, page_url, with_query
 from reader_service.documents.library import Library
 from reader_service.documents.view import View
-from reader_service.http.access import Access, AnyRequest
+from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.origin import Origin
 from reader_service.web.addresses import TREE, address
 from reader_service.web.catalogue_page import CataloguePages, Selection
@@ -38,12 +38,13 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
             page,
             layout="reading",
             view=view,
+            folder=document.path.rpartition("/")[0] if document else query.get("folder", ""),
             draws_diagrams=page.policy == DIAGRAM_POLICY,
             switch_url=_switch_url(view, document, query),
             current_url="" if view.served else _current_url(library.view(history=view.history), document),
         )
 
-    @get("/", opt=Access.OPEN.rule)
+    @get(["/", "/workspace"], opt=Access.OPEN.rule)
     async def home() -> Response[str]:
         return redirect(PAGES)
 
@@ -77,9 +78,14 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         history: FromQuery[bool] = False,
     ) -> Response[str]:
         view = library.view(snapshot, history=history)
-        document, memory = _named(view, path.removeprefix("/")), memories.of(view.shelf)
-        pages = DocumentPages(renderer, renderer.language(request), origin.of(request), view, memory.folders, document)
-        key = (document.path, tab, pages.language, pages.origin, view.pinned)
+        path, memory = path.removeprefix("/"), memories.of(view.shelf)
+        note = path if view.whole.find(path) else f"{path}.md"
+        if path in memory.folders and not view.whole.find(note):
+            return redirect(with_query(PAGES, view, folder=path))
+        document = view.document(note)
+        language, writes = renderer.language(request), visitor_of(request).may("write")
+        pages = DocumentPages(renderer, language, origin.of(request), view, memory.folders, document, writes)
+        key = (document.path, tab, language, pages.origin, view.pinned, view.served, writes)
         match tab:
             case "text":
                 page = memory.page(key, pages.text)
@@ -107,11 +113,11 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         language = renderer.language(request)
         return html_response(renderer.part(language, "partials/tree", view=view, stretch=stretch, current=""))
 
-    return Router("/", route_handlers=[home, catalogue_page, document_page, tree_stretch])
+    @get("/workspace/folders", opt=Access.WRITE.rule, sync_to_thread=True)
+    def folder_paths() -> list[str]:
+        return memories.of(library.view().shelf).folders.paths()
 
-
-def _named(view: View, path: str) -> Document:
-    return view.document(path if view.whole.find(path) else f"{path}.md")
+    return Router("/", route_handlers=[home, catalogue_page, document_page, tree_stretch, folder_paths])
 
 
 def _switch_url(view: View, document: Document | None, query: Mapping[str, str]) -> str:

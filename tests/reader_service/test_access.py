@@ -71,6 +71,8 @@ ROUTES = {
     "GET /workspace/docs": Row(READ),
     "GET /workspace/docs/{path}": Row(READ),
     "GET /workspace/tree": Row(READ),
+    "GET /workspace": Row(OPEN, status=303),
+    "GET /workspace/folders": Row(Access.WRITE),
     "GET /login": Row(OPEN),
     "POST /login": Row(OPEN, status=303, sends={"data": CREDENTIALS}),
     "GET /static/{fingerprint}/{name}": Row(OPEN),
