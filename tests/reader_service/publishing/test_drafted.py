@@ -3,7 +3,10 @@ import uuid
 
 import pytest
 
+from reader_service.drafts import rows
+from reader_service.drafts.model import Upload
 from reader_service.publishing import swaps
+from site_builder.snapshot.model import sha256
 from site_builder.snapshot.rollback import roll_back
 from tests.reader_service.publishing.authors import (
     GRANTS,
@@ -19,7 +22,7 @@ from tests.reader_service.publishing.authors import (
 from tests.reader_service.publishing.faults import after
 from tests.reader_service.publishing.syncing import COPY, published, served_text
 from tests.reader_service.services import API, serving
-from tests.workspaces import commit, git, make_workspace, write
+from tests.workspaces import commit, files_in, git, make_workspace, write
 
 BASE = "one\n\ntwo\n\nthree\n"
 ONE, TWO, THREE = (BASE.replace(word, word.upper()) for word in BASE.split())
@@ -182,3 +185,22 @@ def test_the_deployed_site_follows_publishes_and_rollbacks(serve):
     with service.workspace.locked():
         roll_back(service.workspace.store(), service.workspace.publications(), first)
     eventually(lambda: "walrus" in page.read_text())
+
+
+def test_an_upload_a_rename_and_a_deletion_reach_the_working_copy_together(serve):
+    service = serve({"a.md": "[[b]]", "old/b.md": "B", "c.md": "C"}, public={"documents": []})
+    ann, picture = service.user("ann", *GRANTS), b"\x89PNG\r\n\x1a\n" + bytes(32)
+    entries = [save(ann, "new.md", "![[p.png]]", None)]
+    with service.database.write() as connection:
+        user_id = service.accounts.named("ann").id
+        rows.add_upload(connection, Upload(user_id, "p.png", sha256(picture), len(picture)), picture)
+    for action, fields in (("rename", {"path": "old/b.md", "new_path": "d.md"}), ("delete", {"path": "c.md"})):
+        body = {"operation_id": str(uuid.uuid4()), "draft_revision": 0, **fields}
+        saved = ann.post(f"{API}/draft/{action}", json=body).json()
+        entries.append({"path": saved["path"], "draft_revision": saved["draft_revision"]})
+    assert publish(ann, *entries).status_code == 200
+    expected = {"a.md": b"[[d]]", "d.md": b"B", "new.md": b"![[p.png]]", "p.png": picture}
+    assert files_in(service.root / COPY / "content") == expected
+    with service.database.read() as connection:
+        assert rows.uploads_of(connection, user_id) == []
+    assert_in_agreement(service.root)
