@@ -76,6 +76,7 @@ class Renderer:
         templates.globals.update(
             words=SimpleNamespace(**{key: words[language] for key, words in entries()}),
             script_words=cache(partial(with_prefix, language)),
+            words_under=cache(lambda area: {key: words[language] for key, words in entries() if key.startswith(area)}),
             language=language,
             site=self._site,
             direction=direction(self._site.language),

@@ -1,0 +1,154 @@
+// From saved drafts, or the working copy's files, to a result: differences, confirmation, publish.
+// The page includes partials/publishing.html.
+import { userName } from "./api.js";
+import { settle } from "./publish-conflict.js";
+import { element, notice, pageUrl } from "./publish-elements.js";
+import { operation, perform } from "./publish-operation.js";
+import { canGoOn, makePlan, showPlan } from "./publish-plan.js";
+import { remindToSignIn } from "./publish-sign-in.js";
+import { Steps } from "./publish-steps.js";
+import { explain, say } from "./publish-words.js";
+import { recall, remember } from "./storage.js";
+
+const steps = new Steps(document.querySelector("#__publish"));
+const UNDER_WAY = `pressmark-publishing:1:${userName}:${location.pathname}`;
+let busy = false;
+
+const waitFor = (text) => steps.show(say("publish_title"), [element("p.flow-wait", { role: "status" }, text)]);
+
+/** Null if the dialog was closed first. */
+const meanwhile = (text, work) => Promise.race([waitFor(text), work]);
+
+/** `links` are the paths of the pages that the result leads to. */
+async function publish({ request, links }, onState, sent = false) {
+  function tell(known) {
+    const state = known ? "publishing" : "unknown";
+    onState(state);
+    const line = steps.dialog.querySelector(".flow-wait");
+    if (line) line.textContent = say(`wait_${state}`);
+  }
+  remember("sessionStorage", UNDER_WAY, { request, links });
+  waitFor("");
+  tell(!sent);
+  const record = await perform(request, { onKnown: tell, sent }).finally(() => remember("sessionStorage", UNDER_WAY, null));
+  onState("published");
+  const link = (path) => element("a.plain-link", { href: pageUrl(path) }, path);
+  const view = links.length === 1 && element("a.button.primary", { href: pageUrl(links[0]) }, say("view_page"));
+  const list = links.length > 1 && element("ul", {}, links.map((path) => element("li", {}, link(path))));
+  const commit = record.revision && element("p.flow-hint", {}, say("commit", record.revision.slice(0, 12)));
+  await steps.show(say("status_published"), [notice("public", say("published"), list), commit], [{ label: say("close") }, view]);
+  return record;
+}
+
+/** Whether to try again. */
+function showFailure(failure, onState) {
+  const hopeless = ["draft_conflict", "decision_in_force", "forbidden", "invalid", "source_conflict"].includes(failure.code);
+  const body = [notice("error", explain(failure)), element("p.flow-hint", {}, say("nothing_lost"))];
+  const again = !hopeless && { label: say("try_again"), value: true, primary: true };
+  onState("failed", failure);
+  return steps.show(say("not_published"), body, [{ label: say("close") }, again]);
+}
+
+function confirm(plan, message, follow) {
+  const label = plan.submits ? "submit" : plan.becomes_public.length ? "publish_exposing" : "publish";
+  const field = element("label.field.flow-message", {}, say(plan.submits ? "review_note" : "message"), message);
+  const choices = canGoOn(plan)
+    ? [field, { label: say("cancel") }, { label: say(label), value: true, primary: true }]
+    : [{ label: say("close") }];
+  return steps.show(say(plan.submits ? "submit" : "confirm_title"), showPlan(plan, follow), choices);
+}
+
+async function run({ drafts, files, onState, follow }) {
+  const message = element("input", { maxLength: 4000, name: "message", autocomplete: "off" });
+  let learned = {};
+
+  async function merge(plan) {
+    const [conflict] = plan.conflicts;
+    const write = await settle(steps, conflict, drafts && plan.changes.find(({ path }) => path === conflict.path));
+    if (!write) return false;
+    waitFor(say("status_saving"));
+    const { path, draft_revision } = await perform(write);
+    drafts = drafts.map((draft) => (draft.path === path ? { ...draft, draft_revision } : draft));
+    onState("merged");
+    return true;
+  }
+
+  async function submit() {
+    waitFor(say("status_saving"));
+    for (const { path, draft_revision } of drafts) {
+      await perform(operation("draft/submit", { path, draft_revision, note: message.value }));
+    }
+    onState("submitted");
+    return null;
+  }
+
+  for (;;) {
+    try {
+      const found = await meanwhile(say("wait_plan"), makePlan({ drafts, files }));
+      if (!found) return null;
+      const plan = { ...found, ...learned };
+      if (plan.conflicts.length) {
+        if (await merge(plan)) continue;
+        return null;
+      }
+      if (!(await confirm(plan, message, follow))) return null;
+      if (plan.submits) return await submit();
+      const fields = { drafts, files, message: message.value, confirm_public: plan.becomes_public };
+      const kept = drafts ? plan.changes.filter(({ action }) => action !== "delete") : [];
+      const links = kept.map((draft) => draft.renamed_to ?? draft.path);
+      return await publish({ request: operation(drafts ? "publish" : "working-copy/publish", fields), links }, onState);
+    } catch (failure) {
+      const { paths, diagnostics, conflicts } = failure.details ?? {};
+      learned = { ...(paths && { becomes_public: paths }), ...(diagnostics && { diagnostics }) };
+      // The confirm step can show these, and lead out of them.
+      if (paths || diagnostics || conflicts) onState("failed", failure);
+      else if (!(await showFailure(failure, onState))) return null;
+    }
+  }
+}
+
+async function alone(flow) {
+  remindToSignIn();
+  if (busy) {
+    if (!steps.dialog.open) steps.dialog.showModal();
+    return null;
+  }
+  busy = true;
+  try {
+    return await flow();
+  } finally {
+    busy = false;
+    steps.close();
+  }
+}
+
+/**
+ * Takes `drafts: [{path, draft_revision, user?}]` or `files: [{path, sha256}]`. Once the dialog is closed, gives the
+ * record of the operation that succeeded, or null. A user who may not publish submits the drafts for review instead.
+ * `onState` hears of publishing, unknown, published, failed, merged and submitted.
+ * `locate(diagnostic)` may give a function that leads to its line.
+ */
+export function confirmAndPublish({ drafts, files, onState = () => {}, locate }) {
+  function follow(diagnostic) {
+    const go = locate?.(diagnostic);
+    if (!go) return undefined;
+    return () => {
+      steps.close();
+      go();
+    };
+  }
+  return alone(() => run({ drafts, files, onState, follow }));
+}
+
+/** Picks up a publish that this tab began before it was reloaded. Null if there is none. */
+export async function resumePublish(onState) {
+  const underWay = recall("sessionStorage", UNDER_WAY);
+  if (!underWay) return null;
+  return alone(() =>
+    publish(underWay, onState, true).catch(async (failure) => {
+      onState("failed", failure);
+      await steps.show(say("not_published"), [notice("error", explain(failure))], [{ label: say("close") }]);
+      return null;
+    }),
+  );
+}

@@ -1,0 +1,78 @@
+// What a publish would do, in one shape for drafts and for the working copy's files, and how that is shown.
+import { API } from "./api.js";
+import { differences, element, notice, problems } from "./publish-elements.js";
+import { ask } from "./publish-sign-in.js";
+import { say } from "./publish-words.js";
+
+const isError = ({ severity }) => severity === "error";
+
+async function planDrafts(drafts) {
+  const { user } = await ask("/api/identity/session");
+  const plan = await ask(`${API}/publish/plan`, { method: "POST", json: { drafts } });
+  const compare = async ({ path, user: author }) => ({
+    ...(await ask(`${API}/draft/differences`, { query: author ? { path, user: author } : { path } })),
+    own: !author || author === user.id,
+  });
+  return { ...plan, changes: await Promise.all(drafts.map(compare)), submits: !user.grants.includes("publish") };
+}
+
+async function planFiles(files) {
+  const listed = await ask(`${API}/working-copy`);
+  const chosen = listed.files.filter(({ path }) => files.some((file) => file.path === path));
+  // The listing speaks of all changes together. For a part of them, the publish itself says what is in the way.
+  const whole = chosen.length === listed.files.length;
+  return {
+    changes: chosen.map(({ path, hunks }) => ({ path, hunks })),
+    conflicts: chosen.map(({ conflict }) => conflict).filter(Boolean),
+    files: chosen.map(({ path, action }) => ({ path, change: action })),
+    pages: [],
+    becomes_public: whole ? listed.newly_public : [],
+    diagnostics: whole ? listed.diagnostics : [],
+  };
+}
+
+export const makePlan = ({ drafts, files }) => (drafts ? planDrafts(drafts) : planFiles(files));
+
+export const canGoOn = (plan) => plan.submits || !(plan.held || plan.diagnostics.some(isError));
+
+const paths = (list) => element("ul", {}, list.map((path) => element("li", {}, element("code", {}, path))));
+
+function audience({ pages, becomes_public: exposed }) {
+  const open = pages.filter((page) => page.public).map(({ path }) => path);
+  const stays = open.length > 0;
+  return [
+    stays && notice("public", say(pages.length > 1 ? "pages_public" : "page_public"), pages.length > 1 && paths(open)),
+    exposed.length > 0 && notice("warning", say("becomes_public"), paths(exposed)),
+    pages.length > 0 && !stays && !exposed.length && notice("info", say("page_internal")),
+  ];
+}
+
+function change({ path, action, renamed_to: renamedTo, supersedes, hunks }) {
+  const what = action && say(`is_${action}`, renamedTo ?? supersedes);
+  return element(
+    "section",
+    {},
+    element("h3", {}, path),
+    what && element("p.flow-hint", {}, what),
+    hunks.length > 0 ? differences(hunks) : element("p.flow-hint", {}, say("same_text")),
+  );
+}
+
+function fileList(files) {
+  const item = ({ path, change }) =>
+    element("li", {}, element("span.badge", {}, say(`file_${change}`)), element("code", {}, path));
+  return element("section", {}, element("h3", {}, say("files", files.length)), element("ul.flow-files", {}, files.map(item)));
+}
+
+export function showPlan(plan, follow) {
+  const errors = plan.diagnostics.filter(isError);
+  const warnings = plan.diagnostics.filter((found) => !isError(found) && plan.files.some(({ path }) => path === found.path));
+  return [
+    plan.held && notice("warning", say("error_publishing_held")),
+    errors.length > 0 && notice("error", say("error_validation_failed"), problems(errors, follow)),
+    ...audience(plan),
+    warnings.length > 0 && notice("warning", say("warnings"), problems(warnings, follow)),
+    ...plan.changes.map(change),
+    plan.files.length > 0 && fileList(plan.files),
+  ];
+}

@@ -1,0 +1,18 @@
+// JSON in "localStorage" or "sessionStorage". A browser may forbid either or have no room, and pages go on without.
+
+function attempt(area, use) {
+  try {
+    return use(window[area]);
+  } catch {
+    return null;
+  }
+}
+
+export const recall = (area, key) => attempt(area, (store) => JSON.parse(store.getItem(key)));
+
+export const keysUnder = (area, prefix) => (attempt(area, Object.keys) ?? []).filter((key) => key.startsWith(prefix));
+
+/** Null forgets it. */
+export function remember(area, key, value) {
+  attempt(area, (store) => (value === null ? store.removeItem(key) : store.setItem(key, JSON.stringify(value))));
+}
