@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,7 +16,7 @@ from reader_service.http.envelope import CONTENT_SECURITY_POLICY
 from reader_service.identity.secrets import csrf_token
 from reader_service.web.addresses import TREE
 from reader_service.web.static import StaticFiles
-from reader_service.web.wording import LANGUAGE_COOKIE, LANGUAGES, entries, language_of, with_prefix
+from reader_service.web.wording import LANGUAGE_COOKIE, LANGUAGES, entries, language_of
 from site_builder.outputs import theme
 from site_builder.outputs.wording import direction
 from site_builder.source.config import Site
@@ -75,7 +75,6 @@ class Renderer:
         )
         templates.globals.update(
             words=SimpleNamespace(**{key: words[language] for key, words in entries()}),
-            script_words=cache(partial(with_prefix, language)),
             words_under=cache(lambda area: {key: words[language] for key, words in entries() if key.startswith(area)}),
             language=language,
             site=self._site,

@@ -20,11 +20,6 @@ def entries() -> Iterator[tuple[str, dict[str, str]]]:
         yield from tomllib.loads(file.read_text("utf-8")).items()
 
 
-def with_prefix(language: str, prefix: str) -> dict[str, str]:
-    """The words whose keys start with it, by the rest of the key."""
-    return {key.removeprefix(prefix): words[language] for key, words in entries() if key.startswith(prefix)}
-
-
 def language_of(request: AnyRequest, site_language: str) -> str:
     wishes = (request.cookies.get(LANGUAGE_COOKIE, ""), *_accepted(request), site_language)
     return next((language for language in map(base_language, wishes) if language in LANGUAGES), "en")

@@ -1,6 +1,10 @@
 // After sign-out no tab shows a document, and neither does a page that the browser kept for Back.
 import { api, csrfToken, send } from "./api.js";
 import { toast } from "./toast.js";
+import { hasCopies, removeCopies } from "./unsaved.js";
+
+const AUTOSAVE_MS = 2500;
+const GLANCE_MS = 100;
 
 const tabs = new BroadcastChannel("pressmark-sign-out");
 const root = document.documentElement;
@@ -10,12 +14,25 @@ function blank() {
   document.body.replaceChildren();
 }
 
+/** An editor cancels the event to hold on to unsaved text, unless its author has given that up. */
+const mayLeave = (givenUp = false) => dispatchEvent(new Event("signed-out", { cancelable: !givenUp }));
+
 function askAgain() {
+  if (!mayLeave()) return;
   blank();
   location.reload();
 }
 
+async function stillUnsaved() {
+  for (let waited = 0; hasCopies() && waited < AUTOSAVE_MS; waited += GLANCE_MS) {
+    await new Promise((resume) => setTimeout(resume, GLANCE_MS));
+  }
+  return hasCopies();
+}
+
 async function signOut(button) {
+  const unsaved = await stillUnsaved();
+  if (unsaved && !confirm(button.dataset.unsaved)) return;
   try {
     await send("/api/identity/logout", { method: "POST" });
   } catch (failure) {
@@ -23,7 +40,9 @@ async function signOut(button) {
     if (failure.code === "csrf_failed" && !(await stillSignedIn())) return askAgain();
     if (failure.status !== 401) return toast(button.dataset.failed);
   }
+  removeCopies();
   tabs.postMessage("signed out");
+  if (!mayLeave(unsaved)) return;
   blank();
   location.replace("/login");
 }
@@ -41,6 +60,6 @@ export function watchSignIn() {
   addEventListener("pagehide", ({ persisted }) => root.classList.toggle("veiled", persisted));
   addEventListener("pageshow", async ({ persisted }) => {
     if (persisted && !(await stillSignedIn())) askAgain();
-    else root.classList.remove("veiled");
+    root.classList.remove("veiled");
   });
 }

@@ -1,0 +1,157 @@
+// Keeps the stored draft equal to the text on the surface. Its requests go one at a time.
+import { API } from "./api.js";
+import { operation, perform } from "./publish-operation.js";
+import { ask, isSignedOut } from "./publish-sign-in.js";
+
+const PAUSE_MS = 1000;
+const LONGEST_UNSAVED_MS = 5000;
+const RETRY_MS = 3000;
+const READ_PATIENCE_MS = 15_000;
+const PASSING = ["unavailable", "internal_error", "rate_limited"];
+
+/** Dispatches `change` whenever what it says may have changed, and `rival` when a save has met one. */
+export class Draft extends EventTarget {
+  /** Why the last save was refused. */
+  failure = null;
+  /** What is stored instead of `stored`, until the author has chosen between it and the text here. */
+  rival = null;
+  /** A write has had no answer. */
+  lost = false;
+  /** The last that is known of a publish: publishing, unknown, published or failed. */
+  outcome = null;
+  #sending = null;
+  #queue = Promise.resolve();
+  #timer;
+  #due = null;
+
+  /** `stored` is a whole draft, as the API gives it. */
+  constructor(stored, surface) {
+    super();
+    Object.assign(this, { stored, surface });
+  }
+
+  get unsaved() {
+    return this.#sending !== null || this.surface.text() !== this.stored.markdown;
+  }
+
+  get publishing() {
+    return this.outcome === "publishing" || this.outcome === "unknown" || this.stored.publishing;
+  }
+
+  get status() {
+    if (this.outcome === "unknown") return "unknown";
+    if (this.#sending === this.surface.text()) return this.lost ? "unknown" : isSignedOut() ? "unsaved" : "saving";
+    if (this.unsaved || this.rival) return "unsaved";
+    return this.outcome ?? (this.stored.publishing ? "publishing" : this.stored.draft_revision ? "saved" : "unchanged");
+  }
+
+  update(facts = {}) {
+    Object.assign(this, facts);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  edited() {
+    this.#due ??= Date.now() + LONGEST_UNSAVED_MS;
+    this.#saveIn(Math.min(PAUSE_MS, this.#due - Date.now()));
+    this.update(this.unsaved && !this.publishing ? { outcome: null } : {});
+  }
+
+  /** Whether the text is now the stored one. `evenIfSame` is how a deletion is undone. */
+  save(evenIfSame = false) {
+    clearTimeout(this.#timer);
+    this.#due = null;
+    return this.#inTurn(async () => {
+      if (!this.rival && (evenIfSame || this.unsaved)) await this.#put();
+      else this.update({ failure: null });
+      return !this.unsaved && !this.rival;
+    });
+  }
+
+  /** Another write to this draft, such as `draft/submit`. */
+  async write(route, fields) {
+    await this.#inTurn(() => perform(operation(route, { ...this.#identity, ...fields })));
+    await this.refresh();
+  }
+
+  discard() {
+    clearTimeout(this.#timer);
+    return this.#inTurn(async () => {
+      if (this.stored.draft_revision) await ask(`${API}/draft`, { method: "DELETE", query: this.#identity });
+      await this.take(await this.#read());
+    });
+  }
+
+  /** Learns what has happened elsewhere. Only with `replace` may that change the text, and never unsaved text. */
+  refresh({ replace = false } = {}) {
+    return this.#inTurn(async () => {
+      const now = await this.#read().catch(() => null);
+      if (!now) return;
+      if (replace && !this.unsaved) await this.take(now);
+      else this.#compare(now);
+    });
+  }
+
+  async take(stored) {
+    if (stored.markdown !== this.surface.text()) await this.surface.setText(stored.markdown);
+    this.update({ stored, rival: null, failure: null });
+  }
+
+  /** The text here still began from its own source, whichever the rival began from. */
+  overrule() {
+    this.update({ stored: { ...this.rival, source_sha256: this.stored.source_sha256 }, rival: null });
+    return this.save();
+  }
+
+  get #identity() {
+    return { path: this.stored.path, draft_revision: this.stored.draft_revision };
+  }
+
+  #read() {
+    return ask(`${API}/draft/start`, { query: { path: this.stored.path }, patience: READ_PATIENCE_MS });
+  }
+
+  #inTurn(work) {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  #saveIn(ms) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => (this.surface.composing ? this.#saveIn(PAUSE_MS / 4) : this.save()), ms);
+  }
+
+  #compare(now) {
+    const { stored } = this;
+    if (now.markdown === stored.markdown || now.markdown === this.surface.text()) {
+      const wentOut = stored.draft_revision && !now.draft_revision && now.current_sha256 !== stored.current_sha256;
+      this.update({ stored: now, rival: null, outcome: wentOut ? "published" : this.outcome });
+    } else if (now.draft_revision === stored.draft_revision) {
+      this.update({ stored: { ...stored, source_moved: now.current_sha256 !== stored.source_sha256 } });
+    } else {
+      this.update({ rival: now });
+    }
+  }
+
+  async #put() {
+    const markdown = (this.#sending = this.surface.text());
+    const { draft_revision, source_sha256 } = this.stored;
+    const request = operation("draft", { ...this.#identity, markdown, source_sha256 }, "PUT");
+    this.update();
+    try {
+      const answer = await perform(request, { onKnown: (known) => this.update({ lost: !known }) });
+      this.#sending = null;
+      this.update({ stored: { ...this.stored, ...answer, markdown }, failure: null, lost: false, outcome: null });
+      // An operation's record has the revision, and none of the rest.
+      if (answer.state) this.refresh();
+    } catch (failure) {
+      this.#sending = null;
+      const now = failure.code === "draft_conflict" && (await this.#read().catch(() => null));
+      this.update({ lost: false, failure: now ? null : failure });
+      if (now) this.#compare(now);
+      if (this.rival) this.dispatchEvent(new Event("rival"));
+      else if (now && now.draft_revision !== draft_revision) await this.#put();
+      else if (failure.code === "draft_conflict" || PASSING.includes(failure.code)) this.#saveIn(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+// Joins the surface, the draft, the preview and the way to publish.
+import { Draft } from "./editor-draft.js";
+import { offerImages, upload } from "./editor-images.js";
+import { showNotices } from "./editor-notices.js";
+import { livePreview } from "./editor-preview.js";
+import { chooseText, discard, supersede } from "./editor-questions.js";
+import { leaveFor, protect } from "./editor-safety.js";
+import { createTextArea } from "./editor-textarea.js";
+import { confirmAndPublish, resumePublish } from "./publish-dialog.js";
+import { pageUrl } from "./publish-elements.js";
+import { isSignedOut, remindToSignIn } from "./publish-sign-in.js";
+import { say } from "./publish-words.js";
+import { toast } from "./toast.js";
+
+const WATCH_MS = 20_000;
+const WATCH_PUBLISH_MS = 2000;
+
+const editor = document.querySelector(".editor");
+const part = (selector) => editor.querySelector(selector);
+const views = [...editor.querySelectorAll("[data-view]")];
+const opened = JSON.parse(editor.dataset.draft);
+const { path } = opened;
+const draft = new Draft(opened, null);
+let readOnly = false;
+
+async function openSurface() {
+  const options = {
+    text: opened.markdown,
+    path,
+    mode: "rich",
+    words: JSON.parse(editor.dataset.surfaceWords),
+    onChange: () => draft.surface && draft.edited(),
+    upload: (file) => upload(path, file),
+  };
+  try {
+    if (editor.dataset.bundle) return await (await import(editor.dataset.bundle)).createSurface(part(".editor-surface"), options);
+  } catch (failure) {
+    console.warn("Editing in a plain text area:", failure);
+  }
+  part("[data-view=rich]").hidden = true;
+  editor.classList.add("plain");
+  return createTextArea(part(".editor-surface"), options);
+}
+
+function showPreview(previewing) {
+  editor.classList.toggle("previewing", previewing);
+  for (const view of views) view.ariaPressed = view.dataset.view === (previewing ? "preview" : draft.surface.mode);
+}
+
+async function switchView({ currentTarget: { dataset } }) {
+  if (dataset.view === "preview") return showPreview(true);
+  editor.classList.remove("previewing");
+  await draft.surface.setMode(dataset.view);
+  return showPreview(false);
+}
+
+function showAudience(isPublic) {
+  part("[data-badge=public]").hidden = !isPublic;
+  part("[data-badge=internal]").hidden = isPublic;
+}
+
+function showState() {
+  const { status, stored } = draft;
+  const line = part(".editor-status");
+  if (line.dataset.state !== status) line.textContent = say(`status_${status}`);
+  line.dataset.state = status;
+  const locked = draft.publishing || (stored.action === "delete" && !draft.unsaved);
+  if (locked !== readOnly) draft.surface.setReadOnly((readOnly = locked));
+  part("[data-add-image]").disabled = locked;
+  part("[data-discard]").disabled = draft.publishing || !(stored.draft_revision || draft.unsaved);
+  part("[data-badge=new]").hidden = stored.exists;
+  if (stored.exists) part("[data-back]").href = pageUrl(path);
+}
+
+function locate({ path: file, line }) {
+  if (file !== editor.dataset.file) return undefined;
+  return () => {
+    showPreview(false);
+    draft.surface.goToLine(line);
+  };
+}
+
+function onState(state) {
+  const underWay = state === "publishing" || state === "unknown";
+  draft.update({ outcome: state === "merged" || state === "submitted" ? null : state });
+  if (!underWay) draft.refresh({ replace: state === "merged" || state === "published" });
+}
+
+/** After a rename or a deletion there is nothing left to edit at this path. */
+function moveOn(record, { action, renamed_to }) {
+  if (record && action === "rename") leaveFor(pageUrl(renamed_to, "edit"));
+  if (record && action === "delete") leaveFor("/workspace/docs");
+}
+
+async function publish() {
+  remindToSignIn();
+  if (draft.lost) return toast(say("error_offline"));
+  if (draft.stored.decision_in_force && draft.stored.action !== "rename") return supersede(draft);
+  if (draft.rival) return chooseText(draft);
+  while (!(await draft.save())) if (draft.failure || draft.rival) return undefined;
+  const { stored } = draft;
+  if (!stored.draft_revision) return toast(say("nothing_to_publish"));
+  const drafts = [{ path, draft_revision: stored.draft_revision }];
+  return moveOn(await confirmAndPublish({ drafts, onState, locate }), stored);
+}
+
+function look() {
+  const ownPublish = draft.outcome === "publishing" || draft.outcome === "unknown";
+  return document.hidden || isSignedOut() || ownPublish ? null : draft.refresh();
+}
+
+function watch() {
+  setTimeout(() => Promise.resolve(look()).then(watch), draft.stored.publishing ? WATCH_PUBLISH_MS : WATCH_MS);
+}
+
+function saveOnShortcut(event) {
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey || event.key.toLowerCase() !== "s") return;
+  event.preventDefault();
+  remindToSignIn();
+  if (!draft.surface.composing) draft.save();
+}
+
+draft.surface = await openSurface();
+draft.addEventListener("change", showState);
+draft.addEventListener("rival", () => chooseText(draft));
+showNotices(part(".editor-notices"), draft, publish);
+offerImages(editor, draft.surface, () => showPreview(false));
+for (const control of [...views, part("[data-publish]")]) control.disabled = false;
+for (const view of views) view.addEventListener("click", switchView);
+part("[data-publish]").addEventListener("click", publish);
+part("[data-discard]").addEventListener("click", () => discard(draft));
+addEventListener("keydown", saveOnShortcut, { capture: true });
+document.addEventListener("visibilitychange", look);
+matchMedia("(min-width: 60em)").addEventListener("change", () => showPreview(false));
+showPreview(false);
+showAudience(opened.public);
+await protect(draft);
+livePreview(editor, draft, { locate, onAudience: showAudience });
+draft.update();
+if (!opened.markdown) draft.surface.focus();
+watch();
+moveOn(await resumePublish(onState), opened);

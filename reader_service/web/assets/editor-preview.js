@@ -1,0 +1,59 @@
+// The page as readers would get it, and its problems, a moment after each edit.
+import { API, api } from "./api.js";
+import { problems } from "./publish-elements.js";
+import { isSignedOut } from "./publish-sign-in.js";
+import { describe, explain, say } from "./publish-words.js";
+
+const PAUSE_MS = 400;
+
+/** `locate(diagnostic)` gives a function that leads to its line, if it is in this text. */
+export function livePreview(editor, draft, { locate, onAudience }) {
+  const pane = editor.querySelector(".editor-preview");
+  const [article, title, stale, empty] = ["article", ".site-title", ".flow-notice", ".flow-hint"].map((part) => pane.querySelector(part));
+  const list = editor.querySelector(".editor-problems");
+  let shown = { markdown: null, html: null };
+  let timer = null;
+
+  function showBody({ html, title: words }) {
+    if (html !== shown.html) {
+      article.innerHTML = html;
+      for (const link of article.querySelectorAll("a[href]:not([href^='#'])")) link.target = "_blank";
+      window.pressmarkEnhance(article);
+    }
+    empty.hidden = html !== "";
+    title.textContent = words;
+    title.hidden = html === "" || article.firstElementChild?.tagName === "H1";
+  }
+
+  function showProblems(diagnostics) {
+    list.hidden = !diagnostics.length;
+    list.querySelector("summary").textContent = say("problems", diagnostics.length);
+    list.lastElementChild.replaceChildren(problems(diagnostics, locate));
+    draft.surface.setDiagnostics(diagnostics.filter(locate).map((found) => ({ ...found, message: describe(found) })));
+  }
+
+  async function render() {
+    const markdown = draft.surface.text();
+    try {
+      const preview = await api(`${API}/preview`, { method: "POST", json: { path: draft.stored.path, markdown } });
+      showBody(preview);
+      showProblems(preview.diagnostics);
+      onAudience(preview.public);
+      shown = { markdown, html: preview.html };
+      stale.hidden = true;
+    } catch (failure) {
+      stale.firstElementChild.textContent = say("preview_stale", failure.status === 401 ? "" : explain(failure));
+      stale.hidden = false;
+    }
+    timer = null;
+    if (markdown !== draft.surface.text()) schedule();
+  }
+
+  function schedule() {
+    if (timer !== null || draft.lost || isSignedOut() || draft.surface.text() === shown.markdown) return;
+    timer = setTimeout(render, shown.markdown === null && stale.hidden ? 0 : PAUSE_MS);
+  }
+
+  draft.addEventListener("change", schedule);
+  schedule();
+}
