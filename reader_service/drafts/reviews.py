@@ -5,12 +5,14 @@ from sqlalchemy import select
 
 from reader_service.database.tables import drafts, users
 from reader_service.drafts import rows
+from reader_service.drafts.attachment_files import is_named
 from reader_service.drafts.desk import Desk
-from reader_service.drafts.model import Draft, Review
+from reader_service.drafts.model import Draft, Review, Upload
 from reader_service.drafts.requests import Return, Submit
 from reader_service.drafts.schemas import Author, Submission, summary
 from reader_service.errors import ServiceError
 from reader_service.identity.model import Visitor
+from site_builder.source.encoding import decode
 
 IS_SUBMITTED = drafts.c.review == "submitted"
 
@@ -58,6 +60,12 @@ def visible_draft(desk: Desk, visitor: Visitor, path: str, author_id: str | None
     if found := next((draft for draft in submitted if draft.user_id == author_id), None):
         return found
     raise ServiceError("not_found", f'This user has submitted no draft of "{path}".', path=path)
+
+
+def named_uploads(desk: Desk, draft: Draft) -> list[Upload]:
+    """Those of its author's uploads that a reviewer may see."""
+    text = decode(draft.data).text
+    return [upload for upload in rows.uploads_of(desk.connection, draft.user_id) if is_named(upload.path, text)]
 
 
 def _mark(desk: Desk, draft: Draft, review: Review, note: str) -> Draft:

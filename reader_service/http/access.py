@@ -18,14 +18,19 @@ class Access(Enum):
     READ = "read"
     WRITE = "write"
     PUBLISH = "publish"
+    WRITE_OR_PUBLISH = "write or publish"
+    """For what a reviewer needs, who may have no `write`."""
 
     @property
     def rule(self) -> dict[str, "Access"]:
         return {"access": self}
 
     @property
-    def grant(self) -> Grant | None:
-        return None if self in (Access.OPEN, Access.SIGNED_IN) else cast(Grant, self.value)
+    def grants(self) -> tuple[Grant, ...]:
+        """Any one of them is enough."""
+        if self is Access.WRITE_OR_PUBLISH:
+            return "write", "publish"
+        return () if self in (Access.OPEN, Access.SIGNED_IN) else (cast(Grant, self.value),)
 
     @staticmethod
     def of(handler: BaseRouteHandler) -> "Access | None":

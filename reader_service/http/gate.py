@@ -43,8 +43,8 @@ class Gate(ASGIMiddleware):
             raise ServiceError("forbidden", "This is open to nobody.")
         if visitor.sign_in is None and access is not Access.READ:
             raise ServiceError("forbidden", "A token can only read documents. Sign in to do this.")
-        if access.grant and not visitor.may(access.grant):
-            lacking = access.grant if visitor.may("read") else "read"
+        if access.grants and not any(map(visitor.may, access.grants)):
+            lacking = access.grants[0] if visitor.may("read") else "read"
             raise ServiceError("forbidden", f"This needs the grant `{lacking}`. Ask an operator for it.", grant=lacking)
         if visitor.sign_in and request.method not in _SAFE_METHODS:
             self._refuse_other_origins(request)
@@ -52,7 +52,7 @@ class Gate(ASGIMiddleware):
                 request.headers.get("x-csrf-token", "").encode(), csrf_token(visitor.sign_in).encode()
             ):
                 raise ServiceError("csrf_failed", "Send this sign-in's `csrf_token` in the header X-CSRF-Token.")
-        if access.grant:
+        if access.grants:
             self._require_snapshot()
 
     def _identify(self, request: AnyRequest) -> Visitor:

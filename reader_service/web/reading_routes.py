@@ -82,8 +82,10 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         note = path if view.whole.find(path) else f"{path}.md"
         if path in memory.folders and not view.whole.find(note):
             return redirect(with_query(PAGES, view, folder=path))
-        document = view.document(note)
         language, writes = renderer.language(request), visitor_of(request).may("write")
+        if writes and tab == "versions" and not view.whole.find(note):
+            return redirect(f"/workspace/deleted?path={quote(path)}")
+        document = view.document(note)
         pages = DocumentPages(renderer, language, origin.of(request), view, memory.folders, document, writes)
         key = (document.path, tab, language, pages.origin, view.pinned, view.served, writes)
         match tab:

@@ -1,13 +1,16 @@
 """The reader's pages, and the page for an error."""
 
+from collections.abc import Callable
 from functools import partial
 
 from litestar import Router
 
 from reader_service.documents.library import Library
+from reader_service.drafts.desks import Desks
 from reader_service.http.errors import ErrorPage
 from reader_service.http.origin import Origin
 from reader_service.identity.sign_ins import SignIns
+from reader_service.web.editor_page import editor_routes
 from reader_service.web.login import login_routes
 from reader_service.web.reading_routes import reading_routes
 from reader_service.web.refusals import refusal_page
@@ -16,13 +19,18 @@ from reader_service.web.static import StaticFiles, static_routes
 from site_builder.source.config import Site
 
 
-def web_routes(library: Library, sign_ins: SignIns, origin: Origin, site: Site) -> Router:
+def web_routes(
+    library: Library, desks: Desks, sign_ins: SignIns, origin: Origin, site: Site, *others: Callable[[Renderer], Router]
+) -> Router:
+    """`others` make the pages that need more of the service than a reader does."""
     files = StaticFiles()
     renderer = Renderer(site, files)
     routers = [
         static_routes(files),
         login_routes(sign_ins, origin, renderer),
+        editor_routes(desks, renderer),
         reading_routes(library, origin, renderer),
+        *(pages(renderer) for pages in others),
     ]
     return Router("/", route_handlers=routers, include_in_schema=False)
 

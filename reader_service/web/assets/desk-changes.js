@@ -3,14 +3,12 @@ import { ask } from "./desk-dialog.js";
 import { encodePath, openEditor, start, write } from "./desk-drafts.js";
 import { checkName, checkVacant, pathOf, placeOf, suggestFolders } from "./desk-places.js";
 import { explain, Objection } from "./desk-words.js";
+import { confirmAndPublish } from "./publish-dialog.js";
 import { toast } from "./toast.js";
 
-const publishes = document.querySelector("[data-publishes]");
-
-/** A draft that is not published now waits in My drafts, where a writer can submit it. */
+/** A draft that is not published now waits in My drafts. */
 async function finish({ path, draft_revision }, pageAfter) {
-  const { confirmAndPublish } = publishes ? await import("./publish-dialog.js") : {};
-  const published = await confirmAndPublish?.({ drafts: [{ path, draft_revision }] });
+  const published = await confirmAndPublish({ drafts: [{ path, draft_revision }] });
   location.assign(published ? pageAfter : "/workspace/drafts");
 }
 
@@ -68,7 +66,7 @@ async function restore({ path, snapshot }) {
 const CHANGES = { create, supersede, rename, delete: remove, restore };
 
 document.addEventListener("click", async ({ target }) => {
-  const button = target.closest("[data-change]");
+  const button = target.closest("button[data-change]");
   if (!button || button.ariaBusy) return;
   button.ariaBusy = "true";
   try {

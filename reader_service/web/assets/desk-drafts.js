@@ -1,14 +1,9 @@
 // The requests about drafts that the desk's pages share.
-import { api } from "./api.js";
-
-export const API = "/api/workspace/documents";
-
-/** Browsers keep `crypto.randomUUID` from a page that is served over plain HTTP. */
-const operationId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+import { API, api } from "./api.js";
+import { newId } from "./publish-operation.js";
 
 export const write = (route, fields, method = "POST") =>
-  api(API + route, { method, json: { operation_id: operationId(), ...fields } });
+  api(API + route, { method, json: { operation_id: newId(), ...fields } });
 
 /** The user's draft, or at revision 0 what one would begin with. */
 export const start = (path) => api(`${API}/draft/start`, { query: { path } });

@@ -3,7 +3,7 @@ import { Refusal } from "./api.js";
 
 const words = JSON.parse(document.querySelector("[data-desk-words]").dataset.deskWords);
 
-export const say = (key, value = "") => words[key]?.replace("{}", () => value);
+export const say = (key, value = "") => words[`desk_say_${key}`]?.replace("{}", () => value);
 
 /** Something that the user can put right, found before the service was asked. */
 export class Objection extends Error {

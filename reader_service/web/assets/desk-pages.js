@@ -1,0 +1,65 @@
+// The buttons of the desk's pages. After each, the list is fetched again.
+import { API, api } from "./api.js";
+import "./desk-changes.js";
+import { ask } from "./desk-dialog.js";
+import { write } from "./desk-drafts.js";
+import { chosen, isPending, itemOf, refresh } from "./desk-list.js";
+import { explain, say } from "./desk-words.js";
+import { confirmAndPublish, resumePublish } from "./publish-dialog.js";
+import { toast } from "./toast.js";
+
+const problem = document.getElementById("__problem");
+const TO_QUEUE = Symbol("to the queue");
+
+/** Each gives what to tell the user, if anything, or TO_QUEUE. */
+const ACTIONS = {
+  refresh: () => {},
+  publish: async (draft) => void (await confirmAndPublish({ drafts: [draft] })),
+  publishChosen: async () => void (await confirmAndPublish({ drafts: chosen() })),
+  publishFiles: async () => void (await confirmAndPublish({ files: chosen() })),
+  async submit(draft) {
+    const submit = ({ note }) => write("/draft/submit", { ...draft, note });
+    return (await ask("submit", { subject: draft.path }, submit)) && say("submitted");
+  },
+  withdraw: async (draft) => (await write("/draft/submit", { ...draft, withdraw: true })) && say("withdrawn"),
+  async discard(draft) {
+    const discard = () => api(`${API}/draft`, { method: "DELETE", query: draft });
+    return (await ask("discard", { subject: draft.path }, discard)) && say("discarded");
+  },
+  approve: async (draft) => (await confirmAndPublish({ drafts: [draft] })) && TO_QUEUE,
+  async sendBack(draft) {
+    const sendBack = ({ note }) => write("/reviews/return", { ...draft, note });
+    return (await ask("return", { subject: draft.path }, sendBack)) && TO_QUEUE;
+  },
+  sync: async () => say(`sync_${(await api(`${API}/sync`, { method: "POST" })).state}`),
+};
+
+function complain(error) {
+  problem.textContent = explain(error);
+  problem.focus();
+}
+
+/** Fetching the list again replaces the button that had the focus. */
+function refocus(action, item) {
+  if (document.activeElement !== document.body) return;
+  const same = (button) => itemOf(button)?.path === item?.path;
+  const button = [...document.querySelectorAll(`[data-do="${action}"]:enabled`)].find(same);
+  (button ?? document.getElementById("__content")).focus({ preventScroll: true });
+}
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("button[data-do]");
+  if (!button || button.ariaBusy) return;
+  const [action, item] = [button.dataset.do, itemOf(button)];
+  button.ariaBusy = "true";
+  problem.textContent = "";
+  const outcome = await (async () => ACTIONS[action](item))().catch(complain);
+  if (outcome === TO_QUEUE) return location.assign("/workspace/reviews");
+  await refresh().catch(complain);
+  if (outcome) toast(outcome);
+  button.ariaBusy = null;
+  refocus(action, item);
+});
+
+document.querySelector(".desk-rail [aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+if ((await resumePublish(() => {})) || isPending()) refresh().catch(complain);

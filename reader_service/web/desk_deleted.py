@@ -1,0 +1,28 @@
+"""The notes that an earlier publication had and the newest has not."""
+
+from datetime import datetime
+from itertools import pairwise
+
+from msgspec import Struct
+
+from reader_service.documents.library import Library
+from reader_service.documents.withdrawal import Withdrawal
+
+
+class DeletedNote(Struct, frozen=True):
+    path: str
+    deleted_at: datetime
+
+
+def deleted_notes(library: Library) -> list[DeletedNote]:
+    """Latest first, and never one that is withdrawn."""
+    published = library.published()
+    newest = library.open(published.newest.internal)
+    found: dict[str, DeletedNote] = {}
+    for later, earlier in pairwise(reversed(library.log(published))):
+        before, after = (library.sources.of(entry.internal) for entry in (earlier, later))
+        withdrawal = Withdrawal(newest, before)
+        for source in (source for part in before.parts if part not in after.parts for source in part.values()):
+            if source.path not in newest.documents and not withdrawal.takes(source.path, *source.embeds):
+                found.setdefault(source.path, DeletedNote(source.path, later.published_at))
+    return list(found.values())
