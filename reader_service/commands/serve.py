@@ -80,8 +80,19 @@ def _prepare(workspace: Workspace) -> None:
     except (Refused, OSError) as problem:
         report(explain(problem))
         return
-    with progress_bar() as progress:
-        outcome = sync(workspace, progress, say_waiting)
+    _first_sync(workspace)
+
+
+def _first_sync(workspace: Workspace) -> None:
+    try:
+        with progress_bar() as progress:
+            outcome = sync(workspace, progress, say_waiting)
+    except (Refused, OSError) as problem:
+        if workspace.publications().current() is None:
+            raise
+        report(explain(problem))
+        say("The sync did not finish, but readers have a snapshot. Mend the cause, then run `pressmark sync`.")
+        return
     report(outcome.warnings)
     say(describe(outcome))
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from tests.reader_service.publishing.remotes import configure
 from tests.reader_service.publishing.syncing import published, served_text, synced
 from tests.workspaces import command, commit, pressmark
 
@@ -53,3 +54,12 @@ def test_a_busy_port_is_refused_before_anything_is_published(root):
         done = pressmark(root, "serve", "--port", taken.getsockname()[1])
     assert (done.returncode, published(root)) == (1, None)
     assert "is in use. Choose another with --port" in done.stderr
+
+
+def test_a_first_start_that_cannot_reach_the_remote_says_so_and_serves(root):
+    configure(root, 'remote = "../missing.git"')
+    commit(root)
+    with running(root) as (process, client):
+        assert client.get("/readyz").status_code == 200
+        process.terminate()
+        assert "remote_unreachable" in process.communicate(timeout=60)[1]
