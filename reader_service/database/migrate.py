@@ -20,12 +20,21 @@ def open_database(workspace: Workspace) -> Database:
     try:
         # SQLite does not wait its turn to switch a new file to WAL.
         with FileLock(state / "migration.lock"):
+            _require_no_orphaned_log(state / DATABASE_FILE)
             migrate(database)
     except ServiceError as problem:
         cause = getattr(problem.__cause__, "orig", problem)
         message = f"{state / DATABASE_FILE} cannot be used ({cause}). Check its permissions, or restore it."
         raise Refused(error("unavailable", message)) from problem
     return database
+
+
+def _require_no_orphaned_log(file: Path) -> None:
+    """SQLite would make a new database and delete the log, which holds the newest drafts of the old one."""
+    log = file.with_name(f"{file.name}-wal")
+    if not file.exists() and log.exists() and log.stat().st_size:
+        message = f"{file} is missing. Put it back. To start without its users and drafts, delete {log.name} too."
+        raise Refused(error("unavailable", message))
 
 
 def migrate(database: Database, to: str = "head") -> None:
