@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -41,6 +42,12 @@ class Outcome:
     warnings: tuple[Diagnostic, ...]
 
 
+class Built(NamedTuple):
+    commit: str
+    vault: Vault
+    made: Made
+
+
 class Unsound(Refused):
     """The commit does not validate."""
 
@@ -57,6 +64,14 @@ def require_not_held(workspace: Workspace) -> None:
         raise Refused(error("publishing_held", message))
 
 
+def build_ahead(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress) -> Built | None:
+    """Needs no lock. None if the commit is refused, which `publish_commit` will say if it comes to that."""
+    try:
+        return Built(commit, *_build(workspace, copy, commit, progress))
+    except Refused:
+        return None
+
+
 def publish_commit(
     workspace: Workspace,
     copy: WorkingCopy,
@@ -68,6 +83,7 @@ def publish_commit(
     cause: Cause = _SYNC,
     accepted: Edits | None = None,
     database: Database | None = None,
+    built: Built | None = None,
 ) -> Outcome:
     """Moves the working copy from `old` to `new`, adds to the audit trail, and finishes the cause's operation.
 
@@ -76,7 +92,7 @@ def publish_commit(
     be replaced. Any other edited file is left alone, and its base is remembered.
     """
     require_not_held(workspace)
-    vault, made = _build(workspace, copy, new, progress)
+    vault, made = (built.vault, built.made) if built and built.commit == new else _build(workspace, copy, new, progress)
     exposed = newly_public(workspace, vault, made.public)
     if confirm_public is not None:
         require_confirmed(exposed, confirm_public)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from reader_service.publishing.checkout import Checkout
 from reader_service.publishing.merge import merged
 from reader_service.publishing.moves import Cause
-from reader_service.publishing.publish import Outcome, publish_commit, require_not_held
+from reader_service.publishing.publish import Outcome, build_ahead, publish_commit, require_not_held
 from reader_service.publishing.push import push
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.sync_status import sync_lock, write_status
-from reader_service.publishing.upstream import Upstream
+from reader_service.publishing.upstream import Upstream, contains
 from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.diagnostics import Refused
 from site_builder.failures import explain
@@ -52,19 +52,22 @@ def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None], c
     uncommitted = [] if workspace.config.sync.remote else checkout.uncommitted()
     upstream = Upstream(checkout, copy.repository)
     progress("Fetching", 0, 1)
-    theirs = upstream.fetch()
+    theirs, head = upstream.fetch(), copy.head()
+    # Most syncs bring nothing and must not hold up publishes. They still build, since the config may have changed.
+    is_known = theirs is None or contains(copy.repository, head, theirs)
+    built = build_ahead(workspace, copy, head, progress) if is_known else None
     with workspace.locked(on_wait), writing(workspace, copy, progress=progress):
         ours = copy.head()
         try:
             new = merged(copy, upstream, ours, theirs) if theirs else ours
-            outcome = publish_commit(workspace, copy, ours, new, progress, cause=cause)
+            outcome = publish_commit(workspace, copy, ours, new, progress, cause=cause, built=built)
         except Refused as refusal:  # The mend may be made already, and only not committed.
             raise Refused(*refusal.diagnostics, *uncommitted) from refusal
         if theirs:
             upstream.follow(theirs)
     pushed = push(checkout, copy, outcome.commit)
     warnings = (*outcome.warnings, *uncommitted, *pushed.warnings)
-    return Synced(**vars(outcome) | {"warnings": warnings}, pushed=pushed.sent)
+    return Synced(outcome.snapshot, outcome.commit, outcome.changed, warnings, pushed=pushed.sent)
 
 
 def _working_copy(checkout: Checkout, progress: Progress, on_wait: Callable[[], None]) -> WorkingCopy:

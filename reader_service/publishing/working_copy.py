@@ -19,9 +19,7 @@ FOLDER = "source"
 MOVE_FILE = "move.json"
 
 _FETCHED = "refs/pressmark/fetched"
-"""The checkout's HEAD at the last fetch."""
-_FOLLOWED = "refs/pressmark/followed"
-"""The last HEAD that came wholly from the checkout, which may since have rewritten it."""
+"""The checkout's HEAD, under the name that `Upstream.fetched` has for it."""
 
 _SETTINGS = {
     "pressmark.format": "1",
@@ -69,15 +67,6 @@ class WorkingCopy:
     def head(self) -> str:
         return _commit(self.repository, "HEAD")
 
-    def fetch(self, checkout: Checkout) -> str:
-        """Gives the checkout's HEAD."""
-        if not self._has_commits_beyond(_FETCHED):
-            self.repository.run("update-ref", _FOLLOWED, "HEAD")
-        return _fetch(checkout.repository, self.repository)
-
-    def has_own_commits(self) -> bool:
-        return self._has_commits_beyond(_FETCHED, _FOLLOWED)
-
     @property
     def private(self) -> Path:
         """Pressmark's own files, where neither git nor Obsidian looks."""
@@ -119,9 +108,6 @@ class WorkingCopy:
         for lock in locks:
             lock.unlink(missing_ok=True)
 
-    def _has_commits_beyond(self, *refs: str) -> bool:
-        return bool(self.repository.run("rev-list", "-1", "--ignore-missing", "HEAD", "--not", *refs, "--"))
-
 
 def _vanish(locks: list[Path]) -> bool:
     deadline = time.monotonic() + _LOCK_SECONDS
@@ -133,9 +119,7 @@ def _vanish(locks: list[Path]) -> bool:
 
 
 def _fetch(source: Repository, target: Repository) -> str:
-    # A shallow source is followed as deep as it goes, now and after it is deepened.
-    depth = "--unshallow" if target.is_shallow() else "--update-shallow"
-    options = ("--quiet", "--no-tags", "--no-recurse-submodules", depth)
+    options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow")
     try:
         # Or the source would download what it lacks, and so be written.
         target.run("fetch", *options, str(source.root), f"+HEAD:{_FETCHED}", env={"GIT_NO_LAZY_FETCH": "1"})

@@ -2,7 +2,9 @@ import json
 import shutil
 
 import pytest
+from filelock import FileLock
 
+from tests.reader_service.publishing.faults import after
 from tests.reader_service.publishing.syncing import COPY, published, refusal, served_text, synced
 from tests.workspaces import commit, files_in, git, make_workspace, pressmark, write
 
@@ -12,6 +14,19 @@ def test_sync_gives_the_snapshot_that_a_build_gives(root):
     result = json.loads(pressmark(root, "sync", "--json").stdout)
     assert (result["snapshot_id"], result["revision"]) == (built["snapshot_id"], git(root, "rev-parse", "HEAD"))
     assert (result["diagnostics"], published(root).internal) == ([], built["snapshot_id"])
+
+
+def test_a_sync_with_nothing_new_builds_without_the_workspace_lock(root, monkeypatch):
+    synced(root)
+    builds = []
+
+    def take_the_lock():
+        with FileLock(root / ".pressmark/lock", blocking=False):
+            builds.append("unlocked")
+
+    after("publish._build", take_the_lock, monkeypatch.setattr)
+    assert not synced(root).changed
+    assert builds == ["unlocked"]
 
 
 def test_the_checkout_stays_byte_identical_and_shares_no_file(root):
