@@ -27,8 +27,9 @@ class SourceCheck:
         files = {draft.path: source_file(self.vault, draft.path) for draft in drafts}
         arrivals = {self.vault.workspace_path(draft.renamed_to) for draft in drafts if draft.renamed_to}
         edits = {edit.path: edit for edit in unpublished(copy, {*files.values(), *arrivals}.__contains__)}
+        present = {path for path, edit in edits.items() if edit.data is not None}
         for draft in drafts:
-            if draft.renamed_to and (taken := edits.get(self.vault.workspace_path(draft.renamed_to))) and taken.data:
+            if draft.renamed_to and self.vault.workspace_path(draft.renamed_to) in present:
                 raise refusal(draft.renamed_to, "exists, unpublished, in the working copy. Choose another path.")
             if edit := edits.get(files[draft.path]):
                 self._against_edit(draft, edit)
