@@ -1,4 +1,4 @@
-"""The description of the API. Who may call a route, and how it can refuse, is read from the route's own rule."""
+"""The description of the API. Who may call a route, and how it can refuse, is read from the route's own `opt`."""
 
 from typing import Any
 
@@ -19,6 +19,16 @@ _SECURITY_SCHEMES = {
     "csrf": {"type": "apiKey", "in": "header", "name": "X-CSRF-Token", "description": "The sign-in's `csrf_token`."},
     "token": {"type": "http", "scheme": "bearer", "description": "From `pressmark token create`. It only reads."},
 }
+_RAW_BODY = {
+    "required": True,
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
+_REFUSALS = "refusals"
+
+
+def refusing(*codes: Code) -> dict[str, Any]:
+    """For `opt`: how a write can be refused, beyond what follows from its rule and its parameters."""
+    return {_REFUSALS: codes}
 
 
 def openapi_config() -> OpenAPIConfig:
@@ -48,9 +58,13 @@ def _describe(app: Litestar) -> dict[str, Any]:
             if operation := description["paths"].get(route.path_format, {}).get(method.lower()):
                 access, writes = Access.of(handler), method != "GET"
                 operation["security"] = _security(access, writes)
+                if "body" in handler.parsed_fn_signature.parameters:  # Litestar describes `data` only.
+                    operation["requestBody"] = _RAW_BODY
+                own = handler.opt.get(_REFUSALS, ()) if writes else ()
+                codes = list(dict.fromkeys([*_refusals(access, writes, operation), *own]))
                 operation["responses"].pop("400", None)  # Litestar's own, which the service sends as 422.
                 operation["responses"].get("204", {}).pop("content", None)
-                operation["responses"].update(_responses(_refusals(access, writes, operation), problem))
+                operation["responses"].update(_responses(codes, problem))
     return description
 
 

@@ -6,12 +6,20 @@ from litestar.params import PathParameter
 
 from reader_service.database.connection import Database
 from reader_service.documents.addresses import API
-from reader_service.errors import ServiceError
+from reader_service.errors import Code, ServiceError
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.operations.answers import OperationRecord, outcome, own
 from reader_service.operations.model import Operation
 
 STILL_PENDING = {202: ResponseSpec(OperationRecord, description="It goes on. Read the operation for its end.")}
+PUBLISH_REFUSALS: tuple[Code, ...] = (
+    "operation_reused",
+    "source_conflict",
+    "exposure_unconfirmed",
+    "decision_in_force",
+    "publishing_held",
+    "validation_failed",
+)
 
 OperationId = Annotated[str, PathParameter(description="The `operation_id` that was sent.")]
 

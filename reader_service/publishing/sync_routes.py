@@ -7,8 +7,9 @@ from litestar.params import JSONBody
 from reader_service.database.connection import Database
 from reader_service.documents.addresses import API
 from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.http.openapi import refusing
 from reader_service.operations.answers import OperationRecord
-from reader_service.operations.routes import STILL_PENDING, answer
+from reader_service.operations.routes import PUBLISH_REFUSALS, STILL_PENDING, answer
 from reader_service.publishing.local_web import PublishFiles, WorkingCopyChanges, list_changes, request_files
 from reader_service.publishing.moves import Cause
 from reader_service.publishing.sync import sync
@@ -43,7 +44,7 @@ def sync_routes(workspace: Workspace, database: Database, worker: Worker) -> Rou
 
     @post(
         "/working-copy/publish",
-        opt=Access.PUBLISH.rule,
+        opt=Access.PUBLISH.rule | refusing(*PUBLISH_REFUSALS),
         status_code=200,
         responses=STILL_PENDING,
         request_max_body_size=_BODY_BYTES,

@@ -34,6 +34,16 @@ def test_the_description_says_who_may_call_a_route_and_how_it_refuses(service, d
     assert service.client().get("/schema").status_code == 404
 
 
+def test_the_description_gives_a_write_its_conflicts_and_an_upload_its_body(description):
+    draft, publish, upload = (description["paths"][f"{API}/{name}"] for name in ("draft", "publish", "upload"))
+    assert "`draft_conflict`" in draft["put"]["responses"]["409"]["description"]
+    assert "409" not in draft["get"]["responses"]
+    assert "404" in description["paths"][f"{API}/draft/rename"]["post"]["responses"]
+    assert "`source_conflict`" in publish["post"]["responses"]["409"]["description"]
+    assert list(upload["post"]["requestBody"]["content"]) == ["application/octet-stream"]
+    assert "413" in upload["post"]["responses"]
+
+
 def test_generated_requests_get_only_the_answers_that_are_described(service, description):
     schema = schemathesis.openapi.from_dict(description)
     for operation in (result.ok() for result in schema.get_all_operations()):
