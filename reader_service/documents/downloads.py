@@ -1,6 +1,7 @@
 """Answers that are an author's bytes. Whatever those hold, they never run as script on the service's origin."""
 
 import re
+from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -39,22 +40,32 @@ def raw_response(view: View, source: Raw) -> Response[bytes]:
 def attachment_response(
     request: AnyRequest, view: View, attachment: Attachment, recent: RecentObjects
 ) -> Response[Any]:
+    def read(in_part: bool) -> bytes:
+        return (recent.read if in_part else view.snapshot.read)(attachment.sha256)
+
+    return file_response(request, attachment, read, {"X-Snapshot-Id": view.snapshot.id})
+
+
+def file_response(
+    request: AnyRequest, attachment: Attachment, read: Callable[[bool], bytes], more_headers: Mapping[str, str]
+) -> Response[Any]:
+    """`read` gives the whole file. It is told whether only a part is wanted, as more parts will be soon."""
     kind, etag = media.kind(attachment.path), f'"{attachment.sha256}"'
     headers = {
         "Content-Security-Policy": _POLICIES.get(kind, _SANDBOXED),
         "Content-Disposition": _disposition("inline" if kind in _POLICIES else "attachment", attachment.path),
         "Accept-Ranges": "bytes",
         "ETag": etag,
-        "X-Snapshot-Id": view.snapshot.id,
+        **more_headers,
     }
     asked = request.headers
     wanted = _range(asked.get("range", ""), attachment.size) if asked.get("if-range", etag) == etag else None
     if wanted is None:
-        return Response(view.snapshot.read(attachment.sha256), media_type=attachment.media_type, headers=headers)
+        return Response(read(False), media_type=attachment.media_type, headers=headers)
     if not wanted:
         return _unsatisfiable(request, attachment.size)
     headers["Content-Range"] = f"bytes {wanted.start}-{wanted.stop - 1}/{attachment.size}"
-    data = recent.read(attachment.sha256)[wanted.start : wanted.stop]
+    data = read(True)[wanted.start : wanted.stop]
     return Response(data, status_code=206, media_type=attachment.media_type, headers=headers)
 
 

@@ -1,13 +1,10 @@
-from dataclasses import replace
 from typing import Annotated
 
 from litestar import Response, Router, get, post
 from litestar.params import QueryParameter, RawBody
 
 from reader_service.documents.addresses import API
-from reader_service.documents.downloads import attachment_response
-from reader_service.documents.library import Library
-from reader_service.documents.recent_objects import RecentObjects
+from reader_service.documents.downloads import file_response
 from reader_service.drafts import uploads
 from reader_service.drafts.desks import Desks
 from reader_service.drafts.schemas import Uploaded
@@ -21,7 +18,7 @@ NotePath = Annotated[str | None, QueryParameter(description="The note that it is
 UploadId = Annotated[str, QueryParameter(pattern="^[0-9a-f]{64}$", description="From the answer to the upload.")]
 
 
-def upload_routes(desks: Desks, library: Library, limits: Limits) -> Router:
+def upload_routes(desks: Desks, limits: Limits) -> Router:
     @post(
         "/upload",
         request_max_body_size=limits.attachment_bytes,
@@ -34,15 +31,18 @@ def upload_routes(desks: Desks, library: Library, limits: Limits) -> Router:
             upload = uploads.add(desk, name, path, body)
         return Uploaded(upload.path, upload.sha256, f"![[{upload.path.rpartition('/')[2]}]]")
 
-    @get("/upload", sync_to_thread=True, media_type="*/*", summary="Read an upload that is not published yet")
+    @get(
+        "/upload",
+        opt=Access.WRITE_OR_PUBLISH.rule,
+        sync_to_thread=True,
+        media_type="*/*",
+        summary="Read an upload that is not published yet",
+    )
     def read_upload(request: AnyRequest, id: UploadId) -> Response[bytes]:
         visitor = visitor_of(request)
         with desks.reading(visitor.user.id) as desk:
             upload, data = uploads.read(desk, visitor, id)
-        # Served as if the snapshot held it already, so that it gets all of an attachment's protections.
-        view = library.view()
-        shelf = replace(view.whole, snapshot=replace(view.snapshot, read=lambda _: data))
         attachment = Attachment(upload.path, upload.sha256, upload.size, media_type(upload.path))
-        return attachment_response(request, replace(view, whole=shelf), attachment, RecentObjects(shelf.snapshot.read))
+        return file_response(request, attachment, lambda _: data, {})
 
     return Router(API, route_handlers=[add_upload, read_upload], opt=Access.WRITE.rule, tags=["Drafts"])
