@@ -59,14 +59,14 @@ class Service:
 
 
 @contextmanager
-def serving(root, publish=True):
+def serving(root, publish=True, port=0):
     workspace = Workspace.at(root)
     if publish:
         sync(workspace)
     with ExitStack() as stack:
         database = open_database(workspace)
         stack.callback(database.close)
-        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", port)))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(create_app(workspace, database), log_config=None, timeout_graceful_shutdown=5)
         server = uvicorn.Server(config)

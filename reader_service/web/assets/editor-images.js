@@ -27,6 +27,8 @@ export function offerImages(editor, surface, reveal) {
     chooser.value = "";
     reveal();
     surface.focus();
-    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    document.activeElement.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+    );
   });
 }

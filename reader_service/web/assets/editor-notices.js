@@ -15,7 +15,12 @@ function notices(draft, publish) {
     decision_in_force && action !== "rename" && ["warning", say("in_force"), "supersede", () => supersede(draft)],
     source_moved && ["warning", say("source_moved"), ...(draft.stored.draft_revision ? ["merge_now", publish] : [])],
     action === "delete" && ["error", say("is_delete"), "keep_page", () => draft.save(true)],
-    action === "rename" && ["info", say("is_rename", renamed_to), "keep_name", write("draft/rename", { new_path: path })],
+    action === "rename" && [
+      "info",
+      say("is_rename", renamed_to),
+      "keep_name",
+      write("draft/rename", { new_path: path }),
+    ],
     action === "supersede" && ["info", say("is_supersede", supersedes)],
     review === "submitted" && ["info", say("submitted"), "withdraw", write("draft/submit", { withdraw: true })],
     review === "returned" && ["warning", review_note ? say("returned_with", review_note) : say("returned")],
@@ -29,6 +34,8 @@ export function showNotices(parent, draft, publish) {
     // Drawn again, they would be announced again, and their buttons would lose the focus.
     if (JSON.stringify(current) === shown) return;
     shown = JSON.stringify(current);
-    parent.replaceChildren(...current.map(([kind, text, label, act]) => notice(kind, text, label && button(say(label), act))));
+    parent.replaceChildren(
+      ...current.map(([kind, text, label, act]) => notice(kind, text, label && button(say(label), act))),
+    );
   });
 }

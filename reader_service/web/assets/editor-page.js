@@ -33,7 +33,8 @@ async function openSurface() {
     upload: (file) => upload(path, file),
   };
   try {
-    if (editor.dataset.bundle) return await (await import(editor.dataset.bundle)).createSurface(part(".editor-surface"), options);
+    if (editor.dataset.bundle)
+      return await (await import(editor.dataset.bundle)).createSurface(part(".editor-surface"), options);
   } catch (failure) {
     console.warn("Editing in a plain text area:", failure);
   }
@@ -51,6 +52,7 @@ async function switchView({ currentTarget: { dataset } }) {
   if (dataset.view === "preview") return showPreview(true);
   editor.classList.remove("previewing");
   await draft.surface.setMode(dataset.view);
+  if (draft.surface.mode !== dataset.view) toast(say("no_rich"));
   return showPreview(false);
 }
 
@@ -101,7 +103,8 @@ async function publish() {
   const { stored } = draft;
   if (!stored.draft_revision) return toast(say("nothing_to_publish"));
   const drafts = [{ path, draft_revision: stored.draft_revision }];
-  return moveOn(await confirmAndPublish({ drafts, onState, locate }), stored);
+  const record = await confirmAndPublish({ drafts, onState, locate });
+  return record ? moveOn(record, stored) : look();
 }
 
 function look() {

@@ -6,17 +6,35 @@ import { describe, explain, say } from "./publish-words.js";
 
 const PAUSE_MS = 400;
 
+/** A diagram whose source is the same keeps its drawing, or it would flicker at every edit. */
+function replaceBody(article, html) {
+  const drawn = new Map([...article.querySelectorAll("pre.diagram")].map((pre) => [pre.textContent, pre]));
+  const figures = new Map([...drawn.values()].map((pre) => [pre, pre.hidden ? [pre.previousElementSibling] : []]));
+  article.innerHTML = html;
+  for (const fresh of article.querySelectorAll("pre.diagram")) {
+    const kept = drawn.get(fresh.textContent);
+    if (drawn.delete(fresh.textContent)) fresh.replaceWith(...figures.get(kept), kept);
+  }
+}
+
+function scrollAlong(leader, follower) {
+  const room = ({ scrollHeight, clientHeight }) => scrollHeight - clientHeight;
+  leader.addEventListener("scroll", () => (follower.scrollTop = (leader.scrollTop / room(leader)) * room(follower)));
+}
+
 /** `locate(diagnostic)` gives a function that leads to its line, if it is in this text. */
 export function livePreview(editor, draft, { locate, onAudience }) {
   const pane = editor.querySelector(".editor-preview");
-  const [article, title, stale, empty] = ["article", ".site-title", ".flow-notice", ".flow-hint"].map((part) => pane.querySelector(part));
+  const [article, title, stale, empty] = ["article", ".site-title", ".flow-notice", ".flow-hint"].map((part) =>
+    pane.querySelector(part),
+  );
   const list = editor.querySelector(".editor-problems");
   let shown = { markdown: null, html: null };
   let timer = null;
 
   function showBody({ html, title: words }) {
     if (html !== shown.html) {
-      article.innerHTML = html;
+      replaceBody(article, html);
       for (const link of article.querySelectorAll("a[href]:not([href^='#'])")) link.target = "_blank";
       window.pressmarkEnhance(article);
     }
@@ -54,6 +72,7 @@ export function livePreview(editor, draft, { locate, onAudience }) {
     timer = setTimeout(render, shown.markdown === null && stale.hidden ? 0 : PAUSE_MS);
   }
 
+  scrollAlong(editor.querySelector(".editor-writing"), pane);
   draft.addEventListener("change", schedule);
   schedule();
 }

@@ -14,7 +14,10 @@ const hint = (key) => element("p.flow-hint", {}, say(key));
 
 export async function chooseText(draft) {
   const { rival, surface } = draft;
-  const body = [notice("warning", say("two_hint")), sides([say("two_stored"), rival.markdown], [say("two_here"), surface.text()])];
+  const body = [
+    notice("warning", say("two_hint")),
+    sides([say("two_stored"), rival.markdown], [say("two_here"), surface.text()]),
+  ];
   const choice = await question(say("two_title"), body, [
     { label: say("two_take"), value: "stored" },
     { label: say("two_keep"), value: "here", primary: true },

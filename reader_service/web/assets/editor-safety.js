@@ -16,7 +16,9 @@ async function recover(draft, { text, draft_revision, source_sha256 }) {
   const { stored } = draft;
   await draft.surface.setText(text);
   const rival = draft_revision === stored.draft_revision ? null : stored;
-  draft.update({ stored: { ...stored, source_sha256 }, rival });
+  // If the text began from something other than what is stored now, that beginning is not known any more.
+  const markdown = rival || source_sha256 !== stored.source_sha256 ? null : stored.markdown;
+  draft.update({ stored: { ...stored, draft_revision, source_sha256, markdown }, rival });
   if (rival) return draft.dispatchEvent(new Event("rival"));
   toast(say("recovered"));
   return draft.edited();
@@ -56,6 +58,7 @@ export async function protect(draft) {
     if (leaving || !draft.unsaved) return;
     event.preventDefault();
     hidden = true;
+    keepCopy();
     root.classList.add("editor-locked");
     signInAgain().then(() => draft.save());
   });

@@ -49,7 +49,10 @@ export function createTextArea(parent, { text, onChange, upload }) {
   area.addEventListener("compositionstart", () => (surface.composing = true));
   area.addEventListener("compositionend", () => (surface.composing = false));
   // Office programs put a picture of copied text beside the text.
-  area.addEventListener("paste", (event) => event.clipboardData.types.includes("text/plain") || receive(event, event.clipboardData));
+  area.addEventListener(
+    "paste",
+    (event) => event.clipboardData.types.includes("text/plain") || receive(event, event.clipboardData),
+  );
   area.addEventListener("drop", (event) => receive(event, event.dataTransfer));
   parent.replaceChildren(area);
   return surface;

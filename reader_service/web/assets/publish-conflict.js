@@ -5,15 +5,27 @@ import { say } from "./publish-words.js";
 
 const MARKER = /^(<{7} ours|>{7} theirs)$/m;
 
+/** Lines wrap, so the place is measured, on a twin that holds only the text before it. */
+function reveal(area, offset) {
+  if (offset < 0) return;
+  const twin = Object.assign(area.cloneNode(), { rows: 1, value: area.value.slice(0, offset) });
+  area.after(twin);
+  const top = twin.scrollHeight - 2 * twin.clientHeight;
+  twin.remove();
+  area.scrollTop = top;
+}
+
 function mergeField({ merged }) {
-  const text = element("textarea.flow-merge", { value: merged, rows: 12, spellcheck: false });
+  const text = element("textarea.flow-merge", { value: merged, rows: 10, spellcheck: false });
   const alert = element("p.flow-alert", { role: "alert" });
+  requestAnimationFrame(() => reveal(text, merged.search(MARKER)));
   function allowed() {
     const marker = MARKER.exec(text.value);
     alert.textContent = marker ? say("markers_left", text.value.slice(0, marker.index).split("\n").length) : "";
     if (!marker) return true;
     text.setSelectionRange(marker.index, marker.index);
     text.focus();
+    reveal(text, marker.index);
     alert.scrollIntoView({ block: "nearest" });
     return false;
   }
@@ -25,7 +37,8 @@ export async function settle(steps, conflict, draft) {
   const { path, base, theirs, ours, source_sha256 } = conflict;
   const title = say("conflict_title", path);
   const close = { label: say("close") };
-  if (draft && base === null && theirs === null) return steps.show(title, [notice("error", say("path_taken"))], [close]);
+  if (draft && base === null && theirs === null)
+    return steps.show(title, [notice("error", say("path_taken"))], [close]);
 
   const both = sides([say("theirs"), theirs], [say(draft?.own ? "ours" : "their_draft"), ours]);
   if (!draft?.own) {

@@ -30,22 +30,44 @@ async function publish({ request, links }, onState, sent = false) {
   remember("sessionStorage", UNDER_WAY, { request, links });
   waitFor("");
   tell(!sent);
-  const record = await perform(request, { onKnown: tell, sent }).finally(() => remember("sessionStorage", UNDER_WAY, null));
-  onState("published");
+  try {
+    const record = await perform(request, { onKnown: tell, sent });
+    onState("published");
+    return { record, links };
+  } catch (failure) {
+    onState("failed", failure);
+    throw failure;
+  } finally {
+    remember("sessionStorage", UNDER_WAY, null);
+  }
+}
+
+async function showResult({ record, links }) {
   const link = (path) => element("a.plain-link", { href: pageUrl(path) }, path);
   const view = links.length === 1 && element("a.button.primary", { href: pageUrl(links[0]) }, say("view_page"));
-  const list = links.length > 1 && element("ul", {}, links.map((path) => element("li", {}, link(path))));
+  const list =
+    links.length > 1 &&
+    element(
+      "ul",
+      {},
+      links.map((path) => element("li", {}, link(path))),
+    );
   const commit = record.revision && element("p.flow-hint", {}, say("commit", record.revision.slice(0, 12)));
-  await steps.show(say("status_published"), [notice("public", say("published"), list), commit], [{ label: say("close") }, view]);
+  await steps.show(
+    say("status_published"),
+    [notice("public", say("published"), list), commit],
+    [{ label: say("close") }, view],
+  );
   return record;
 }
 
 /** Whether to try again. */
-function showFailure(failure, onState) {
-  const hopeless = ["draft_conflict", "decision_in_force", "forbidden", "invalid", "source_conflict"].includes(failure.code);
+function showFailure(failure) {
+  const hopeless = ["draft_conflict", "decision_in_force", "forbidden", "invalid", "source_conflict"].includes(
+    failure.code,
+  );
   const body = [notice("error", explain(failure)), element("p.flow-hint", {}, say("nothing_lost"))];
   const again = !hopeless && { label: say("try_again"), value: true, primary: true };
-  onState("failed", failure);
   return steps.show(say("not_published"), body, [{ label: say("close") }, again]);
 }
 
@@ -96,13 +118,13 @@ async function run({ drafts, files, onState, follow }) {
       const fields = { drafts, files, message: message.value, confirm_public: plan.becomes_public };
       const kept = drafts ? plan.changes.filter(({ action }) => action !== "delete") : [];
       const links = kept.map((draft) => draft.renamed_to ?? draft.path);
-      return await publish({ request: operation(drafts ? "publish" : "working-copy/publish", fields), links }, onState);
+      const request = operation(drafts ? "publish" : "working-copy/publish", fields);
+      return await publish({ request, links }, onState).then(showResult);
     } catch (failure) {
       const { paths, diagnostics, conflicts } = failure.details ?? {};
       learned = { ...(paths && { becomes_public: paths }), ...(diagnostics && { diagnostics }) };
-      // The confirm step can show these, and lead out of them.
-      if (paths || diagnostics || conflicts) onState("failed", failure);
-      else if (!(await showFailure(failure, onState))) return null;
+      const nextStepShowsIt = paths || diagnostics || conflicts;
+      if (!nextStepShowsIt && !(await showFailure(failure))) return null;
     }
   }
 }
@@ -141,12 +163,11 @@ export function confirmAndPublish({ drafts, files, onState = () => {}, locate })
 }
 
 /** Picks up a publish that this tab began before it was reloaded. Null if there is none. */
-export async function resumePublish(onState) {
+export async function resumePublish(onState = () => {}) {
   const underWay = recall("sessionStorage", UNDER_WAY);
   if (!underWay) return null;
   return alone(() =>
-    publish(underWay, onState, true).catch(async (failure) => {
-      onState("failed", failure);
+    publish(underWay, onState, true).then(showResult, async (failure) => {
       await steps.show(say("not_published"), [notice("error", explain(failure))], [{ label: say("close") }]);
       return null;
     }),

@@ -12,11 +12,13 @@ export function element(name, properties = {}, ...children) {
   return made;
 }
 
-export const button = (label, onclick, kind = "") => element(`button.button${kind}`, { type: "button", onclick }, label);
+export const button = (label, onclick, kind = "") =>
+  element(`button.button${kind}`, { type: "button", onclick }, label);
 
 export const notice = (kind, text, ...rest) => element(`div.flow-notice.${kind}`, {}, element("p", {}, text), ...rest);
 
-export const pageUrl = (path, area = "docs") => `/workspace/${area}/${path.split("/").map(encodeURIComponent).join("/")}`;
+export const pageUrl = (path, area = "docs") =>
+  `/workspace/${area}/${path.split("/").map(encodeURIComponent).join("/")}`;
 
 function row({ kind, old, new: now, spans }) {
   const [mark, sign] = MARKS[kind];
@@ -25,7 +27,11 @@ function row({ kind, old, new: now, spans }) {
     {},
     [old, now].map((number) => element("td.number", {}, number)),
     element("td.sign", {}, sign),
-    element("td.line", {}, spans.map(({ text, changed }) => (changed ? element(mark, {}, text) : text))),
+    element(
+      "td.line",
+      {},
+      spans.map(({ text, changed }) => (changed ? element(mark, {}, text) : text)),
+    ),
   );
 }
 

@@ -16,7 +16,11 @@ export function newId() {
   return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replaceAll("x", () => digit(16));
 }
 
-export const operation = (route, fields, method = "POST") => ({ route, method, json: { operation_id: newId(), ...fields } });
+export const operation = (route, fields, method = "POST") => ({
+  route,
+  method,
+  json: { operation_id: newId(), ...fields },
+});
 
 /** Null if the answer was lost. An error without a code is a proxy's, and says nothing of what the service did. */
 async function submit({ route, method, json }) {

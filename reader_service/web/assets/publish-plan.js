@@ -9,10 +9,11 @@ const isError = ({ severity }) => severity === "error";
 async function planDrafts(drafts) {
   const { user } = await ask("/api/identity/session");
   const plan = await ask(`${API}/publish/plan`, { method: "POST", json: { drafts } });
-  const compare = async ({ path, user: author }) => ({
-    ...(await ask(`${API}/draft/differences`, { query: author ? { path, user: author } : { path } })),
-    own: !author || author === user.id,
-  });
+  async function compare({ path, user: author }) {
+    const own = !author || author === user.id;
+    const [route, query] = own ? ["draft", { path }] : ["reviews", { path, user: author }];
+    return { ...(await ask(`${API}/${route}/differences`, { query })), own };
+  }
   return { ...plan, changes: await Promise.all(drafts.map(compare)), submits: !user.grants.includes("publish") };
 }
 
@@ -35,7 +36,12 @@ export const makePlan = ({ drafts, files }) => (drafts ? planDrafts(drafts) : pl
 
 export const canGoOn = (plan) => plan.submits || !(plan.held || plan.diagnostics.some(isError));
 
-const paths = (list) => element("ul", {}, list.map((path) => element("li", {}, element("code", {}, path))));
+const paths = (list) =>
+  element(
+    "ul",
+    {},
+    list.map((path) => element("li", {}, element("code", {}, path))),
+  );
 
 function audience({ pages, becomes_public: exposed }) {
   const open = pages.filter((page) => page.public).map(({ path }) => path);
@@ -61,12 +67,19 @@ function change({ path, action, renamed_to: renamedTo, supersedes, hunks }) {
 function fileList(files) {
   const item = ({ path, change }) =>
     element("li", {}, element("span.badge", {}, say(`file_${change}`)), element("code", {}, path));
-  return element("section", {}, element("h3", {}, say("files", files.length)), element("ul.flow-files", {}, files.map(item)));
+  return element(
+    "section",
+    {},
+    element("h3", {}, say("files", files.length)),
+    element("ul.flow-files", {}, files.map(item)),
+  );
 }
 
 export function showPlan(plan, follow) {
   const errors = plan.diagnostics.filter(isError);
-  const warnings = plan.diagnostics.filter((found) => !isError(found) && plan.files.some(({ path }) => path === found.path));
+  const warnings = plan.diagnostics.filter(
+    (found) => !isError(found) && plan.files.some(({ path }) => path === found.path),
+  );
   return [
     plan.held && notice("warning", say("error_publishing_held")),
     errors.length > 0 && notice("error", say("error_validation_failed"), problems(errors, follow)),

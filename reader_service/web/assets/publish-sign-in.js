@@ -50,7 +50,7 @@ export function signInAgain() {
 
 /** `api`, outlasting the sign-in. A refusal of either kind means that nothing was done, so it is safe to repeat. */
 export async function ask(address, { patience, ...options } = {}) {
-  for (let renewed = false; ; ) {
+  for (let renewed = false; ;) {
     await waiting?.done;
     try {
       return await api(address, { ...options, signal: patience && AbortSignal.timeout(patience) });

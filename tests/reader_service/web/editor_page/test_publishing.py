@@ -1,0 +1,121 @@
+import pytest
+from playwright.sync_api import expect
+
+from reader_service.web.static import StaticFiles
+from tests.reader_service.services import API
+from tests.reader_service.web.editor_page.writers import NOTES, PICTURE, PLAN, published, working_copy
+from tests.workspaces import git
+
+
+def test_a_new_page_with_a_pasted_image_is_published(service, ada):
+    ada.edit("team/新 page.md").page.keyboard.type("Look: ")
+    ada.paste_picture()
+    expect(ada.page.locator(".editor-preview img")).to_have_js_property("naturalWidth", 1)
+    ada.confirm()
+    expect(ada.dialog.locator(".flow-files")).to_contain_text("content/team/attachments/shot-")
+    ada.dialog.get_by_label("What changed?").fill("Show the shot")
+    ada.press("Publish")
+    ada.dialog.get_by_role("link", name="View the page").click(timeout=30_000)
+    expect(ada.page.locator("article img")).to_have_js_property("naturalWidth", 1)
+    assert published(service, "team/新 page.md").startswith("Look: ![[shot-")
+    assert git(working_copy(service), "log", "-1", "--format=%s") == "Show the shot"
+
+
+def test_the_confirm_step_says_that_a_page_is_public_and_names_what_becomes_so(ada):
+    ada.edit("Home.md").type_after("Welcome.", " ")
+    ada.page.locator("input[type=file]").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": PICTURE})
+    expect(ada.page.locator(".editor-preview img")).to_be_visible()
+    ada.confirm()
+    expect(ada.dialog).to_contain_text("This page is public")
+    expect(ada.dialog.locator(".flow-notice", has_text="will become public")).to_contain_text("attachments/a-")
+    ada.press("Publish and make public")
+    ada.sees("published")
+
+
+def test_two_users_in_conflict_get_both_changes_through_the_merge(service, ada, arrive):
+    bo = arrive(service, "bo").edit("Plan.md")
+    ada.edit("Plan.md").type_after("Last step.", " Ada's.")
+    ada.publish()
+    bo.type_after("Last step.", " Bo's.")
+    expect(bo.page.locator(".editor-notices")).to_contain_text("Someone has published a change")
+    bo.press("Publish…")
+    bo.is_asked("Conflict in Plan.md")
+    expect(bo.dialog.locator("mark")).to_have_text(["Last step. Ada's.", "Last step. Bo's."])
+    bo.press("Accept the merge")
+    expect(bo.dialog.get_by_role("alert")).to_contain_text("Line 7 still has a conflict marker")
+    merged = PLAN.replace("Last step.", "Last step. Ada's. Bo's.")
+    bo.dialog.get_by_label("Proposed merge").fill(merged)
+    bo.press("Accept the merge")
+    bo.is_asked("Publish these changes?")
+    bo.press("Publish")
+    bo.sees("published")
+    assert published(service, "Plan.md") == merged
+    bo.press("Close")
+    bo.type_after("A middle.", " More.")
+    bo.publish()
+    assert published(service, "Plan.md") == merged.replace("A middle.", "A middle. More.")
+
+
+def test_a_decision_in_force_is_superseded_with_the_text_typed_so_far(service, ada):
+    ada.edit("Rule.md").type_after("Use tabs.", " Or spaces.")
+    ada.press("Supersede…")
+    ada.dialog.get_by_label("Path of the new decision").fill("Better rule")
+    ada.press("Draft the new decision")
+    expect(ada.page.locator(".editor-notices")).to_contain_text("supersedes Rule.md")
+    ada.publish()
+    assert "Use tabs. Or spaces." in published(service, "Better rule.md")
+    assert "status: superseded" in published(service, "Rule.md")
+    assert ada.context.request.get(f"{API}/drafts").json()["items"] == []
+
+
+@pytest.mark.parametrize("bundle", ["not built", "not loading"])
+def test_without_the_bundle_a_text_area_edits_uploads_and_publishes(service, ada, bundle, monkeypatch, provoked):
+    if bundle == "not built":
+        contents = {name: data for name, data in StaticFiles().contents.items() if name != "editor.js"}
+        monkeypatch.setattr(StaticFiles, "contents", contents)
+    else:
+        provoked.append("ERR_FAILED")
+        ada.page.route("**/editor.js", lambda route: route.abort())
+    expect(ada.edit("Plan.md").page.locator(".editor-textarea")).to_have_value(PLAN)
+    ada.type_after("A middle.", " See ")
+    ada.paste_picture()
+    expect(ada.page.locator(".editor-preview img")).to_be_visible()
+    ada.publish()
+    assert "__step__.\n\nA middle. See ![[shot-" in published(service, "Plan.md")
+
+
+def test_a_broken_link_shows_as_one_types_and_stops_the_publish_at_its_line(serve, arrive):
+    service = serve(NOTES, config='[links]\nbroken = "error"\n')
+    ada = arrive(service, "ada", locale="zh-CN").edit("Plan.md")
+    ada.type_after("A middle.", "")
+    ada.page.keyboard.insert_text(" [[Nowhere]]")
+    expect(ada.page.locator(".editor-problems li")).to_contain_text("第 5 行链接无效")
+    ada.press("发布…")
+    expect(ada.dialog.locator(".error li")).to_contain_text('"Nowhere"', timeout=30_000)
+    expect(ada.dialog.get_by_role("button", name="发布")).to_have_count(0)
+    ada.dialog.locator(".error li button").click()
+    expect(ada.surface.locator(":focus")).to_be_visible()
+
+
+def test_a_writer_submits_withdraws_and_reads_the_publishers_note(service, arrive):
+    bo = arrive(service, "bo", ("read", "write")).edit("Plan.md")
+    notices = bo.page.locator(".editor-notices")
+
+    def submit():
+        bo.press("Submit for review")
+        bo.dialog.get_by_label("Note for the publisher").fill("Please look")
+        bo.press("Submit for review")
+        expect(notices).to_contain_text("waiting for review")
+
+    bo.type_after("A middle.", " More.")
+    submit()
+    bo.press("Withdraw")
+    expect(notices).to_be_empty()
+    submit()
+    publisher = service.user("ada", "read", "publish")
+    [item] = publisher.get(f"{API}/reviews").json()["items"]
+    assert item["review_note"] == "Please look"
+    back = {"user": item["author"]["id"], "path": "Plan.md", "draft_revision": item["draft_revision"], "note": "Why?"}
+    publisher.post(f"{API}/reviews/return", json=back | {"operation_id": "00000000-0000-4000-8000-000000000000"})
+    bo.edit("Plan.md")
+    expect(notices).to_contain_text("returned this draft: Why?")
