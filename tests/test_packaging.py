@@ -13,11 +13,13 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from hatch_build import BUNDLES, STAMP
+from hatch_build import EDITOR_BUNDLES, EDITOR_SOURCES, SITE_BUNDLES, STAMP
 from tests.workspaces import files_in, make_workspace
 
 PROJECT = Path(__file__).parent.parent
-MERMAID = f"{BUNDLES}/mermaid.min.js"
+MERMAID = f"{SITE_BUNDLES}/mermaid.min.js"
+EDITOR = f"{EDITOR_BUNDLES}/editor.js"
+SERVED_EDITOR = "from reader_service.web.static import StaticFiles; print(len(StaticFiles().contents['editor.js']))"
 DIAGRAM = "# Plan\n\n```mermaid\nflowchart LR\n  Seed --> Tree\n```\n"
 
 needs_bundles = pytest.mark.skipif(
@@ -68,7 +70,7 @@ def test_a_wheel_from_the_sdist_builds_a_vault_outside_the_checkout(source, tmp_
     wheel, warnings = package(source, "wheel", tmp_path / "wheel")
     assert "diagrams" not in warnings
     with zipfile.ZipFile(wheel) as archive:
-        assert {MERMAID, f"{BUNDLES}/mermaid.LICENSE.txt"} <= set(archive.namelist())
+        assert {MERMAID, f"{SITE_BUNDLES}/mermaid.LICENSE.txt"} <= set(archive.namelist())
 
     site = site_built_by(wheel, tmp_path)
     assert b"Seed" in site["plan/index.html"]
@@ -76,8 +78,20 @@ def test_a_wheel_from_the_sdist_builds_a_vault_outside_the_checkout(source, tmp_
     assert (PROJECT / MERMAID).read_bytes() in site.values()
 
 
+@needs_bundles
+def test_a_wheel_serves_the_editor_where_there_is_no_node(source, tmp_path):
+    wheel, _ = package(source, "wheel", tmp_path / "wheel")
+    with zipfile.ZipFile(wheel) as archive:
+        licences = archive.read(f"{EDITOR_BUNDLES}/editor.LICENSES.txt").decode()
+    assert all(name in licences for name in ("@editorjs/editorjs", "@codemirror/view", "turndown"))
+
+    python = install(wheel, tmp_path / "environment").with_name("python")
+    served = run(python, "-c", SERVED_EDITOR, cwd=tmp_path, env={"PATH": ""})
+    assert int(served.stdout) == (PROJECT / EDITOR).stat().st_size
+
+
 def test_without_node_the_install_warns_and_diagrams_show_their_source(source, tmp_path):
-    shutil.rmtree(source / BUNDLES, ignore_errors=True)
+    shutil.rmtree(source / SITE_BUNDLES, ignore_errors=True)
     wheel, warnings = package(source, "wheel", tmp_path / "wheel")
     assert "diagrams will show their source" in warnings
 
@@ -87,10 +101,11 @@ def test_without_node_the_install_warns_and_diagrams_show_their_source(source, t
 
 
 @needs_bundles
-def test_a_changed_lock_file_makes_the_bundles_stale(source, tmp_path):
+@pytest.mark.parametrize("name", ["package-lock.json", f"{EDITOR_SOURCES}/rich/view.js"])
+def test_a_changed_input_makes_the_bundles_stale(source, tmp_path, name):
     assert (source / STAMP).is_file()
-    with (source / "package-lock.json").open("a") as lock:
-        lock.write("\n")
+    with (source / name).open("a") as file:
+        file.write("\n")
     _, warnings = package(source, "wheel", tmp_path / "wheel")
     assert "Node.js and npm were not found" in warnings
 

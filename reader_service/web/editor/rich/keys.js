@@ -77,7 +77,7 @@ export function handleKeys({ sheet, history, listen, edit, paste, format, sugges
   function isOursAlone({ key, target }) {
     const block = blockAround(target);
     if (!block || sheet.hasOpenMenu) return false;
-    if (key === "/") return !isRich(block.data);
+    if (key === "/") return !isRich(block.data) || block.field.textContent !== "";
     const { caret } = sheet;
     if (key === "ArrowLeft") return caret?.from > 0;
     if (key === "ArrowRight") return caret?.to < lengthOf(block.data.nodes) - 1;

@@ -163,6 +163,9 @@ export async function createRichView(holder, layout, { words, service, onChange,
     destroy() {
       listening.abort();
       observer.disconnect();
+      // A menu that is destroyed while open goes on swallowing the page's Enter and arrow keys.
+      editor.toolbar.close();
+      editor.inlineToolbar.close();
       editor.destroy();
     },
   };

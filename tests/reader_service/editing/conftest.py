@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+from reader_service.web.static import StaticFiles
+from tests.reader_service.editing.surfaces import Surface
+from tests.reader_service.services import serving
+from tests.workspaces import make_workspace
+
+NOTES = {
+    "Seeds.md": "---\naliases: [种子]\n---\n# Seeds\n\n## Sowing\n\n## C# | tools\n",
+    "garden/Plan.md": "# Spring planting\n",
+    "shed/Plan.md": "# Repairs\n",
+    "shed/Tools.md": "# Tools\n",
+    "Tools.md": "---\ndraft: true\n---\n# Unannounced\n",
+}
+
+
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with serving(make_workspace(tmp_path_factory.mktemp("editing") / "ws", NOTES)) as service:
+        service.ada = service.user("ada", "read", "write")
+        yield service
+
+
+@pytest.fixture(scope="module")
+def surface(browser, service):
+    if not StaticFiles().url("editor.js") and not os.environ.get("CI"):
+        pytest.skip("Pressmark was installed without Node.js.")
+    with browser.new_context() as context:
+        surface = Surface(context, service)
+        yield surface
+        assert surface.errors == []
