@@ -25,7 +25,8 @@ function licencesOf(folder) {
   const { name, version } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
   const files = readdirSync(join(root, folder), { recursive: true }).filter((file) => /licen[cs]e|notice/i.test(file));
   if (!files.length) throw new Error(`${name} has no licence file.`);
-  return [`${name} ${version}`, ...files.sort().map((file) => readFileSync(join(root, folder, file), "utf8"))].join("\n\n");
+  const texts = files.sort().map((file) => readFileSync(join(root, folder, file), "utf8"));
+  return [`${name} ${version}`, ...texts].join("\n\n");
 }
 
 function bundleEditor(bundles) {

@@ -2,7 +2,7 @@
 import { draw, read } from "./field.js";
 import { isRich, newBlock } from "./markdown.js";
 
-const LEVELS = [1, 2, 3, 4, 5, 6];
+const LEVELS = [1, 2, 3, 4];
 const TEMPLATES = {
   list: ["•", "- "],
   quote: ["❝", "> "],
@@ -17,7 +17,8 @@ const byElement = new WeakMap();
 export const glyph = (text) => `<span class="surface-glyph" aria-hidden="true">${text}</span>`;
 
 /** The block that holds this part of the page. */
-export const blockAround = (node) => byElement.get((node?.closest ? node : node?.parentElement)?.closest(".surface-block"));
+export const blockAround = (node) =>
+  byElement.get((node?.closest ? node : node?.parentElement)?.closest(".surface-block"));
 
 export class Block {
   #data;

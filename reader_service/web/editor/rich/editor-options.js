@@ -41,8 +41,9 @@ function messages(words) {
 export function editorOptions(words, actions) {
   const kinds = Object.keys(INLINE_SIGNS);
   const inline = kinds.map((kind) => [kind, inlineTool(kind, words[`surface_format_${kind}`], actions)]);
+  const paragraph = { class: blockTool(words, actions.setLevel), inlineToolbar: kinds };
   return {
-    tools: { ...Object.fromEntries(inline), paragraph: { class: blockTool(words, actions.setLevel), inlineToolbar: kinds } },
+    tools: { ...Object.fromEntries(inline), paragraph },
     i18n: { messages: messages(words) },
     logLevel: "ERROR",
     minHeight: 120,

@@ -22,7 +22,7 @@ export function split(sheet, { block, from, to }) {
   next.field.scrollIntoView({ block: "nearest" });
 }
 
-/** Backspace at the start of `second` (step -1), or Delete at the end of `first` (step 1). */
+/** Backspace at the block's start (step -1), or Delete at its end (step 1). */
 export function merge(sheet, block, step) {
   const other = sheet.neighbour(block, step);
   if (!other) return;

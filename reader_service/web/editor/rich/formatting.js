@@ -33,11 +33,13 @@ export const hasFormat = (nodes, from, to, kind) => from < to && isAll(slice(nod
 
 export function toggleFormat(nodes, from, to, kind) {
   const span = { kind, open: MARKERS[kind], close: MARKERS[kind] };
-  return rewrite(nodes, from, to, (part) => (isAll(part, kind) ? without(part, kind) : wrapped(without(part, kind), span)));
+  const toggle = (part) => (isAll(part, kind) ? without(part, kind) : wrapped(without(part, kind), span));
+  return rewrite(nodes, from, to, toggle);
 }
 
 /** An empty destination removes the link. */
 export function setLink(nodes, from, to, destination) {
   const span = { kind: "link", open: "[", close: `](${destination})` };
-  return rewrite(nodes, from, to, (part) => (destination ? wrapped(without(part, "link"), span) : without(part, "link")));
+  const relink = (part) => (destination ? wrapped(without(part, "link"), span) : without(part, "link"));
+  return rewrite(nodes, from, to, relink);
 }

@@ -9,7 +9,7 @@ const SHORTCUTS = { b: "bold", i: "italic", k: "link" };
 const STEPS = { Backspace: -1, Delete: 1, deleteContentBackward: -1, deleteContentForward: 1 };
 const IME_KEY = 229;
 
-/** A browser goes on in the span beside the caret. That suits only the rest of a word that is bold, code or the like. */
+/** A browser goes on in the span beside the caret. That suits only the rest of a word in emphasis or code. */
 function leavesSpan({ block, from, to }, text) {
   // A style that was just switched on has no markers yet, and lasts until it is switched off.
   if (from !== to || !block.field.querySelector("[data-kind]")) return false;

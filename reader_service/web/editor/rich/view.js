@@ -24,6 +24,8 @@ export async function createRichView(holder, layout, { words, service, onChange,
   const data = { blocks: blocks.map((block) => ({ type: "paragraph", data: block })) };
   const editor = new EditorJS({ holder, data, ...editorOptions(words, actions) });
   await editor.isReady;
+  // In a narrow pane Editor.js would move its buttons to the right, but there is room for them on the left.
+  holder.querySelector(".codex-editor").classList.remove("codex-editor--narrow");
 
   const sheet = new Sheet(editor, holder);
   const edges = isBlank ? { lead: "", tail: "\n" } : layout;
