@@ -13,6 +13,7 @@ from reader_service.documents.routes import document_routes
 from reader_service.drafts.desks import Desks
 from reader_service.drafts.routes import draft_routes, review_routes
 from reader_service.drafts.upload_routes import upload_routes
+from reader_service.editing.routes import editing_routes
 from reader_service.http.envelope import enveloped
 from reader_service.http.errors import error_handler
 from reader_service.http.gate import Gate
@@ -34,6 +35,7 @@ from reader_service.publishing.routes import publish_routes
 from reader_service.publishing.schedule import syncing_at_interval
 from reader_service.publishing.sync_routes import sync_routes
 from reader_service.publishing.worker import Worker
+from reader_service.web.desk_routes import desk_routes
 from reader_service.web.routes import error_page, web_routes
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.workspace import Workspace
@@ -47,6 +49,8 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
     library = Library(workspace.store(), workspace.publications(), Indexes(workspace.state / "cache"), config.limits)
     sign_ins, tokens, origin = SignIns(database), Tokens(database), Origin(config.service.url)
     desks = Desks(database, library, config)
+    previews = Previews(library, config, partial(published_vault, workspace))
+    desk_pages = partial(desk_routes, workspace, database, library, desks, previews)
     handle = error_handler(error_page(config.site))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files})
 
@@ -62,12 +66,13 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
             document_routes(library),
             draft_routes(desks, config.limits),
             review_routes(desks),
-            upload_routes(desks, library, config.limits),
-            preview_routes(Previews(library, config, partial(published_vault, workspace)), desks, config.limits),
+            upload_routes(desks, config.limits),
+            preview_routes(previews, desks, config.limits),
+            editing_routes(library, config.limits, partial(published_vault, workspace)),
             publish_routes(workspace, database, worker),
             sync_routes(workspace, database, worker),
             operation_routes(database),
-            web_routes(library, sign_ins, origin, config.site),
+            web_routes(library, desks, sign_ins, origin, config.site, desk_pages),
         ],
         lifespan=[background],
         middleware=[Gate(sign_ins, tokens, origin, library.view)],

@@ -18,10 +18,12 @@ from reader_service.drafts.schemas import (
     whole,
 )
 from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.http.openapi import refusing
 from site_builder.source.config import Limits
 
 _LONGEST_ESCAPE = len(r"\u0001")
 _OTHER_FIELDS_BYTES = 64 * 1024
+_REFUSALS = refusing("not_found", "draft_conflict", "operation_reused")
 
 Path = Annotated[str, QueryParameter(min_length=1, description="From the vault's root, with `.md`.")]
 AuthorId = Annotated[str | None, QueryParameter(description="For a publisher: the id of a submitted draft's author.")]
@@ -55,7 +57,12 @@ def draft_routes(desks: Desks, limits: Limits) -> Router:
         with desks.reading(_user_id(request)) as desk:
             return whole(desk.open(path), desk.originals)
 
-    @get("/draft/differences", sync_to_thread=True, summary="Compare a draft with its source")
+    @get(
+        "/draft/differences",
+        opt=Access.WRITE_OR_PUBLISH.rule,
+        sync_to_thread=True,
+        summary="Compare a draft with its source",
+    )
     def compare_draft(request: AnyRequest, path: Path, user: AuthorId = None) -> DraftDifferences:
         with desks.reading(_user_id(request)) as desk:
             return compare(reviews.visible_draft(desk, visitor_of(request), path, user), desk.originals)
@@ -93,7 +100,7 @@ def draft_routes(desks: Desks, limits: Limits) -> Router:
 
     reads = [read_draft, start_draft, compare_draft, list_drafts]
     writes = [save_draft, discard_draft, delete_note, rename_note, restore_note, supersede_note, submit_draft]
-    return Router(API, route_handlers=[*reads, *writes], opt=Access.WRITE.rule, tags=["Drafts"])
+    return Router(API, route_handlers=[*reads, *writes], opt=Access.WRITE.rule | _REFUSALS, tags=["Drafts"])
 
 
 def review_routes(desks: Desks) -> Router:
@@ -102,18 +109,12 @@ def review_routes(desks: Desks) -> Router:
         with desks.reading(_user_id(request)) as desk:
             return Submissions(reviews.queue(desk))
 
-    # A publisher need not hold `write`, which the routes under /draft ask for.
-    @get("/reviews/differences", sync_to_thread=True, summary="Compare a submitted draft with its source")
-    def compare_submitted(request: AnyRequest, path: Path, user: AuthorId = None) -> DraftDifferences:
-        with desks.reading(_user_id(request)) as desk:
-            return compare(reviews.visible_draft(desk, visitor_of(request), path, user), desk.originals)
-
     @post("/reviews/return", status_code=200, sync_to_thread=True, summary="Return a draft to its author")
     def return_draft(request: AnyRequest, data: JSONBody[Return]) -> DraftSummary:
         return desks.once(_user_id(request), reviews.send_back, data)
 
-    handlers = [list_reviews, compare_submitted, return_draft]
-    return Router(API, route_handlers=handlers, opt=Access.PUBLISH.rule, tags=["Reviews"])
+    handlers = [list_reviews, return_draft]
+    return Router(API, route_handlers=handlers, opt=Access.PUBLISH.rule | _REFUSALS, tags=["Reviews"])
 
 
 def _user_id(request: AnyRequest) -> str:

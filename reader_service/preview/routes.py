@@ -6,14 +6,13 @@ from msgspec import Meta, Struct
 
 from reader_service.documents.addresses import API
 from reader_service.drafts import reviews, rows
-from reader_service.drafts.attachment_files import is_named
 from reader_service.drafts.desks import Desks
 from reader_service.drafts.requests import NotePath
 from reader_service.drafts.routes import note_body_bytes
 from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.http.openapi import refusing
 from reader_service.preview.previews import Preview, Previews
 from site_builder.source.config import Limits
-from site_builder.source.encoding import decode
 
 
 class PreviewRequest(Struct, frozen=True):
@@ -36,9 +35,7 @@ def preview_routes(previews: Previews, desks: Desks, limits: Limits) -> Router:
             if data.user in (None, visitor.user.id):
                 uploads = rows.uploads_of(desk.connection, visitor.user.id)
             else:
-                draft = reviews.visible_draft(desk, visitor, data.path, data.user)
-                text = decode(draft.data).text
-                uploads = [u for u in rows.uploads_of(desk.connection, draft.user_id) if is_named(u.path, text)]
+                uploads = reviews.named_uploads(desk, reviews.visible_draft(desk, visitor, data.path, data.user))
         return previews.render(data.path, data.markdown, uploads)
 
-    return Router(API, route_handlers=[preview], opt=Access.WRITE.rule, tags=["Drafts"])
+    return Router(API, route_handlers=[preview], opt=Access.WRITE.rule | refusing("not_found"), tags=["Drafts"])

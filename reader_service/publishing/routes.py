@@ -7,8 +7,9 @@ from litestar.params import JSONBody, QueryParameter
 from reader_service.database.connection import Database
 from reader_service.documents.addresses import API
 from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.http.openapi import refusing
 from reader_service.operations.answers import OperationRecord
-from reader_service.operations.routes import STILL_PENDING, answer
+from reader_service.operations.routes import PUBLISH_REFUSALS, STILL_PENDING, answer
 from reader_service.publishing import audit
 from reader_service.publishing.dry_run import PublishPlan, dry_run
 from reader_service.publishing.requests import Choices, Publish, request_publish
@@ -27,7 +28,7 @@ def publish_routes(workspace: Workspace, database: Database, worker: Worker) -> 
 
     @post(
         "/publish",
-        opt=Access.PUBLISH.rule,
+        opt=Access.PUBLISH.rule | refusing("draft_conflict", *PUBLISH_REFUSALS),
         status_code=200,
         responses=STILL_PENDING,
         request_max_body_size=_BODY_BYTES,
@@ -40,7 +41,8 @@ def publish_routes(workspace: Workspace, database: Database, worker: Worker) -> 
 
     @post(
         "/publish/plan",
-        opt=Access.WRITE.rule,
+        opt=Access.WRITE_OR_PUBLISH.rule
+        | refusing("draft_conflict", "source_conflict", "decision_in_force", "validation_failed"),
         status_code=200,
         request_max_body_size=_BODY_BYTES,
         summary="What publishing drafts would do",

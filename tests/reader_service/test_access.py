@@ -9,6 +9,7 @@ from sqlalchemy import update
 from reader_service.app import create_routes
 from reader_service.database.tables import sign_ins
 from reader_service.http.access import Access
+from reader_service.identity.throttle import Throttle
 from reader_service.identity.tokens import Tokens
 from tests.reader_service.services import API, PASSWORD, serving
 from tests.workspaces import make_workspace
@@ -46,7 +47,7 @@ ROUTES = {
     f"GET {API}/draft": Row(Access.WRITE),
     f"DELETE {API}/draft": Row(Access.WRITE),
     f"GET {API}/draft/start": Row(Access.WRITE),
-    f"GET {API}/draft/differences": Row(Access.WRITE),
+    f"GET {API}/draft/differences": Row(Access.WRITE_OR_PUBLISH),
     f"GET {API}/drafts": Row(Access.WRITE),
     f"POST {API}/draft/delete": Row(Access.WRITE),
     f"POST {API}/draft/rename": Row(Access.WRITE),
@@ -55,12 +56,13 @@ ROUTES = {
     f"POST {API}/draft/submit": Row(Access.WRITE),
     f"POST {API}/upload": Row(Access.WRITE),
     f"POST {API}/preview": Row(Access.WRITE),
-    f"GET {API}/upload": Row(Access.WRITE),
+    f"POST {API}/blocks": Row(Access.WRITE),
+    f"POST {API}/completions": Row(Access.WRITE),
+    f"GET {API}/upload": Row(Access.WRITE_OR_PUBLISH),
     f"GET {API}/reviews": Row(Access.PUBLISH),
-    f"GET {API}/reviews/differences": Row(Access.PUBLISH),
     f"POST {API}/reviews/return": Row(Access.PUBLISH),
     f"POST {API}/publish": Row(Access.PUBLISH),
-    f"POST {API}/publish/plan": Row(Access.WRITE),
+    f"POST {API}/publish/plan": Row(Access.WRITE_OR_PUBLISH),
     f"GET {API}/audit": Row(Access.PUBLISH),
     f"GET {API}/operations/{{operation_id}}": Row(SIGNED_IN, status=403),
     f"GET {API}/sync": Row(Access.PUBLISH),
@@ -73,6 +75,15 @@ ROUTES = {
     "GET /workspace/tree": Row(READ),
     "GET /workspace": Row(OPEN, status=303),
     "GET /workspace/folders": Row(Access.WRITE),
+    "GET /workspace/drafts": Row(Access.WRITE),
+    "GET /workspace/deleted": Row(Access.WRITE),
+    "GET /workspace/attention": Row(Access.WRITE_OR_PUBLISH),
+    "GET /workspace/reviews": Row(Access.PUBLISH),
+    "GET /workspace/reviews/draft": Row(Access.PUBLISH),
+    "GET /workspace/working-copy": Row(Access.PUBLISH),
+    "GET /workspace/sync": Row(Access.PUBLISH),
+    "GET /workspace/audit": Row(Access.PUBLISH),
+    "GET /workspace/edit/{path}": Row(Access.WRITE),
     "GET /login": Row(OPEN),
     "POST /login": Row(OPEN, status=303, sends={"data": CREDENTIALS}),
     "GET /static/{fingerprint}/{name}": Row(OPEN),
@@ -137,7 +148,9 @@ def refusal_for(visitor, template):
 
 
 @pytest.mark.parametrize("visitor", LET_IN)
-def test_each_route_lets_in_only_those_whom_its_row_names(service, visitor):
+def test_each_route_lets_in_only_those_whom_its_row_names(service, visitor, monkeypatch):
+    # There are more routes than a revoked token has tries.
+    monkeypatch.setattr(Throttle, "count", lambda *_: None)
     values = {"path": PATH, "snapshot": service.snapshot_id, "attachment": sha256(PICTURE).hexdigest()}
     values |= {"fingerprint": "any", "name": "note.css", "operation_id": "any"}
     client = arrive(service, visitor)

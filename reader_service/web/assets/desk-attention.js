@@ -10,6 +10,6 @@ export async function showAttention() {
   for (const notice of document.querySelectorAll("[data-notice]")) notice.hidden = !awaiting[notice.dataset.notice];
 }
 
-showAttention();
+export const counted = showAttention();
 // A tab can stay open for days.
 document.addEventListener("visibilitychange", () => document.hidden || showAttention());

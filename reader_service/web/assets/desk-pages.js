@@ -1,5 +1,6 @@
 // The buttons of the desk's pages. After each, the list is fetched again.
 import { API, api } from "./api.js";
+import { counted } from "./desk-attention.js";
 import "./desk-changes.js";
 import { ask } from "./desk-dialog.js";
 import { write } from "./desk-drafts.js";
@@ -61,5 +62,7 @@ document.addEventListener("click", async ({ target }) => {
   refocus(action, item);
 });
 
-document.querySelector(".desk-rail [aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+// On a phone the links are one row that scrolls, and the counts widen it.
+const current = document.querySelector(".desk-rail [aria-current]");
+counted.then(() => (current.parentElement.scrollLeft = current.offsetLeft - (innerWidth - current.offsetWidth) / 2));
 if ((await resumePublish(() => {})) || isPending()) refresh().catch(complain);

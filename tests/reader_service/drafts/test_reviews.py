@@ -34,13 +34,13 @@ def test_only_publishers_see_a_draft_and_only_while_it_is_submitted(service, ann
 
     act(ann, "draft/submit", "a.md", 1, withdraw=True)
     assert queue(bo) == []
-    for route in "draft", "draft/differences", "reviews/differences":
+    for route in "draft", "draft/differences":
         assert get(bo, route, "a.md", user=author).status_code == 404
 
 
 def test_a_publisher_cannot_return_what_has_changed_since_they_looked(service, ann):
     bo, author = service.user("bo", "read", "publish"), id_of(ann)
-    assert get(bo, "reviews/differences", "a.md", user=author).json()["hunks"]
+    assert get(bo, "draft/differences", "a.md", user=author).json()["hunks"]
     save(ann, "a.md", "newer")
     assert queue(bo) == []
     assert act(bo, "reviews/return", "a.md", 1, user=author).json()["details"]["state"] == "gone"

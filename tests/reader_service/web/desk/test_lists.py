@@ -100,12 +100,13 @@ def test_a_file_in_conflict_shows_both_sides_and_cannot_be_chosen(team, visit):
 
 
 def test_a_failed_sync_is_announced_on_every_page_until_one_succeeds(team, visit):
-    commit(team.service.root, {"content/Home.md": "---\n: [\n---\n"})
+    manifest = "manifests/public-documents.json"
+    commit(team.service.root, {manifest: "{"})
     team.reviewer.post(f"{API}/sync")
     page = visit(team.reviewer, DOCS)
     page.get_by_role("link", name="See how to mend it").click()
-    expect(page.locator(".desk-problems .error").first).to_contain_text("content/Home.md")
-    commit(team.service.root, {"content/Home.md": "Mended\n"})
+    expect(page.locator(".desk-problems .error").first).to_contain_text(manifest)
+    commit(team.service.root, {manifest: {"version": 1, "documents": ["Home.md"]}})
     press(page, "Sync now")
     expect(page.locator(".desk-status")).to_contain_text("succeeded", timeout=PATIENCE_MS)
     expect(page.get_by_role("link", name="See how to mend it")).to_be_hidden()
