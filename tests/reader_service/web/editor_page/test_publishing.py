@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from playwright.sync_api import expect
 
@@ -116,6 +118,21 @@ def test_a_writer_submits_withdraws_and_reads_the_publishers_note(service, arriv
     [item] = publisher.get(f"{API}/reviews").json()["items"]
     assert item["review_note"] == "Please look"
     back = {"user": item["author"]["id"], "path": "Plan.md", "draft_revision": item["draft_revision"], "note": "Why?"}
-    publisher.post(f"{API}/reviews/return", json=back | {"operation_id": "00000000-0000-4000-8000-000000000000"})
+    publisher.post(f"{API}/reviews/return", json=back | {"operation_id": str(uuid4())})
     bo.edit("Plan.md")
     expect(notices).to_contain_text("returned this draft: Why?")
+
+
+def test_the_editor_says_what_a_draft_is_and_which_file_a_pointer_page_edits(serve, arrive):
+    notes = NOTES | {"Tour.md": "---\ntype: pointer\nsource: ../TOUR.md\n---\n", "../TOUR.md": "A tour.\n"}
+    nothing, everything = {"documents": []}, {"documents": ["**/*.md"], "sources": ["TOUR.md"]}
+    service = serve(notes, public=nothing, internal=everything)
+    ada = arrive(service, "ada").edit("Tour.md")
+    expect(ada.page.locator(".editor")).to_contain_text("This page shows the file TOUR.md")
+    deletion = {"operation_id": str(uuid4()), "path": "Plan.md", "draft_revision": 0}
+    service.sign_in("ada").post(f"{API}/draft/delete", json=deletion)
+    notices = ada.edit("Plan.md").page.locator(".editor-notices")
+    expect(notices).to_contain_text("deletes the page")
+    ada.press("Keep the page")
+    expect(notices).to_be_empty()
+    assert ada.draft("Plan.md")["action"] == "edit"
