@@ -124,9 +124,9 @@ def _status_pages(workspace: Workspace, database: Database, sections: _Sections)
 
     @get("/sync", sync_to_thread=True)
     def sync_page(request: AnyRequest) -> Response[str]:
-        status = read_status(workspace)
-        moments = {"finished_at": _moment(status.finished_at), "succeeded_at": _moment(status.succeeded_at)}
-        return sections.show(request, "sync", status=status, held=is_held(workspace), **moments)
+        status, held = read_status(workspace), is_held(workspace)
+        finished, succeeded = _moment(status.finished_at), _moment(status.succeeded_at)
+        return sections.show(request, "sync", status=status, held=held, finished_at=finished, succeeded_at=succeeded)
 
     @get("/audit", sync_to_thread=True)
     def audit_page(request: AnyRequest, cursor: Cursor = None) -> Response[str]:
