@@ -20,8 +20,10 @@ const COLOURS = HighlightStyle.define([
   { tag: [tags.monospace, tags.propertyName], color: "var(--note-cyan)" },
   { tag: [tags.processingInstruction, tags.meta, tags.comment, tags.contentSeparator], color: "var(--note-muted)" },
 ]);
+// Unlike the default for Enter, it does not indent. Nor does it check that it may write.
+const newLine = (view) => view.state.readOnly || insertNewline(view);
 const KEYS = [
-  { key: "Enter", run: insertNewline, shift: insertNewline },
+  { key: "Enter", run: newLine, shift: newLine },
   { key: "Tab", run: acceptCompletion },
   ...defaultKeymap,
   ...historyKeymap,
