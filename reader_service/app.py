@@ -7,6 +7,9 @@ from functools import partial
 from litestar import Litestar
 from litestar.types import ASGIApp
 
+from reader_service.agents.answers import Answers
+from reader_service.agents.mcp_routes import McpEndpoint
+from reader_service.agents.routes import agent_routes
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
 from reader_service.documents.routes import document_routes
@@ -20,7 +23,7 @@ from reader_service.http.gate import Gate
 from reader_service.http.health import health_routes
 from reader_service.http.openapi import openapi_config
 from reader_service.http.origin import Origin
-from reader_service.identity.routes import identity_routes
+from reader_service.identity.routes import identity_routes, token_routes
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.tokens import Tokens
 from reader_service.operations.routes import operation_routes
@@ -47,7 +50,9 @@ _REQUEST_BYTES = 64 * 1024
 def create_routes(workspace: Workspace, database: Database) -> Litestar:
     config = workspace.config
     library = Library(workspace.store(), workspace.publications(), Indexes(workspace.state / "cache"), config.limits)
-    sign_ins, tokens, origin = SignIns(database), Tokens(database), Origin(config.service.url)
+    sign_ins, tokens = SignIns(database), Tokens(database, config.service.token_requests_per_minute)
+    answers, origin = Answers(library), Origin(config.service.url)
+    mcp = McpEndpoint(answers, origin, _REQUEST_BYTES)
     desks = Desks(database, library, config)
     previews = Previews(library, config, partial(published_vault, workspace))
     desk_pages = partial(desk_routes, workspace, database, library, desks, previews)
@@ -63,7 +68,10 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
         route_handlers=[
             health_routes(database, library.view),
             identity_routes(sign_ins, origin),
-            document_routes(library),
+            token_routes(tokens),
+            document_routes(answers),
+            agent_routes(answers),
+            mcp.routes(),
             draft_routes(desks, config.limits),
             review_routes(desks),
             upload_routes(desks, config.limits),
@@ -74,7 +82,7 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
             operation_routes(database),
             web_routes(library, desks, sign_ins, origin, config.site, desk_pages),
         ],
-        lifespan=[background],
+        lifespan=[background, mcp.running],
         middleware=[Gate(sign_ins, tokens, origin, library.view)],
         exception_handlers={Exception: handle, 500: handle},
         openapi_config=openapi_config(),

@@ -98,7 +98,10 @@ def _first_sync(workspace: Workspace) -> None:
 
 
 def _log_to_stderr() -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z", level=logging.WARNING)
+    logging.basicConfig(
+        format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z", level=logging.WARNING, force=True
+    )
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)  # It quotes bad requests.
     logging.getLogger("reader_service").setLevel(logging.INFO)
 
 

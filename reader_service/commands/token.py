@@ -1,17 +1,16 @@
-from datetime import UTC, datetime
-
 from cyclopts import App
 
 from reader_service.commands.database import current_database
 from reader_service.identity.accounts import Accounts
 from reader_service.identity.tokens import Token, Tokens
+from site_builder.cli.durations import Duration
 from site_builder.cli.output import JsonFlag, counted, report, say, show
 
 token = App(help="Manage the read-only tokens with which agents act for a user.")
 
 
 @token.command
-def create(name: str, /, *, label: str = "") -> None:
+def create(name: str, /, *, label: str = "", expires: Duration = None) -> None:
     """Print a new token for a user. It is shown this once.
 
     Parameters
@@ -20,10 +19,12 @@ def create(name: str, /, *, label: str = "") -> None:
         The user. The token reads only while they have `read`.
     label
         What it is for.
+    expires
+        After how long it stops working, such as 90d or 12h. By default, never.
     """
     with current_database() as database:
         user = Accounts(database).named(name)
-        created, secret = Tokens(database).create(user, label)
+        created, secret = Tokens(database).create(user, label, expires)
     show(secret)
     say(f"This is token {created.id} of {user.name}. It cannot be shown again.")
     if "read" not in user.grants:
@@ -54,5 +55,8 @@ def revoke(which: str, /) -> None:
 
 
 def _row(listed: Token) -> str:
-    created = datetime.fromtimestamp(listed.created_at, UTC)
-    return f"{listed.id}  {listed.user}  created {created:%Y-%m-%d}  {listed.label}".rstrip()
+    ends = f"{'expired' if listed.expired else 'expires'} {listed.expires_at:%Y-%m-%d}" if listed.expires_at else ""
+    used = f"last used {listed.last_used_at:%Y-%m-%d %H:%M} UTC" if listed.last_used_at else "never used"
+    return "  ".join(
+        filter(None, (listed.id, listed.user, f"created {listed.created_at:%Y-%m-%d}", ends, used, listed.label))
+    )

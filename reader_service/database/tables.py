@@ -48,6 +48,8 @@ tokens = Table(
     Column("user_id", String(32), ForeignKey("users.id"), nullable=False, index=True),
     Column("label", Text, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("expires_at", Double),
+    Column("last_used_at", Double),
 )
 
 drafts = Table(

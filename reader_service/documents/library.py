@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Container
 from functools import lru_cache
+from typing import NamedTuple
 
 from reader_service.documents.sources import Sources
 from reader_service.documents.view import Shelf, View
@@ -17,9 +18,17 @@ from site_builder.source.config import Limits
 _OPEN_SNAPSHOTS = 8
 
 
+class Choice(NamedTuple):
+    """The ids of three snapshots, as of one moment."""
+
+    wanted: str
+    served: str
+    newest: str
+
+
 class Library:
     def __init__(self, store: Store, publications: Publications, indexes: Indexes, limits: Limits) -> None:
-        self.store, self._publications, self._indexes, self._limits = store, publications, indexes, limits
+        self.store, self.publications, self._indexes, self._limits = store, publications, indexes, limits
         self.sources = Sources(store)
         self.open = lru_cache(_OPEN_SNAPSHOTS)(store.open)
         self._shelf = lru_cache(_OPEN_SNAPSHOTS)(self._make_shelf)
@@ -28,20 +37,24 @@ class Library:
         self._opening = threading.Lock()
 
     def published(self) -> Published:
-        if (published := self._publications.current()) is None:
+        if (published := self.publications.current()) is None:
             raise ServiceError("unavailable", "Nothing is published yet. An operator can run `pressmark sync`.")
         return published
 
     def view(self, snapshot_id: str | None = None, *, history: bool = False) -> View:
         """That snapshot or an error; without an id, the one that is served."""
+        choice = self.choose(snapshot_id)
+        self.store.require(choice.wanted)  # Or memory would hide its loss until the next start.
+        with self._opening:
+            shelf = self._shelf(choice.wanted, choice.newest)
+        return View(shelf, history, pinned=snapshot_id is not None, served=choice.wanted == choice.served)
+
+    def choose(self, snapshot_id: str | None) -> Choice:
         published = self.published()
         wanted = published.internal if snapshot_id is None else snapshot_id
         if wanted != published.internal and all(entry.internal != wanted for entry in self.log(published)):
             raise ServiceError("not_found", "No such snapshot was published, or it has been pruned.")
-        self.store.require(wanted)  # Or memory would hide its loss until the next start.
-        with self._opening:
-            shelf = self._shelf(wanted, published.newest.internal)
-        return View(shelf, history, pinned=snapshot_id is not None, served=wanted == published.internal)
+        return Choice(wanted, published.internal, published.newest.internal)
 
     def search(self, view: View, query: str, among: Container[str], limit: int) -> list[Hit]:
         """`among` holds the paths that may be found: the view's, or some of them."""
@@ -53,7 +66,7 @@ class Library:
             raise ServiceError("invalid", f"The query is over the limit of {most:,} characters. Shorten it.")
 
     def _read_log(self, published: Published) -> tuple[Publication, ...]:
-        return tuple(self._publications.log(published))
+        return tuple(self.publications.log(published))
 
     def _make_shelf(self, snapshot_id: str, newest_id: str) -> Shelf:
         snapshot, newest = self.open(snapshot_id), self.open(newest_id)

@@ -4,11 +4,11 @@ from litestar import Response, Router, get
 from litestar.openapi import ResponseSpec
 from litestar.params import QueryParameter
 
+from reader_service.agents.answers import DEFAULT_HITS, Answers
 from reader_service.documents import catalogue
 from reader_service.documents.addresses import API
 from reader_service.documents.differences import differences
 from reader_service.documents.downloads import attachment_response, raw_response
-from reader_service.documents.library import Library
 from reader_service.documents.raw import raw
 from reader_service.documents.recent_objects import RecentObjects
 from reader_service.documents.schemas import Catalogue, Differences, Hits, Versions, WholeDocument
@@ -16,7 +16,6 @@ from reader_service.documents.versions import versions_in
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.errors import Problem
 
-_DEFAULT_HITS = 20
 _RANGES = {
     206: ResponseSpec(bytes, generate_examples=False, media_type="*/*", description="The bytes that `Range` asks for"),
     416: ResponseSpec(Problem, generate_examples=False, description="The range is outside the attachment"),
@@ -34,7 +33,8 @@ Query = Annotated[str, QueryParameter(description="Plain text. It has no syntax.
 Since = Annotated[str, QueryParameter(min_length=1, description="The snapshot to compare with.")]
 
 
-def document_routes(library: Library) -> Router:
+def document_routes(answers: Answers) -> Router:
+    library = answers.library
     recent = RecentObjects(library.store.read)
 
     @get("/", sync_to_thread=True, summary="List documents")
@@ -47,8 +47,7 @@ def document_routes(library: Library) -> Router:
         snapshot: SnapshotId = None,
         history: History = False,
     ) -> Catalogue:
-        filters = catalogue.Filters(type, status, tag, history)
-        return Catalogue.of(catalogue.page(library, filters, snapshot, cursor, limit))
+        return answers.list(catalogue.Filters(type, status, tag, history), snapshot, cursor, limit)
 
     @get("/document", sync_to_thread=True, summary="Read a document")
     def read_document(path: Path, snapshot: SnapshotId = None, history: History = False) -> WholeDocument:
@@ -75,14 +74,11 @@ def document_routes(library: Library) -> Router:
         type: Filter = "",
         status: Filter = "",
         tag: Filter = "",
-        limit: Limit = _DEFAULT_HITS,
+        limit: Limit = DEFAULT_HITS,
         snapshot: SnapshotId = None,
         history: History = False,
     ) -> Hits:
-        library.check_query(q)  # An invalid request is refused before an unknown snapshot is.
-        view = library.view(snapshot, history=history)
-        among = {document.path for document in catalogue.matching(view, type, status, tag)}
-        return Hits(view.snapshot.id, library.search(view, q, among, limit))
+        return answers.search(q, catalogue.Filters(type, status, tag, history), snapshot, limit)
 
     @get("/versions", sync_to_thread=True, summary="List a document's published versions")
     def list_versions(path: Path, snapshot: SnapshotId = None, history: History = False) -> Versions:

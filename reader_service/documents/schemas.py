@@ -1,3 +1,5 @@
+from typing import Any
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -21,22 +23,32 @@ class Item(Struct):
     source_sha256: str
     tags: tuple[str, ...]
     public: bool
+    superseded: bool
+    superseded_by: list[str]
+    citation: str
 
 
-def item(document: Document) -> Item:
-    return Item(*(getattr(document, name) for name in Item.__struct_fields__))
+def item(view: View, document: Document, anchor: str = "") -> Item:
+    derived: dict[str, Any] = {
+        "superseded_by": view.successors_if_superseded(document),
+        "citation": citation(view, document.path, anchor),
+    }
+    return Item(
+        **{name: derived[name] if name in derived else getattr(document, name) for name in Item.__struct_fields__}
+    )
 
 
 class Catalogue(Struct):
     snapshot_id: str
     revision: str | None
+    working_draft: bool
     items: list[Item]
     next_cursor: str | None
 
     @classmethod
     def of(cls, page: Page) -> "Catalogue":
-        snapshot = page.view.snapshot
-        return cls(snapshot.id, snapshot.manifest.revision, list(map(item, page.documents)), page.next_cursor)
+        snapshot, items = page.view.snapshot, [item(page.view, document) for document in page.documents]
+        return cls(snapshot.id, snapshot.manifest.revision, snapshot.manifest.working_draft, items, page.next_cursor)
 
 
 class TocEntry(Struct):
@@ -53,33 +65,51 @@ class AttachmentItem(Struct):
 class WholeDocument(Item):
     snapshot_id: str
     revision: str | None
-    citation: str
     html: str
     toc: list[TocEntry]
     related: list[Item]
     backlinks: list[Item]
-    superseded_by: list[str]
     attachments: list[AttachmentItem]
 
     @classmethod
     def of(cls, view: View, document: Document) -> "WholeDocument":
         return cls(
-            **asdict(item(document)),
+            **asdict(item(view, document)),
             snapshot_id=view.snapshot.id,
             revision=view.snapshot.manifest.revision,
-            citation=citation(view, document.path),
             html=body_html(view, document),
             toc=[TocEntry(section.anchor, section.title, section.level) for section in document.sections],
-            related=list(map(item, view.among(document.related))),
-            backlinks=list(map(item, view.backlinks(document))),
-            superseded_by=view.successors(document),
+            related=[item(view, other) for other in view.among(document.related)],
+            backlinks=[item(view, other) for other in view.backlinks(document)],
             attachments=[AttachmentItem(found.sha256, found.path) for found in view.attachments(document)],
         )
 
 
+class Found(Hit, frozen=True):
+    status: str
+    superseded: bool
+    superseded_by: list[str]
+    citation: str
+
+
 class Hits(Struct):
     snapshot_id: str
-    items: list[Hit]
+    working_draft: bool
+    items: list[Found]
+
+    @classmethod
+    def of(cls, view: View, hits: list[Hit]) -> "Hits":
+        def found(hit: Hit) -> Found:
+            document = view.documents[hit.path]
+            return Found(
+                **asdict(hit),
+                status=document.status,
+                superseded=document.superseded,
+                superseded_by=view.successors_if_superseded(document),
+                citation=citation(view, hit.path, hit.anchor),
+            )
+
+        return cls(view.snapshot.id, view.snapshot.manifest.working_draft, list(map(found, hits)))
 
 
 class Versions(Struct):

@@ -84,6 +84,10 @@ class View:
         named = (path for path in document.superseded_by if path in self.whole.documents)
         return list(dict.fromkeys([*named, *claiming]))
 
+    def successors_if_superseded(self, document: Document) -> list[str]:
+        """A proposal may claim to supersede a document that is still in force."""
+        return self.successors(document) if document.superseded else []
+
     def backlinks(self, document: Document) -> list[Document]:
         return self.among(self.snapshot.backlinks.get(document.path, ()))
 

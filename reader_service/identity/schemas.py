@@ -5,6 +5,7 @@ from msgspec import Meta, Struct
 from reader_service.identity.accounts import LONGEST_PASSWORD
 from reader_service.identity.model import Grant, Visitor
 from reader_service.identity.secrets import csrf_token
+from reader_service.identity.tokens import LONGEST_LIFE, Token
 
 
 class Credentials(Struct):
@@ -27,3 +28,17 @@ class Session(Struct):
         assert visitor.sign_in
         user = visitor.user
         return cls(SessionUser(user.id, user.name, list(user.grants)), csrf_token(visitor.sign_in))
+
+
+class NewToken(Struct):
+    label: Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")] = ""
+    expires_in_days: Annotated[int, Meta(ge=1, le=LONGEST_LIFE.days)] | None = None
+
+
+class CreatedToken(Struct):
+    token: Token
+    secret: str
+
+
+class OwnTokens(Struct):
+    items: list[Token]

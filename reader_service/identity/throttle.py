@@ -24,7 +24,7 @@ class Throttle:
                 events.popleft()
             if len(events) >= self._most:
                 wait = max(1, math.ceil(events[0] + self._seconds - now))
-                raise ServiceError("rate_limited", f"Too many attempts. Try again in {wait} seconds.", retry_after=wait)
+                raise ServiceError("rate_limited", f"Too many requests. Try again in {wait} seconds.", retry_after=wait)
             events.append(now)
             self._events.pop(key, None)
             self._events[key] = events  # Last, so that the keys stay in the order of their newest event.

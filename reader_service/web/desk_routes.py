@@ -1,4 +1,4 @@
-"""The pages of writers and publishers. Each is a list that a script fetches again, as a `part`, after a change."""
+"""The pages of one's own work. Each is a list that a script fetches again, as a `part`, after a change."""
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -17,6 +17,7 @@ from reader_service.drafts.comparison import compare
 from reader_service.drafts.desks import Desks
 from reader_service.drafts.schemas import summary
 from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.identity.tokens import Tokens
 from reader_service.preview.previews import Previews
 from reader_service.publishing import audit
 from reader_service.publishing.local_web import list_changes
@@ -59,6 +60,7 @@ def desk_routes(
     routers = [
         _writer_pages(library, desks, sections),
         _review_pages(desks, previews, sections),
+        _token_page(Tokens(database), sections),
         _status_pages(workspace, database, sections),
     ]
     return Router("/workspace", route_handlers=routers)
@@ -102,6 +104,14 @@ def _review_pages(desks: Desks, previews: Previews, sections: _Sections) -> Rout
         return sections.respond(request, "reviews", replace(page, policy=DIAGRAM_POLICY))
 
     return Router("/reviews", route_handlers=[queue_page, review_page], opt=Access.PUBLISH.rule)
+
+
+def _token_page(tokens: Tokens, sections: _Sections) -> Router:
+    @get("/", sync_to_thread=True)
+    def tokens_page(request: AnyRequest) -> Response[str]:
+        return sections.show(request, "tokens", tokens=tokens.all(visitor_of(request).user))
+
+    return Router("/tokens", route_handlers=[tokens_page], opt=Access.SIGNED_IN.rule)
 
 
 def _status_pages(workspace: Workspace, database: Database, sections: _Sections) -> Router:

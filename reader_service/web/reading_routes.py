@@ -9,6 +9,8 @@ from litestar import Response, Router, get
 from litestar.params import FromPath, FromQuery, QueryParameter
 from msgspec.structs import asdict
 
+from reader_service.agents.lookup import document_named
+from reader_service.agents.plain_text import page_markdown
 from reader_service.documents.addresses import PAGES, page_url, with_query
 from reader_service.documents.library import Library
 from reader_service.documents.view import View
@@ -21,7 +23,7 @@ from reader_service.web.memory import Memories
 from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer, html_response, redirect
 from site_builder.snapshot.model import Document
 
-Tab = Annotated[Literal["text", "raw", "versions", "differences"], QueryParameter(name="view")]
+Tab = Annotated[Literal["text", "raw", "versions", "differences", "markdown"], QueryParameter(name="view")]
 Place = Annotated[int, QueryParameter(ge=0)]
 PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
 
@@ -85,6 +87,9 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         language, writes = renderer.language(request), visitor_of(request).may("write")
         if writes and tab == "versions" and not view.whole.find(note):
             return redirect(f"/workspace/deleted?path={quote(path)}")
+        if tab == "markdown" or (tab == "text" and _prefers_markdown(request)):
+            markdown = page_markdown(view, document_named(view, note))
+            return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot.id})
         document = view.document(note)
         pages = DocumentPages(renderer, language, origin.of(request), view, memory.folders, document, writes)
         key = (document.path, tab, language, pages.origin, view.pinned, view.served, writes)
@@ -120,6 +125,11 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         return memories.of(library.view().shelf).folders.paths()
 
     return Router("/", route_handlers=[home, catalogue_page, document_page, tree_stretch, folder_paths])
+
+
+def _prefers_markdown(request: AnyRequest) -> bool:
+    accepted = request.headers.get("accept", "")
+    return "text/markdown" in accepted or (visitor_of(request).sign_in is None and "text/html" not in accepted)
 
 
 def _switch_url(view: View, document: Document | None, query: Mapping[str, str]) -> str:

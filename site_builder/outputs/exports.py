@@ -49,9 +49,9 @@ def llms_index(snapshot: Snapshot, plan: UrlPlan) -> str:
     sections: dict[str, list[str]] = {}
     for document in current_documents(snapshot):
         folder = document.path.rpartition("/")[0]
-        summary = f": {_text(document.summary)}" if document.summary else ""
-        sections.setdefault(folder, []).append(f"- [{_text(document.title)}]({plan.files[document.path]}){summary}")
-    lists = (f"## {_text(folder) or 'Pages'}\n\n" + "\n".join(lines) for folder, lines in sections.items())
+        summary = f": {link_text(document.summary)}" if document.summary else ""
+        sections.setdefault(folder, []).append(f"- [{link_text(document.title)}]({plan.files[document.path]}){summary}")
+    lists = (f"## {link_text(folder) or 'Pages'}\n\n" + "\n".join(lines) for folder, lines in sections.items())
     return "\n\n".join([_introduction(snapshot.manifest.site), *lists]) + "\n"
 
 
@@ -62,9 +62,9 @@ def llms_full(snapshot: Snapshot, plan: UrlPlan) -> str:
     parts = [_introduction(snapshot.manifest.site)]
     labels: set[str] = set()
     for document in current_documents(snapshot):
-        parts += ["---", f"Source: [{_text(document.path)}]({plan.files[document.path]})"]
+        parts += ["---", f"Source: [{link_text(document.path)}]({plan.files[document.path]})"]
         if not document.starts_with_title:
-            parts.append(f"# {_text(document.title)}")
+            parts.append(f"# {link_text(document.title)}")
         body = relink_markdown(snapshot.markdown(document), url_of).strip("\n")
         parts.append(with_unused_labels(body, labels))
     return "\n\n".join(parts) + "\n"
@@ -104,9 +104,9 @@ def _yaml(values: object, *, sort: bool) -> str:
 
 
 def _introduction(site: SiteSettings) -> str:
-    return f"# {_text(site.name)}\n\n> {_text(site.description or f'The published pages of {site.name}, as Markdown.')}"
+    return f"# {link_text(site.name)}\n\n> {link_text(site.description or f'The published pages of {site.name}, as Markdown.')}"
 
 
-def _text(text: str) -> str:
+def link_text(text: str) -> str:
     """On one line, and safe inside a Markdown link."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -28,8 +28,8 @@ Positive = Annotated[int, Meta(ge=1)]
 
 _WEB_ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::[0-9]{1,5})?(?:/[^\s?#<>\"\\]*)?")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
-_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhd]?)")
-_UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 24 * 3600}
+_DURATION = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([smhdw]?)")
+_UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
 _LONGEST_SECONDS = 7 * _UNIT_SECONDS["d"]
 _NO_BRANCH = re.compile(r"^[-+/]|(?:^|/)\.|[\x00-\x20\x7f~^:?*\[\\]|\.\.|//|@\{|[./]$|\.lock(?:/|$)|^(?:HEAD|@)$")
 
@@ -79,6 +79,7 @@ class Limits(Table, frozen=True):
 class Service(Table, frozen=True):
     url: str = ""
     trusted_proxies: tuple[str, ...] = ()
+    token_requests_per_minute: Positive = 600
 
 
 class Sync(Table, frozen=True):

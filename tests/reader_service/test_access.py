@@ -36,6 +36,15 @@ ROUTES = {
     "POST /api/identity/login": Row(OPEN, sends={"json": CREDENTIALS}),
     "GET /api/identity/session": Row(SIGNED_IN),
     "POST /api/identity/logout": Row(SIGNED_IN, status=204),
+    "GET /api/identity/tokens": Row(SIGNED_IN),
+    "POST /api/identity/tokens": Row(SIGNED_IN, status=201, sends={"json": {}}),
+    "DELETE /api/identity/tokens/{token_id}": Row(SIGNED_IN, status=404),
+    "GET /workspace/tokens": Row(SIGNED_IN),
+    "POST /mcp": Row(READ, sends={"json": {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}}),
+    "GET /workspace/docs/llms.txt": Row(READ),
+    f"GET {API}/read": Row(READ, "path={path}"),
+    f"GET {API}/changes": Row(READ, "since={snapshot}"),
+    f"GET {API}/cite": Row(READ, "url=/workspace/docs/{path}%3Fsnapshot={snapshot}"),
     f"GET {API}": Row(READ),
     f"GET {API}/document": Row(READ, "path={path}"),
     f"GET {API}/raw": Row(READ, "path={path}"),
@@ -144,7 +153,7 @@ def registered(service):
 def refusal_for(visitor, template):
     if visitor not in UNKNOWN:
         return 403, "forbidden"
-    return (401, "unauthenticated") if template.startswith("/api/") or "token" in visitor else (303, None)
+    return (401, "unauthenticated") if template.startswith(("/api/", "/mcp")) or "token" in visitor else (303, None)
 
 
 @pytest.mark.parametrize("visitor", LET_IN)

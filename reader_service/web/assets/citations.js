@@ -1,18 +1,6 @@
 // Copies the citation of the page, or of one of its headings.
+import { copy } from "./clipboard.js";
 import { toast } from "./toast.js";
-
-async function copy(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  // Pages served over plain HTTP have no clipboard API.
-  const fill = (event) => {
-    event.clipboardData.setData("text/plain", text);
-    event.preventDefault();
-  };
-  document.addEventListener("copy", fill);
-  const copied = document.execCommand("copy");
-  document.removeEventListener("copy", fill);
-  if (!copied) throw new Error("The browser refused to copy.");
-}
 
 function offerCitations(link) {
   const words = link.dataset;

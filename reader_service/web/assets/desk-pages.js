@@ -5,6 +5,7 @@ import "./desk-changes.js";
 import { ask } from "./desk-dialog.js";
 import { write } from "./desk-drafts.js";
 import { chosen, isPending, itemOf, refresh } from "./desk-list.js";
+import { createToken, revokeToken } from "./desk-tokens.js";
 import { explain, say } from "./desk-words.js";
 import { confirmAndPublish, resumePublish } from "./publish-dialog.js";
 import { toast } from "./toast.js";
@@ -15,6 +16,8 @@ const TO_QUEUE = Symbol("to the queue");
 /** Each gives what to tell the user, if anything, or TO_QUEUE. */
 const ACTIONS = {
   refresh: () => {},
+  createToken,
+  revokeToken,
   publish: async (draft) => void (await confirmAndPublish({ drafts: [draft] })),
   publishChosen: async () => void (await confirmAndPublish({ drafts: chosen() })),
   publishFiles: async () => void (await confirmAndPublish({ files: chosen() })),

@@ -1,14 +1,12 @@
-import re
-from collections.abc import Sequence
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import App, Parameter, Token, validators
+from cyclopts import App, Parameter, validators
 from msgspec.structs import asdict
 
 from site_builder.building.export_folder import export_snapshot
 from site_builder.cli.context import current_workspace, locked_workspace, starting_folder
+from site_builder.cli.durations import Duration
 from site_builder.cli.output import JsonFlag, counted, progress_bar, report, say, show
 from site_builder.diagnostics import Refused, in_order
 from site_builder.snapshot.diff import compare
@@ -25,8 +23,6 @@ snapshot = App(
     Name a snapshot by its id, by the start of it, as `public` or `internal` for the last one built, or as `published`
     for the one that is served."""
 )
-
-_AGE_UNITS = {"h": "hours", "d": "days", "w": "weeks"}
 
 
 @snapshot.command(name="list")
@@ -140,17 +136,11 @@ def release(*, json: JsonFlag = False) -> None:
         show(f"Serving {short(published.internal)}. Publishing is not held.")
 
 
-def _age(_: object, tokens: Sequence[Token]) -> timedelta:
-    if (match := re.fullmatch(r"([0-9]{1,5})([hdw])", tokens[0].value)) is None:
-        raise ValueError("Give hours, days or weeks, such as 12h, 30d or 8w.")
-    return timedelta(**{_AGE_UNITS[match[2]]: int(match[1])})
-
-
 @snapshot.command
 def prune(
     *,
     keep: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
-    older_than: Annotated[timedelta | None, Parameter(converter=_age)] = None,
+    older_than: Duration = None,
     dry_run: bool = False,
     json: JsonFlag = False,
 ) -> None:
