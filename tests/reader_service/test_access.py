@@ -161,7 +161,7 @@ def test_each_route_lets_in_only_those_whom_its_row_names(service, visitor, monk
     # There are more routes than a revoked token has tries.
     monkeypatch.setattr(Throttle, "count", lambda *_: None)
     values = {"path": PATH, "snapshot": service.snapshot_id, "attachment": sha256(PICTURE).hexdigest()}
-    values |= {"fingerprint": "any", "name": "note.css", "operation_id": "any"}
+    values |= {"fingerprint": "any", "name": "note.css", "operation_id": "any", "token_id": "any"}
     client = arrive(service, visitor)
     for method, template, row in registered(service):
         url = f"{template}?{row.query}".rstrip("?").format(**values)
