@@ -1,11 +1,15 @@
 """The five questions. Routes, MCP tools and commands only carry them here and the answers back."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from reader_service.agents import changes, citations, reading
+from reader_service.agents.renames import Renames
 from reader_service.documents import catalogue
 from reader_service.documents.library import Library
 from reader_service.documents.schemas import Catalogue, Hits
+from reader_service.documents.view import View
 from reader_service.errors import ServiceError
 
 DEFAULT_HITS = 20
@@ -44,7 +48,16 @@ class Answers:
     def check_citation(self, url: str, snapshot: str | None = None) -> citations.Verdict:
         cited = citations.Cited.parse(url)
         old, new = (self.library.view(named, history=True) for named in (cited.snapshot_id, snapshot))
-        return citations.check(cited, old, new)
+        return citations.check(cited, old, new, Renames(old, new, self._between(old, new)))
+
+    def _between(self, old: View, new: View) -> Sequence[Callable[[], View]]:
+        """The snapshots that were published after the one and before the other."""
+        published = self.library.publications.current()
+        ids = [entry.internal for entry in self.library.log(published)] if published else []
+        if old.snapshot.id not in ids or new.snapshot.id not in ids:
+            return ()
+        between = ids[ids.index(old.snapshot.id) + 1 : ids.index(new.snapshot.id)]
+        return [partial(self.library.view, name, history=True) for name in between]
 
 
 def _checked(limit: int) -> int:

@@ -1,5 +1,6 @@
 """Whether what a citation names still holds."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -38,6 +39,9 @@ class Cited(Struct, frozen=True):
         snapshots = parse_qs(parts.query).get("snapshot", [])
         if not path or len(snapshots) != 1:
             raise ServiceError("invalid", f"This is not a citation, which reads {PAGES}/PATH?snapshot=ID#ANCHOR.")
+        # Commands also take a name such as `published`, under which a citation would hold for ever.
+        if not re.fullmatch("[0-9a-f]{64}", snapshots[0]):
+            raise ServiceError("not_found", "No snapshot has this id. A citation needs all 64 hex digits of one.")
         return cls(snapshots[0], unquote(path), unquote(parts.fragment))
 
 
@@ -66,7 +70,7 @@ class _Place(NamedTuple):
     text: str
 
 
-def check(cited: Cited, old: View, new: View) -> Verdict:
+def check(cited: Cited, old: View, new: View, renames: Renames) -> Verdict:
     """Both views are in history mode."""
     verdict = Verdict(
         state="gone", cited=cited, snapshot_id=new.snapshot.id, working_draft=new.snapshot.manifest.working_draft
@@ -74,8 +78,8 @@ def check(cited: Cited, old: View, new: View) -> Verdict:
     if cited.path in old.snapshot.documents and cited.path not in old.documents:
         return verdict  # Withdrawn, so nothing more may be said of it.
     document = document_named(old, cited.path)
-    search = _Search(old, new, Renames(old, new), document, anchor_named(document, cited.anchor))
-    before, later = search.cited(), search.renames.follow(document.path)
+    search = _Search(old, new, renames, document, anchor_named(document, cited.anchor))
+    before, later = search.cited(), renames.follow(document.path)
     place = _Place(later, "", "") if later and later.superseded else search.find(before, later)
     if place is None:
         return verdict
@@ -114,12 +118,18 @@ class _Search:
         others = [name for name in anchors(self.document) if name != self.anchor]
         known = {place.text for place in self._places(self.old, self.document, others)}
         fresh = [place for place in places if place.text not in known]
+        if same_anchor and same_anchor.text in known and [p.text for p in places].count(same_anchor.text) == 1:
+            same_anchor = None  # A later section of the same name has inherited the anchor.
         found = next((place for place in fresh if place.text == before.text), None) or same_anchor
         if found := found or next((place for place in self._elsewhere(later) if place.text == before.text), None):
             return found
         words = pairs_of_words(_without_heading(before))
         scores = [(likeness(words, pairs_of_words(_without_heading(place))), place) for place in fresh]
-        renamed = [(score, place) for score, place in scores if score >= ALIKE and place.anchor not in others]
+        renamed = [
+            (score, place)
+            for score, place in scores
+            if score >= ALIKE and (place.anchor not in others or _are_namesakes(before, place))
+        ]
         return max(renamed, key=lambda scored: scored[0])[1] if renamed else None
 
     def _elsewhere(self, but: Document | None) -> Iterator[_Place]:
@@ -152,6 +162,10 @@ def _is_retitled(before: _Place, after: _Place) -> bool:
     """A heading is part of what was said: "Allowed" may have become "Forbidden"."""
     first, second = (section_at(place.document, place.anchor) for place in (before, after))
     return (first and first.title) != (second and second.title)
+
+
+def _are_namesakes(first: _Place, second: _Place) -> bool:
+    return section_at(first.document, first.anchor) is not None and not _is_retitled(first, second)
 
 
 def _in_force(view: View, superseded: Document) -> list[Document]:

@@ -3,6 +3,7 @@
 import re
 from html.parser import HTMLParser
 
+from site_builder.neutral import SCHEME
 from site_builder.snapshot.model import Document, Section, Snapshot
 
 _MARK = re.compile(r"\[\^(\d+)\]")
@@ -53,24 +54,42 @@ class Passages:
 
 
 class _ElementText(HTMLParser):
-    """A block has no place in the Markdown, so its text comes from the HTML."""
+    """A block has no place in the Markdown, so its text comes from the HTML, with the marks that bear meaning."""
 
     def __init__(self, element_id: str) -> None:
         super().__init__()
-        self._id, self._depth, self._text = element_id, 0, list[str]()
+        self._id, self._text = element_id, list[str]()
+        self._closers: list[str] = []
+        """What ends each element that is open, from the block inwards."""
 
     def of(self, html: str) -> str:
         self.feed(html)
         return re.sub(r"\n\s*\n", "\n", "".join(self._text)).strip() + "\n"
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag not in _VOID_TAGS and (self._depth or ("id", self._id) in attrs):
-            self._depth += 1
+        if self._closers or ("id", self._id) in attrs:
+            opener, closer = _marks(tag, dict(attrs))
+            self._text.append(opener + closer if tag in _VOID_TAGS else opener)
+            if tag not in _VOID_TAGS:
+                self._closers.append(closer)
 
     def handle_endtag(self, tag: str) -> None:
-        if self._depth:
-            self._depth -= 1
+        if self._closers and tag not in _VOID_TAGS:
+            self._text.append(self._closers.pop())
 
     def handle_data(self, data: str) -> None:
-        if self._depth:
+        if self._closers:
             self._text.append(data)
+
+
+def _marks(tag: str, attributes: dict[str, str | None]) -> tuple[str, str]:
+    """The Markdown before and after an element's text."""
+    if tag in ("del", "s"):
+        return "~~", "~~"
+    if tag == "input":
+        return "[x] " if "checked" in attributes else "[ ] ", ""
+    url = attributes.get("href") or attributes.get("src") or "#"
+    if url.startswith("#"):
+        return "", ""
+    target = f"\0{url}\0" if url.startswith(f"{SCHEME}:") else url
+    return f"![{attributes.get('alt') or ''}" if tag == "img" else "[", f"]({target})"

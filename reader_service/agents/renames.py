@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -24,8 +25,9 @@ def likeness(first: frozenset[tuple[str, str]], second: frozenset[tuple[str, str
 
 
 class Renames:
-    def __init__(self, old: View, new: View) -> None:
-        self._old, self._new = old, new
+    def __init__(self, old: View, new: View, between: Sequence[Callable[[], View]] = ()) -> None:
+        """`between` opens the snapshots that came between the two, oldest first."""
+        self._old, self._new, self._between = old, new, between
         self._found: dict[str, Document | None] = {}
 
     def follow(self, path: str) -> Document | None:
@@ -33,8 +35,17 @@ class Renames:
         if path in self._new.documents or path not in self._old.documents:
             return self._new.documents.get(path)
         if path not in self._found:
-            self._found[path] = self._search(self._old.documents[path])
+            self._found[path] = self._step_by_step(path) or self._search(self._old.documents[path])
         return self._found[path]
+
+    def _step_by_step(self, path: str) -> Document | None:
+        """A note is most like itself at the moment of its rename. Halving finds that in few snapshots."""
+        if not self._between:
+            return None
+        half = len(self._between) // 2
+        middle = self._between[half]()
+        found = Renames(self._old, middle, self._between[:half]).follow(path)
+        return Renames(middle, self._new, self._between[half + 1 :]).follow(found.path) if found else None
 
     @cached_property
     def _added(self) -> list[Document]:
@@ -50,7 +61,11 @@ class Renames:
 
         if same := [d for d in self._added if d.source_sha256 == lost.source_sha256]:
             return max(same, key=keeps_its_name)
-        words = pairs_of_words(self._old.snapshot.markdown(lost))
+        text = self._old.snapshot.markdown(lost)
+        # A move retypes relative links, and a short note has too few words to be known by them.
+        if text.strip() and (same := [d for d in self._added if d.markdown_sha256 == lost.markdown_sha256]):
+            return max(same, key=keeps_its_name)
+        words = pairs_of_words(text)
         scores = {d.path: likeness(words, own) for d, own in zip(self._added, self._added_words, strict=True)}
         alike = [document for document in self._added if scores[document.path] >= ALIKE]
         return max(alike, key=lambda document: (scores[document.path], keeps_its_name(document)), default=None)

@@ -11,11 +11,17 @@ from site_builder.diagnostics import Refused, error
 from site_builder.source.encoding import decode
 from site_builder.source.files import SITE_MARK
 
-# The path may be typed with spaces or in Chinese. An anchor holds no punctuation, which ends a sentence instead.
-_CITATION = re.compile(
-    rf"{PAGES}/(?:(?!{PAGES}/)[^?\n\"`<>]){{1,1000}}\?(?:\w+=\w+&(?:amp;)?)*snapshot=[0-9a-f]+\b"
-    r"(?:&(?:amp;)?\w+=\w+)*(?:#(?:%[0-9A-Fa-f]{2}|[\w^-])+)?"
+# The path may be typed with spaces or in Chinese.
+_PATH = rf"{PAGES}/(?:(?!{PAGES}/)[^?\n\"`<>]){{1,1000}}"
+_PARAMETER = r"[A-Za-z_]+=[0-9A-Za-z%+_-]*"
+# An anchor holds no punctuation, which ends a sentence instead. Chinese prose may follow an encoded one with no space.
+_ANCHOR = r"#(?:[0-9A-Za-z_-]*%(?:(?!-->)[0-9A-Za-z%_-])+|(?:(?!-->)[\w^-])+)"
+# Whatever stands for the id is taken, so that a damaged one is reported. A variable or the word ID is only a pattern.
+_CITATION = (
+    rf"{_PATH}\?(?:{_PARAMETER}&(?:amp;)?)*snapshot=(?!ID\b|[{{$<%])[0-9A-Za-z]*"
+    rf"(?:&(?:amp;)?{_PARAMETER})*(?:{_ANCHOR})?"
 )
+_ADDRESS = re.compile(rf"(?P<citation>{_CITATION})|{_PATH}?\.md\b")
 _NOT_SOURCE = frozenset({".git", ".hg", ".pressmark", ".venv", "node_modules", "__pycache__"})
 
 
@@ -23,13 +29,16 @@ class Found(NamedTuple):
     file: Path
     line: int
     url: str
+    pinned: bool
+    """If not, it names a note but no snapshot: a plain link, or a citation that was cut or mistyped."""
 
 
 def citations_in(paths: Iterable[Path], skipped: Iterable[Path] = ()) -> Iterator[Found]:
     """`skipped` folders hold copies of the notes, not source."""
     for file in _files(paths, frozenset(skipped)):
         for number, line in enumerate(_text(file.read_bytes()).split("\n"), 1):
-            yield from (Found(file, number, match[0]) for match in _CITATION.finditer(line))
+            for match in _ADDRESS.finditer(line.replace("\\/", "/")):  # JSON may escape a slash.
+                yield Found(file, number, match[0], pinned=bool(match["citation"]))
 
 
 def _files(paths: Iterable[Path], skipped: frozenset[Path]) -> Iterator[Path]:

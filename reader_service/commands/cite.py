@@ -68,8 +68,12 @@ def cite(
 
 def _scan(paths: list[str], skipped: list[Path], check: Callable[[str], Verdict], json: bool) -> int:
     start, diagnostics, results = starting_folder(), [], []
-    for file, line, url in citations_in((start / path for path in paths), skipped):
+    for file, line, url, pinned in citations_in((start / path for path in paths), skipped):
         name = str(file.relative_to(start) if file.is_relative_to(start) else file)
+        if not pinned:
+            message = f"{url} is not followed by ?snapshot=ID, so it cannot be checked. Cite what `read` gives."
+            diagnostics.append(warning("unpinned", message, name, line))
+            continue
         place = {"file": name, "line": line, "url": url}
         try:
             verdict = check(url)

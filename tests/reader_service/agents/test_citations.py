@@ -94,6 +94,8 @@ CASES = {
         "Waits.md#timeouts",
     ),
     "a supersession": ("retries", {"Calls.md": SUPERSEDED, "Second.md": NOTE}, "superseded", "Calls.md#"),
+    "other line ends": ("retries", {"Calls.md": NOTE.replace("\n", "\r\n").encode()}, "current", "Calls.md#retries"),
+    "a block struck out": ("^wait", edited("thirty", "~~thirty~~"), "changed", "Calls.md#^wait"),
     "a deleted section": ("timeouts", {"Calls.md": NOTE.partition("## Timeouts")[0]}, "gone", "None#None"),
     "a deleted note": ("retries", {"Calls.md": None, "Other.md": "## Retries\nUnrelated."}, "gone", "None#None"),
 }
@@ -116,6 +118,32 @@ def test_a_twin_section_does_not_hide_an_edit(after):
     assert verdict.state == "changed"
 
 
+FIRST, SECOND = "## 规则\n先问负责人再动手。\n\n", "## 规则\n每次发布都要写下回滚的办法。\n\n"
+
+
+@pytest.mark.parametrize(
+    ("anchor", "left", "state"),
+    [("规则", SECOND, "gone"), ("规则-1", SECOND, "moved"), ("规则-1", SECOND.replace("每次", "重大"), "changed")],
+)
+def test_namesakes_are_told_apart_when_the_first_is_deleted(after, anchor, left, state):
+    assert verdict_on(after, anchor, {"Calls.md": left}, vault={"Calls.md": FIRST + SECOND}).state == state
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("[[Shared|this]]", "[[Glossary|this]]"), ("example.org/a", "example.org/b"), ("[ ]", "[x]"), ("a.png", "b.png")],
+)
+def test_a_block_changes_with_its_links_pictures_and_ticks(after, old, new):
+    note = "- [ ] Read [[Shared|this]] and [that](https://example.org/a) ![[a.png|plan]] ^task\n"
+    vault = VAULT | {"Calls.md": note, "a.png": b"a", "b.png": b"b"}
+    assert verdict_on(after, "^task", {"Calls.md": note.replace(old, new)}, vault=vault).state == "changed"
+
+
+def test_a_short_note_is_followed_when_a_move_retypes_its_link(after):
+    files = {"Calls.md": None, "deep/Calls.md": "[Terms](../Glossary.md)"}
+    assert verdict_on(after, "", files, vault=VAULT | {"Calls.md": "[Terms](Glossary.md)"}).state == "moved"
+
+
 def test_the_successor_is_the_one_in_force(after):
     second = "---\nstatus: 废弃\nsuperseded_by: [Third.md, Calls.md]\n---\nsecond"
     verdict = verdict_on(after, "retries", {"Calls.md": SUPERSEDED, "Second.md": second, "Third.md": "third"})
@@ -134,6 +162,8 @@ def test_nothing_is_said_of_a_withdrawn_note(after):
         ("/workspace/docs/Calls.md#retries", "invalid", "not a citation"),
         ("http://[", "invalid", "not a citation"),
         (f"/workspace/docs/Calls.md?snapshot={'0' * 64}", "not_found", "No snapshot"),
+        ("/workspace/docs/Calls.md?snapshot=internal", "not_found", "all 64 hex digits"),
+        ("/workspace/docs/Calls.md?snapshot={:.12}", "not_found", "all 64 hex digits"),
         ("/workspace/docs/Cals.md?snapshot={}", "not_found", "nearest are: Calls.md"),
         ("/workspace/docs/Calls.md?snapshot={}#retry", "not_found", "anchors are: retries, timeouts, ^wait"),
     ],

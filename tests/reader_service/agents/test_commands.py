@@ -60,3 +60,22 @@ def test_a_token_reads_llms_txt_and_every_page_that_it_lists(service):
     assert (page.headers["Content-Type"], "Retry three times." in page.text) == ("text/markdown; charset=utf-8", True)
     assert agent.get(f"/workspace/docs/{PATH}").text.endswith("\n\nlater")
     assert "<article" in agent.get(f"/workspace/docs/{PATH}", headers={"Accept": "text/html"}).text
+
+
+def test_a_note_is_followed_through_renames_and_rewrites_that_were_published_apart(service):
+    agent, rewritten = service.agent("reader"), "## 次数\nNever try again.\n"
+    url = agent.get(f"{API}/read", params={"path": PATH, "anchor": "次数"}).json()["citation"]
+    service.publish({f"content/{PATH}": None, "content/Second.md": NOTES[PATH]})
+    service.publish({"content/Second.md": rewritten})
+    service.publish({"content/Second.md": None, "content/Third.md": rewritten})
+    verdict = agent.get(f"{API}/cite", params={"url": url}).json()
+    assert (verdict["state"], verdict["path"]) == ("changed", "Third.md")
+
+
+def test_a_scan_reports_what_it_cannot_check(service, tmp_path):
+    url = service.agent("reader").get(f"{API}/read", params={"path": PATH}).json()["citation"]
+    page = url.partition("?")[0]
+    write(tmp_path, {"a.py": f"# {url[:-9]}\n# {page}?snapshot=published\n# {page}?snapshot={'0' * 64}\n# {page}\n"})
+    done = pressmark(service.root, "cite", "--scan", tmp_path / "a.py", "--json")
+    found = [(d["line"], d["severity"]) for d in json.loads(done.stdout)["diagnostics"]]
+    assert (done.returncode, found) == (1, [(1, "error"), (2, "error"), (3, "error"), (4, "warning")])
