@@ -1,8 +1,10 @@
 """How a heading is named in a URL, and how a link's words are matched to it."""
 
 import unicodedata
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)
 def _is_wordlike(character: str) -> bool:
     # Marks carry the vowels of Hindi or Thai. Variation selectors are marks too, but belong to an emoji.
     return unicodedata.category(character)[0] in "LNM" and not "\ufe00" <= character <= "\ufe0f"

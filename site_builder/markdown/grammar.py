@@ -1,4 +1,4 @@
-"""The rules, put together in the order in which they are tried."""
+"""The rules, put together: blocks first, then the text within each."""
 
 import re
 from functools import cache
@@ -6,26 +6,21 @@ from typing import cast
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.parser_block import ParserBlock
+from markdown_it.parser_inline import ParserInline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from site_builder.markdown.rules.bare_url import URL_START, angled_url, bare_address, bare_url
+from site_builder.markdown.block_rules import BlockRules
+from site_builder.markdown.rules.bare_url import angled_url, bare_address, bare_url
 from site_builder.markdown.rules.block_id import block_id
-from site_builder.markdown.rules.callout import callout
 from site_builder.markdown.rules.code_span import code_span
 from site_builder.markdown.rules.comment import comment
-from site_builder.markdown.rules.definition import definition
-from site_builder.markdown.rules.fence import fence
-from site_builder.markdown.rules.footnote import footnote_definition, footnote_mark, inline_footnote
-from site_builder.markdown.rules.heading import heading
+from site_builder.markdown.rules.footnote import footnote_mark, inline_footnote
 from site_builder.markdown.rules.highlight import highlight, pair_highlights
-from site_builder.markdown.rules.html import html_block, html_inline
+from site_builder.markdown.rules.html import html_inline
 from site_builder.markdown.rules.link import link
-from site_builder.markdown.rules.maths import maths, maths_block
-from site_builder.markdown.rules.paragraph import commented_paragraph, paragraph
-from site_builder.markdown.rules.quote import quote
-from site_builder.markdown.rules.table import table
+from site_builder.markdown.rules.maths import maths
 from site_builder.markdown.rules.tag import tag
 from site_builder.markdown.rules.task import task
 from site_builder.markdown.rules.wikilink import wikilink
@@ -52,19 +47,29 @@ _INLINE_RULES: dict[str, tuple[InlineRule, ...]] = {
     "h": (bare_url,),
     "w": (bare_url,),
 }
-_SYNTAX_START = re.compile(rf"[\n\\`&*_~=%$#@<\[!^]|(?=[hw]){URL_START}")
+# It begins with a plain set of characters, which lets `re` skip through prose.
+_SYNTAX_START = re.compile(r"[\n\\`&*_~=%$#@<\[!^hw](?<![hw](?!ttps?://|ww\.))")
 
 
-def _inline(plain_state: StateInline, _silent: bool) -> bool:
+class _Inlines(ParserInline):
     """Takes plain text in one step, and tries only the rules for the character that follows."""
-    state = cast(InlineState, plain_state)
-    match = _SYNTAX_START.search(state.src, state.pos, state.posMax)
-    end = match.start() if match else state.posMax
-    if end > state.pos:
-        state.append_pending(state.src[state.pos : end])
-        state.pos = end
-        return True
-    return any(rule(state) for rule in _INLINE_RULES[state.src[end]])
+
+    def tokenize(self, plain_state: StateInline) -> None:
+        state = cast(InlineState, plain_state)
+        text, end = state.src, state.posMax
+        while match := _SYNTAX_START.search(text, state.pos, end):
+            if (start := match.start()) > state.pos:
+                state.append_pending(text[state.pos : start])
+                state.pos = start
+            for rule in _INLINE_RULES[match[0]]:
+                if rule(state):
+                    break
+            else:
+                state.append_pending(match[0])
+                state.pos += 1
+        state.append_pending(text[state.pos : end])
+        if state.pending:
+            state.pushPending()
 
 
 class _Blocks(ParserBlock):
@@ -94,23 +99,8 @@ class _Grammar(MarkdownIt):
 def _grammar() -> MarkdownIt:
     md = _Grammar("commonmark", {"maxNesting": 1 << 30, "inline_definitions": True})
     md.block = _Blocks()
-    blocks = md.block.ruler
-    interrupts = ["paragraph", "reference", "blockquote"]
-    blocks.before("table", "callout", callout)
-    blocks.before("table", "commented_paragraph", commented_paragraph)
-    blocks.before("table", "maths", maths_block, {"alt": interrupts})
-    blocks.at("table", table, {"alt": ["paragraph", "reference"]})
-    blocks.at("fence", fence, {"alt": [*interrupts, "list"]})
-    blocks.at("blockquote", quote, {"alt": [*interrupts, "list"]})
-    blocks.before("reference", "footnote", footnote_definition, {"alt": interrupts})
-    blocks.at("reference", definition)
-    blocks.at("html_block", html_block, {"alt": interrupts})
-    blocks.at("heading", heading, {"alt": interrupts})
-    blocks.at("paragraph", paragraph)
-    blocks.disable("lheading")
-    md.inline.ruler.at("text", _inline)
-    md.inline.ruler.enableOnly("text")
-    md.inline.ruler2.enable("strikethrough")
+    md.block.ruler = BlockRules()
+    md.inline = _Inlines()
     md.inline.ruler2.after("emphasis", "highlight", pair_highlights)
     return md
 
@@ -121,9 +111,15 @@ def tokenize(source: Source) -> list[Token]:
     md.block.parse(source.text, md, {"source": source, "depth": 0}, tokens)
     for index, token in enumerate(tokens):
         if token.type == "inline":
-            run = Run(token.meta["excerpt"], token.meta["in_table"])
-            try:
-                token.children = InlineState(md, run, task(tokens, index), len(token.content)).parse()
-            except RecursionError:
-                raise TooDeep(source.line_at(run.excerpt.offset(0))) from None
+            token.children = _children(md, token, task(tokens, index))
     return tokens
+
+
+def _children(md: MarkdownIt, inline: Token, start: int) -> list[Token]:
+    text, excerpt = inline.content, inline.meta["excerpt"]
+    if start < len(text) and not _SYNTAX_START.search(text, start):
+        return [Token("text", "", 0, content=text[start:])]
+    try:
+        return InlineState(md, Run(excerpt, inline.meta["in_table"]), start, len(text)).parse()
+    except RecursionError:
+        raise TooDeep(excerpt.source.line_at(excerpt.offset(0))) from None

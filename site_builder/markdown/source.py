@@ -76,14 +76,17 @@ class Excerpt:
         self.text = text
         self.scanner = Scanner(text)
         self._end = end
+        self._last_break = text.rfind("\n")
         self._line_ends: list[int] = []
 
     def offset(self, position: int) -> int:
+        if position > self._last_break:
+            return self._end - (len(self.text) - position)
         if not self._line_ends:
             self._line_ends = [end - 1 for end in accumulate(len(line) + 1 for line in self.text.split("\n"))]
         index = bisect_right(self._line_ends, position - 1)
         lines_below = len(self._line_ends) - 1 - index
-        end = self.source.line_end(self.source.line_at(self._end) - 1 - lines_below) if lines_below else self._end
+        end = self.source.line_end(self.source.line_at(self._end) - 1 - lines_below)
         return end - (self._line_ends[index] - position)
 
     def span(self, start: int, end: int) -> Span:

@@ -31,10 +31,13 @@ def content_start(state: StateBlock, line: int) -> int:
 def push_inline(state: StateBlock, start: int, end: int, *, in_table: bool = False) -> None:
     """Adds `src[start:end]`, trimmed and without its lines' prefixes, for the inline rules to read."""
     source = source_of(state)
-    first, last = source.line_at(start) - 1, source.line_at(end) - 1
-    lines = [state.src[start : min(end, state.eMarks[first])]]
-    lines += (state.src[content_start(state, n) : min(end, state.eMarks[n])] for n in range(first + 1, last + 1))
-    text = "\n".join(lines).lstrip(" \t")
+    first = last = source.line_at(start) - 1
+    text = state.src[start : min(end, state.eMarks[first])]
+    if end > state.eMarks[first]:
+        last = source.line_at(end) - 1
+        others = (state.src[content_start(state, n) : min(end, state.eMarks[n])] for n in range(first + 1, last + 1))
+        text = "\n".join([text, *others])
+    text = text.lstrip(" \t")
     token = state.push("inline", "", 0)
     token.map = [first, last + 1]
     token.content = text.rstrip(" \t")
@@ -75,7 +78,7 @@ class InlineState(StateInline):
         if self.delimiters:
             for rule in self.md.inline.ruler2.getRules(""):
                 rule(self)
-            if max(token.level for token in self.tokens) > self.excerpt.source.options.nesting:
+            if max([token.level for token in self.tokens]) > self.excerpt.source.options.nesting:
                 raise self._too_deep()
         return self.tokens
 

@@ -4,6 +4,7 @@ They are plain children on pipes. multiprocessing would either fork a process th
 workspace lock, or leave its resource tracker running; these end as soon as their parent does.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -20,6 +21,8 @@ from site_builder.markdown.model import Options
 _CHARACTERS_PER_WORKER = 150_000
 """Less than this is parsed sooner than a process starts."""
 _MOST_WORKERS = 8
+_CHARACTERS_PER_BATCH = 40_000
+"""A worker idles between batches, and the last one keeps the others waiting."""
 
 
 def parse_each(texts: Sequence[str], options: Options) -> Iterator[bytes]:
@@ -31,15 +34,15 @@ def parse_each(texts: Sequence[str], options: Options) -> Iterator[bytes]:
         return
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
-    def ask(text: str) -> bytes:
+    def ask(batch: list[str]) -> list[bytes]:
         worker = idle.get()
         try:
             assert worker.stdin and worker.stdout
-            _send(worker.stdin, msgspec.msgpack.encode((text, options)))
-            return _receive(worker.stdout)
+            _send(worker.stdin, msgspec.msgpack.encode((batch, options)))
+            return msgspec.msgpack.decode(_receive(worker.stdout), type=list[bytes])
         except (OSError, EOFError):
-            # The worker is gone. If the text is to blame, this raises the real error.
-            return _parse(text, options)
+            # The worker is gone. If a text is to blame, this raises the real error.
+            return [_parse(text, options) for text in batch]
         finally:
             idle.put(worker)
 
@@ -48,7 +51,20 @@ def parse_each(texts: Sequence[str], options: Options) -> Iterator[bytes]:
             idle.put(stack.enter_context(_start()))
         threads = ThreadPoolExecutor(count)
         stack.callback(threads.shutdown, cancel_futures=True)
-        yield from threads.map(ask, texts)
+        for results in threads.map(ask, _batches(texts)):
+            yield from results
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text)
+        if size >= _CHARACTERS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _start() -> subprocess.Popen[bytes]:
@@ -83,10 +99,14 @@ def _receive(pipe: IO[bytes]) -> bytes:
 
 
 def _serve() -> None:
-    decoder = msgspec.msgpack.Decoder(tuple[str, Options])
+    decoder = msgspec.msgpack.Decoder(tuple[list[str], Options])
+    # Tokens all live until their note is done, so to look for garbage any sooner finds none.
+    gc.disable()
     try:
         while True:
-            _send(sys.stdout.buffer, _parse(*decoder.decode(_receive(sys.stdin.buffer))))
+            batch, options = decoder.decode(_receive(sys.stdin.buffer))
+            _send(sys.stdout.buffer, msgspec.msgpack.encode([_parse(text, options) for text in batch]))
+            gc.collect(0)
     except EOFError:
         return
 

@@ -70,7 +70,8 @@ class BlockWriter:
     def _attributes(node: Node) -> str:
         if "task" in node.token.meta:
             return attribute_text({"class": "task-list-item", "data-task": node.token.meta["task"]})
-        return attribute_text({name: str(value) for name, value in node.token.attrs.items()})
+        attributes = node.token.attrs
+        return attribute_text({name: str(value) for name, value in attributes.items()}) if attributes else ""
 
     def _claim_names(self, node: Node) -> list[Id]:
         """Of a name that is used twice, the first use counts."""

@@ -33,6 +33,8 @@ class Comments:
         self._spans = [_with_line(source, *span) for span in spans]
 
     def text_without(self, start: int, end: int) -> str:
+        if not self._spans:
+            return self._text[start:end]
         parts = []
         index = bisect_right(self._spans, start, key=lambda span: span[1])
         while index < len(self._spans) and self._spans[index][0] < end:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -17,11 +16,17 @@ _TAB = 4
 def joined(parts: Iterable[Part]) -> Template:
     """With neighbouring texts made one."""
     template: list[Part] = []
-    for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
-        if not is_text:
-            template += group
-        elif text := "".join(map(str, group)):
+    texts: list[str] = []
+    for part in parts:
+        if isinstance(part, str):
+            texts.append(part)
+            continue
+        if text := "".join(texts):
             template.append(text)
+            texts.clear()
+        template.append(part)
+    if text := "".join(texts):
+        template.append(text)
     return tuple(template)
 
 

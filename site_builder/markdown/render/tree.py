@@ -50,7 +50,8 @@ def build_tree(tokens: list[Token], source: Source) -> tuple[Node, dict[str, Nod
         elif token.type == "inline":
             children = token.children or []
             node.inline, node.content = token, shown(children)
-            node.marker = next((child for child in children if child.type == "block_id"), None)
+            if "^" in token.content:
+                node.marker = next((child for child in children if child.type == "block_id"), None)
             if node.marker:
                 _marked(node, node.marker, source).names.append(node.marker.content)
         else:

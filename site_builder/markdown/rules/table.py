@@ -18,8 +18,10 @@ _MOST_FILLED_CELLS = 65_536
 
 
 def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if state.src.find("|", content_start(state, start), state.eMarks[start]) < 0:
+        return False
     alignments = _alignments(state, start + 1) if start + 1 < end and not state.is_code_block(start) else []
-    if not alignments or state.src.find("|", content_start(state, start), state.eMarks[start]) < 0:
+    if not alignments:
         return False
     head = _cells(state, start)
     if len(head) < len(alignments) or not all(_is_comment(state, cell) for cell in head[len(alignments) :]):
