@@ -9,17 +9,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
+
 from site_builder.snapshot.search.index import FORMAT, Index
 
 KEPT = 4
+_KEPT_BYTES = 32 << 20
+"""The index that was used last stays, whatever its size: the others can be made from it."""
 _SUFFIX = f".v{FORMAT}.index"
 _UNFINISHED = ".part"
 _ABANDONED_SECONDS = 600
-_CHECKSUM_BYTES = 4
+_CHECKSUM_BYTES = _LENGTH_BYTES = 4
 
 
 class IndexFiles:
-    """Each is an SQLite database and then a checksum, which covers the snapshot's id too."""
+    """Each is a list of its documents' digests, an SQLite database, and a checksum of these and the snapshot's id."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -28,15 +32,23 @@ class IndexFiles:
         """None if it is lost or damaged."""
         try:
             data = memoryview(self._path(snapshot_id).read_bytes())
-            database, checksum = data[:-_CHECKSUM_BYTES], data[-_CHECKSUM_BYTES:]
-            return Index(database) if database and checksum == _checksum(snapshot_id, database) else None
+            content, checksum = data[:-_CHECKSUM_BYTES], data[-_CHECKSUM_BYTES:]
+            database = content[_LENGTH_BYTES + int.from_bytes(content[:_LENGTH_BYTES]) :]
+            return Index(database) if database and checksum == _checksum(snapshot_id, content) else None
         except (OSError, sqlite3.Error):
             return None
 
     def latest(self) -> Index | None:
         """The sound one that was used last."""
-        ids = (path.name.removesuffix(_SUFFIX) for _, path in self._newest_first() if path.name.endswith(_SUFFIX))
-        return next(filter(None, map(self.load, ids)), None)
+        return next(filter(None, map(self.load, self._ids())), None)
+
+    def latest_digests(self) -> set[bytes]:
+        """What the one that was used last says it holds. It is not checked, so no answer may rest on it."""
+        for snapshot_id in self._ids():
+            with suppress(OSError, msgspec.DecodeError), self._path(snapshot_id).open("rb") as file:
+                length = min(int.from_bytes(file.read(_LENGTH_BYTES)), _KEPT_BYTES)
+                return msgspec.msgpack.decode(file.read(length), type=set[bytes])
+        return set()
 
     def mark_used(self, snapshot_id: str) -> None:
         now = time.time_ns()  # The file system's own clock can be too coarse to tell two uses apart.
@@ -46,10 +58,12 @@ class IndexFiles:
     def save(self, snapshot_id: str, index: Index) -> None:
         """Without a sync: what a power cut leaves half written fails its checksum."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        database, written = index.serialize(), self._folder / f"{uuid.uuid4().hex}{_UNFINISHED}"
+        digests = msgspec.msgpack.encode(list(index.digests()))
+        parts = len(digests).to_bytes(_LENGTH_BYTES), digests, index.serialize()
+        written = self._folder / f"{uuid.uuid4().hex}{_UNFINISHED}"
         try:
             with written.open("wb") as file:
-                file.writelines([database, _checksum(snapshot_id, database)])
+                file.writelines([*parts, _checksum(snapshot_id, *parts)])
             written.replace(self._path(snapshot_id))
         finally:
             written.unlink(missing_ok=True)
@@ -58,21 +72,32 @@ class IndexFiles:
             path.unlink(missing_ok=True)
 
     def _surplus(self) -> Iterator[Path]:
-        files = self._newest_first()
-        yield from [path for _, path in files if path.suffix != _UNFINISHED][KEPT:]
         long_ago = time.time() - _ABANDONED_SECONDS
-        yield from (path for used, path in files if path.suffix == _UNFINISHED and used < long_ago)
+        count = size = 0
+        for path, status in self._newest_first():
+            if path.suffix != _UNFINISHED:
+                count, size = count + 1, size + status.st_size
+                if count > KEPT or (count > 1 and size > _KEPT_BYTES):
+                    yield path
+            elif status.st_mtime < long_ago:
+                yield path
 
-    def _newest_first(self) -> list[tuple[float, Path]]:
+    def _ids(self) -> list[str]:
+        return [path.name.removesuffix(_SUFFIX) for path, _ in self._newest_first() if path.name.endswith(_SUFFIX)]
+
+    def _newest_first(self) -> list[tuple[Path, os.stat_result]]:
         files = []
         for path in self._folder.glob("*"):
             with suppress(OSError):
-                files.append((path.stat().st_mtime, path))
-        return sorted(files, reverse=True)
+                files.append((path, path.stat()))
+        return sorted(files, key=lambda file: file[1].st_mtime_ns, reverse=True)
 
     def _path(self, snapshot_id: str) -> Path:
         return self._folder / f"{snapshot_id}{_SUFFIX}"
 
 
-def _checksum(snapshot_id: str, database: bytes | memoryview) -> bytes:
-    return zlib.crc32(database, zlib.crc32(snapshot_id.encode())).to_bytes(_CHECKSUM_BYTES)
+def _checksum(snapshot_id: str, *parts: bytes | memoryview) -> bytes:
+    checksum = zlib.crc32(snapshot_id.encode())
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return checksum.to_bytes(_CHECKSUM_BYTES)

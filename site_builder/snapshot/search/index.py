@@ -1,24 +1,26 @@
 """One snapshot's FTS5 database, held in memory. One thread at a time may use it."""
 
+import hashlib
 import json
 import math
 import sqlite3
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 
 import msgspec
 
 from site_builder.progress import Progress
-from site_builder.snapshot.model import Document, Snapshot, canonical_json, sha256
+from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.search.passages import Passage, passages_of
 from site_builder.snapshot.search.text import fold, spaced, tidy
 
-FORMAT = 1
-"""Raise it with any change to the tables or to how text becomes tokens."""
+FORMAT = 2
+"""Raise it with any change to the file, to the tables or to how text becomes tokens."""
 
 # Tables, not columns: BM25 judges by the length of a whole row, and a title is no weaker for a long text below it.
 _SCHEMA = """
-    CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT NOT NULL, digest TEXT NOT NULL);
+    CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT NOT NULL, digest BLOB NOT NULL);
     CREATE TABLE entries (id INTEGER PRIMARY KEY, entry BLOB NOT NULL);
     CREATE VIRTUAL TABLE titles USING fts5(title, content='', tokenize='porter ascii');
     CREATE VIRTUAL TABLE aliases USING fts5(alias, content='', tokenize='porter ascii');
@@ -29,6 +31,8 @@ _SCHEMA = """
 """
 _TABLE_WEIGHTS = {"titles": 1.0, "aliases": 0.6, "texts": 1.0, "embeds": 0.02}
 _TEXT_COLUMN_WEIGHTS = "4.0, 3.0, 1.0"
+_REMEMBERED_PHRASES = 512
+_Strengths = tuple[Sequence[int], Sequence[float]]
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True):
@@ -56,14 +60,17 @@ class Index:
 
     def update(self, snapshot: Snapshot, progress: Progress) -> None:
         """Before any search: makes it this snapshot's index, reading only the documents that differ."""
-        lacking = {_digest(document): document for document in snapshot.manifest.documents}
+        lacking = {digest_of(document): document for document in snapshot.manifest.documents}
         with self._database:
-            for number, digest in self._database.execute("SELECT id, digest FROM documents").fetchall():
+            for digest, number in self.digests().items():
                 if lacking.pop(digest, None) is None:
                     self._remove(number)
             for done, (digest, document) in enumerate(lacking.items()):
                 progress("Indexing", done, len(lacking))
                 self._add(document.path, digest, _entry(document, snapshot.html(document)))
+
+    def digests(self) -> dict[bytes, int]:
+        return dict(self._database.execute("SELECT digest, id FROM documents"))
 
     @cached_property
     def paths(self) -> dict[int, str]:
@@ -74,18 +81,9 @@ class Index:
         (data,) = self._database.execute("SELECT entry FROM entries WHERE id = ?", (number,)).fetchone()
         return msgspec.msgpack.decode(data, type=Entry)
 
-    def strengths(self, folded: str) -> dict[int, float]:
+    def strengths(self, folded: str) -> Iterator[tuple[int, float]]:
         """How much each document that holds a phrase is about it, however rare the phrase is."""
-        found: dict[int, float] = {}
-        phrase = _phrase(folded)
-        for table, weight in _TABLE_WEIGHTS.items():
-            columns = f", {_TEXT_COLUMN_WEIGHTS}" if table == "texts" else ""
-            select = f"SELECT rowid, bm25({table}{columns}) FROM {table}(?)"
-            rows = self._database.execute(select, (phrase,)).fetchall()
-            factor = -weight / _fts5_idf(len(rows), self._sizes[table])
-            for number, score in rows:
-                found[number] = found.get(number, 0.0) + score * factor
-        return found
+        return zip(*self._strengths(folded), strict=True)
 
     def headed(self, folded: str) -> set[int]:
         """The documents with the phrase in their title or in a heading."""
@@ -107,11 +105,14 @@ class Index:
         return [word for (word,) in self._database.execute(select, (json.dumps(list(words), ensure_ascii=False),))]
 
     @cached_property
-    def _sizes(self) -> dict[str, int]:
+    def _strengths(self) -> Callable[[str], _Strengths]:
+        """Remembered, since the commonest words are both the dearest to score and the most often typed."""
         count = "SELECT count(*) FROM {}"
-        return {table: self._database.execute(count.format(table)).fetchone()[0] for table in _TABLE_WEIGHTS}
+        sizes = {table: self._database.execute(count.format(table)).fetchone()[0] for table in _TABLE_WEIGHTS}
+        # Not a bound method, whose cycle would keep the database in memory until the collector runs.
+        return lru_cache(_REMEMBERED_PHRASES)(partial(_score, self._database, sizes))
 
-    def _add(self, path: str, digest: str, entry: Entry) -> None:
+    def _add(self, path: str, digest: bytes, entry: Entry) -> None:
         execute = self._database.execute
         number = execute("INSERT INTO documents (path, digest) VALUES (?, ?)", (path, digest)).lastrowid
         execute("INSERT INTO entries VALUES (?, ?)", (number, msgspec.msgpack.encode(entry)))
@@ -128,9 +129,23 @@ class Index:
             self._database.execute(f"DELETE FROM {table} WHERE id = ?", (number,))
 
 
-def _digest(document: Document) -> str:
+def digest_of(document: Document) -> bytes:
+    """Of all that its entry is made from."""
     named = document.path, document.title, document.aliases, document.tags, document.summary
-    return sha256(canonical_json([named, document.body_sha256, [(s.anchor, s.title) for s in document.sections]]))
+    sections = [(section.anchor, section.title) for section in document.sections]
+    return hashlib.sha256(msgspec.msgpack.encode([named, document.body_sha256, sections])).digest()
+
+
+def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str) -> _Strengths:
+    found: dict[int, float] = {}
+    phrase = _phrase(folded)
+    for table, weight in _TABLE_WEIGHTS.items():
+        columns = f", {_TEXT_COLUMN_WEIGHTS}" if table == "texts" else ""
+        rows = database.execute(f"SELECT rowid, bm25({table}{columns}) FROM {table}(?)", (phrase,)).fetchall()
+        factor = -weight / _fts5_idf(len(rows), sizes[table])
+        for number, score in rows:
+            found[number] = found.get(number, 0.0) + score * factor
+    return array("q", found), array("d", found.values())
 
 
 def _entry(document: Document, html: str) -> Entry:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Container
+from collections.abc import Container, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.search.files import IndexFiles
-from site_builder.snapshot.search.index import Entry, Index
+from site_builder.snapshot.search.index import Entry, Index, digest_of
 from site_builder.snapshot.search.model import Hit
 from site_builder.snapshot.search.query import terms_of
 from site_builder.snapshot.search.ranking import Matcher, best_documents
@@ -18,6 +18,8 @@ from site_builder.snapshot.search.snippets import Highlighter
 from site_builder.snapshot.search.text import fold, tidy
 
 _IN_MEMORY = 3
+_DOCUMENTS_PER_CHANGE = 50
+_MOST_CHANGES = 40
 
 
 @dataclass
@@ -37,7 +39,9 @@ class Indexes:
         self._lock = threading.Lock()
 
     def ensure(self, snapshot: Snapshot, progress: Progress = silent) -> None:
-        """Does now what the first search would have to."""
+        """Does now what would keep the first search waiting."""
+        if _is_near(self._files.latest_digests(), snapshot):
+            return
         slot = self._slot(snapshot.id)
         with slot.lock:
             slot.index = self._obtain(snapshot, progress)
@@ -68,10 +72,19 @@ class Indexes:
             self._files.mark_used(snapshot.id)
             return index
         index = self._files.latest() or Index()
+        is_near = _is_near(index.digests().keys(), snapshot)
         index.update(snapshot, progress)
-        with suppress(OSError):  # On a full or read-only disk, it serves from memory.
-            self._files.save(snapshot.id, index)
+        if not is_near:
+            with suppress(OSError):  # On a full or read-only disk, it serves from memory.
+                self._files.save(snapshot.id, index)
         return index
+
+
+def _is_near(digests: Set[bytes], snapshot: Snapshot) -> bool:
+    """Whether so few documents differ from an index that to index them again is quicker than to save another."""
+    wanted = set(map(digest_of, snapshot.manifest.documents))
+    changes = max(len(wanted - digests), len(digests - wanted))
+    return changes < min(len(wanted) // _DOCUMENTS_PER_CHANGE, _MOST_CHANGES)
 
 
 def _hit(document: Document, entry: Entry, highlighter: Highlighter) -> Hit:

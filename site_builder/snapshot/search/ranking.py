@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from site_builder.snapshot.search.index import Index
 from site_builder.snapshot.search.query import Kind, Term
@@ -73,7 +74,7 @@ class Matcher:
 
     def _strengths(self, phrase: str) -> dict[int, float]:
         everywhere, paths, among = self._index.strengths(phrase), self._paths, self._among
-        return {number: strength for number, strength in everywhere.items() if paths[number] in among}
+        return {number: strength for number, strength in everywhere if paths[number] in among}
 
     def _is_visible(self, number: int) -> bool:
         return self._paths[number] in self._among
@@ -92,19 +93,19 @@ def best_documents(matches: Sequence[Match], paths: dict[int, str], limit: int) 
         if match.term.kind is Kind.IDENTIFIER:
             identifiers.update(match.strengths.keys())
 
-    def place(number: int) -> tuple[int, int, float, str]:
-        # The root favours a document with more of the query, yet lets a title outweigh a stray word.
-        score = scores[number] * math.sqrt(covered[number])
-        return -identifiers.get(number, 0), -defined.get(number, 0), -score, paths[number]
-
-    return heapq.nsmallest(limit, _eligible(matches) | identifiers.keys(), key=place)
+    # The root favours a document with more of the query, yet lets a title outweigh a stray word.
+    places = [
+        (-identifiers.get(n, 0), -defined.get(n, 0), -scores[n] * math.sqrt(covered[n]), paths[n], n)
+        for n in _eligible(matches) | identifiers.keys()
+    ]
+    return [place[-1] for place in heapq.nsmallest(limit, places)]
 
 
 def _eligible(matches: Sequence[Match]) -> set[int]:
     """One chance word of a long query is not enough, nor are some scattered characters of a short one."""
     main = [match for match in matches if match.term.kind in (Kind.WORD, Kind.PAIR)]
     main = [match for match in main if not match.term.incidental] or main
-    if held := Counter(number for match in main for number in match.strengths):
+    if held := Counter(chain.from_iterable(match.strengths for match in main)):
         # Every other pair spans two words, and is not expected to be found.
         words = sum(0.5 if match.term.kind is Kind.PAIR else 1 for match in main)
         required = min(math.ceil(words / _TERMS_PER_REQUIRED), _MOST_REQUIRED)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from site_builder.snapshot.search.passages import Passage
 from site_builder.snapshot.search.query import Kind
 from site_builder.snapshot.search.ranking import Match
@@ -27,7 +29,7 @@ class _Span(NamedTuple):
     term: int
 
 
-class _Needle(NamedTuple):
+class _Needle(Struct, frozen=True):
     term: int
     text: str
     stem: str | None
@@ -74,8 +76,8 @@ class Highlighter:
         for needle in self._needles:
             if needle.text in heading and (not exact or any(_find(needle, heading))):
                 worths[needle.term] = _HEADING_WEIGHT
-            elif needle.text in text and (not exact or any(_find(needle, text))):
-                worths.setdefault(needle.term, 1.0)
+            elif needle.term not in worths and needle.text in text and (not exact or any(_find(needle, text))):
+                worths[needle.term] = 1.0
         if not worths:
             return 0.0
         score = sum([self._importance[term] * worth for term, worth in worths.items()])

@@ -19,6 +19,7 @@ SUFFIX = r"(?:#|\+\+)"
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}][{UNSPACED}]*")
 # It begins with a plain set of characters, which lets `re` skip through prose.
 _SYMBOLS = re.compile(rf"[-._:/@$#+](?:(?<={JOINER}){JOINER}{{0,3}}(?=[a-z0-9])|(?<=[a-z]#)|(?<=[a-z]\+)\+)")
+_BEYOND_ASCII = re.compile("[^ -~][^a-z]*")
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f][\uff66-\uff9f]*")
 # Accents, Hebrew and Arabic vowel signs, and what is invisible inside a word.
@@ -48,7 +49,9 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Without case, accents and width. Of all that is no letter or digit, only ASCII punctuation stays."""
-    return text.translate(_FOLDS)
+    # `translate` is slow on any text that is not all ASCII, so it is given only the stretches that need it.
+    lowered = text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+    return _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDS), lowered)
 
 
 def fold_offsets(text: str, folded: str) -> Sequence[int]:

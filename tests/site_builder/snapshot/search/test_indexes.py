@@ -113,3 +113,30 @@ def test_a_build_succeeds_when_indexing_fails(tmp_path):
     built = build_workspace(workspace, workspace.site, progress=fail_indexing)
     assert not (workspace.cache() / "search").exists()
     assert found(Indexes(workspace.cache()), built.internal, "apple") == ["index.md"]
+
+
+def test_small_edits_are_found_without_a_file_of_their_own_until_they_add_up(tmp_path):
+    texts = {f"{number}.md": "apple" for number in range(150)}
+    Indexes(tmp_path).ensure(snapshot_of(texts))
+    counts = []
+    for path, word in [("0.md", "banana"), ("1.md", "cherry"), ("2.md", "damson")]:
+        texts[path] = word
+        Indexes(tmp_path).ensure(snapshot := snapshot_of(texts))
+        assert found(Indexes(tmp_path), snapshot, word) == [path]
+        assert Indexes(tmp_path).search(snapshot, "apple", {path}, 10) == []
+        counts.append(len(files(tmp_path)))
+    assert counts == [1, 1, 2]
+
+
+def test_of_large_indexes_only_the_last_stays_on_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr("site_builder.snapshot.search.files._KEPT_BYTES", 1000)
+    for word in ("apple", "banana"):
+        Indexes(tmp_path).ensure(snapshot := snapshot_of({"a.md": word}))
+    assert len(files(tmp_path)) == 1
+    assert found(Indexes(tmp_path), unreadable(snapshot), "banana") == ["a.md"]
+
+
+def test_a_remembered_word_is_found_only_where_each_asker_may_look(tmp_path):
+    indexes, snapshot = Indexes(tmp_path), snapshot_of({"a.md": "apple", "b.md": "apple"})
+    for among in (["a.md"], ["a.md", "b.md"], ["b.md"]):
+        assert [hit.path for hit in indexes.search(snapshot, "apple", among, 10)] == among
