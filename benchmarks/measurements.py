@@ -1,0 +1,133 @@
+"""The runs that the rows are made of. Each is made when a row first needs it, and only once."""
+
+import shutil
+from contextlib import ExitStack
+from functools import cached_property
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks import builders, preview, rates, vaults
+from benchmarks.builders import MATERIAL, ZENSICAL, Builder, Peer
+from benchmarks.processes import Run
+from benchmarks.reader import Reader, served
+
+PUBLISHES = 100
+
+
+class Scale(NamedTuple):
+    notes: int
+    seconds: float
+    bytes_a_page: float
+
+
+class Publishing(NamedTuple):
+    seconds: float
+    bytes_each: float
+
+
+class Measurements:
+    def __init__(self, source: Path, scratch: Path, runs: int, publishes: int) -> None:
+        self.source, self._scratch, self.runs, self._publishes = source, scratch, runs, publishes
+        self.peaks: dict[str, int] = {}
+        """The most memory that each program has needed for the vault as it is."""
+        self._reader: Reader | None = None
+        self._service = ExitStack()
+
+    @cached_property
+    def own_cold(self) -> Scale:
+        seconds = self._median("pressmark build", [self._own.cold() for _ in range(self.runs)])
+        return _scale(self._own, seconds)
+
+    @cached_property
+    def own_rebuild(self) -> float:
+        return self._median("pressmark build", [self._own.after_edit(self._edited.path) for _ in range(self.runs)])
+
+    @cached_property
+    def material_cold(self) -> float:
+        builder = self._peer(MATERIAL)
+        return self._median("MkDocs Material", [builder.cold() for _ in range(self.runs)])
+
+    @cached_property
+    def zensical_cold(self) -> float:
+        return self._median("Zensical", [self._zensical.cold() for _ in range(self.runs)])
+
+    @cached_property
+    def zensical_rebuild(self) -> float:
+        note = self._edited.path
+        if not (self._zensical.root / "site").exists():
+            self._zensical.cold()
+        return self._median("Zensical", [self._zensical.after_edit(note) for _ in range(self.runs)])
+
+    @cached_property
+    def preview_save(self) -> float:
+        seconds, run = preview.saves(self._own.root, self._edited, self.runs)
+        self._note_peak("pressmark preview", run)
+        return median(seconds)
+
+    @cached_property
+    def bare_rate(self) -> float:
+        return rates.bare_rate(self._scratch / "bare", self.runs)
+
+    @cached_property
+    def publishing(self) -> Publishing:
+        reader = self.reader()
+        reader.search("index")  # The first index is no growth.
+        before = reader.stored_bytes()
+        seconds = [reader.publish_edit(path) for path in islice(cycle(reader.editable()), self._publishes)]
+        return Publishing(median(seconds), (reader.stored_bytes() - before) / len(seconds))
+
+    def reader(self) -> Reader:
+        """On a workspace of its own, so that no build's files count as its store."""
+        if self._reader is None:
+            root = self._scratch / "service"
+            shutil.rmtree(root, ignore_errors=True)
+            self._reader = self._service.enter_context(served(vaults.make_workspace(root, self._files())))
+        return self._reader
+
+    def stop_service(self) -> None:
+        self._service.close()
+        if self._reader:
+            self._note_peak("pressmark serve", self._reader.process.stop())
+        self._reader = None
+
+    def cold_build_of(self, files: vaults.Files, runs: int) -> Scale:
+        root = self._scratch / "scaled"
+        try:
+            builder = builders.own_builder(root, files)
+            return _scale(builder, median(builder.cold().seconds for _ in range(runs)))
+        finally:
+            shutil.rmtree(root, ignore_errors=True)
+
+    @cached_property
+    def _own(self) -> Builder:
+        return builders.own_builder(self._scratch / "pressmark", self._files())
+
+    @cached_property
+    def _zensical(self) -> Builder:
+        return self._peer(ZENSICAL)
+
+    @cached_property
+    def _edited(self) -> builders.Document:
+        if not (self._own.root / "site").exists():
+            self._own.cold()
+        return builders.typical(self._own.root)
+
+    def _peer(self, peer: Peer) -> Builder:
+        return builders.peer_builder(peer, self._scratch / peer.program, self._files())
+
+    def _files(self) -> vaults.Files:
+        return vaults.files_of(self.source)
+
+    def _median(self, program: str, runs: list[Run]) -> float:
+        for run in runs:
+            self._note_peak(program, run)
+        return median(run.seconds for run in runs)
+
+    def _note_peak(self, program: str, run: Run) -> None:
+        self.peaks[program] = max(self.peaks.get(program, 0), run.peak_bytes)
+
+
+def _scale(builder: Builder, seconds: float) -> Scale:
+    return Scale(len(builders.documents(builder.root)), seconds, builders.bytes_a_page(builder.root))

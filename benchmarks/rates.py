@@ -1,0 +1,45 @@
+"""Requests a second, as wrk counts them."""
+
+import json
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+from tempfile import NamedTemporaryFile
+
+from benchmarks.processes import LOOPBACK, Unmeasured, free_port, output_of, running
+from benchmarks.reader import answers, client_of
+
+_CONNECTIONS, _SECONDS, _WARM_UPS = 16, 3, 3
+
+
+def rate(url: str, addresses: Sequence[str], runs: int, cookie: str = "") -> float:
+    """The median of the runs, after a warm-up that goes on until it has been through the addresses, within reason."""
+    if (wrk := shutil.which("wrk")) is None:
+        raise Unmeasured("Request rates need `wrk`. Install it.")
+    with NamedTemporaryFile("w") as listed:
+        print(*addresses, sep="\n", file=listed, flush=True)
+        options = ["--threads=1", f"--connections={_CONNECTIONS}", f"--duration={_SECONDS}s", "--timeout=30s"]
+        script = f"--script={Path(__file__).with_suffix('.lua')}"
+        command = [wrk, *options, script, f"--header=Cookie: {cookie}", url, "--", listed.name]
+        for _ in range(_WARM_UPS):
+            if _load(command) * _SECONDS >= len(addresses):
+                break
+        return median(_load(command) for _ in range(runs))
+
+
+def bare_rate(folder: Path, runs: int) -> float:
+    folder.mkdir(exist_ok=True)
+    port = free_port()
+    command = [sys.executable, "-P", str(Path(__file__).with_name("bare.py")), str(port)]
+    with running(command, folder) as process, client_of(port) as client:
+        process.wait_until(lambda: answers(client, "/"))
+        return rate(f"http://{LOOPBACK}:{port}", ["/"], runs)
+
+
+def _load(command: Sequence[str]) -> float:
+    counts: dict[str, int] = json.loads(output_of(command).splitlines()[-1])
+    if not counts["good"] or counts["good"] != counts["answers"]:
+        raise Unmeasured(f"Only {counts['good']} of {counts['answers']} answers were 200.")
+    return counts["good"] / counts["microseconds"] * 1e6
