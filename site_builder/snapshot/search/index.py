@@ -68,6 +68,10 @@ class Index:
             for done, (digest, document) in enumerate(lacking.items()):
                 progress("Indexing", done, len(lacking))
                 self._add(document.path, digest, _entry(document, snapshot.html(document)))
+            if len(lacking) > len(snapshot.manifest.documents) // 2:
+                # FTS5 has written its tables in many parts, each of which a search would have to consult.
+                for table in (*_TABLE_WEIGHTS, "spellings"):
+                    self._database.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
     def digests(self) -> dict[bytes, int]:
         return dict(self._database.execute("SELECT digest, id FROM documents"))

@@ -12,7 +12,7 @@ from site_builder.snapshot.search.passages import Passage
 from site_builder.snapshot.search.query import Kind
 from site_builder.snapshot.search.ranking import Match
 from site_builder.snapshot.search.stems import stem
-from site_builder.snapshot.search.text import LETTER, fold_offsets
+from site_builder.snapshot.search.text import LETTER, fold_offsets, keeps_offsets
 
 _LENGTH, _LEAD = 160, 30
 _LONGEST_WORD = 20
@@ -60,8 +60,8 @@ class Highlighter:
 
     def snippet(self, passage: Passage) -> str:
         text, spans = passage.text, self._spans(passage.folded)
-        if spans:
-            offsets = fold_offsets(text, passage.folded)
+        if spans and not keeps_offsets(text, passage.folded):
+            offsets = fold_offsets(text)
             spans = [_Span(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
         start, end = self._window(text, spans)
         html, at = ["…" if start else ""], start

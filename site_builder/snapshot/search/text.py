@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from itertools import accumulate
 
 UNSPACED = (
@@ -54,10 +53,12 @@ def fold(text: str) -> str:
     return _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDS), lowered)
 
 
-def fold_offsets(text: str, folded: str) -> Sequence[int]:
+def keeps_offsets(text: str, folded: str) -> bool:
+    return len(text) == len(folded) and (text.isascii() or not _IGNORED.search(text))
+
+
+def fold_offsets(text: str) -> list[int]:
     """Where each character of a text begins in its folded form, and then where the last one ends."""
-    if len(text) == len(folded) and not _IGNORED.search(text):
-        return range(len(text) + 1)
     return list(accumulate(map(len, map(_FOLDS.__getitem__, map(ord, text))), initial=0))
 
 
