@@ -9,8 +9,7 @@ from litestar.params import FromPath
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access
 from site_builder.outputs import theme
-from site_builder.outputs.note_style import ASSETS, note_stylesheet
-from site_builder.outputs.site import MERMAID
+from site_builder.outputs.note_style import ASSETS, MERMAID, note_stylesheet
 from site_builder.snapshot.model import sha256
 
 _OWN = Path(__file__).with_name("assets")

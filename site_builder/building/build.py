@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from site_builder.building.signals import uninterrupted
@@ -32,13 +33,14 @@ def build_workspace(
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
+    index_internal = partial(_index, workspace, made.internal, progress)
     with Staging(site) as staging:
         try:
-            warnings = in_order([*made.diagnostics, *write_marked_site(made.public, staging.folder, progress)])
+            site_warnings = write_marked_site(workspace, made.public, staging.folder, progress, index_internal)
         except Refused as refusal:
             raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
+        warnings = in_order([*made.diagnostics, *site_warnings])
         require_sound(warnings, strict=strict)
-        _index(workspace, made.internal, progress)
         with uninterrupted() as stop_if_asked:
             with store.writing() as writer:
                 for done, snapshot in enumerate((made.public, made.internal)):

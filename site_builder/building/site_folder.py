@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from site_builder.building.staging import Staging
@@ -13,6 +14,7 @@ from site_builder.source.files import SITE_MARK
 from site_builder.workspace import Workspace
 
 _MARK_TEXT = b"Pressmark made this folder, and replaces all of it at the next build.\n"
+_OPEN_FOLDER, _OPEN_FILE = 0o755, 0o644
 
 
 def replace_site(
@@ -25,20 +27,22 @@ def replace_site(
     folder = folder.resolve()
     require_replaceable(workspace, folder)
     with Staging(folder) as staging:
-        warnings = write_marked_site(snapshot, staging.folder, progress)
+        warnings = write_marked_site(workspace, snapshot, staging.folder, progress)
         require_replaceable(workspace, folder)
         staging.swap()
     return warnings
 
 
-def write_marked_site(snapshot: Snapshot, folder: Path, progress: Progress) -> tuple[Diagnostic, ...]:
-    warnings = tuple(write_site(snapshot, folder, progress))
+def write_marked_site(
+    workspace: Workspace,
+    snapshot: Snapshot,
+    folder: Path,
+    progress: Progress,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> tuple[Diagnostic, ...]:
+    warnings = write_site(snapshot, folder, progress, cache=workspace.cache(), meanwhile=meanwhile)
     (folder / SITE_MARK).write_bytes(_MARK_TEXT)
-    # A web server runs as another user, whatever the umask of the build.
-    for parent, _, names in os.walk(folder):
-        _allow(Path(parent), 0o755)
-        for name in names:
-            _allow(Path(parent, name), 0o644)
+    _open_to_all(folder)
     return warnings
 
 
@@ -69,7 +73,13 @@ def _fault(workspace: Workspace, folder: Path) -> str | None:
     return None
 
 
-def _allow(path: Path, permissions: int) -> None:
-    mode = stat.S_IMODE(path.stat().st_mode)
-    if mode & permissions != permissions:
-        path.chmod(mode | permissions)
+def _open_to_all(folder: Path) -> None:
+    """A web server runs as another user, whatever the umask of the build. One umask made all, so two tell for all."""
+    if _allows(folder, _OPEN_FOLDER) and _allows(folder / SITE_MARK, _OPEN_FILE):
+        return
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(stat.S_IMODE(path.stat().st_mode) | (_OPEN_FOLDER if path.is_dir() else _OPEN_FILE))
+
+
+def _allows(path: Path, permissions: int) -> bool:
+    return path.stat().st_mode & permissions == permissions

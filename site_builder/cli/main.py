@@ -1,5 +1,6 @@
 """The process: its encoding, its signals and its exit status."""
 
+import gc
 import io
 import os
 import signal
@@ -8,8 +9,12 @@ from typing import NoReturn
 
 from site_builder.building.signals import STOP_SIGNALS
 
+# A build makes millions of objects and hardly any cycles. By default Python looks for some after every 700.
+_COLLECTION_THRESHOLDS = 50_000, 3, 3
+
 
 def main() -> NoReturn:
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     _use_utf8()
     _stop_on_signals()
     try:
@@ -28,6 +33,7 @@ def main() -> NoReturn:
         status = 1
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
+    gc.freeze()  # Else Python searches the whole heap for cycles on its way out.
     sys.exit(status)
 
 

@@ -1,7 +1,6 @@
 """What programs read: raw Markdown, llms.txt, llms-full.txt, snapshot.json and the sitemap."""
 
 import json
-import posixpath
 import re
 import sys
 from collections.abc import Iterable
@@ -35,9 +34,7 @@ def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
         "updated": document.updated,
         "tags": list(document.tags),
         "aliases": list(document.aliases),
-        "superseded_by": [
-            posixpath.relpath(f"/{p}", posixpath.dirname(f"/{document.path}")) for p in document.superseded_by
-        ],
+        "superseded_by": [_relative(path, document.path) for path in document.superseded_by],
     }
     metadata = {name: value for name, value in known.items() if value}
     listed = {name: value for name, value in document.properties.items() if name not in metadata}
@@ -60,7 +57,7 @@ def llms_full(snapshot: Snapshot, plan: UrlPlan) -> str:
         return plan.url(target) if target.kind == "tag" else plan.files[target.path] + target.hash
 
     parts = [_introduction(snapshot.manifest.site)]
-    labels: set[str] = set()
+    labels: dict[str, int] = {}
     for document in current_documents(snapshot):
         parts += ["---", f"Source: [{link_text(document.path)}]({plan.files[document.path]})"]
         if not document.starts_with_title:
@@ -96,7 +93,12 @@ def sitemap(site: SiteSettings, urls: Iterable[str]) -> str:
 
 
 def _relative(url: str, here: str) -> str:
-    return posixpath.relpath(f"/{url}", posixpath.dirname(f"/{here}"))
+    """Both are files, from the same root. posixpath.relpath gives the same, several times more slowly."""
+    there, above = url.split("/"), here.split("/")[:-1]
+    shared = 0
+    while shared < min(len(above), len(there) - 1) and there[shared] == above[shared]:
+        shared += 1
+    return "../" * (len(above) - shared) + "/".join(there[shared:])
 
 
 def _yaml(values: object, *, sort: bool) -> str:
@@ -104,7 +106,8 @@ def _yaml(values: object, *, sort: bool) -> str:
 
 
 def _introduction(site: SiteSettings) -> str:
-    return f"# {link_text(site.name)}\n\n> {link_text(site.description or f'The published pages of {site.name}, as Markdown.')}"
+    description = site.description or f"The published pages of {site.name}, as Markdown."
+    return f"# {link_text(site.name)}\n\n> {link_text(description)}"
 
 
 def link_text(text: str) -> str:

@@ -1,5 +1,6 @@
 """The navigation's markup, which site.js also draws. As a template it took longer than the rest of a page."""
 
+from functools import lru_cache
 from html import escape
 
 from site_builder.outputs.navigation import Entry
@@ -11,12 +12,16 @@ def tree_html(entries: tuple[Entry, ...], root: str, current: str | None) -> str
 
 
 def _item(entry: Entry, root: str, current: str | None) -> str:
-    if entry.url is None:
-        label = f"<span>{escape(entry.title)}</span>"
-    else:
-        mark = ' aria-current="page"' if entry.url == current else ""
-        label = f'<a href="{escape(root + entry.url)}"{mark}>{escape(entry.title)}</a>'
+    label = _label(entry.title, entry.url, root, entry.url == current)
     if not entry.children:
         return f"<li>{label}</li>"
     state = " open" if current is None or any(page.url == current for page in entry.pages()) else ""
     return f"<li><details{state}><summary>{label}</summary>{tree_html(entry.children, root, current)}</details></li>"
+
+
+@lru_cache(maxsize=4096)  # Neighbouring pages show nearly the same entries.
+def _label(title: str, url: str | None, root: str, is_current: bool) -> str:
+    if url is None:
+        return f"<span>{escape(title)}</span>"
+    mark = ' aria-current="page"' if is_current else ""
+    return f'<a href="{escape(root + url)}"{mark}>{escape(title)}</a>'

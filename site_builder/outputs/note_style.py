@@ -8,6 +8,7 @@ from pygments.styles import get_style_by_name
 from pygments.token import STANDARD_TYPES
 
 ASSETS = Path(__file__).with_name("assets")
+MERMAID = ASSETS / "bundles" / "mermaid.min.js"
 
 _ICONS = (
     "alert",

@@ -3,8 +3,7 @@
 It renders through MkDocs' theme machinery, one page at a time: MkDocs' own build gives every page the whole navigation.
 """
 
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from markupsafe import Markup
@@ -24,15 +23,15 @@ def _material() -> Path:
 
 
 @cache
-def icon(name: str) -> str:
+def icon(name: str) -> Markup:
     """An Octicon's SVG."""
-    return (_material() / ".icons" / "octicons" / f"{name}-16.svg").read_text("utf-8").strip()
+    return Markup((_material() / ".icons" / "octicons" / f"{name}-16.svg").read_text("utf-8").strip())
 
 
-def theme_files() -> Iterator[tuple[str, bytes]]:
+def stylesheet() -> bytes:
     """Material's script stays behind: it would load Mermaid from a CDN, and search with lunr."""
-    stylesheet = next((_material() / "assets" / "stylesheets").glob("main.*.min.css"))
-    yield "assets/material.css", stylesheet.read_bytes().partition(b"/*# sourceMappingURL")[0]
+    file = next((_material() / "assets" / "stylesheets").glob("main.*.min.css"))
+    return file.read_bytes().partition(b"/*# sourceMappingURL")[0]
 
 
 class Shell:
@@ -56,11 +55,20 @@ class Shell:
             tag_index=tag_index,
             draws_diagrams=draws_diagrams,
             tree=lambda entries, root, current: Markup(tree_html(entries, root, current)),
-            icon=lambda name: Markup(icon(name)),
+            icon=icon,
         )
 
     def page(self, page: Page) -> str:
         return self._templates.get_template(f"{page.template}.html").render(view=page, base_url=page.root)
 
+    def search_page(self, page: Page) -> str:
+        return self._templates.get_template("search.html").render(view=page)
+
     def redirect(self, old: str, new: str) -> str:
         return self._templates.get_template("moved.html").render(target=root_of(old) + new)
+
+
+@lru_cache(maxsize=1)
+def shell_for(site: SiteSettings, tag_index: str | None, *, draws_diagrams: bool) -> Shell:
+    """Kept, so that a preview does not compile the templates at every save."""
+    return Shell(site, tag_index=tag_index, draws_diagrams=draws_diagrams)

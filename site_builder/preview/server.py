@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
-from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from site_builder.diagnostics import Refused, error
+from site_builder.failures import explain
 from site_builder.preview.pages import BLANK_PAGE, SCRIPT_URL, with_preview
 from site_builder.preview.stage import Scene, Stage
 
@@ -52,6 +52,7 @@ class PreviewServer(ThreadingTCPServer):
             yield
         finally:
             self.shutdown()
+            self.stage.close()
 
 
 class _Answer(NamedTuple):
@@ -81,9 +82,7 @@ class _Handler(BaseHTTPRequestHandler):
             script = files("site_builder.preview").joinpath("reload.js").read_bytes()
             self._send(_Answer(HTTPStatus.OK, "text/javascript", script))
         else:
-            with self.server.stage.held() as scene:
-                answer = _answer(scene, unquote(path, errors="replace"), query)
-            self._send(answer)
+            self._send(_answer(self.server.stage, unquote(path, errors="replace"), query))
 
     do_HEAD = do_GET
 
@@ -110,31 +109,31 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("X-Content-Type-Options", "nosniff")
 
 
-def _answer(scene: Scene, path: str, query: str) -> _Answer:
+def _answer(stage: Stage, path: str, query: str) -> _Answer:
+    try:
+        return _look_up(stage, stage.scene, path, query)
+    except (Refused, OSError) as problem:
+        reasons = "".join(f"{found}\n" for found in explain(problem))
+        return _Answer(HTTPStatus.INTERNAL_SERVER_ERROR, body=reasons.encode(errors="backslashreplace"))
+
+
+def _look_up(stage: Stage, scene: Scene, path: str, query: str) -> _Answer:
     site = scene.site
     if site is None:
         return _Answer(HTTPStatus.SERVICE_UNAVAILABLE, _HTML, with_preview(BLANK_PAGE, scene))
     if path != site.base and path in ("/", site.base.rstrip("/")):
         return _Answer(HTTPStatus.FOUND, location=quote(site.base))
     if path.startswith(site.base):
-        name = path.removeprefix(site.base)
-        if file := _file(site.folder, f"{name}index.html" if path.endswith("/") else name):
-            return _content(HTTPStatus.OK, file, scene)
-        if _file(site.folder, f"{name}/index.html"):
+        name = path.removeprefix(site.base) + ("index.html" if path.endswith("/") else "")
+        if f"{name}/index.html" in site.files.names:
             return _Answer(HTTPStatus.FOUND, location=f"{quote(path)}/{query and '?'}{query}")
-    return _content(HTTPStatus.NOT_FOUND, site.folder / "404.html", scene)
+        if (content := stage.read(site, name)) is not None:
+            return _content(HTTPStatus.OK, name, content, scene)
+    return _content(HTTPStatus.NOT_FOUND, "404.html", site.files.read("404.html"), scene)
 
 
-def _file(folder: Path, name: str) -> Path | None:
-    with suppress(OSError, ValueError):  # A name that no file can have: too long, or with a NUL.
-        file = (folder / name).resolve()
-        if file.is_relative_to(folder) and file.is_file():
-            return file
-    return None
-
-
-def _content(status: HTTPStatus, file: Path, scene: Scene) -> _Answer:
-    if file.suffix == ".html":
-        return _Answer(status, _HTML, with_preview(file.read_bytes(), scene))
-    media_type = _TEXT if file.suffix in (".md", ".txt") else mimetypes.guess_type(file)[0]
-    return _Answer(status, media_type or "application/octet-stream", file.read_bytes())
+def _content(status: HTTPStatus, name: str, content: bytes, scene: Scene) -> _Answer:
+    if name.endswith(".html"):
+        return _Answer(status, _HTML, with_preview(content, scene))
+    media_type = _TEXT if name.endswith((".md", ".txt")) else mimetypes.guess_type(f"/{name}")[0]
+    return _Answer(status, media_type or "application/octet-stream", content)

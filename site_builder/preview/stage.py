@@ -1,23 +1,29 @@
 """What the preview shows. The builder replaces it whole, and the server's threads read it."""
 
-import shutil
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from site_builder.diagnostics import Diagnostic
+from site_builder.outputs.search import INDEX_FOLDER, indexing
+from site_builder.outputs.site_files import SiteFiles
 from site_builder.snapshot.model import canonical_json, sha256
 
 
 @dataclass(frozen=True)
 class Site:
-    snapshot_id: str
-    folder: Path
-    base: str
-    """The URL path that it is served under, decoded, with a `/` at both ends."""
-    warnings: tuple[Diagnostic, ...]
+    files: SiteFiles
+    cache: Path | None
+
+    @property
+    def snapshot_id(self) -> str:
+        return self.files.snapshot.id
+
+    @property
+    def base(self) -> str:
+        """The URL path that it is served under, decoded, with a `/` at both ends."""
+        return unquote(urlsplit(self.files.snapshot.manifest.site.url).path).rstrip("/") + "/"
 
 
 @dataclass(frozen=True)
@@ -37,19 +43,30 @@ class Stage:
     def __init__(self) -> None:
         self.scene = Scene()
         self._changed = threading.Condition()
+        self._indexing = threading.Lock()
+        self._indexed: str | None = None
+        self._index: dict[str, bytes] = {}
 
     def show(self, scene: Scene) -> None:
         with self._changed:
-            old, self.scene = self.scene.site, scene
+            self.scene = scene
             self._changed.notify_all()
-        if old and old != scene.site:
-            shutil.rmtree(old.folder, ignore_errors=True)
 
-    @contextmanager
-    def held(self) -> Iterator[Scene]:
-        """The scene, whose files stay in place until the block ends."""
-        with self._changed:
-            yield self.scene
+    def read(self, site: Site, name: str) -> bytes | None:
+        """A file is made when a browser asks for it, the search index too, so a save waits for neither."""
+        if name in site.files.names:
+            return site.files.read(name)
+        if not name.startswith(INDEX_FOLDER):
+            return None
+        with self._indexing:
+            if self._indexed != site.snapshot_id and site is self.scene.site:
+                with indexing(site.files, site.cache) as finished_index:
+                    self._index, self._indexed = finished_index(), site.snapshot_id
+            return self._index.get(name) if self._indexed == site.snapshot_id else None
+
+    def close(self) -> None:
+        """Waits for Pagefind, and lets it start no more: the server's threads would leave it running."""
+        self._indexing.acquire()
 
     def wait_for_change(self, version: str, seconds: float) -> bool:
         with self._changed:

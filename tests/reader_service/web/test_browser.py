@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from site_builder.outputs.site import MERMAID
+from site_builder.outputs.note_style import MERMAID
 from tests.reader_service.services import PASSWORD
 from tests.reader_service.web.vault import DOCS, PLAN
 

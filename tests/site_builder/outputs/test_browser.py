@@ -8,7 +8,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from site_builder.outputs.site import MERMAID
+from site_builder.outputs.note_style import MERMAID
 
 PHONE = {"width": 390, "height": 800}
 SECTION = "start/#%E5%AE%89%E8%A3%85"

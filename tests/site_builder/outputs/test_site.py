@@ -78,7 +78,7 @@ def test_any_language_builds_and_a_vault_without_a_home_note_gets_a_list(tmp_pat
 
 
 def test_without_mermaid_only_a_diagram_brings_a_warning(snapshot, tmp_path, monkeypatch):
-    monkeypatch.setattr("site_builder.outputs.site.MERMAID", tmp_path / "absent.js")
+    monkeypatch.setattr("site_builder.outputs.site_files.MERMAID", tmp_path / "absent.js")
     assert [(d.code, d.path) for d in write_site(snapshot, tmp_path / "a")] == [("no_mermaid", "content/Chart.md")]
     assert write_site(snapshot_of(note("A.md")), tmp_path / "b") == ()
 

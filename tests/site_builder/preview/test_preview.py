@@ -78,6 +78,28 @@ def test_only_the_public_site_is_served_and_only_under_a_local_name(tmp_path):
         assert status(url, "/handbook/", Host="example.org") == 403
 
 
+def test_the_last_good_site_keeps_a_picture_that_has_left_the_vault(tmp_path, page):
+    root = make_workspace(tmp_path, {"index.md": "![[a.svg]]", "a.svg": "<svg/>"}, config=CONFIG)
+    with previewing(root) as url:
+        page.goto(url)
+        (root / "content/a.svg").unlink()
+        expect(page.locator("#pressmark-errors")).to_be_visible(timeout=PATIENCE)
+        assert page.request.get(f"{url}raw/a.svg").text() == "<svg/>"
+
+
+def test_search_follows_a_save(tmp_path, page):
+    root = make_workspace(tmp_path, {"index.md": "Nothing yet"}, config=CONFIG)
+    with previewing(root) as url:
+        page.goto(url)
+        for word in ("Zeppelin", "Airship"):
+            write(root, {"content/index.md": word})
+            expect(page.locator("article")).to_contain_text(word, timeout=PATIENCE)
+            page.wait_for_load_state()
+            page.locator(".site-search").click()
+            page.locator("dialog input").fill(word)
+            expect(page.locator(".search-results")).to_contain_text(word, timeout=PATIENCE)
+
+
 def test_a_busy_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]

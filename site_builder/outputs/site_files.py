@@ -1,0 +1,111 @@
+"""Every file of the public site but the search index, each made only when it is asked for."""
+
+from collections.abc import Callable, Iterator, KeysView
+from functools import cache, partial
+from urllib.parse import unquote
+
+import msgspec
+
+from site_builder.diagnostics import Diagnostic, Refused, error, warning
+from site_builder.outputs import exports
+from site_builder.outputs.navigation import Navigation
+from site_builder.outputs.note_style import ASSETS, MERMAID, note_stylesheet
+from site_builder.outputs.pages import Page, Pages, current_documents, has_diagram
+from site_builder.outputs.urls import UrlPlan, plan_urls
+from site_builder.snapshot.model import Document, Snapshot
+
+_COPIED = (
+    "favicon.svg",
+    "colour-scheme.js",
+    "note.js",
+    "site.js",
+    "search.js",
+    "search-engine.js",
+    "site.css",
+    "search.css",
+)
+
+_Maker = Callable[[], str | bytes]
+
+
+class SiteFiles:
+    """A file's name is its path from the site's root. The same snapshot gives the same bytes, in any order."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        from site_builder.outputs import theme  # MkDocs is slow to import, and most commands never need it.
+
+        if snapshot.manifest.audience != "public":
+            raise Refused(error("not_public", "A site is made only from a public snapshot, and this one is internal."))
+        self.snapshot = snapshot
+        plan = plan_urls(snapshot.manifest)
+        pages = Pages(snapshot, plan)
+        has_mermaid = MERMAID.is_file()
+        self._generated = list(pages.generated())
+        self._note = note = cache(lambda path: pages.note(snapshot.documents[path]))
+        self._shell = shell = theme.shell_for(snapshot.manifest.site, plan.tag_index, draws_diagrams=has_mermaid)
+
+        def note_page(path: str) -> str:
+            return shell.page(note(path))
+
+        assets: dict[str, _Maker] = {name: (ASSETS / name).read_bytes for name in _COPIED}
+        assets |= {"material.css": theme.stylesheet, "note.css": partial(note_stylesheet, theme.icon)}
+        assets["navigation.js"] = partial(_navigation_script, pages.navigation)
+        with_diagram = next((d for d in snapshot.manifest.documents if has_diagram(snapshot.html(d))), None)
+        if with_diagram and has_mermaid:
+            # The licences of what the bundle holds travel with it.
+            assets |= {file.name: file.read_bytes for file in MERMAID.parent.glob("mermaid.*")}
+        self.warnings = (_no_mermaid(with_diagram),) if with_diagram and not has_mermaid else ()
+
+        by_url: list[tuple[str, _Maker]] = [
+            *((f"assets/{name}", make) for name, make in assets.items()),
+            *((url, partial(note_page, path)) for path, url in plan.pages.items()),
+            *((page.url, partial(shell.page, page)) for page in self._generated),
+            *((old, partial(shell.redirect, old, new)) for old, new in plan.redirects.items()),
+            *_exports(snapshot, plan, self._generated),
+        ]
+        self._makers = {_file_name(url): make for url, make in by_url}
+
+    @property
+    def names(self) -> KeysView[str]:
+        return self._makers.keys()
+
+    def read(self, name: str) -> bytes:
+        content = self._makers[name]()
+        return content.encode() if isinstance(content, str) else content
+
+    def search_pages(self) -> dict[str, str]:
+        """Under the name of each page that can be found, a page with only the words to find it by."""
+        notes = (self._note(document.path) for document in self.snapshot.manifest.documents)
+        searchable = (page for page in (*notes, *self._generated) if page.searchable)
+        return {_file_name(page.url): self._shell.search_page(page) for page in searchable}
+
+
+def _exports(snapshot: Snapshot, plan: UrlPlan, generated: list[Page]) -> Iterator[tuple[str, _Maker]]:
+    for document in snapshot.manifest.documents:
+        yield plan.files[document.path], partial(exports.raw_markdown, snapshot, plan, document)
+    for attachment in snapshot.manifest.attachments:
+        yield plan.files[attachment.path], partial(snapshot.read, attachment.sha256)
+    yield "llms.txt", partial(exports.llms_index, snapshot, plan)
+    yield "llms-full.txt", partial(exports.llms_full, snapshot, plan)
+    yield "snapshot.json", partial(exports.catalogue, snapshot, plan)
+    listed = [plan.pages[document.path] for document in current_documents(snapshot)]
+    listed += [page.url for page in generated if page.template != "missing"]
+    yield "sitemap.xml", partial(exports.sitemap, snapshot.manifest.site, listed)
+    # Else GitHub Pages would turn raw/ into HTML and drop names that start with an underscore.
+    yield ".nojekyll", bytes
+
+
+def _navigation_script(navigation: Navigation) -> bytes:
+    return b"window.pressmarkNavigation = %b;\n" % msgspec.json.encode(navigation.entries)
+
+
+def _file_name(url: str) -> str:
+    return unquote(url + "index.html" if not url or url.endswith("/") else url)
+
+
+def _no_mermaid(document: Document) -> Diagnostic:
+    message = (
+        "Diagrams show their source, because Pressmark was installed without Mermaid. "
+        "Install Node.js, then install Pressmark again."
+    )
+    return warning("no_mermaid", message, document.source_path)
