@@ -33,8 +33,7 @@ class Answers:
     ) -> Hits:
         self.library.check_query(query)  # An invalid request is refused before an unknown snapshot is.
         limit, view = _checked(limit), self.library.view(snapshot, history=filters.history)
-        among = {document.path for document in catalogue.matching(view, filters.type, filters.status, filters.tag)}
-        return Hits.of(view, self.library.search(view, query, among, limit))
+        return Hits.of(view, self.library.search(view, query, catalogue.paths_matching(view, filters), limit))
 
     def read(
         self, path: str, anchor: str = "", offset: int = 0, snapshot: str | None = None, *, history: bool = False

@@ -13,9 +13,13 @@ _SUGGESTIONS = 5
 _LONGEST_COMPARED = 300
 
 
+def find_document(view: View, path: str) -> Document | None:
+    """By its path, with or without `.md`, even if it is superseded."""
+    return view.whole.find(path) or view.whole.find(f"{path}.md")
+
+
 def document_named(view: View, path: str) -> Document:
-    """By its path, with or without `.md`."""
-    if found := view.whole.find(path) or view.whole.find(f"{path}.md"):
+    if found := find_document(view, path):
         return view.document(found.path)
     nearest = _nearest_paths(view, path)
     hint = f"The nearest are: {'; '.join(nearest)}" if nearest else "List or search the documents to find its path."

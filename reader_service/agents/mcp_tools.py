@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from mcp.server import MCPServer
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.server.mcpserver import Context
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from reader_service.agents.answers import DEFAULT_HITS, Answers
@@ -32,8 +33,20 @@ History = Annotated[bool, Field(description="Also superseded documents. Only for
 Filter = Annotated[str, Field(description="Only documents that have this value.")]
 
 
+class _StrictServer(MCPServer[None]):
+    """The SDK drops unknown arguments, so `snapshot_id` for `snapshot` would be answered from the newest one."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        taken = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}.get(name)
+        if taken and (unknown := [argument for argument in arguments if argument not in taken]):
+            return _encoded(ServiceError("invalid", f"{name} takes {', '.join(taken)}, but not {', '.join(unknown)}."))
+        return await super().call_tool(name, arguments, context)
+
+
 def mcp_server(answers: Answers) -> MCPServer[None]:
-    server: MCPServer[None] = MCPServer(
+    server = _StrictServer(
         "pressmark", instructions=_INSTRUCTIONS, version=version("pressmark"), log_level="WARNING", subscriptions=False
     )
 
@@ -102,7 +115,6 @@ def mcp_server(answers: Answers) -> MCPServer[None]:
 
 
 def _result(ask: Callable[[], object]) -> CallToolResult:
-    """The same object as the API's, both structured and as text."""
     try:
         answer = ask()
     except (Refused, OSError) as problem:
@@ -110,6 +122,11 @@ def _result(ask: Callable[[], object]) -> CallToolResult:
         answer = ServiceError("unavailable", "The documents cannot be read. An operator will find why in the log.")
     except ServiceError as refusal:
         answer = refusal
+    return _encoded(answer)
+
+
+def _encoded(answer: object) -> CallToolResult:
+    """The same object as the API's, both structured and as text."""
     if failed := isinstance(answer, ServiceError):
         answer = {"code": answer.code, "message": answer.message, "details": answer.details}
     text = msgspec.json.encode(answer).decode()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from msgspec.structs import asdict
 
-from reader_service.agents.lookup import anchor_named, document_named
+from reader_service.agents.lookup import anchor_named, document_named, find_document
 from reader_service.agents.passages import Passages, section_at
 from reader_service.documents.addresses import url_of
 from reader_service.documents.schemas import Item, TocEntry, item
@@ -33,6 +33,8 @@ class Reading(Item, kw_only=True):
 
 
 def read(view: View, path: str, anchor: str = "", offset: int = 0) -> Reading:
+    if not anchor and "#" in path and not find_document(view, path):
+        path, _, anchor = path.rpartition("#")
     document = document_named(view, path)
     anchor = anchor_named(document, anchor)
     text = linked(view, Passages(view.snapshot, document).text(anchor))

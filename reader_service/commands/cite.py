@@ -4,7 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import CycloptsError, Parameter
 from msgspec.structs import asdict
 
 from reader_service.agents.citations import Verdict
@@ -46,7 +46,7 @@ def cite(
         Ask the service at this address, with the token in PRESSMARK_TOKEN. It needs no workspace.
     """
     if more and not scan:
-        raise Refused(error("invalid", "Give one citation, or --scan and files."))
+        raise CycloptsError(msg="Give one citation, or --scan and files.")
     skipped: list[Path] = []
     if server is None:
         workspace = current_workspace()

@@ -86,14 +86,12 @@ def read(
     Parameters
     ----------
     path
-        From the vault's root. `PATH.md#ANCHOR` names a section.
+        From the vault's root. `PATH#ANCHOR` names a section.
     anchor
         Only this section.
     offset
         With --json, a long text comes in parts: this is the `next_offset` of the one before.
     """
-    if not anchor and ".md#" in path:
-        path, _, anchor = path.partition(".md#")
     with as_command():
         answers = local_answers(current_workspace())
         parts = [answers.read(path, anchor, offset, snapshot, history=history)]

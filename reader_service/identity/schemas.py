@@ -5,7 +5,7 @@ from msgspec import Meta, Struct
 from reader_service.identity.accounts import LONGEST_PASSWORD
 from reader_service.identity.model import Grant, Visitor
 from reader_service.identity.secrets import csrf_token
-from reader_service.identity.tokens import LONGEST_LIFE, Token
+from reader_service.identity.tokens import LONGEST_LABEL, LONGEST_LIFE, Token
 
 
 class Credentials(Struct):
@@ -31,7 +31,7 @@ class Session(Struct):
 
 
 class NewToken(Struct):
-    label: Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")] = ""
+    label: Annotated[str, Meta(max_length=LONGEST_LABEL, pattern=r"^[^\x00-\x1f]*$")] = ""
     expires_in_days: Annotated[int, Meta(ge=1, le=LONGEST_LIFE.days)] | None = None
 
 

@@ -18,6 +18,7 @@ from reader_service.identity.throttle import Throttle
 from site_builder.source.config import Service
 
 LONGEST_LIFE = timedelta(days=3650)
+LONGEST_LABEL = 200
 _PREFIX = "pmk_"
 """Lets a secret scanner, or a person, tell what it is."""
 _NOTED_SECONDS = 60
@@ -59,6 +60,8 @@ class Tokens:
             raise ServiceError("invalid", f"{user.name} is disabled. `pressmark user enable` undoes that.")
         if life is not None and not timedelta(0) < life <= LONGEST_LIFE:
             raise ServiceError("invalid", f"A token expires within {LONGEST_LIFE.days:,} days, or never.")
+        if len(label) > LONGEST_LABEL:
+            raise ServiceError("invalid", f"A token's label has at most {LONGEST_LABEL} characters. Shorten it.")
         token_id, secret, now = secrets.token_hex(6), new_secret(_PREFIX), time.time()
         values = {"id": token_id, "secret_hash": secret_hash(secret), "user_id": user.id, "label": label}
         expires_at = now + life.total_seconds() if life else None

@@ -79,3 +79,13 @@ def test_a_scan_reports_what_it_cannot_check(service, tmp_path):
     done = pressmark(service.root, "cite", "--scan", tmp_path / "a.py", "--json")
     found = [(d["line"], d["severity"]) for d in json.loads(done.stdout)["diagnostics"]]
     assert (done.returncode, found) == (1, [(1, "error"), (2, "error"), (3, "error"), (4, "warning")])
+
+
+def test_two_citations_without_scan_are_wrong_usage(tmp_path):
+    done = pressmark(tmp_path, "cite", "one", "two")
+    assert (done.returncode, "Give one citation" in done.stderr) == (2, True)
+
+
+def test_a_label_is_limited_as_it_is_in_the_reader(service):
+    done = pressmark(service.root, "token", "create", "reader", "--label", "x" * 201)
+    assert (done.returncode, done.stdout, "at most 200" in done.stderr) == (1, "", True)

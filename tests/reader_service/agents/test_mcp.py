@@ -62,17 +62,7 @@ def test_an_agent_follows_a_decision_through_its_life(service, transport, mode, 
         found = call("search", query="how often is a job retried?")
         (hit,) = found["items"]
         section = call("read", path=hit["path"], anchor=hit["anchor"], snapshot=found["snapshot_id"])
-        assert section["markdown"].split() == [
-            "##",
-            "Retries",
-            "A",
-            "failed",
-            "job",
-            "is",
-            "retried",
-            "three",
-            "times.",
-        ]
+        assert section["markdown"].strip() == "## Retries\nA failed job is retried three times."
         assert (section["status"], section["citation"]) == ("active", hit["citation"])
 
         def after(url, files):
@@ -119,6 +109,8 @@ def test_history_is_marked_and_bad_input_is_explained(service):
         assert call("read", path="Queue.md", anchor="retry")["details"]["anchors"] == ["retries", "owners"]
         for snapshot in ("0" * 64, "", "published"):
             assert call("search", query="job", snapshot=snapshot)["code"] == "not_found"
+        assert "but not snapshot_id" in call("read", path="Queue.md", snapshot_id="0" * 64)["message"]
+        assert call("read", path="Queue#Owners") == call("read", path="Queue.md", anchor="owners")
         assert call("list", limit=0)["code"] == "invalid"
 
 
