@@ -9,6 +9,7 @@ from reader_service.documents.addresses import API
 from reader_service.errors import Code, ServiceError
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.operations.answers import OperationRecord, outcome, own
+from reader_service.operations.bell import Bell
 from reader_service.operations.model import Operation
 
 STILL_PENDING = {202: ResponseSpec(OperationRecord, description="It goes on. Read the operation for its end.")}
@@ -35,7 +36,7 @@ def operation_routes(database: Database) -> Router:
     return Router(API, route_handlers=[read_operation], tags=["Publishing"])
 
 
-async def answer(database: Database, operation: Operation) -> Response[OperationRecord]:
+async def answer(database: Database, operation: Operation, bell: Bell) -> Response[OperationRecord]:
     """For a route that has stored a pending operation."""
-    record = await outcome(database, operation)
+    record = await outcome(database, operation, bell)
     return Response(record, status_code=202 if record.state == "pending" else 200)

@@ -95,8 +95,10 @@ def spellings(names: Collection[str], tree_paths: Collection[str]) -> dict[str, 
     """Each path in the Unicode form that git has it in, or has its folders in."""
     known: dict[str, str] = {}
     for name in names:
-        if not name.isascii():
-            known.update((as_path(part), part) for part in (name, *(up.as_posix() for up in Path(name).parents)))
+        part = name
+        while not part.isascii():
+            known[as_path(part)] = part
+            part = part.rpartition("/")[0]
 
     def spell(path: str) -> str:
         folder, slash, last = path.rpartition("/")

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Collection
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -72,6 +72,12 @@ def build_ahead(workspace: Workspace, copy: WorkingCopy, commit: str, progress: 
         return None
 
 
+def rehearse(workspace: Workspace, copy: WorkingCopy) -> None:
+    """Builds HEAD for nothing but this process's memory, so that its first publish is as quick as any other."""
+    with suppress(Refused):
+        make_snapshots(read_vault(copy.workspace, copy.head(), workspace.config), workspace.cache())
+
+
 def publish_commit(
     workspace: Workspace,
     copy: WorkingCopy,
@@ -96,9 +102,11 @@ def publish_commit(
     exposed = newly_public(workspace, vault, made.public)
     if confirm_public is not None:
         require_confirmed(exposed, confirm_public)
-    _store(workspace, made, progress)
+    before = workspace.publications().current()
+    # A sync reads every object back, and so mends the store. An author is not kept waiting for that.
+    _store(workspace, made, progress, trusted=None if cause.kind == _SYNC.kind else before)
     _index(workspace, made, progress)
-    snapshots, before = Pointer(made.public.id, made.internal.id), workspace.publications().current()
+    snapshots = Pointer(made.public.id, made.internal.id)
     changed = not (before and before.serves(snapshots))
     if changed or old != new or accepted or cause.operation_id:
         seen = keep(copy, old, accepted, unless_in=new) if accepted else old
@@ -151,11 +159,12 @@ def _build(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progr
     return vault, made
 
 
-def _store(workspace: Workspace, made: Made, progress: Progress) -> None:
+def _store(workspace: Workspace, made: Made, progress: Progress, trusted: Pointer | None = None) -> None:
     with workspace.store().writing() as writer:
-        for done, snapshot in enumerate((made.public, made.internal)):
-            progress("Storing", done, 2)
-            writer.add(snapshot)
+        progress("Storing", 0, 2)
+        writer.add(made.public, trusted.public if trusted else None)
+        progress("Storing", 1, 2)
+        writer.add(made.internal, trusted.internal if trusted else None)
 
 
 def _is_stored(workspace: Workspace, snapshots: Pointer) -> bool:

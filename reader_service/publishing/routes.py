@@ -37,7 +37,7 @@ def publish_routes(workspace: Workspace, database: Database, worker: Worker) -> 
     async def publish(request: AnyRequest, data: JSONBody[Publish]) -> Response[OperationRecord]:
         operation = await anyio.to_thread.run_sync(request_publish, database, visitor_of(request), data)
         worker.wake()
-        return await answer(database, operation)
+        return await answer(database, operation, worker.settled)
 
     @post(
         "/publish/plan",

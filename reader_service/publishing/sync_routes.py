@@ -53,6 +53,6 @@ def sync_routes(workspace: Workspace, database: Database, worker: Worker) -> Rou
     async def publish_working_copy(request: AnyRequest, data: JSONBody[PublishFiles]) -> Response[OperationRecord]:
         operation = await anyio.to_thread.run_sync(request_files, database, visitor_of(request).user, data)
         worker.wake()
-        return await answer(database, operation)
+        return await answer(database, operation, worker.settled)
 
     return Router(API, route_handlers=[sync_status, sync_now, working_copy, publish_working_copy], tags=["Syncing"])

@@ -11,9 +11,10 @@ from reader_service.identity.accounts import Accounts
 from reader_service.identity.model import User
 from reader_service.operations import rows as operations
 from reader_service.operations.background import Background, log_failure
+from reader_service.operations.bell import Bell
 from reader_service.operations.model import Operation
 from reader_service.publishing import moves, work
-from reader_service.publishing.publish import Unsound, is_held, require_not_held
+from reader_service.publishing.publish import Unsound, is_held, rehearse, require_not_held
 from reader_service.publishing.recovery import find_copy, recover, writing
 from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.diagnostics import Refused
@@ -46,7 +47,9 @@ class Worker:
     def __init__(self, workspace: Workspace, database: Database, handlers: Mapping[str, Handler]) -> None:
         """`handlers` are by the operation's kind."""
         self._workspace, self._database, self._handlers = workspace, database, handlers
-        self._background = Background("publish", self._round, _IDLE_SECONDS)
+        self._background = Background("publish", self._work, _IDLE_SECONDS)
+        self._should_rehearse = False
+        self.settled = Bell()
 
     def wake(self) -> None:
         self._background.wake()
@@ -54,8 +57,17 @@ class Worker:
     @contextmanager
     def running(self) -> Iterator[None]:
         self._background.once()  # What a kill left is settled before the first answer.
+        self._should_rehearse = True
         with self._background.running():
             yield
+
+    def _work(self) -> float:
+        seconds = self._round()
+        if self._should_rehearse:
+            self._should_rehearse = False
+            if copy := find_copy(self._workspace):
+                rehearse(self._workspace, copy)
+        return seconds
 
     def _round(self) -> float:
         with self._database.read() as connection:
@@ -65,6 +77,7 @@ class Worker:
                 if not self._background.stopping:
                     with self._workspace.locked(_give_up):
                         self._settle(operation_id)
+                    self.settled.ring()
             if not is_held(self._workspace):
                 recover(self._workspace, on_wait=_give_up)
         except _Locked:

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from site_builder.diagnostics import Diagnostic, warning
-from site_builder.links.locator import NO_MATCH
+from site_builder.links.locator import NO_MATCH, Locator
 from site_builder.links.names import Found, Names
 from site_builder.links.outline import Outline, Text
 from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachment, ToDocument
@@ -25,7 +25,7 @@ class DiscreetResolver(Resolver):
         uploads: Container[str],
     ) -> None:
         """`attachments` are those of the internal snapshot, and `uploads` the writer's own, which are in no vault."""
-        super().__init__(vault, selection, names, outlines)
+        super().__init__(vault, selection, Locator(vault, selection, names), outlines)
         self._attachments, self._uploads = attachments, uploads
         self.warnings: list[Diagnostic] = []
 

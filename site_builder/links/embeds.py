@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from site_builder.diagnostics import Diagnostic, Refused, error
-from site_builder.links.outline import Outline, Passage, slots
+from site_builder.links.outline import Extent, Outline, Passage
 from site_builder.links.resolver import Resolver, ToDocument
-from site_builder.markdown.model import Embed
 from site_builder.source.config import Limits
 
 _FRAME_BYTES = 100
@@ -43,7 +42,7 @@ class EmbedCheck:
         flooded = False
         for outline in outlines:
             try:
-                size, depth = self._measure(outline.passages, [(outline.note.path, "")])
+                size, depth = self._measure(outline.extent, [(outline.note.path, "")])
             except Refused as refusal:
                 problems += refusal.diagnostics
                 continue
@@ -54,18 +53,14 @@ class EmbedCheck:
                 depths[outline.note.path] = depth
         return {path for path, depth in depths.items() if not (flooded and depth)}, problems
 
-    def _measure(self, passages: tuple[Passage, ...], chain: list[_Key]) -> _Measure:
-        size = depth = 0
-        for text, content in passages:
-            size += sum(len(part) for part in content.html if isinstance(part, str))
-            for slot in slots(text, [content.html]):
-                if not isinstance(slot, Embed):
-                    continue
-                target = self._resolver.resolve(text, slot.reference)
-                if isinstance(target, ToDocument) and target.place and target.place.passages is not None:
-                    where = (text.file.path, text.line(slot.reference.line))
-                    inner = self._embedded(target.place.passages, [*chain, (target.path, target.place.anchor)], where)
-                    size, depth = size + inner.size + _FRAME_BYTES, max(depth, inner.depth + 1)
+    def _measure(self, extent: Extent, chain: list[_Key]) -> _Measure:
+        size, depth = extent.size, 0
+        for text, reference in extent.embeds:
+            target = self._resolver.resolve(text, reference)
+            if isinstance(target, ToDocument) and target.place and target.place.passages is not None:
+                where = (text.file.path, text.line(reference.line))
+                inner = self._embedded(target.place.passages, [*chain, (target.path, target.place.anchor)], where)
+                size, depth = size + inner.size + _FRAME_BYTES, max(depth, inner.depth + 1)
         return _Measure(size, depth)
 
     def _embedded(self, passages: tuple[Passage, ...], chain: list[_Key], where: tuple[str, int]) -> _Measure:
@@ -75,7 +70,7 @@ class EmbedCheck:
             raise Refused(error("embed_cycle", message, *where))
         limit = self._limits.embed_depth
         if key not in self._measured and len(outer) <= limit:
-            self._measured[key] = self._measure(passages, chain)
+            self._measured[key] = self._measure(Extent.of(passages), chain)
         if len(outer) > limit or len(outer) + self._measured[key].depth > limit:
             message = (
                 f"the embed depth of {chain[0][0]} is over the limit of {limit} from here on; "

@@ -29,14 +29,27 @@ class Locator:
         for note in selection.notes:
             for alias in note.properties.aliases:
                 self._aliases.setdefault(fold(alias), set()).add(note.path)
+        self._located: dict[tuple[str, str, str], Found | Outside | Missing] = {}
+
+    def agrees_with(self, other: "Locator") -> bool:
+        """Whether the two give the same answers, so that the one which has worked them out can serve for both."""
+        return self._basis() == other._basis()
 
     def locate(self, origin: str, reference: Reference) -> Found | Outside | Missing:
         """`origin` is the workspace path of the file that holds the reference."""
-        name, wiki = nfc(reference.target.strip()), reference.syntax == "wiki"
-        folder = self.in_vault(posixpath.dirname(origin) or ".")
+        key = (origin.rpartition("/")[0], reference.syntax, reference.target)
+        if key not in self._located:
+            self._located[key] = self._locate(key[0], nfc(reference.target.strip()), wiki=reference.syntax == "wiki")
+        return self._located[key]
+
+    def _basis(self) -> tuple[object, ...]:
+        return self._content, self._names, self._pointers, self._aliases, self._rules.references()
+
+    def _locate(self, origin_folder: str, name: str, *, wiki: bool) -> Found | Outside | Missing:
+        folder = self.in_vault(origin_folder or ".")
         if folder is not None and (found := self._names.find(name, folder, folder_first=not wiki)):
             return found
-        beside = name.lstrip("/") if name.startswith("/") else posixpath.join(posixpath.dirname(origin), name)
+        beside = name.lstrip("/") if name.startswith("/") else posixpath.join(origin_folder, name)
         if located := self._at(posixpath.normpath(beside)):
             return located
         # A Markdown link in a file outside the vault means a neighbour of that file, not a note of the same name.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from site_builder.markdown.anchors import heading_key
-from site_builder.markdown.model import FootnoteMark, Fragment, Heading, Link, Parsed, Slot, Template
+from site_builder.markdown.model import Embed, FootnoteMark, Fragment, Heading, Link, Parsed, Reference, Slot, Template
 from site_builder.source.model import Note, TextFile
 from site_builder.source.names import fold
 
@@ -73,6 +73,19 @@ def slots(text: Text, templates: Sequence[Template]) -> Iterator[Slot]:
                 pending.append(text.parsed.footnotes[part.footnote].html)
 
 
+class Extent(NamedTuple):
+    """Of some passages, before their embeds are expanded."""
+
+    size: int
+    embeds: tuple[tuple[Text, Reference], ...]
+
+    @classmethod
+    def of(cls, passages: Sequence[Passage]) -> "Extent":
+        size = sum(len(part) for _, content in passages for part in content.html if isinstance(part, str))
+        found = ((text, slot) for text, content in passages for slot in slots(text, [content.html]))
+        return cls(size, tuple((text, slot.reference) for text, slot in found if isinstance(slot, Embed)))
+
+
 def own_slots(parsed: Parsed) -> Iterator[Slot]:
     """Every slot of a text, in no order: also those of footnotes that nothing cites."""
     pending = [fragment.html for fragment in (*(piece.content for piece in parsed.pieces), *parsed.footnotes)]
@@ -89,6 +102,7 @@ class Outline:
         """`parsed` is by each file's workspace path."""
         self.note = note
         self.ids: set[str] = set()
+        self._places: dict[str, Place | None] = {}
         self.texts = tuple(self._text(file, parsed[file.path]) for file in (note.file, note.pointed) if file)
         self.passages = tuple(Passage(text, piece.content) for text in self.texts for piece in text.parsed.pieces)
 
@@ -96,6 +110,10 @@ class Outline:
         clashes = [name for name in parsed.ids if name in self.ids]
         self.ids.update(parsed.ids)
         return Text(self.note, file, parsed, {name: claim(name, self.ids) for name in clashes})
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent.of(self.passages)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -126,7 +144,11 @@ class Outline:
         return None
 
     def place(self, fragment: str) -> Place | None:
-        fragment = fragment.strip()
+        if fragment not in self._places:
+            self._places[fragment] = self._place(fragment.strip())
+        return self._places[fragment]
+
+    def _place(self, fragment: str) -> Place | None:
         if not fragment:
             return Place("", self.passages)
         if block := self._blocks.get(fold(fragment.rpartition("#")[2])):

@@ -5,11 +5,12 @@ A name is looked up among all files first and the audience checked after, so it 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from urllib.parse import quote
 
 from site_builder import media
 from site_builder.links.locator import Locator, Missing, Outside
-from site_builder.links.names import Found, Names
+from site_builder.links.names import Found
 from site_builder.links.outline import Outline, Place, Text
 from site_builder.markdown.model import Reference
 from site_builder.source.model import Selection, Vault
@@ -57,11 +58,12 @@ Destination = ToDocument | ToAttachment | ToRepository | ToView | Broken
 
 
 class Resolver:
-    def __init__(self, vault: Vault, selection: Selection, names: Names, outlines: Mapping[str, Outline]) -> None:
+    def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
         """`outlines` has every note of either audience, by vault path."""
         self._vault, self._selection, self._outlines = vault, selection, outlines
         self.audience = selection.audience
-        self._locator = Locator(vault, selection, names)
+        self._locator = locator
+        self._attachment_refusal = cache(selection.rules.attachment_refusal)
         self._resolved: dict[tuple[Text, str, str, str], Destination] = {}
 
     def resolve(self, text: Text, reference: Reference) -> Destination:
@@ -101,7 +103,7 @@ class Resolver:
         path, kind = found.path, media.kind(found.path)
         if path in self._selection.reasons:
             return self._document(found, fragment)
-        refusal = None if kind == "note" else self._selection.rules.attachment_refusal(path)
+        refusal = None if kind == "note" else self._attachment_refusal(path)
         if kind != "note" and refusal is None:
             return ToAttachment(path, fragment, found.rival)
         if destination := self._listed_file(self._vault.workspace_path(path), fragment):

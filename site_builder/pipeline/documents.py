@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec.structs import replace
+
 from site_builder.diagnostics import Refused
 from site_builder.links import markdown_body
 from site_builder.links.embeds import too_large
@@ -41,7 +43,6 @@ def compose(
 
     note, source = outline.note, outline.texts[-1].file
     properties = note.properties
-    listed = {fold(name) for name in config.site.properties}
     document = Document(
         path=note.path,
         title=title(outline),
@@ -56,12 +57,6 @@ def compose(
         supersedes=relations.supersedes,
         superseded_by=relations.superseded_by,
         superseded=properties.is_superseded,
-        public=public,
-        properties={
-            name: _shown(value)
-            for name, value in properties.others.items()
-            if audience == "internal" or fold(name) in listed
-        },
         source_path=source.path,
         source_sha256=source.sha256,
         body_sha256=sha256(html),
@@ -73,10 +68,23 @@ def compose(
         embeds=tuple(sorted(body.embeds - {note.path})),
         attachments=tuple(sorted(html_page.attachments | markdown_page.attachments)),
     )
-    objects = {document.body_sha256: html, document.markdown_sha256: markdown}
+    composed = Composed(document, {document.body_sha256: html, document.markdown_sha256: markdown})
+    return addressed(composed, outline, config, audience, public=public)
+
+
+def addressed(composed: Composed, outline: Outline, config: Config, audience: Audience, *, public: bool) -> Composed:
+    """The same bodies, with the properties and the source that this audience may have."""
+    document, source = composed.document, outline.texts[-1].file
+    listed = {fold(name) for name in config.site.properties}
+    properties = {
+        name: _shown(value)
+        for name, value in outline.note.properties.others.items()
+        if audience == "internal" or fold(name) in listed
+    }
+    objects = {digest: composed.objects[digest] for digest in (document.body_sha256, document.markdown_sha256)}
     if audience == "internal":
         objects[source.sha256] = source.data
-    return Composed(document, objects)
+    return Composed(replace(document, public=public, properties=properties), objects)
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
@@ -12,7 +12,7 @@ from pathlib import Path
 from site_builder.markdown.model import Options
 
 _LIBRARIES = ("markdown-it-py", "Pygments", "math-core", "bleach", "msgspec")
-_SPARE_ENTRIES = 1000
+_SPARE_ENTRIES = 500
 
 
 @cache
@@ -63,9 +63,17 @@ def load(folder: Path, keys: Sequence[bytes]) -> dict[bytes, bytes]:
     return found
 
 
-def save(folder: Path, entries: Mapping[bytes, bytes], in_use: set[bytes]) -> None:
+def save(folder: Path, entries: Mapping[bytes, bytes]) -> None:
     with _optional(folder), _database(folder) as database:
         rows = ((key, _seal(key, value), value) for key, value in entries.items())
         database.executemany("INSERT OR REPLACE INTO parsed VALUES (?, ?, ?)", rows)
+
+
+def trim(folder: Path, texts: Collection[str], options: Options) -> None:
+    """Once many entries are for none of these texts, drops the older of them."""
+    with _optional(folder), _database(folder) as database:
+        if database.execute("SELECT count(*) FROM parsed").fetchone()[0] <= len(texts) + 2 * _SPARE_ENTRIES:
+            return
+        in_use = {key_of(text, options) for text in texts}
         unused = [row for row in database.execute("SELECT key FROM parsed ORDER BY rowid") if row[0] not in in_use]
         database.executemany("DELETE FROM parsed WHERE key = ?", unused[:-_SPARE_ENTRIES])

@@ -14,14 +14,14 @@ from site_builder.source.model import TextFile
 
 def parse_all(texts: Sequence[str], options: Options, cache: Path | None, progress: Progress) -> list[Parsed]:
     keys = [parse_cache.key_of(text, options) for text in texts]
-    encoded = parse_cache.load(cache, keys) if cache else {}
+    encoded = parse_cache.load(cache, keys) if cache and keys else {}
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in encoded}
     fresh = {}
     for key, result in zip(missing, workers.parse_each(list(missing.values()), options), strict=True):
         fresh[key] = result
         progress("Parsing notes", len(fresh), len(missing))
     if cache and fresh:
-        parse_cache.save(cache, fresh, set(keys))
+        parse_cache.save(cache, fresh)
     encoded |= fresh
     decoder = msgspec.msgpack.Decoder(Parsed)
     return [decoder.decode(encoded[key]) for key in keys]

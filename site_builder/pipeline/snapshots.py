@@ -1,22 +1,20 @@
 """From a vault as read to its two snapshots, in memory. It writes nothing but the cache."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from site_builder import media
-from site_builder.diagnostics import Diagnostic, Refused, Severity, error, in_order
-from site_builder.links.embeds import EmbedCheck
+from site_builder.diagnostics import Diagnostic, Refused, error, in_order
+from site_builder.links.locator import Locator
 from site_builder.links.names import Names
-from site_builder.links.outline import Outline
-from site_builder.links.resolver import Resolver
-from site_builder.links.validation import relations
-from site_builder.markdown.model import Options
 from site_builder.outputs.urls import url_diagnostics
-from site_builder.pipeline.documents import compose
-from site_builder.pipeline.parsing import parse_all, parse_problems
+from site_builder.pipeline.composer import Composer
+from site_builder.pipeline.documents import Composed
+from site_builder.pipeline.memory import Parts, memory_of
+from site_builder.pipeline.outlines import outlines_of
+from site_builder.pipeline.parsing import parse_problems
 from site_builder.progress import Progress, silent
-from site_builder.snapshot.model import Attachment, Document, Manifest, SiteSettings, Snapshot, sha256
+from site_builder.snapshot.model import Attachment, Manifest, SiteSettings, Snapshot, sha256
 from site_builder.source.model import Selection, Vault
 
 
@@ -29,29 +27,32 @@ class Made:
 
 
 def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress = silent) -> Made:
-    notes = {note.path: note for selection in (vault.public, vault.internal) for note in selection.notes}
-    files = {file.path: file for note in notes.values() for file in (note.file, note.pointed) if file}
-    options = Options(vault.strict_line_breaks, vault.config.limits.nesting)
-    parsed = dict(zip(files, parse_all([file.body for file in files.values()], options, cache, progress), strict=True))
+    memory = memory_of(vault.files.tree.root / vault.files.tree.prefix)
+    last = memory.recall(vault)
+    names = last.names if last.paths == vault.paths else Names(vault.paths)
+    parts = Parts(last.settings, vault.paths, names, outlines_of(vault, last.outlines, cache, progress))
     diagnostics = list(vault.diagnostics)
-    for path, file in files.items():
-        diagnostics += parse_problems(file, parsed[path])
+    for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
+        diagnostics += parse_problems(text.file, text.parsed)
 
-    maker = _Maker(vault, {path: Outline(note, parsed) for path, note in notes.items()}, progress)
+    maker = _Maker(vault, parts, last, progress)
     public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
+    memory.keep(parts)
     return Made(in_order([*diagnostics, *maker.diagnostics, *url_diagnostics(public.manifest)]), public, internal)
 
 
 class _Maker:
-    def __init__(self, vault: Vault, outlines: Mapping[str, Outline], progress: Progress) -> None:
-        self._vault, self._outlines, self._progress = vault, outlines, progress
-        self._names = Names(vault.paths)
+    def __init__(self, vault: Vault, parts: Parts, last: Parts, progress: Progress) -> None:
+        """Fills in `parts`, from `last` where it can."""
+        self._vault, self._parts, self._last, self._progress = vault, parts, last, progress
         self._attachments: dict[str, Attachment | None] = {}
         self.diagnostics: list[Diagnostic] = []
 
     def snapshot(self, selection: Selection) -> Snapshot:
         vault, site = self._vault, self._vault.config.site
-        documents, objects = self._documents(selection)
+        composed = self._composed(selection)
+        documents = tuple(each.document for each in composed)
+        objects = {digest: data for each in composed for digest, data in each.objects.items()}
         used = frozenset(path for document in documents for path in document.attachments)
         attachments = tuple(filter(None, map(self._attachment, sorted(used))))
         version = vault.version(selection, used)
@@ -67,39 +68,33 @@ class _Maker:
         paths = {attachment.sha256: attachment.path for attachment in attachments}
         return Snapshot.of(manifest, lambda sha: objects[sha] if sha in objects else _reread(vault, paths[sha], sha))
 
-    def _documents(self, selection: Selection) -> tuple[tuple[Document, ...], dict[str, bytes]]:
-        config = self._vault.config
-        resolver = Resolver(self._vault, selection, self._names, self._outlines)
-        sound, problems = EmbedCheck(resolver, config.limits).check(self._outlines[n.path] for n in selection.notes)
-        self.diagnostics += problems
-        severity: Severity = "error" if config.links.broken == "error" else "warning"
-        public = {note.path for note in self._vault.public.notes}
-        documents, objects = [], {}
-        for done, note in enumerate(selection.notes, 1):
-            outline = self._outlines[note.path]
-            found = relations(outline, resolver, severity)
-            self.diagnostics += found.diagnostics
-            if note.path not in sound:
-                continue
-            try:
-                composed = compose(outline, found, resolver, config, selection.audience, public=note.path in public)
-            except Refused as refusal:
-                self.diagnostics += refusal.diagnostics
-            else:
-                documents.append(composed.document)
-                objects.update(composed.objects)
-            self._progress(f"Linking {selection.audience} notes", done, len(selection.notes))
-        return tuple(documents), objects
+    def _composed(self, selection: Selection) -> list[Composed]:
+        audience, parts, last = selection.audience, self._parts, self._last
+        fresh = Locator(self._vault, selection, parts.names)
+        locator = next(filter(fresh.agrees_with, [*parts.locators.values(), *last.locators.values()]), fresh)
+        composer = Composer(self._vault, selection, locator, parts.outlines)
+        derived = composer.derive([last.derivations.get(audience, {}), *parts.derivations.values()], self._progress)
+        parts.locators[audience], parts.derivations[audience] = locator, derived
+        self.diagnostics += composer.diagnostics
+        return [derivation.composed for derivation in derived.values()]
 
     def _attachment(self, path: str) -> Attachment | None:
         if path not in self._attachments:
             try:
-                data = self._vault.read_attachment(path)
-                self._attachments[path] = Attachment(path, sha256(data), len(data), media.media_type(path))
+                self._attachments[path] = self._hashed(path)
             except Refused as refusal:
                 self.diagnostics += refusal.diagnostics
                 self._attachments[path] = None
         return self._attachments[path]
+
+    def _hashed(self, path: str) -> Attachment:
+        blob = self._vault.files.blob(path)
+        if (attachment := self._last.attachments.get((path, blob))) is None:
+            data = self._vault.read_attachment(path)
+            attachment = Attachment(path, sha256(data), len(data), media.media_type(path))
+        if blob:
+            self._parts.attachments[path, blob] = attachment
+        return attachment
 
 
 def _reread(vault: Vault, path: str, sha: str) -> bytes:

@@ -5,7 +5,7 @@ This is a stored format. A new field needs a default, so that older manifests st
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -128,10 +128,13 @@ class Snapshot:
     manifest: Manifest
     read: Callable[[str], bytes]
     """An object by its hash: those very bytes, or Refused."""
+    encoded: bytes = field(default=b"", repr=False, compare=False)
+    """The manifest in canonical JSON, kept for the store. Empty for a snapshot that came from there."""
 
     @classmethod
     def of(cls, manifest: Manifest, read: Callable[[str], bytes]) -> "Snapshot":
-        return cls(sha256(canonical_json(manifest)), manifest, read)
+        encoded = canonical_json(manifest)
+        return cls(sha256(encoded), manifest, read, encoded)
 
     @cached_property
     def documents(self) -> dict[str, Document]:

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from site_builder.snapshot.model import Attachment, Audience, Document, Manifest, canonical_json, sha256
+from site_builder.snapshot.model import Attachment, Audience, Document, Manifest, Snapshot, canonical_json, sha256
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Moment = Annotated[datetime, Meta(tz=True)]
@@ -41,8 +41,9 @@ class Pointer(Struct, frozen=True):
     internal: Hash
 
 
-def cut_into_parts(manifest: Manifest) -> list[bytes]:
-    whole = canonical_json(manifest)
+def cut_into_parts(snapshot: Snapshot) -> list[bytes]:
+    manifest = snapshot.manifest
+    whole = snapshot.encoded or canonical_json(manifest)
     entries: list[Attachment | Document] = [*manifest.attachments, *manifest.documents]  # As the sorted keys fall.
     cuts = [0]
     for entry in entries:

@@ -4,7 +4,8 @@ Objects are written before the record that names them, and records before a poin
 So whatever a reader can find is whole, without a lock and whenever a writer was killed.
 """
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -28,6 +29,7 @@ _OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
 PUBLICATIONS = "publications/"
 _IGNORE_KEY, _IGNORE_RULES = ".gitignore", b"*\n!/README.md\n"
 STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, _OBJECTS, _RECORDS, _POINTERS, PUBLICATIONS))
+_QUOTED_HASH = re.compile(rb'"([0-9a-f]{64})"')
 
 _T = TypeVar("_T")
 
@@ -99,11 +101,14 @@ class Store:
             blobs.put((key, data) for key, data in first.items() if blobs.get(key) is None)
             yield Store(blobs)
 
-    def add(self, snapshot: Snapshot) -> None:
-        """Writes what the store lacks of the snapshot, and mends what it holds damaged."""
-        parts = cut_into_parts(snapshot.manifest)
-        self._blobs.put(self._lacking(snapshot, parts))
-        record = Record.of(snapshot.manifest, datetime.now(UTC), map(sha256, parts))
+    def add(self, snapshot: Snapshot, trusted: str | None = None) -> None:
+        """Writes what the store lacks of the snapshot, and mends what it holds damaged.
+
+        `trusted` is the id of a stored snapshot. The objects of what the two have in common are not read back.
+        """
+        parts = [(sha256(part), part) for part in cut_into_parts(snapshot)]
+        self._blobs.put(self._lacking(snapshot, self._in_doubt(snapshot, dict(parts), trusted), dict(parts)))
+        record = Record.of(snapshot.manifest, datetime.now(UTC), (digest for digest, _ in parts))
         with suppress(Refused):
             stored = self.record(snapshot.id)
             if stored == msgspec.structs.replace(record, stored_at=stored.stored_at):
@@ -129,13 +134,20 @@ class Store:
     def note_unused(self, since: Mapping[str, datetime]) -> None:
         self._blobs.put([(_UNUSED_KEY, msgspec.json.encode(since))])
 
-    def _lacking(self, snapshot: Snapshot, parts: list[bytes]) -> Iterator[Blob]:
-        at_hand = {sha256(part): part for part in parts}
-        for digest in dict.fromkeys([*snapshot.manifest.objects(), *at_hand]):
+    def _in_doubt(self, snapshot: Snapshot, parts: Mapping[str, bytes], trusted: str | None) -> Iterable[str]:
+        with suppress(Refused):
+            if trusted and (record := self.record(trusted)).audience == snapshot.manifest.audience:
+                new_parts = parts.keys() - record.parts
+                named = {found.decode() for digest in new_parts for found in _QUOTED_HASH.findall(parts[digest])}
+                return filter(named.__contains__, snapshot.manifest.objects())
+        return snapshot.manifest.objects()
+
+    def _lacking(self, snapshot: Snapshot, objects: Iterable[str], parts: Mapping[str, bytes]) -> Iterator[Blob]:
+        for digest in dict.fromkeys([*objects, *parts]):
             try:
                 self.read(digest)
             except Refused:
-                yield _object_key(digest), at_hand.get(digest) or snapshot.read(digest)
+                yield _object_key(digest), parts.get(digest) or snapshot.read(digest)
 
 
 def _object_key(digest: str) -> str:

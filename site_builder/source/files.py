@@ -59,6 +59,11 @@ class VaultFiles:
         real = self.tree.follow(self._top + path).real
         return self.vault_path(real) if real and self.tree.is_file(real) else None
 
+    def blob(self, path: str) -> str:
+        """git's id for the file's bytes. Empty unless they are committed."""
+        real = self.real(path)
+        return self.tree.entries[self._top + real].blob if real else ""
+
     def names(self, path: str) -> list[str]:
         """This path and each that it leads through. A rule that keeps out one of them keeps out the file."""
         route = self.tree.follow(self._top + path)

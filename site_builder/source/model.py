@@ -80,6 +80,9 @@ class Rules(Protocol):
     def reference(self, path: str) -> str | None:
         """If `references` lists this workspace path and the file exists: its path from the repository's root."""
 
+    def references(self) -> frozenset[str]:
+        """All that `reference` can give."""
+
     def lists(self, path: str) -> bool:
         """Whether an entry would select a note at this vault path. Here and below, the file need not exist."""
 

@@ -5,8 +5,10 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _DIGITS = re.compile(r"([0-9]+)")
+_REMEMBERED_KEYS = 20_000
 
 
 def nfc(text: str) -> str:
@@ -23,6 +25,7 @@ def fold(text: str) -> str:
     return nfc(nfc(text).casefold())
 
 
+@lru_cache(maxsize=_REMEMBERED_KEYS)
 def natural_key(path: str) -> tuple[list[list[str | int]], str]:
     """Sorts folder by folder, `2` before `10`, and alike in every locale."""
     names = fold(path).removesuffix(".md").split("/")

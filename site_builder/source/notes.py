@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,16 +9,11 @@ from msgspec.structs import replace
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.media import kind
 from site_builder.source.files import VaultFiles
-from site_builder.source.frontmatter import read_note
 from site_builder.source.listing import Listing
-from site_builder.source.model import Audience, Note, Properties, TextFile
+from site_builder.source.model import Audience, Note
 from site_builder.source.names import fold
 from site_builder.source.properties import type_problems, value_of, veto
-
-
-class _Text(NamedTuple):
-    file: TextFile
-    properties: Properties
+from site_builder.source.texts import NoteText, Wanted, texts_of
 
 
 class ReadNotes(Struct):
@@ -31,14 +25,14 @@ class ReadNotes(Struct):
 
 
 def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audience, Listing]) -> ReadNotes:
-    result = ReadNotes()
+    result, texts = ReadNotes(), texts_of(files.tree.root, files.config.limits)
 
     def refuse(path: str, *problems: Diagnostic) -> None:
         result.notes.pop(path, None)
         result.unreadable.add(path)
         result.problems += problems
 
-    def record_vetoes(path: str, text: _Text) -> None:
+    def record_vetoes(path: str, text: NoteText) -> None:
         for audience in listings:
             if found := veto(text.properties, audience):
                 result.vetoes.setdefault((audience, path), f'"{found.name}" in {text.file.path}:{found.line}')
@@ -46,13 +40,13 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
     real = {}
     for path in paths:
         if (target := files.real(path)) and kind(target) == "note":
-            real[path] = files.tree_path(target), files.workspace_path(path)
+            real[path] = Wanted(files.tree_path(target), files.workspace_path(path))
         else:
             message = "This symbolic link leads out of the vault, or to no note that git sees. Replace or exclude it."
             refuse(path, error("outside", message, files.workspace_path(path)))
 
     sources = {}
-    for path, text in _read_texts(real, files).items():
+    for path, text in texts.read(real, files.tree).items():
         if isinstance(text, Refused):
             refuse(path, *text.diagnostics)
             continue
@@ -68,7 +62,7 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
             except Refused as refused:
                 refuse(path, *refused.diagnostics)
 
-    for path, text in _read_texts(sources, files).items():
+    for path, text in texts.read(sources, files.tree).items():
         if isinstance(text, Refused):
             refuse(path, *text.diagnostics)
         elif path in result.notes:
@@ -77,25 +71,8 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
     return result
 
 
-def _read_texts(wanted: Mapping[str, tuple[str, str]], files: VaultFiles) -> dict[str, _Text | Refused]:
-    """Takes, under any key, the tree path to read and the workspace path to report."""
-    limits = files.config.limits
-    contents = files.tree.read_all(real for real, _ in wanted.values() if files.tree.size(real) <= limits.note_bytes)
-    texts: dict[str, _Text | Refused] = {}
-    for key, (real, shown) in wanted.items():
-        data = contents.get(real)
-        if data is None:
-            limit = f"{limits.note_bytes:,} bytes ([limits] note_bytes)"
-            data = error("too_large", f"This note is over {limit}. Split it, or raise the limit.", shown)
-        try:
-            texts[key] = Refused(data) if isinstance(data, Diagnostic) else _Text(*read_note(data, shown, limits))
-        except Refused as refused:
-            texts[key] = refused
-    return texts
-
-
-def _source(note: Note, files: VaultFiles, listings: list[Listing]) -> tuple[str, str]:
-    """The real tree path and the workspace path of the file that a pointer page shows."""
+def _source(note: Note, files: VaultFiles, listings: list[Listing]) -> Wanted:
+    """The file that a pointer page shows."""
     lines, tree = note.properties.lines, files.tree
 
     def refusal(message: str) -> Refused:
@@ -117,4 +94,4 @@ def _source(note: Note, files: VaultFiles, listings: list[Listing]) -> tuple[str
     for name in filter(None, map(files.vault_path, (path, real))):
         if all(listing.excludes(name) for listing in allowing):
             raise refusal(f'{allowing[0].manifest.path} excludes the source "{shown}". Remove the exclude or the page.')
-    return real, shown
+    return Wanted(real, shown)

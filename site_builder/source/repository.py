@@ -1,11 +1,13 @@
 """Runs git. No question that is asked here writes to the repository, or depends on the user's git settings."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,6 +16,7 @@ from site_builder.diagnostics import Refused, error
 if TYPE_CHECKING:
     from git import Git
 
+_COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _NAMES_ONLY = ("-r", "-z", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color")
 
 
@@ -69,12 +72,9 @@ class Repository:
         storage = os.fsdecode(self.run("config", "--default", "lfs", "--get", "lfs.storage").strip())
         return self.root / os.fsdecode(self.run("rev-parse", "--git-common-dir").rstrip(b"\r\n")) / storage
 
-    def files(self, commit: str) -> Iterator[tuple[str, str, str, int]]:
+    def files(self, commit: str) -> Sequence[tuple[str, str, str, int]]:
         """Name, mode, blob and size."""
-        for record in _records(self.run("ls-tree", "-r", "-l", "-z", commit)):
-            facts, _, name = record.partition("\t")
-            mode, _, blob, size = facts.split()
-            yield name, mode, blob, int(size) if size.isdigit() else 0
+        return _remembered_files(self, commit) if _COMMIT_ID.fullmatch(commit) else _files(self, commit)
 
     def status(self) -> list[tuple[str, str]]:
         """Two-letter code and name of each file that is changed, or is untracked and not ignored."""
@@ -152,6 +152,19 @@ class Repository:
                 yield repo.git
         except GitError as problem:
             raise _failure(f"{type(problem).__name__}. Run `git status` to see why.") from None
+
+
+def _files(repository: Repository, commit: str) -> Sequence[tuple[str, str, str, int]]:
+    files = []
+    for record in _records(repository.run("ls-tree", "-r", "-l", "-z", commit)):
+        facts, _, name = record.partition("\t")
+        mode, _, blob, size = facts.split()
+        files.append((name, mode, blob, int(size) if size.isdigit() else 0))
+    return tuple(files)
+
+
+# An id always means the same files, and a publish asks several times for those of its two commits.
+_remembered_files = lru_cache(maxsize=4)(_files)
 
 
 def _environment(root: Path, git_dir: Path) -> dict[str, str]:

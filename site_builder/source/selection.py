@@ -61,6 +61,9 @@ class ManifestRules:
         listings = (self.own, *(listing for listing, _ in self.borrowed))
         return located if any(located in listing.references for listing in listings) else None
 
+    def references(self) -> frozenset[str]:
+        return frozenset(self.own.references).union(*(listing.references for listing, _ in self.borrowed))
+
     def lists(self, path: str) -> bool:
         return self.own.lists(path) or any(listing.lists(path) for listing, _ in self.borrowed)
 

@@ -44,11 +44,11 @@ def read_yaml(text: str, first_line: int, nesting: int) -> Node:
     too_deep = f"It nests too deeply ([limits] nesting is {nesting}). Flatten it."
 
     def build(event: Any, depth: int) -> Node:
-        line, start = first_line + event.start_mark.line, event.start_mark.index
+        line, start, end = first_line + event.start_mark.line, event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.AliasEvent):
             raise InvalidYaml(f"*{event.anchor} is a YAML alias. Write the value out, or put it in quotes.", line)
         if isinstance(event, yaml.ScalarEvent):
-            return Node(event.value, line, (start, event.end_mark.index))
+            return Node(event.value, line, (start, end))
         if depth > nesting:
             raise InvalidYaml(too_deep, line)
         children = []

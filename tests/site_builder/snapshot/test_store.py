@@ -79,6 +79,18 @@ def test_damage_to_any_file_is_found_and_then_mended_by_storing_again(tmp_path, 
         assert verify_store(store).diagnostics == ()
 
 
+def test_beside_a_trusted_snapshot_all_that_is_new_is_stored_and_the_rest_is_not_read_back(tmp_path):
+    texts = {f"note {number}.md": f"text {number}" for number in range(100)}
+    first, second = snapshot_of(texts), snapshot_of(texts | {"note 99.md": "edited", "added.md": "new"})
+    store = put(FileBlobs(tmp_path), first)
+    damaged = next(tmp_path.rglob(sha256(b"text 40")))
+    damaged.write_bytes(b"rubbish")
+    store.add(second, trusted=first.id)
+    assert [fault.path.rpartition("/")[2] for fault in verify_store(store).diagnostics] == [damaged.name]
+    store.add(second)
+    assert verify_store(store).diagnostics == ()
+
+
 def test_a_damaged_object_is_never_read(tmp_path):
     store = put(FileBlobs(tmp_path), FIRST)
     next(tmp_path.rglob(sha256(b"one"))).write_bytes(b"two")

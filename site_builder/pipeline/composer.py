@@ -1,0 +1,117 @@
+"""Composes an audience's documents, each with a record of where its references led.
+
+A document follows from its outline, the config and those destinations, which hold the outlines of the notes that it
+embeds. While they stay the same it is not composed again, for this audience or the other.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from site_builder.diagnostics import Diagnostic, Refused, Severity
+from site_builder.links.embeds import EmbedCheck
+from site_builder.links.locator import Locator
+from site_builder.links.outline import Outline, Text
+from site_builder.links.resolver import Destination, Resolver, ToDocument
+from site_builder.links.validation import relations
+from site_builder.markdown.model import Reference
+from site_builder.pipeline.documents import Composed, addressed, compose
+from site_builder.progress import Progress
+from site_builder.source.model import Audience, Selection, Vault
+
+_Answer = tuple[Text, Reference, Destination]
+
+
+class Derivation(NamedTuple):
+    outline: Outline
+    audience: Audience
+    locator: Locator
+    answers: tuple[_Answer, ...]
+    composed: Composed
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class _RecordingResolver(Resolver):
+    def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
+        super().__init__(vault, selection, locator, outlines)
+        self.answers: dict[tuple[Text, str, str, str], _Answer] = {}
+
+    def resolve(self, text: Text, reference: Reference) -> Destination:
+        key = (text, reference.syntax, reference.target, reference.fragment)
+        if key not in self.answers:
+            self.answers[key] = (text, reference, super().resolve(text, reference))
+        return self.answers[key][2]
+
+    def confirms(self, derivation: Derivation) -> bool:
+        resolve, same_names = super().resolve, derivation.locator is self._locator
+        return all(
+            (same_names and self._still_there(destination)) or resolve(text, reference) == destination
+            for text, reference, destination in derivation.answers
+        )
+
+    def _still_there(self, destination: Destination) -> bool:
+        """Spares most lookups. Not those that reach a pointer page, which may be by way of its source."""
+        if not isinstance(destination, ToDocument):
+            return False
+        note = destination.outline.note
+        selected = note.path in self._selection.reasons
+        return selected and note.pointed is None and self._outlines[note.path] is destination.outline
+
+
+class Composer:
+    def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
+        self._config, self._selection, self._outlines = vault.config, selection, outlines
+        self._public, self._locator = vault.public.reasons, locator
+        self._resolver = _RecordingResolver(vault, selection, locator, outlines)
+        self._severity: Severity = "error" if vault.config.links.broken == "error" else "warning"
+        self.diagnostics: list[Diagnostic] = []
+
+    def derive(self, earlier: list[Mapping[str, Derivation]], progress: Progress) -> dict[str, Derivation]:
+        """By vault path, in navigation order. `earlier` were made with the same config."""
+        audience = self._selection.audience
+        outlines = [self._outlines[note.path] for note in self._selection.notes]
+        sound, problems = EmbedCheck(self._resolver, self._config.limits).check(outlines)
+        self.diagnostics += problems
+        derived = {}
+        for done, outline in enumerate(outlines, 1):
+            path = outline.note.path
+            if path not in sound:
+                self.diagnostics += relations(outline, self._resolver, self._severity).diagnostics
+            elif derivation := self._reused(outline, earlier) or self._composed(outline):
+                derived[path] = derivation
+            progress(f"Linking {audience} notes", done, len(outlines))
+        return derived
+
+    def _reused(self, outline: Outline, earlier: list[Mapping[str, Derivation]]) -> Derivation | None:
+        note, audience = outline.note, self._selection.audience
+        candidates = (derived[note.path] for derived in earlier if note.path in derived)
+        found = next((candidate for candidate in candidates if self._holds(candidate, outline)), None)
+        if found is None:
+            return None
+        self.diagnostics += found.diagnostics
+        public = note.path in self._public
+        if (found.audience, found.locator, found.composed.document.public) == (audience, self._locator, public):
+            return found
+        composed = addressed(found.composed, outline, self._config, audience, public=public)
+        return found._replace(audience=audience, locator=self._locator, composed=composed)
+
+    def _holds(self, derivation: Derivation, outline: Outline) -> bool:
+        properties = outline.note.properties
+        # Each audience has its own rule for a succession that leads nowhere.
+        if derivation.audience != self._selection.audience and (properties.supersedes or properties.superseded_by):
+            return False
+        return derivation.outline is outline and self._resolver.confirms(derivation)
+
+    def _composed(self, outline: Outline) -> Derivation | None:
+        resolver, audience = self._resolver, self._selection.audience
+        resolver.answers.clear()
+        found = relations(outline, resolver, self._severity)
+        self.diagnostics += found.diagnostics
+        try:
+            composed = compose(
+                outline, found, resolver, self._config, audience, public=outline.note.path in self._public
+            )
+        except Refused as refusal:
+            self.diagnostics += refusal.diagnostics
+            return None
+        answers = tuple(resolver.answers.values())
+        return Derivation(outline, audience, self._locator, answers, composed, found.diagnostics)
