@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.reader_service.editing.sample import SAMPLE
 
 MODES = ["rich", "source"]
-ENTER, BACKSPACE, UNDO = "{Enter}", "{Backspace}", "{Control+z}"
+ENTER, BACKSPACE, UNDO, ALL = "{Enter}", "{Backspace}", "{Control+z}", "{Control+a}"
 
 
 @pytest.mark.parametrize("text", [SAMPLE, "", " \n\n", "\n\n#\n\n", "a\rb\n", "---\na: never closed"])
@@ -48,7 +48,9 @@ def test_a_typed_word_is_the_only_change(surface, before):
         ("one two\n", ["one ", "two"], ["{Control+k}", "a b.md", ENTER], "one [two](<a b.md>)\n"),
         ("a _b_\n\nc\n", ["a"], [ENTER, "x", UNDO, UNDO], "a _b_\n\nc\n"),
         ("one\n", ["one"], [ENTER, "x", UNDO, UNDO, "{Control+y}", "{Control+y}", "y"], "one\n\nxy\n"),
-        ("a\n\nb\n", ["a"], ["{Control+a}", "{Control+a}", "{Control+a}", BACKSPACE, UNDO], "a\n\nb\n"),
+        ("a\n", ["a"], [ENTER, "- b", ENTER, "- c", ENTER, ENTER, "d"], "a\n\n- b\n- c\n\nd\n"),
+        ("a\n", ["a"], [ENTER, "|b|", ENTER, "|-|"], "a\n\n|b|\n|-|\n"),
+        ("a\n", ["a"], [ENTER, "```", ENTER, "  b", ENTER, ENTER, "c", ENTER, "```"], "a\n\n```\n  b\n\nc\n```\n"),
         ("a \n\n- b\n", ["a"], ["{ArrowRight}"] * 7 + ["{ArrowUp}"] * 2, "a \n\n- b\n"),
         ("a __b__ c\n", ["", "b"], ["{Control+x}", "{End}", " ", "{Control+v}"], "a  c __b__\n"),
     ],
@@ -56,6 +58,22 @@ def test_a_typed_word_is_the_only_change(surface, before):
 def test_keys_make_the_least_markdown(surface, text, selection, keys, expected):
     surface.open(text)
     surface.select(*selection)
+    surface.press(*keys)
+    assert surface.text == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ([ALL, ALL, BACKSPACE, "new"], "new\n"),
+        ([ALL, ALL, "new"], "new\n"),
+        ([ALL, ALL, BACKSPACE, UNDO], "# a\n\nb\n\n_c_\n"),
+        (["{Shift+ArrowDown}", "{Delete}"], "# a\n"),
+    ],
+)
+def test_a_key_replaces_the_blocks_that_are_selected(surface, keys, expected):
+    surface.open("# a\n\nb\n\n_c_\n")
+    surface.page.locator(".ce-paragraph").first.click()
     surface.press(*keys)
     assert surface.text == expected
 

@@ -53,6 +53,14 @@ export function write(sheet, { block, from, to }, text) {
   sheet.place(block, from + text.length);
 }
 
+/** Leaves one empty paragraph in place of the blocks that are selected whole. */
+export function clearSelected(sheet) {
+  const { selected } = sheet;
+  const empty = sheet.insertAfter(selected.at(-1), newBlock());
+  for (const block of selected) sheet.remove(block);
+  sheet.place(empty, 0);
+}
+
 /** Level 0 is a paragraph. */
 export function setLevel(sheet, block, level) {
   const { data } = block;

@@ -1,13 +1,16 @@
 // Typing. What a key means is taken from `beforeinput` where possible, since a phone's keyboard names no keys.
 import { blockAround } from "./block-tool.js";
-import { merge, split, write } from "./edits.js";
-import { isRich, newBlock } from "./markdown.js";
+import { clearSelected, merge, split, write } from "./edits.js";
+import { blockToMarkdown, isRich, newBlock } from "./markdown.js";
 import { isEmphasis, lengthOf, shownText, slice, spansAt } from "./nodes.js";
 
 const FORMATS = { formatBold: "bold", formatItalic: "italic" };
 const SHORTCUTS = { b: "bold", i: "italic", k: "link" };
 const STEPS = { Backspace: -1, Delete: 1, deleteContentBackward: -1, deleteContentForward: 1 };
 const IME_KEY = 229;
+// These only decide what Enter does. What the text is, the server says once the caret has left it.
+const OPENS_LINES = /^(?:[-*+] |\d+[.)] |[>|]|```|~~~|\$\$$|%%$)/;
+const FENCES = /^(?:```|~~~)/gm;
 
 /** A browser goes on in the span beside the caret. That suits only the rest of a word in emphasis or code. */
 function leavesSpan({ block, from, to }, text) {
@@ -21,7 +24,7 @@ function leavesSpan({ block, from, to }, text) {
   return !isFresh && ending.some(({ node }) => !continuesWord || !(isEmphasis(node) || node.kind === "code"));
 }
 
-export function handleKeys({ sheet, history, listen, edit, paste, format, suggestions }) {
+export function handleKeys({ sheet, history, holder, listen, edit, paste, format, suggestions, isReadOnly }) {
   function mergeAtEdge(step) {
     const { caret } = sheet;
     if (!step || !caret || caret.from !== caret.to) return false;
@@ -33,10 +36,17 @@ export function handleKeys({ sheet, history, listen, edit, paste, format, sugges
 
   function newLine(caret, startsBlock) {
     const { data } = caret.block;
+    const [before, after] = [shownText(data.nodes).slice(0, caret.from), shownText(data.nodes).slice(caret.to)];
+    const markdown = blockToMarkdown(data);
+    // As paragraphs, the lines of a typed list, table or code would get blank lines and lose their indentation.
+    if (data.kind === "paragraph" && caret.from === caret.to && !after.trim() && OPENS_LINES.test(markdown)) {
+      caret.block.update({ kind: "source", prefix: "", nodes: [markdown], suffix: "" });
+      return write(sheet, { block: caret.block, from: markdown.length, to: markdown.length }, "\n");
+    }
     if (data.kind === "heading" || (startsBlock && isRich(data))) return split(sheet, caret);
     // Enter on an empty last line is the way out of a source block.
-    const [before, after] = [shownText(data.nodes).slice(0, caret.from), shownText(data.nodes).slice(caret.to)];
-    if (startsBlock && before.endsWith("\n") && !after.trim()) {
+    const isInFence = data.kind === "source" && (before.match(FENCES) ?? []).length % 2 === 1;
+    if (startsBlock && !isInFence && before.endsWith("\n") && !after.trim()) {
       caret.block.update({ nodes: slice(data.nodes, 0, caret.from - 1) });
       return sheet.place(sheet.insertAfter(caret.block, newBlock()), 0);
     }
@@ -84,6 +94,21 @@ export function handleKeys({ sheet, history, listen, edit, paste, format, sugges
     return key in STEPS || key === "Enter";
   }
 
+  /** The browser's caret stays in one of the selected blocks, and the key would otherwise act there alone. */
+  function replaceSelected(event) {
+    const { key, target } = event;
+    const isHere = target === document.body || holder.contains(target);
+    // An open menu shows its block as selected.
+    if (!isHere || !sheet.selected.length || sheet.hasOpenMenu || isReadOnly()) return;
+    const erases = key in STEPS || key === "Enter";
+    const types = event.keyCode === IME_KEY || (key.length === 1 && !event.ctrlKey && !event.metaKey);
+    if (!erases && !types) return;
+    event.stopPropagation();
+    if (erases) event.preventDefault();
+    edit(() => clearSelected(sheet));
+  }
+
+  listen("keydown", replaceSelected, window);
   listen("keydown", (event) => {
     if (event.target.closest("input")) return;
     if (event.isComposing || event.keyCode === IME_KEY) return event.stopPropagation();

@@ -1,8 +1,8 @@
 // Copying, pasting and dropping. The clipboard gets Markdown, and neither the browser nor Editor.js inserts anything.
 import { filesOf, markdownOf, plainTextOf } from "../clipboard.js";
 import { blockAround } from "./block-tool.js";
-import { write } from "./edits.js";
-import { isRich, newBlock, noteToMarkdown } from "./markdown.js";
+import { clearSelected, write } from "./edits.js";
+import { isRich, noteToMarkdown } from "./markdown.js";
 import { slice, spansAt, toMarkdown } from "./nodes.js";
 
 function claim(event) {
@@ -10,15 +10,7 @@ function claim(event) {
   event.stopImmediatePropagation();
 }
 
-export function handleTransfers({ sheet, listen, edit, paste, onFiles }) {
-  function clearSelected() {
-    const { selected } = sheet;
-    if (!selected.length) return;
-    const empty = sheet.insertAfter(selected.at(-1), newBlock());
-    for (const block of selected) sheet.remove(block);
-    sheet.place(empty, 0);
-  }
-
+export function handleTransfers({ sheet, listen, edit, paste, onFiles, goesToEnd, isReadOnly }) {
   function selectedMarkdown() {
     const { selected, caret } = sheet;
     if (selected.length) return noteToMarkdown(selected.map(({ data }) => data), { lead: "", tail: "" }).text;
@@ -33,7 +25,7 @@ export function handleTransfers({ sheet, listen, edit, paste, onFiles }) {
 
   function receive(transfer) {
     const files = filesOf(transfer);
-    if (sheet.selected.length) edit(clearSelected);
+    if (sheet.selected.length) edit(() => clearSelected(sheet));
     if (files.length) onFiles(files);
     else paste(isInProse() ? markdownOf(transfer) : plainTextOf(transfer));
   }
@@ -48,7 +40,7 @@ export function handleTransfers({ sheet, listen, edit, paste, onFiles }) {
       if (!markdown) return;
       claim(event);
       event.clipboardData.setData("text/plain", markdown);
-      if (type === "cut") edit(() => (sheet.selected.length ? clearSelected() : write(sheet, sheet.caret, "")));
+      if (type === "cut") edit(() => (sheet.selected.length ? clearSelected(sheet) : write(sheet, sheet.caret, "")));
     });
   }
   onDocument("paste", (event) => {
@@ -59,8 +51,9 @@ export function handleTransfers({ sheet, listen, edit, paste, onFiles }) {
   listen("dragover", claim);
   listen("drop", (event) => {
     claim(event);
-    const point = document.caretPositionFromPoint?.(event.clientX, event.clientY);
-    if (blockAround(point?.offsetNode)) getSelection().collapse(point.offsetNode, point.offset);
+    if (isReadOnly()) return;
+    const point = !goesToEnd(event) && document.caretPositionFromPoint?.(event.clientX, event.clientY);
+    if (point && blockAround(point.offsetNode)) getSelection().collapse(point.offsetNode, point.offset);
     receive(event.dataTransfer);
   });
 }

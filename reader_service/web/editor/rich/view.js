@@ -14,7 +14,7 @@ import { Sheet } from "./sheet.js";
 import { createSuggestions } from "./suggestions.js";
 import { handleTransfers } from "./transfers.js";
 
-const REFUSED_WHILE_READ_ONLY = ["keydown", "mousedown", "click", "paste", "cut", "drop"];
+const REFUSED_WHILE_READ_ONLY = ["keydown", "mousedown", "click", "paste", "cut"];
 
 export async function createRichView(holder, layout, { words, service, onChange, onFiles }) {
   const blocks = chained(layout.blocks);
@@ -75,6 +75,13 @@ export async function createRichView(holder, layout, { words, service, onChange,
 
   const knownCaret = () => sheet.caret ?? (lastCaret?.block.element.isConnected ? lastCaret : null);
 
+  /** A click or a drop under the last block is meant for the end of the note. */
+  function goesToEnd({ clientY }) {
+    const isBelow = clientY > sheet.blocks.at(-1).element.getBoundingClientRect().bottom;
+    if (isBelow) sheet.place(endOfNote().block, 0);
+    return isBelow;
+  }
+
   function paste(markdown) {
     if (!markdown) return;
     const caret = knownCaret() ?? endOfNote();
@@ -110,10 +117,11 @@ export async function createRichView(holder, layout, { words, service, onChange,
   for (const type of REFUSED_WHILE_READ_ONLY) {
     listen(type, (event) => isReadOnly && holder.contains(event.target) && event.stopPropagation(), window);
   }
-  const parts = { sheet, history, holder, words, service, listen, edit, paste, format, onFiles };
+  const parts = { sheet, history, holder, words, service, listen, edit, paste, format, isReadOnly: () => isReadOnly };
   const suggestions = createSuggestions(parts);
   handleKeys({ ...parts, suggestions });
-  handleTransfers(parts);
+  handleTransfers({ ...parts, onFiles, goesToEnd });
+  listen("mousedown", (event) => event.target === holder && goesToEnd(event) && event.preventDefault());
   listen("input", (event) => blockAround(event.target) && changed(true));
   listen("compositionstart", () => {
     history.noteCaret();
@@ -141,7 +149,10 @@ export async function createRichView(holder, layout, { words, service, onChange,
     holder,
     text,
     isComposing: () => isComposing,
-    insert: paste,
+    insert(markdown) {
+      paste(markdown);
+      sheet.caret?.block.element.scrollIntoView({ block: "nearest" });
+    },
     setDiagnostics(diagnostics) {
       const { lines } = written();
       const found = Map.groupBy(diagnostics, ({ line }) => blockAtLine(line, lines));
