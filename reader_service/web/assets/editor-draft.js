@@ -9,7 +9,14 @@ const RETRY_MS = 3000;
 const READ_PATIENCE_MS = 15_000;
 const PASSING = ["unavailable", "internal_error", "rate_limited"];
 
-/** Dispatches `change` whenever what it says may have changed, and `rival` when a save has met one. */
+/** Publishing one of these leaves another text at the path than the draft's, so the texts cannot tell that it went out. */
+const wasCarriedOut = (stored, now) =>
+  ["rename", "delete", "supersede"].includes(stored.action) && !now.draft_revision && now.exists !== stored.exists;
+
+/**
+ * Dispatches `change` whenever what it says may have changed, `rival` when a save has met one, and
+ * `published-elsewhere` with a rename, deletion or supersession that a publisher or another tab has published.
+ */
 export class Draft extends EventTarget {
   /** Why the last save was refused. */
   failure = null;
@@ -19,6 +26,8 @@ export class Draft extends EventTarget {
   lost = false;
   /** The last that is known of a publish: publishing, unknown, published or failed. */
   outcome = null;
+  /** How many files are on their way into the text. */
+  uploads = 0;
   #sending = null;
   #queue = Promise.resolve();
   #timer;
@@ -42,6 +51,7 @@ export class Draft extends EventTarget {
     if (this.outcome === "unknown") return "unknown";
     if (this.#sending === this.surface.text()) return this.lost ? "unknown" : isSignedOut() ? "unsaved" : "saving";
     if (this.unsaved || this.rival) return "unsaved";
+    if (this.uploads) return "saving";
     return this.outcome ?? (this.stored.publishing ? "publishing" : this.stored.draft_revision ? "saved" : "unchanged");
   }
 
@@ -86,8 +96,15 @@ export class Draft extends EventTarget {
     return this.#inTurn(async () => {
       const now = await this.#read().catch(() => null);
       if (!now) return;
-      if (replace && !this.unsaved) await this.take(now);
-      else this.#compare(now);
+      const { stored } = this;
+      if (this.unsaved || !(replace || wasCarriedOut(stored, now))) {
+        this.#compare(now);
+        return;
+      }
+      await this.take(now);
+      if (replace) return;
+      this.update({ outcome: "published" });
+      this.dispatchEvent(new CustomEvent("published-elsewhere", { detail: stored }));
     });
   }
 

@@ -30,7 +30,7 @@ async function openSurface() {
     mode: "rich",
     words: JSON.parse(editor.dataset.surfaceWords),
     onChange: () => draft.surface && draft.edited(),
-    upload: (file) => upload(path, file),
+    upload: (file) => upload(draft, file),
   };
   try {
     if (editor.dataset.bundle)
@@ -89,14 +89,15 @@ function onState(state) {
 }
 
 /** After a rename or a deletion there is nothing left to edit at this path. */
-function moveOn(record, { action, renamed_to }) {
-  if (record && action === "rename") leaveFor(pageUrl(renamed_to, "edit"));
-  if (record && action === "delete") leaveFor("/workspace/docs");
+function moveOn({ action, renamed_to }) {
+  if (action === "rename") leaveFor(pageUrl(renamed_to, "edit"));
+  if (action === "delete") leaveFor("/workspace/docs");
 }
 
 async function publish() {
   remindToSignIn();
   if (draft.lost) return toast(say("error_offline"));
+  if (draft.uploads) return toast(say("still_uploading"));
   if (draft.stored.decision_in_force && draft.stored.action !== "rename") return supersede(draft);
   if (draft.rival) return chooseText(draft);
   while (!(await draft.save())) if (draft.failure || draft.rival) return undefined;
@@ -104,7 +105,7 @@ async function publish() {
   if (!stored.draft_revision) return toast(say("nothing_to_publish"));
   const drafts = [{ path, draft_revision: stored.draft_revision }];
   const record = await confirmAndPublish({ drafts, onState, locate });
-  return record ? moveOn(record, stored) : look();
+  return record ? moveOn(stored) : look();
 }
 
 function look() {
@@ -126,6 +127,7 @@ function saveOnShortcut(event) {
 draft.surface = await openSurface();
 draft.addEventListener("change", showState);
 draft.addEventListener("rival", () => chooseText(draft));
+draft.addEventListener("published-elsewhere", ({ detail }) => moveOn(detail));
 showNotices(part(".editor-notices"), draft, publish);
 offerImages(editor, draft.surface, () => showPreview(false));
 for (const control of [...views, part("[data-publish]")]) control.disabled = false;
@@ -142,4 +144,4 @@ livePreview(editor, draft, { locate, onAudience: showAudience });
 draft.update();
 if (!opened.markdown) draft.surface.focus();
 watch();
-moveOn(await resumePublish(onState), opened);
+if (await resumePublish(onState)) moveOn(opened);

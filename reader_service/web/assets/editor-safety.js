@@ -45,7 +45,7 @@ export async function protect(draft) {
 
   draft.addEventListener("change", keepCopy);
   addEventListener("pagehide", keepCopy);
-  addEventListener("beforeunload", (event) => draft.unsaved && !leaving && event.preventDefault());
+  addEventListener("beforeunload", (event) => (draft.unsaved || draft.uploads) && !leaving && event.preventDefault());
   document.addEventListener("visibilitychange", () => document.hidden && draft.unsaved && draft.save());
   signIn.addEventListener("change", () => {
     hidden &&= isSignedOut();

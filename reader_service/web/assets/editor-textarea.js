@@ -6,19 +6,25 @@ export function createTextArea(parent, { text, onChange, upload }) {
   const area = element("textarea.editor-textarea", { value: text, ariaLabel: say("text"), spellcheck: false });
   // A text area turns a lone carriage return into a line feed, so it is not asked until something is typed.
   let current = text;
+  let hasCaret = false;
 
   function changed() {
     current = area.value;
     onChange();
   }
 
-  async function receive(event, { files }) {
+  function receive(event, { files }) {
     if (!files.length || area.readOnly) return;
     event.preventDefault();
-    for (const file of [...files]) {
+    addFiles([...files]);
+  }
+
+  async function addFiles(files) {
+    for (const file of files) {
       const embed = await upload(file).catch(() => null);
       if (embed === null) continue;
-      area.setRangeText(embed, area.selectionEnd, area.selectionEnd, "end");
+      const at = hasCaret ? area.selectionEnd : area.value.length;
+      area.setRangeText(hasCaret ? embed : `${area.value.endsWith("\n") ? "" : "\n"}\n${embed}\n`, at, at, "end");
       changed();
     }
   }
@@ -31,6 +37,7 @@ export function createTextArea(parent, { text, onChange, upload }) {
       area.value = current = next;
     },
     async setMode() {},
+    addFiles,
     setDiagnostics() {},
     goToLine(line) {
       const lines = area.value.split("\n");
@@ -46,6 +53,7 @@ export function createTextArea(parent, { text, onChange, upload }) {
   };
 
   area.addEventListener("input", changed);
+  area.addEventListener("focus", () => (hasCaret = true));
   area.addEventListener("compositionstart", () => (surface.composing = true));
   area.addEventListener("compositionend", () => (surface.composing = false));
   // Office programs put a picture of copied text beside the text.

@@ -61,6 +61,7 @@ function fileHandlers(onFiles) {
 
 export function createSourceView(holder, text, { words, service, onChange, onFiles }) {
   const access = new Compartment();
+  let hasCaret = false;
   const view = new EditorView({
     parent: holder,
     doc: text,
@@ -72,6 +73,7 @@ export function createSourceView(holder, text, { words, service, onChange, onFil
       EditorView.contentAttributes.of({ "aria-label": words.surface_source_view }),
       EditorView.lineWrapping,
       EditorView.updateListener.of((update) => update.docChanged && onChange()),
+      EditorView.updateListener.of((update) => (hasCaret ||= update.selectionSet || update.view.hasFocus)),
       access.of([]),
       history(),
       lineNumbers(),
@@ -85,12 +87,21 @@ export function createSourceView(holder, text, { words, service, onChange, onFil
   });
   const lineAt = (number) => view.state.doc.line(Math.max(1, Math.min(number, view.state.doc.lines)));
 
+  /** Until the author has put the caret somewhere, it is before the properties, where any text would undo them. */
+  function insert(markdown) {
+    const end = view.state.doc.length;
+    const paragraph = `${view.state.doc.lineAt(end).from === end ? "" : "\n"}\n${markdown}`;
+    const appended = { changes: { from: end, insert: `${paragraph}\n` }, selection: { anchor: end + paragraph.length } };
+    view.dispatch(hasCaret ? view.state.replaceSelection(markdown) : appended, { scrollIntoView: true });
+    view.focus();
+  }
+
   return {
     mode: "source",
     holder,
     text: () => view.state.doc.toString(),
     isComposing: () => view.composing,
-    insert: (markdown) => view.dispatch(view.state.replaceSelection(markdown), { scrollIntoView: true }),
+    insert,
     setDiagnostics(diagnostics) {
       const marks = diagnostics.map(({ line, severity, message }) => {
         const { from, to } = lineAt(line);

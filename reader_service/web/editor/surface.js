@@ -77,6 +77,7 @@ export async function createSurface(element, { text, path, mode, words, onChange
       readOnly = flag;
       view.setReadOnly(flag);
     },
+    addFiles: onFiles,
     goToLine: (line) => view.goToLine(line),
     focus: () => view.focus(),
   };

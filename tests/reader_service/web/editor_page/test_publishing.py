@@ -123,6 +123,21 @@ def test_a_writer_submits_withdraws_and_reads_the_publishers_note(service, arriv
     expect(notices).to_contain_text("returned this draft: Why?")
 
 
+@pytest.mark.parametrize(
+    ("path", "route", "edited"), [("Plan.md", "rename", "Plan.md"), ("Rule.md", "supersede", "Next.md")]
+)
+def test_an_open_editor_follows_a_change_that_is_published_elsewhere(service, ada, path, route, edited):
+    client = service.sign_in("ada")
+    change = {"operation_id": str(uuid4()), "path": path, "new_path": "Next.md", "draft_revision": 0}
+    revision = client.post(f"{API}/draft/{route}", json=change).json()["draft_revision"]
+    ada.edit(edited).sees("saved")
+    drafts = [{"path": edited, "draft_revision": revision}]
+    client.post(f"{API}/publish", json={"operation_id": str(uuid4()), "drafts": drafts}).raise_for_status()
+    ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    ada.page.wait_for_url("**/workspace/edit/Next.md")
+    ada.sees("unchanged" if route == "rename" else "published")
+
+
 def test_the_editor_says_what_a_draft_is_and_which_file_a_pointer_page_edits(serve, arrive):
     notes = NOTES | {"Tour.md": "---\ntype: pointer\nsource: ../TOUR.md\n---\n", "../TOUR.md": "A tour.\n"}
     nothing, everything = {"documents": []}, {"documents": ["**/*.md"], "sources": ["TOUR.md"]}

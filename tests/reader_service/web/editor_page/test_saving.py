@@ -11,6 +11,14 @@ MORE = PLAN.replace("A middle.", "A middle. More.")
 SAVES, OPERATIONS = f"**{API}/draft", "**/operations/*"
 
 
+def test_a_click_under_the_text_writes_at_its_end(ada):
+    pane = ada.edit("Home.md").page.locator(".editor-writing")
+    pane.click(position={"x": 200, "y": pane.bounding_box()["height"] - 20})
+    ada.page.keyboard.type("More.")
+    ada.sees("saved")
+    assert ada.draft("Home.md")["markdown"].endswith("More.\n")
+
+
 def cut(route):
     route.abort()
 
