@@ -33,7 +33,6 @@ def main() -> NoReturn:
         status = 1
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-    gc.freeze()  # Else Python searches the whole heap for cycles on its way out.
     sys.exit(status)
 
 
