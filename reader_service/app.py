@@ -49,7 +49,8 @@ _REQUEST_BYTES = 64 * 1024
 
 def create_routes(workspace: Workspace, database: Database) -> Litestar:
     config = workspace.config
-    library = Library(workspace.store(), workspace.publications(), Indexes(workspace.state / "cache"), config.limits)
+    indexes = Indexes(workspace.state / "cache")
+    library = Library(workspace.store(), workspace.publications(), indexes, config.limits, on_disk=True)
     sign_ins, tokens = SignIns(database), Tokens(database, config.service.token_requests_per_minute)
     answers, origin = Answers(library), Origin(config.service.url)
     mcp = McpEndpoint(answers, origin, _REQUEST_BYTES)
@@ -83,7 +84,7 @@ def create_routes(workspace: Workspace, database: Database) -> Litestar:
             web_routes(library, desks, sign_ins, origin, config.site, desk_pages),
         ],
         lifespan=[background, mcp.running],
-        middleware=[Gate(sign_ins, tokens, origin, library.view)],
+        middleware=[Gate(sign_ins, tokens, origin, library)],
         exception_handlers={Exception: handle, 500: handle},
         openapi_config=openapi_config(),
         request_max_body_size=_REQUEST_BYTES,

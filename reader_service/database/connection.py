@@ -2,13 +2,15 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event, exc
+from sqlalchemy import URL, Connection, Executable, Row, create_engine, event, exc
 
 from reader_service.errors import ServiceError
+from reader_service.waiting import WouldWait
 
 DATABASE_FILE = "pressmark.db"
 _BUSY_SECONDS = 10
@@ -24,6 +26,9 @@ class Database:
             url, connect_args={"timeout": _BUSY_SECONDS}, pool_size=16, max_overflow=-1, hide_parameters=True
         )
         event.listen(self._engine, "connect", _prepare)
+        self._impatient_engine = create_engine(url, connect_args={"timeout": 0}, hide_parameters=True)
+        event.listen(self._impatient_engine, "connect", _prepare)
+        self._impatient: Connection | None = None
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -48,7 +53,31 @@ class Database:
             yield connection
             connection.commit()
 
+    def first(
+        self, query: Executable, parameters: Mapping[str, object], *, wait: bool = True
+    ) -> Row[*tuple[Any, ...]] | None:
+        """Only the event loop may ask without `wait`, and only a local file that is not busy answers it."""
+        if wait:
+            with self.read() as connection:
+                return connection.execute(query, parameters).first()
+        if not self._opened or _identity(self._file) != self._opened:
+            raise WouldWait
+        try:
+            # Kept open, since taking a connection from a pool costs as much as the query.
+            self._impatient = self._impatient or self._impatient_engine.connect()
+            return self._impatient.execute(query, parameters).first()
+        except exc.DBAPIError as problem:  # If it is more than a lock, the patient try will report it.
+            self._close_impatient()
+            raise WouldWait from problem
+
+    def _close_impatient(self) -> None:
+        if self._impatient:
+            self._impatient.close()
+        self._impatient = None
+
     def close(self) -> None:
+        self._close_impatient()
+        self._impatient_engine.dispose()
         self._engine.dispose()
 
 

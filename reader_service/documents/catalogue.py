@@ -1,6 +1,7 @@
 """A view's documents, filtered and in pages."""
 
 import base64
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -38,6 +39,12 @@ class Filters(Struct, frozen=True):
     @property
     def digest(self) -> str:
         return sha256(canonical_json(self))[:16]
+
+
+def paths_matching(view: View, filters: Filters) -> Container[str]:
+    if not (filters.type or filters.status or filters.tag):
+        return view.documents
+    return {document.path for document in matching(view, filters.type, filters.status, filters.tag)}
 
 
 @dataclass(frozen=True)

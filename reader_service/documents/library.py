@@ -9,6 +9,7 @@ from reader_service.documents.sources import Sources
 from reader_service.documents.view import Shelf, View
 from reader_service.documents.withdrawal import still_shown, withdrawn_attachments
 from reader_service.errors import ServiceError
+from reader_service.waiting import WouldWait
 from site_builder.snapshot.publications import Publication, Publications, Published
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.search.model import Hit
@@ -27,7 +28,10 @@ class Choice(NamedTuple):
 
 
 class Library:
-    def __init__(self, store: Store, publications: Publications, indexes: Indexes, limits: Limits) -> None:
+    def __init__(
+        self, store: Store, publications: Publications, indexes: Indexes, limits: Limits, *, on_disk: bool = False
+    ) -> None:
+        """`on_disk` says that the store is on this machine, so that a look at its pointer is no wait."""
         self.store, self.publications, self._indexes, self._limits = store, publications, indexes, limits
         self.sources = Sources(store)
         self.open = lru_cache(_OPEN_SNAPSHOTS)(store.open)
@@ -35,6 +39,8 @@ class Library:
         self.log = lru_cache(2)(self._read_log)
         # After a switch, one request opens the new snapshot and the others wait for it.
         self._opening = threading.Lock()
+        self._on_disk = on_disk
+        self._served: tuple[Choice, View] | None = None
 
     def published(self) -> Published:
         if (published := self.publications.current()) is None:
@@ -43,11 +49,21 @@ class Library:
 
     def view(self, snapshot_id: str | None = None, *, history: bool = False) -> View:
         """That snapshot or an error; without an id, the one that is served."""
-        choice = self.choose(snapshot_id)
-        self.store.require(choice.wanted)  # Or memory would hide its loss until the next start.
-        with self._opening:
-            shelf = self._shelf(choice.wanted, choice.newest)
-        return View(shelf, history, pinned=snapshot_id is not None, served=choice.wanted == choice.served)
+        return self._view(self.choose(snapshot_id), history=history, pinned=snapshot_id is not None)
+
+    def served(self, *, wait: bool = True) -> View:
+        """`view()`. Without `wait`, only if that snapshot is open already."""
+        if not (wait or self._on_disk):
+            raise WouldWait
+        choice, last = self.choose(None), self._served
+        if last and last[0] == choice:
+            self.store.require(choice.wanted)
+            return last[1]
+        if not wait:
+            raise WouldWait
+        view = self._view(choice, history=False, pinned=False)
+        self._served = choice, view
+        return view
 
     def choose(self, snapshot_id: str | None) -> Choice:
         published = self.published()
@@ -64,6 +80,12 @@ class Library:
     def check_query(self, query: str) -> None:
         if len(query) > (most := self._limits.query_characters):
             raise ServiceError("invalid", f"The query is over the limit of {most:,} characters. Shorten it.")
+
+    def _view(self, choice: Choice, *, history: bool, pinned: bool) -> View:
+        self.store.require(choice.wanted)  # Or memory would hide its loss until the next start.
+        with self._opening:
+            shelf = self._shelf(choice.wanted, choice.newest)
+        return View(shelf, history, pinned, served=choice.wanted == choice.served)
 
     def _read_log(self, published: Published) -> tuple[Publication, ...]:
         return tuple(self.publications.log(published))

@@ -1,7 +1,7 @@
 """One snapshot as a reader may see it. Everything in one answer comes from one View."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from reader_service.errors import ServiceError
@@ -17,6 +17,8 @@ class Shelf:
     documents: Mapping[str, Document]
     """In navigation order."""
     withdrawn_attachments: frozenset[str]
+    identity: object = field(default_factory=object, init=False, compare=False)
+    """Stands for this shelf in a key, without keeping it in memory."""
 
     @cached_property
     def in_force(self) -> "Shelf":
@@ -51,6 +53,11 @@ class View:
     """The request named the snapshot, so links stay in it."""
     served: bool
     """It is the snapshot that a request which names none gets."""
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for views that show the same."""
+        return self.whole.identity, self.history, self.pinned, self.served
 
     @property
     def snapshot(self) -> Snapshot:

@@ -1,7 +1,7 @@
 """Decides whether a request may reach its route. The checks run in the order that the API promises."""
 
 import hmac
-from collections.abc import Callable
+from typing import cast
 
 from litestar import Request
 from litestar.concurrency import sync_to_thread
@@ -9,6 +9,8 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Receive, Scope, Send
 
+from reader_service.documents.library import Library
+from reader_service.documents.view import View
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.origin import COOKIE, Origin, address_of
@@ -16,16 +18,14 @@ from reader_service.identity.model import Visitor
 from reader_service.identity.secrets import csrf_token
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.tokens import Tokens
+from reader_service.waiting import WouldWait
 
 _SAFE_METHODS = ("GET", "HEAD")
 
 
 class Gate(ASGIMiddleware):
-    def __init__(
-        self, sign_ins: SignIns, tokens: Tokens, origin: Origin, require_snapshot: Callable[[], object]
-    ) -> None:
-        self._sign_ins, self._tokens, self._origin = sign_ins, tokens, origin
-        self._require_snapshot = require_snapshot
+    def __init__(self, sign_ins: SignIns, tokens: Tokens, origin: Origin, library: Library) -> None:
+        self._sign_ins, self._tokens, self._origin, self._library = sign_ins, tokens, origin, library
 
     async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
         request: AnyRequest = Request(scope)
@@ -34,11 +34,14 @@ class Gate(ASGIMiddleware):
         if access is Access.OPEN:
             self._refuse_other_origins(request)
         else:
-            await sync_to_thread(self._admit, request, access)
+            try:
+                self._admit(request, access, wait=False)
+            except WouldWait:
+                await sync_to_thread(self._admit, request, access, wait=True)
         await next_app(scope, receive, send)
 
-    def _admit(self, request: AnyRequest, access: Access | None) -> None:
-        visitor = request.scope["user"] = self._identify(request)
+    def _admit(self, request: AnyRequest, access: Access | None, *, wait: bool) -> None:
+        visitor = request.scope["user"] = self._identify(request, wait=wait)
         if access is None:
             raise ServiceError("forbidden", "This is open to nobody.")
         if visitor.sign_in is None and access is not Access.READ:
@@ -53,13 +56,15 @@ class Gate(ASGIMiddleware):
             ):
                 raise ServiceError("csrf_failed", "Send this sign-in's `csrf_token` in the header X-CSRF-Token.")
         if access.grants:
-            self._require_snapshot()
+            request.scope["state"]["served"] = self._library.served(wait=wait)
 
-    def _identify(self, request: AnyRequest) -> Visitor:
-        if (token := bearer_token(request)) is not None:
+    def _identify(self, request: AnyRequest, *, wait: bool) -> Visitor:
+        if (token := bearer_token(request)) is None:
+            visitor = self._sign_ins.visitor(request.cookies.get(COOKIE, ""), wait=wait)
+        elif wait:
             visitor = self._tokens.visitor(token, address_of(request))
         else:
-            visitor = self._sign_ins.visitor(request.cookies.get(COOKIE, ""))
+            raise WouldWait  # The use of a token is counted, and may be written down.
         if visitor is None:
             raise ServiceError("unauthenticated", "Sign in, or send a token that is still valid.")
         return visitor
@@ -67,6 +72,11 @@ class Gate(ASGIMiddleware):
     def _refuse_other_origins(self, request: AnyRequest) -> None:
         if request.method not in _SAFE_METHODS and self._origin.is_foreign(request):
             raise ServiceError("csrf_failed", "This came from another site. Behind a proxy, set `[service] url`.")
+
+
+def served_view(request: AnyRequest) -> View:
+    """What the pointer named when the gate let the request in. Only for a route that needs a grant."""
+    return cast(View, request.scope["state"]["served"])
 
 
 def bearer_token(request: AnyRequest) -> str | None:

@@ -43,9 +43,8 @@ class SignIns:
         _take_back(counted)
         return visitor
 
-    def visitor(self, secret: str) -> Visitor | None:
-        with self._database.read() as connection:
-            row = connection.execute(_SIGNED_IN, {"hash": secret_hash(secret), "now": time.time()}).first()
+    def visitor(self, secret: str, *, wait: bool = True) -> Visitor | None:
+        row = self._database.first(_SIGNED_IN, {"hash": secret_hash(secret), "now": time.time()}, wait=wait)
         return Visitor(User.of(row), secret) if row else None
 
     def end(self, secret: str) -> None:

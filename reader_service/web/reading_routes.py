@@ -1,11 +1,12 @@
 """The pages that show a snapshot."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Annotated, Literal
 from urllib.parse import quote
 
 from litestar import Response, Router, get
+from litestar.concurrency import sync_to_thread
 from litestar.params import FromPath, FromQuery, QueryParameter
 from msgspec.structs import asdict
 
@@ -15,36 +16,34 @@ from reader_service.documents.addresses import PAGES, page_url, with_query
 from reader_service.documents.library import Library
 from reader_service.documents.view import View
 from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.http.gate import served_view
 from reader_service.http.origin import Origin
 from reader_service.web.addresses import TREE, address
 from reader_service.web.catalogue_page import CataloguePages, Selection
 from reader_service.web.document_pages import DocumentPages
+from reader_service.web.frames import Filling, Frames
+from reader_service.web.kept import Kept
 from reader_service.web.memory import Memories
-from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer, html_response, redirect
+from reader_service.web.rendering import Page, Renderer, html_response, redirect
 from site_builder.snapshot.model import Document
 
 Tab = Annotated[Literal["text", "raw", "versions", "differences", "markdown"], QueryParameter(name="view")]
 Place = Annotated[int, QueryParameter(ge=0)]
 PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
 
+_KEPT_BYTES = 100_000_000
+
 
 def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Router:
     memories, catalogue_pages = Memories(), CataloguePages(library, renderer)
+    frames, kept = Frames(renderer), Kept[Filling](_KEPT_BYTES)
 
-    def respond(
-        request: AnyRequest, view: View, page: Page, query: Mapping[str, str], document: Document | None = None
-    ) -> Response[str]:
-        """`query` holds the parameters that a switch of history mode keeps."""
-        return renderer.respond(
-            request,
-            page,
-            layout="reading",
-            view=view,
-            folder=document.path.rpartition("/")[0] if document else query.get("folder", ""),
-            draws_diagrams=page.policy == DIAGRAM_POLICY,
-            switch_url=_switch_url(view, document, query),
-            current_url="" if view.served else _current_url(library.view(history=view.history), document),
-        )
+    def respond(request: AnyRequest, view: View, filling: Filling, document: Document | None = None) -> Response[bytes]:
+        current_url = "" if view.served else _current_url(library.view(history=view.history), document)
+        return frames.respond(request, renderer.language(request), view, filling, current_url)
+
+    def document_key(request: AnyRequest, view: View, language: str, path: str, tab: str) -> Hashable:
+        return view.key, language, path, tab, origin.of(request), visitor_of(request).may("write")
 
     @get(["/", "/workspace"], opt=Access.OPEN.rule)
     async def home() -> Response[str]:
@@ -62,25 +61,37 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         number: PageNumber = 1,
         snapshot: FromQuery[str | None] = None,
         history: FromQuery[bool] = False,
-    ) -> Response[str]:
+    ) -> Response[bytes]:
         library.check_query(q)
         view, language = library.view(snapshot, history=history), renderer.language(request)
         selection, memory = Selection(q.strip(), type, status, tag, folder, links_to), memories.of(view.shelf)
-        key = (selection, number, language, view.pinned)
-        page = memory.page(key, lambda: catalogue_pages.render(language, view, memory, selection, number))
-        return respond(request, view, page, asdict(selection))
 
-    @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule, sync_to_thread=True)
-    def document_page(
+        def render() -> Filling:
+            return _filling(view, catalogue_pages.render(language, view, memory, selection, number), asdict(selection))
+
+        return respond(request, view, kept.get((view.key, language, selection, number), render))
+
+    @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule)
+    async def document_page(
         request: AnyRequest,
         path: FromPath[str],
         tab: Tab = "text",
         since: FromQuery[str] = "",
         snapshot: FromQuery[str | None] = None,
         history: FromQuery[bool] = False,
-    ) -> Response[str]:
+    ) -> Response[str] | Response[bytes]:
+        path = path.removeprefix("/")
+        if not (request.scope["query_string"] or _prefers_markdown(request)):
+            view, language = served_view(request), renderer.language(request)
+            if (filling := kept.find(document_key(request, view, language, path, tab))) is not None:
+                return frames.respond(request, language, view, filling)
+        return await sync_to_thread(render_document, request, path, tab, since, snapshot, history)
+
+    def render_document(
+        request: AnyRequest, path: str, tab: Tab, since: str, snapshot: str | None, history: bool
+    ) -> Response[str] | Response[bytes]:
         view = library.view(snapshot, history=history)
-        path, memory = path.removeprefix("/"), memories.of(view.shelf)
+        memory = memories.of(view.shelf)
         note = path if view.whole.find(path) else f"{path}.md"
         if path in memory.folders and not view.whole.find(note):
             return redirect(with_query(PAGES, view, folder=path))
@@ -92,18 +103,18 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
             return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot.id})
         document = view.document(note)
         pages = DocumentPages(renderer, language, origin.of(request), view, memory.folders, document, writes)
-        key = (document.path, tab, language, pages.origin, view.pinned, view.served, writes)
+        key, query = document_key(request, view, language, document.path, tab), {"view": "" if tab == "text" else tab}
         match tab:
             case "text":
-                page = memory.page(key, pages.text)
+                filling = kept.get(key, lambda: _filling(view, pages.text(), query, document))
             case "raw":
-                page = memory.page(key, pages.raw)
+                filling = kept.get(key, lambda: _filling(view, pages.raw(), query, document))
             # These two are not kept: they change when other snapshots are pruned.
             case "versions":
-                page = pages.versions(library)
+                filling = _filling(view, pages.versions(library), query, document)
             case "differences":
-                page = pages.differences(library, since)
-        return respond(request, view, page, {"view": "" if tab == "text" else tab, "since": since}, document)
+                filling = _filling(view, pages.differences(library, since), query | {"since": since}, document)
+        return respond(request, view, filling, document)
 
     @get(TREE, opt=Access.READ.rule, sync_to_thread=True)
     def tree_stretch(
@@ -125,6 +136,12 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         return memories.of(library.view().shelf).folders.paths()
 
     return Router("/", route_handlers=[home, catalogue_page, document_page, tree_stretch, folder_paths])
+
+
+def _filling(view: View, page: Page, query: Mapping[str, str], document: Document | None = None) -> Filling:
+    """`query` holds the parameters that a switch of history mode keeps."""
+    folder = document.path.rpartition("/")[0] if document else query.get("folder", "")
+    return Filling.of(page, folder, _switch_url(view, document, query))
 
 
 def _prefers_markdown(request: AnyRequest) -> bool:

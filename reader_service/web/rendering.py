@@ -36,10 +36,6 @@ class Page:
     outline: Markup = _NOTHING
     policy: str = CONTENT_SECURITY_POLICY
 
-    @property
-    def size(self) -> int:
-        return len(self.main) + len(self.tree) + len(self.outline)
-
 
 class Renderer:
     def __init__(self, site: Site, files: StaticFiles) -> None:
@@ -58,11 +54,14 @@ class Renderer:
     def respond(
         self, request: AnyRequest, page: Page, status: int = 200, layout: str = "layout", **context: object
     ) -> Response[str]:
+        html = self.whole(request, page, layout, **context)
+        return html_response(html, status, {"Content-Security-Policy": page.policy})
+
+    def whole(self, request: AnyRequest, page: Page, layout: str, **context: object) -> Markup:
         """`layout` is layout.html or a template that extends it."""
         visitor = request.scope.get("user")
         csrf = csrf_token(visitor.sign_in) if visitor and visitor.sign_in else ""
-        html = self.part(self.language(request), layout, page=page, visitor=visitor, csrf=csrf, **context)
-        return html_response(html, status, {"Content-Security-Policy": page.policy})
+        return self.part(self.language(request), layout, page=page, visitor=visitor, csrf=csrf, **context)
 
     def _environment(self, language: str) -> Environment:
         templates = Environment(
@@ -80,7 +79,7 @@ class Renderer:
             site=self._site,
             direction=direction(self._site.language),
             static=self._files.url,
-            icon=cache(lambda name: Markup(theme.icon(name).replace("<svg", '<svg aria-hidden="true"', 1))),
+            icon=cache(lambda name: theme.icon(name).replace("<svg", Markup('<svg aria-hidden="true"'), 1)),
             page_url=page_url,
             with_query=with_query,
             API=API,

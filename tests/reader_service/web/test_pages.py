@@ -86,6 +86,7 @@ def test_every_link_and_form_of_an_old_page_stays_in_its_snapshot(service, url):
     read(service.ada, url)
     page = read(service.ada, f"{url}{'&' if '?' in url else '?'}snapshot={service.first}")
     assert "snapshot=" not in page.select_one(".old-snapshot").extract().a["href"]
+    page.select_one(".menu-items [href='/workspace/tokens']").extract()  # It belongs to no snapshot.
     urls = [element[name] for name in ("href", "data-source") for element in page.body.select(f"[{name}]")]
     named = {tuple(parse_qs(urlsplit(url).query).get("snapshot", ())) for url in urls if not url.startswith("#")}
     assert named == {(service.first,)}
@@ -131,7 +132,7 @@ def test_a_fault_gives_a_page_that_offers_a_retry_and_hides_the_cause(service, m
     def fail(*_):
         raise fault("/srv/private")
 
-    monkeypatch.setattr("reader_service.documents.view.View.document", fail)
+    monkeypatch.setattr("reader_service.web.frames.Frames.respond", fail)
     page = read(service.ada, PLAN, status)
     assert texts(page, "h1") == [title]
     assert "/srv/private" not in str(page)
