@@ -40,6 +40,6 @@ def bare_rate(folder: Path, runs: int) -> float:
 
 def _load(command: Sequence[str]) -> float:
     counts: dict[str, int] = json.loads(output_of(command).splitlines()[-1])
-    if not counts["good"] or counts["good"] != counts["answers"]:
+    if counts["good"] != counts["answers"]:
         raise Unmeasured(f"Only {counts['good']} of {counts['answers']} answers were 200.")
     return counts["good"] / counts["microseconds"] * 1e6
