@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 from typing import Protocol
 
@@ -35,7 +36,9 @@ class FileBlobs:
 
     def get(self, key: str) -> bytes | None:
         try:
-            return (self._root / key).read_bytes()
+            # A build asks for thousands, and a Path and a buffer for each cost more than the reading.
+            with FileIO(f"{self._root}/{key}") as file:
+                return file.readall()
         except FileNotFoundError:
             return None
 
@@ -76,8 +79,15 @@ class FileBlobs:
 
 
 def _sync_all(paths: Iterable[Path]) -> None:
+    waiting = list(paths)
+    shares = [waiting[first::_SYNC_THREADS] for first in range(min(len(waiting), _SYNC_THREADS))]
     with ThreadPoolExecutor(_SYNC_THREADS) as pool:
-        list(pool.map(_sync, paths))
+        list(pool.map(_sync_each, shares))
+
+
+def _sync_each(paths: Iterable[Path]) -> None:
+    for path in paths:
+        _sync(path)
 
 
 def _sync(path: Path) -> None:
