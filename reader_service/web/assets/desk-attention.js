@@ -2,6 +2,7 @@
 import { api } from "./api.js";
 
 export async function showAttention() {
+  if (!document.querySelector("[data-count-of], [data-notice]")) return; // A mere reader may not ask.
   const awaiting = await api("/workspace/attention").catch(() => null);
   if (!awaiting) return;
   for (const count of document.querySelectorAll("[data-count-of]")) {

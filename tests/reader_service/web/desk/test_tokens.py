@@ -34,5 +34,3 @@ def test_a_reader_makes_a_token_sees_it_once_and_revokes_it(team, visit):
     expect(rows).to_have_count(1, timeout=PATIENCE_MS)
     assert agent.get(API).status_code == 401
     page.context.close()
-    # Every desk page asks for the counts beside its links, which a reader is refused.
-    visit.errors[:] = [message for message in visit.errors if "403" not in message]
