@@ -104,7 +104,8 @@ def publish_commit(
         require_confirmed(exposed, confirm_public)
     before = workspace.publications().current()
     # A sync reads every object back, and so mends the store. An author is not kept waiting for that.
-    _store(workspace, made, progress, trusted=None if cause.kind == _SYNC.kind else before)
+    trusted = None if cause.kind == _SYNC.kind else before
+    _store(workspace, made, progress, trusted)
     _index(workspace, made, progress)
     snapshots = Pointer(made.public.id, made.internal.id)
     changed = not (before and before.serves(snapshots))
