@@ -3,16 +3,25 @@
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from site_builder.diagnostics import Refused, error
-from site_builder.snapshot.blobs import FileBlobs
+from site_builder.environment import STORE_URL, Environment
+from site_builder.host import HOST_FILE, Host, this_host
+from site_builder.snapshot.blobs import Blobs, FileBlobs
+from site_builder.snapshot.cached_blobs import CachedBlobs
 from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.store import STORE_ENTRIES, STORE_FOLDER, Store
 from site_builder.source.config import CONFIG_FILE, Config, load_config
+
+if TYPE_CHECKING:
+    from site_builder.snapshot.bucket import BucketBlobs
 
 SITE_FOLDER = "site"
 MANIFESTS_FOLDER = "manifests"
@@ -24,10 +33,15 @@ class Workspace:
 
     root: Path
     config: Config
+    environment: Environment = field(default_factory=Environment)
 
     @classmethod
     def at(cls, root: Path) -> "Workspace":
-        return cls(root.resolve(), load_config(root))
+        return cls.with_config(root, load_config(root))
+
+    @classmethod
+    def with_config(cls, root: Path, config: Config) -> "Workspace":
+        return cls(root.resolve(), config, Environment.load(root / config.state_dir))
 
     @property
     def vault(self) -> Path:
@@ -49,16 +63,32 @@ class Workspace:
     def state(self) -> Path:
         return (self.root / self.config.state_dir).resolve()
 
+    def blobs(self) -> Blobs:
+        """Where the store is kept."""
+        return self._bucket or FileBlobs(self.snapshots)
+
+    @cached_property
+    def _bucket(self) -> "BucketBlobs | None":
+        if not self.environment.get(STORE_URL):
+            return None
+        from site_builder.snapshot.bucket import BucketBlobs  # Slow to import, and most workspaces have none.
+
+        return BucketBlobs(self.environment)
+
+    def reader_store(self) -> Store:
+        """With a local cache, if it is in a bucket. A writer or a check must see what the bucket itself holds."""
+        return Store(CachedBlobs(self._bucket, self.state / "cache")) if self._bucket else self.store()
+
     def store(self) -> Store:
         # The store hides its folder from git, which must not happen to a folder of the user's.
         names = {path.name for path in self.snapshots.glob("[!.]*")} - {"README.md"}
         if names and names.isdisjoint(STORE_ENTRIES):
             message = f"The snapshot store goes here, but this folder holds {min(names)}. Rename the folder."
             raise Refused(error("foreign_folder", message, STORE_FOLDER))
-        return Store(FileBlobs(self.snapshots))
+        return Store(self.blobs())
 
     def publications(self) -> Publications:
-        return Publications(FileBlobs(self.snapshots))
+        return Publications(self.blobs())
 
     def make_state(self) -> Path:
         """The state folder, closed to other users and hidden from git."""
@@ -80,6 +110,18 @@ class Workspace:
         except OSError:
             return None
 
+    def claim_bucket(self, *, from_another: bool = False) -> None:
+        """The lock is this machine's alone, so only the first to claim a bucket may write to it."""
+        if self._bucket is None:
+            return
+        host = this_host(self.make_state())
+        claim = msgspec.json.encode(host)
+        if from_another:
+            self._bucket.put([(HOST_FILE, claim)])
+        elif self._bucket.get(HOST_FILE) is None:
+            self._bucket.create(HOST_FILE, claim)
+        host.require_to_be(Host.of(self._bucket.get(HOST_FILE) or claim), "bucket")
+
     @contextmanager
     def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
         """One writer at a time. The operating system holds the lock, so a kill releases it."""
@@ -90,6 +132,7 @@ class Workspace:
             on_wait()
             lock.acquire()
         try:
+            self.claim_bucket()
             yield
         finally:
             lock.release()

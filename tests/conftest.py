@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.servers import PostgreSQL, SeaweedFS, give_up
+from tests.workspaces import EQUIPMENT, set_environment
+
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+KEPT = ("GIT_EXEC_PATH", "PRESSMARK_CHROMIUM")
 OFFLINE_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -17,10 +21,12 @@ OFFLINE_FLAGS = [
 
 
 @pytest.fixture(scope="session", autouse=True)
-def plain_git():
-    """Keeps the user's git settings, and the repository of a hook that runs the tests, away from them."""
+def plain_environment():
+    """Keeps the user's git settings, database and bucket, and the repository of a hook, away from the tests."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("GIT_") and name != "GIT_EXEC_PATH"]:
+        for name in [
+            name for name in os.environ if name.startswith(("GIT_", "AWS_", "PRESSMARK_")) and name not in KEPT
+        ]:
             patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -41,8 +47,35 @@ def browser():
             or playwright.chromium.executable_path
         )
         if not Path(path).is_file():
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up("No Chromium: put one on PATH, set PRESSMARK_CHROMIUM, or run `playwright install chromium`.")
         chromium = playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS)
         yield chromium
         chromium.close()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="Give every workspace a PostgreSQL database.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--postgresql"):
+        items[:] = [item for item in items if not item.get_closest_marker("one_database")]
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with SeaweedFS() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def database_of_this_run(request):
+    if request.config.getoption("--postgresql"):
+        server = request.getfixturevalue("postgresql")
+        EQUIPMENT.append(lambda root: set_environment(root, **server.new_database()))

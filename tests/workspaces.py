@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 EVERYTHING = {"documents": ["**/*.md"]}
+EQUIPMENT = []
+"""Functions that every new workspace is given to. The run on PostgreSQL adds one."""
 GIT_ENVIRONMENT = {
     "GIT_AUTHOR_NAME": "Author",
     "GIT_AUTHOR_EMAIL": "author@example.org",
@@ -59,6 +61,17 @@ def make_workspace(root, notes, public=EVERYTHING, internal=EVERYTHING, config='
     )
     git(root, "init", "-q", "-b", "main")
     commit(root)
+    for equip in EQUIPMENT:
+        equip(root)
+    return root
+
+
+def set_environment(root, **variables):
+    """For the service and the commands of this workspace alone."""
+    file = root / ".pressmark/environment"
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.touch(mode=0o600)
+    file.write_text(file.read_text() + "".join(f"{name}={value}\n" for name, value in variables.items()))
     return root
 
 

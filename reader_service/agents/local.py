@@ -26,4 +26,4 @@ class LocalLibrary(Library):
 
 def local_answers(workspace: Workspace) -> Answers:
     indexes = Indexes(workspace.cache() or workspace.state / "cache")
-    return Answers(LocalLibrary(workspace.store(), workspace.publications(), indexes, workspace.config.limits))
+    return Answers(LocalLibrary(workspace.reader_store(), workspace.publications(), indexes, workspace.config.limits))

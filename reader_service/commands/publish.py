@@ -17,6 +17,7 @@ from reader_service.publishing.local import (
 )
 from reader_service.publishing.moves import Cause
 from reader_service.publishing.publish import require_not_held
+from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.survey import Survey, survey
 from reader_service.publishing.working_copy import WorkingCopy
@@ -100,6 +101,7 @@ def publish(
 @contextmanager
 def _writing(workspace: Workspace, copy: WorkingCopy) -> Iterator[None]:
     try:
+        require_publisher(workspace)
         with workspace.locked(say_waiting), writing(workspace, copy):
             yield
     except ServiceError as refusal:

@@ -1,29 +1,34 @@
 import errno
-import logging
 import socket
 from contextlib import closing, suppress
 from typing import Annotated
 
-import uvicorn
 from cyclopts import Parameter, validators
 
-from reader_service.app import create_app
+from reader_service.backup.moving import require_moved
+from reader_service.commands.refusals import as_command
 from reader_service.commands.sync import describe
 from reader_service.database.migrate import open_database
 from reader_service.identity.accounts import Accounts
+from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import recover
 from reader_service.publishing.sync import sync
-from site_builder.cli.context import current_workspace, say_waiting
+from reader_service.running import marked_as_running
+from site_builder.cli.context import current_workspace, say_waiting, starting_folder
 from site_builder.cli.output import progress_bar, report, say, show
 from site_builder.diagnostics import Refused, error
+from site_builder.environment import DATABASE_URL, OIDC_CLIENT_SECRET, STORE_URL
 from site_builder.failures import explain
+from site_builder.source.config import Config
 from site_builder.workspace import Workspace
-
-_SHUTDOWN_SECONDS = 5
 
 
 def serve(
-    *, host: str = "127.0.0.1", port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8000
+    *,
+    host: str = "127.0.0.1",
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8000,
+    workers: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=64))] = 1,
+    replica: bool = False,
 ) -> None:
     """Serve the published snapshot to signed-in readers. The first start publishes the checkout's last commit.
 
@@ -33,25 +38,41 @@ def serve(
         The address to listen on; 127.0.0.1 unless told.
     port
         8000 unless told; 0 takes any free port.
+    workers
+        How many processes answer.
+    replica
+        Serve reads and drafts, and leave publishes to the host that has the working copy.
     """
-    workspace = current_workspace()
-    with _listen(host, port) as listener:
-        _prepare(workspace)
-        with closing(open_database(workspace)) as database, suppress(KeyboardInterrupt):  # It is how a service ends.
-            config = uvicorn.Config(
-                create_app(workspace, database),
-                log_config=None,
-                access_log=False,  # It would hold queries.
-                server_header=False,
-                forwarded_allow_ips=list(workspace.config.service.trusted_proxies),
-                ws="none",
-                timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-            )
-            _log_to_stderr()
-            if not Accounts(database).all():
+    from reader_service.server import run  # Slow to import, and --help imports every command.
+
+    workspace = _replica_workspace() if replica else current_workspace()
+    if workspace.config.oidc.issuer:
+        workspace.environment.require(OIDC_CLIENT_SECRET, "[oidc]")
+    with _listen(host, port) as listener, marked_as_running(workspace):
+        require_moved(workspace)
+        with closing(open_database(workspace)) as database, as_command():
+            if not replica:
+                require_publisher(workspace, database)
+                workspace.claim_bucket()
+                _prepare(workspace)
+            if not (workspace.config.oidc.issuer or Accounts(database).all()):
                 say("Nobody can sign in yet. Run `pressmark user add NAME --grant read`.")
+        with suppress(KeyboardInterrupt):  # It is how a service ends.
             show(f"Serving the reader at {_url(listener)} (Ctrl-C stops)")
-            uvicorn.Server(config).run([listener])
+            run(workspace, listener, workers=workers, replica=replica)
+
+
+def _replica_workspace() -> Workspace:
+    """Without a config, every setting has its default."""
+    try:
+        return current_workspace()
+    except Refused as refusal:
+        if refusal.diagnostics[0].code != "no_workspace":
+            raise
+    workspace = Workspace.with_config(starting_folder(), Config())
+    for name in (DATABASE_URL, STORE_URL):
+        workspace.environment.require(name, "A replica outside a workspace")
+    return workspace
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -95,14 +116,6 @@ def _first_sync(workspace: Workspace) -> None:
         return
     report(outcome.warnings)
     say(describe(outcome))
-
-
-def _log_to_stderr() -> None:
-    logging.basicConfig(
-        format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z", level=logging.WARNING, force=True
-    )
-    logging.getLogger("mcp").setLevel(logging.CRITICAL)  # It quotes bad requests.
-    logging.getLogger("reader_service").setLevel(logging.INFO)
 
 
 def _url(listener: socket.socket) -> str:

@@ -1,3 +1,4 @@
+from reader_service.commands.refusals import as_command
 from reader_service.publishing import sync as syncing
 from reader_service.publishing.deploy import deploy
 from reader_service.publishing.publish import Outcome
@@ -13,7 +14,7 @@ def sync(*, json: JsonFlag = False) -> None:
     """Merge and publish the commits of your checkout, or of the configured remote. Push, if that is configured."""
     workspace = current_workspace()
     try:
-        with progress_bar() as progress:
+        with progress_bar() as progress, as_command():
             outcome = syncing.sync(workspace, progress, say_waiting)
     except Refused as refusal:  # A push fails only after the publish.
         raise Refused(*refusal.diagnostics, *deployed(workspace)) from refusal

@@ -1,33 +1,30 @@
 """Transactions. A database that cannot be reached is `unavailable`, whatever the driver calls it."""
 
 import logging
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Executable, Row, create_engine, event, exc
+from sqlalchemy import Connection, Executable, Row, exc
 
+from reader_service.database.engines import postgresql_engine, sqlite_engine
 from reader_service.errors import ServiceError
 from reader_service.waiting import WouldWait
 
 DATABASE_FILE = "pressmark.db"
-_BUSY_SECONDS = 10
+_TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('pressmark:' || current_schema()))"
 _log = logging.getLogger(__name__)
 
 
 class Database:
-    def __init__(self, state: Path) -> None:
+    def __init__(self, state: Path, url: str = "", *, read_only: bool = False) -> None:
+        """PostgreSQL at `url`, or else SQLite in the state folder."""
         self._file = state / DATABASE_FILE
         self._opened: tuple[int, int] | None = None
-        url = URL.create("sqlite", database=str(self._file))
-        self._engine = create_engine(
-            url, connect_args={"timeout": _BUSY_SECONDS}, pool_size=16, max_overflow=-1, hide_parameters=True
-        )
-        event.listen(self._engine, "connect", _prepare)
-        self._impatient_engine = create_engine(url, connect_args={"timeout": 0}, hide_parameters=True)
-        event.listen(self._impatient_engine, "connect", _prepare)
+        self.is_local = not url
+        self._engine = sqlite_engine(self._file, read_only=read_only) if self.is_local else postgresql_engine(url)
+        self._impatient_engine = sqlite_engine(self._file, busy_seconds=0)
         self._impatient: Connection | None = None
 
     @contextmanager
@@ -38,18 +35,22 @@ class Database:
             raise _unavailable(f"{self._file} was moved or replaced. Put it back, or restart the service.")
         try:
             with self._engine.connect() as connection:
-                self._opened = self._opened or _identity(self._file)
+                self._opened = self._opened or (_identity(self._file) if self.is_local else None)
                 yield connection
         except exc.IntegrityError:
             raise
+        except exc.DataError as problem:
+            raise ServiceError("invalid", "The request holds a NUL, or a number that is too large.") from problem
         except exc.DBAPIError as problem:
             raise _unavailable(problem.orig) from problem
+        except exc.TimeoutError as problem:
+            raise _unavailable("every connection is in use") from problem
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, durable when the block ends. Writers take turns, so what it reads stays true."""
         with self.read() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_local else _TAKE_TURN)
             yield connection
             connection.commit()
 
@@ -75,6 +76,13 @@ class Database:
             self._impatient.close()
         self._impatient = None
 
+    @contextmanager
+    def frozen(self) -> Iterator[Connection]:
+        """Every statement sees one moment, and no writer waits."""
+        with self.read() as connection:
+            connection.exec_driver_sql("BEGIN" if self.is_local else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
     def close(self) -> None:
         self._close_impatient()
         self._impatient_engine.dispose()
@@ -92,9 +100,3 @@ def _identity(file: Path) -> tuple[int, int] | None:
 def _unavailable(cause: object) -> ServiceError:
     _log.error("The database failed: %s", cause)
     return ServiceError("unavailable", "The database cannot be reached. Try again shortly.")
-
-
-def _prepare(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # The driver would begin transactions too late, at the first change.
-    for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-        connection.execute(f"PRAGMA {setting}")

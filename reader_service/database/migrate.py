@@ -7,24 +7,32 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock
+from sqlalchemy import Connection
 
 from reader_service.database.connection import DATABASE_FILE, Database
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Refused, error
+from site_builder.environment import DATABASE_URL
 from site_builder.workspace import Workspace
 
 
 def open_database(workspace: Workspace) -> Database:
-    state = workspace.make_state()
-    database = Database(state)
+    state, url = workspace.make_state(), workspace.environment.get(DATABASE_URL)
+    database = Database(state, url)
     try:
         # SQLite does not wait its turn to switch a new file to WAL.
         with FileLock(state / "migration.lock"):
-            _require_no_orphaned_log(state / DATABASE_FILE)
-            migrate(database)
+            if not url:
+                _require_no_orphaned_log(state / DATABASE_FILE)
+            with database.write() as connection:
+                upgrade(connection, "head")
     except ServiceError as problem:
-        cause = getattr(problem.__cause__, "orig", problem)
-        message = f"{state / DATABASE_FILE} cannot be used ({cause}). Check its permissions, or restore it."
+        cause = " ".join(str(getattr(problem.__cause__, "orig", problem)).split())
+        message = (
+            f"The database of {DATABASE_URL} cannot be used ({cause}). Start its server, or correct the URL."
+            if url
+            else f"{state / DATABASE_FILE} cannot be used ({cause}). Check its permissions, or restore it."
+        )
         raise Refused(error("unavailable", message)) from problem
     return database
 
@@ -37,15 +45,26 @@ def _require_no_orphaned_log(file: Path) -> None:
         raise Refused(error("unavailable", message))
 
 
-def migrate(database: Database, to: str = "head") -> None:
+def format_of(connection: Connection) -> str | None:
+    """None for a database that is empty."""
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def known_formats() -> set[str]:
+    return {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
+
+
+def upgrade(connection: Connection, to: str) -> None:
+    """Within the caller's transaction."""
+    if (found := format_of(connection)) is not None and found not in known_formats():
+        message = f"The database has format {found}, of a later release. Upgrade Pressmark."
+        raise Refused(error("newer_format", message))
+    config = _alembic()
+    config.attributes["connection"] = connection
+    command.upgrade(config, to)
+
+
+def _alembic() -> Config:
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    with database.write() as connection:
-        found = MigrationContext.configure(connection).get_current_revision()
-        if found is not None and found not in known:
-            raise Refused(
-                error("newer_format", f"The database has format {found}, of a later release. Upgrade Pressmark.")
-            )
-        config.attributes["connection"] = connection
-        command.upgrade(config, to)
+    return config

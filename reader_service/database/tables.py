@@ -112,3 +112,16 @@ audit = Table(
     Column("files", JSON, nullable=False),
     Column("made_public", JSON, nullable=False),
 )
+
+identities = Table(
+    "identities",
+    metadata,
+    Column("issuer", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("user_id", String(32), ForeignKey("users.id"), nullable=False),
+    Column("mapped_grants", Text, nullable=False),
+)
+
+publisher = Table(
+    "publisher", metadata, Column("id", String(32), primary_key=True), Column("name", Text, nullable=False)
+)

@@ -3,10 +3,13 @@
 import logging
 import time
 import uuid
+from collections.abc import Callable
 from typing import cast
 
 from litestar.enums import ScopeType
 from litestar.types import ASGIApp, HTTPScope, Message, Receive, Scope, Send
+
+from reader_service.logs import current_request
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; connect-src 'self'; "
@@ -29,7 +32,9 @@ def request_id(scope: Scope) -> str:
     return cast(str, scope["state"]["request_id"])
 
 
-def enveloped(app: ASGIApp) -> ASGIApp:
+def enveloped(app: ASGIApp, observe: Callable[[str, str, int, float], None]) -> ASGIApp:
+    """`observe` is told each request's method, route template, status and seconds."""
+
     async def envelope(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != ScopeType.HTTP:
             await app(scope, receive, send)
@@ -49,11 +54,15 @@ def enveloped(app: ASGIApp) -> ASGIApp:
                 message["headers"] = [*own, *defaults, (b"x-request-id", identifier.encode())]
             await send(message)
 
+        entered = current_request.set(identifier)
         try:
             await app(inner, receive, send_with_headers)
         finally:
             # The template, since a path names a document.
-            route, milliseconds = inner.get("path_template") or "-", (time.perf_counter() - started) * 1000
-            _log.info("%s %s %d %.1fms %s", method, route, status, milliseconds, identifier)
+            route, seconds = inner.get("path_template") or "-", time.perf_counter() - started
+            fields = {"method": method, "route": route, "status": status, "milliseconds": round(seconds * 1000, 1)}
+            _log.info("%s %s %d", method, route, status, extra={"fields": fields})
+            observe(method, route, status, seconds)
+            current_request.reset(entered)
 
     return envelope

@@ -35,7 +35,7 @@ STATUS: dict[Code, int] = {
     "validation_failed": 422,
     "internal_error": 500,
 }
-_FOR_PROGRAMS = ("/api/", "/mcp", "/healthz", "/readyz", "/openapi.json")
+_FOR_PROGRAMS = ("/api/", "/mcp", "/metrics", "/healthz", "/readyz", "/openapi.json")
 _log = logging.getLogger(__name__)
 
 
@@ -51,7 +51,7 @@ ErrorPage = Callable[[AnyRequest, Problem, int], Response[Any]]
 
 def error_handler(error_page: ErrorPage) -> Callable[[AnyRequest, Exception], Response[Any]]:
     def handle(request: AnyRequest, raised: Exception) -> Response[Any]:
-        refusal = _as_service_error(raised, request_id(request.scope))
+        refusal = _as_service_error(raised)
         problem = Problem(refusal.code, refusal.message, request_id(request.scope), refusal.details)
         status = STATUS[problem.code]
         if request.scope["path"].startswith(_FOR_PROGRAMS) or bearer_token(request) is not None:
@@ -69,11 +69,11 @@ def error_handler(error_page: ErrorPage) -> Callable[[AnyRequest, Exception], Re
     return handle
 
 
-def _as_service_error(raised: Exception, identifier: str) -> ServiceError:
+def _as_service_error(raised: Exception) -> ServiceError:
     if isinstance(raised, ServiceError):
         return raised
     if isinstance(raised, Refused | OSError):
-        _log.error("%s %s", identifier, raised)
+        _log.error("%s", raised)
         return ServiceError("unavailable", "The documents cannot be read. An operator will find why in the log.")
     match raised:
         case HTTPException(status_code=404):
@@ -87,7 +87,7 @@ def _as_service_error(raised: Exception, identifier: str) -> ServiceError:
         case RecursionError() if _is_from_decoding(raised):
             return ServiceError("invalid", "The request is not valid. Its JSON is nested too deeply.")
     # An exception's own text can quote a request or a document.
-    _log.error("%s %s\n%s", identifier, type(raised).__name__, "".join(traceback.format_tb(raised.__traceback__)))
+    _log.error("%s\n%s", type(raised).__name__, "".join(traceback.format_tb(raised.__traceback__)))
     return ServiceError("internal_error", "This is a fault in Pressmark. Please report it with the request id.")
 
 

@@ -16,7 +16,7 @@ from reader_service.identity.secrets import hash_password
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1024
 _NAME = re.compile(r"\w(?:[\w .@+'-]{0,62}\w)?")
-_EMAIL = re.compile(r"[^\s<>@]+@[^\s<>@]+")
+EMAIL = re.compile(r"[^\s<>@]+@[^\s<>@]+")
 
 
 def name_key(name: str) -> str:
@@ -34,7 +34,7 @@ class Accounts:
             raise ServiceError(
                 "invalid", "A name is up to 64 letters and digits, with spaces or . @ + ' - between them."
             )
-        if email and not _EMAIL.fullmatch(email):
+        if email and not EMAIL.fullmatch(email):
             raise ServiceError("invalid", f"{email} is not an e-mail address.")
         values = dict.fromkeys(map(_column, GRANTS), False) | dict.fromkeys(map(_column, grants), True)
         statement = insert(users).values(

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from reader_service.database.connection import Database
 from reader_service.database.tables import sign_ins, users
@@ -23,12 +23,14 @@ _SIGNED_IN = (
 
 
 class SignIns:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, *, passwords: bool = True) -> None:
+        self._database, self.takes_passwords = database, passwords
         # The tight limit is for a name at one address, so that a stranger cannot lock its owner out with a few tries.
         self._throttles = (Throttle(10, 300), Throttle(100, 300), Throttle(100, 300))
 
     def begin(self, name: str, password: str, address: str) -> Visitor:
+        if not self.takes_passwords:
+            raise ServiceError("forbidden", "Passwords are turned off. Use single sign-on at /login.")
         key = name_key(name)
         counted = list(zip(self._throttles, ((key, address), address, key), strict=True))
         for throttle, counted_key in counted:  # Before the check, or many tries at once would all pass.
@@ -57,15 +59,19 @@ class SignIns:
             row = connection.execute(named).first()
         if not password_matches(row.password_hash if row else None, password) or row is None:
             return None
-        secret, now = new_secret(), time.time()
         with self._database.write() as connection:
             # The password may have been changed while it was being checked.
             if connection.execute(named.where(users.c.password_hash == row.password_hash)).first() is None:
                 return None
-            connection.execute(delete(sign_ins).where(sign_ins.c.expires_at <= now))
-            values = {"secret_hash": secret_hash(secret), "user_id": row.id, "expires_at": now + SIGN_IN_SECONDS}
-            connection.execute(insert(sign_ins).values(values))
-        return Visitor(User.of(row), secret)
+            return start_sign_in(connection, User.of(row))
+
+
+def start_sign_in(connection: Connection, user: User) -> Visitor:
+    secret, now = new_secret(), time.time()
+    connection.execute(delete(sign_ins).where(sign_ins.c.expires_at <= now))
+    values = {"secret_hash": secret_hash(secret), "user_id": user.id, "expires_at": now + SIGN_IN_SECONDS}
+    connection.execute(insert(sign_ins).values(values))
+    return Visitor(user, secret)
 
 
 def _take_back(counted: Iterable[tuple[Throttle, object]]) -> None:

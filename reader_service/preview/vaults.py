@@ -1,16 +1,45 @@
-"""Where a preview gets the vault from."""
+"""Where a preview gets the vault from: the working copy or, on a replica, what the snapshot tells of it."""
 
-from reader_service.errors import ServiceError
-from reader_service.publishing.checkout import Checkout
-from reader_service.publishing.working_copy import WorkingCopy
+import json
+import posixpath
+import tempfile
+from pathlib import Path
+
+from reader_service.publishing.recovery import find_copy
+from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.publications import Publication
+from site_builder.source.config import Config
+from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.model import Vault
 from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 
 def published_vault(workspace: Workspace, publication: Publication) -> Vault:
-    copy = WorkingCopy.find(Checkout.of(workspace))
-    if copy is None:
-        raise ServiceError("unavailable", "There is no working copy. An operator can run `pressmark sync`.")
-    return read_vault(copy.workspace, publication.commit, workspace.config)
+    if copy := find_copy(workspace):
+        return read_vault(copy.workspace, publication.commit, workspace.config)
+    files = _files_of(workspace.reader_store().open(publication.internal), workspace.config)
+    with tempfile.TemporaryDirectory() as empty:
+        return read_vault(Path(empty), None, workspace.config, files)
+
+
+def _files_of(snapshot: Snapshot, config: Config) -> dict[str, bytes]:
+    """It lacks unlisted files, globs, a pointer page's own text and attachments' bytes. Publishing checks for real."""
+
+    def in_workspace(path: str) -> str:
+        return posixpath.normpath(posixpath.join(config.content, path))
+
+    def manifest(documents: list[Document]) -> bytes:
+        sources = {d.source_path for d in documents if d.source_path != in_workspace(d.path)}
+        return json.dumps({"version": 1, "documents": [d.path for d in documents], "sources": sorted(sources)}).encode()
+
+    documents = list(snapshot.documents.values())
+    files = dict.fromkeys(map(in_workspace, snapshot.attachments), b"")
+    for document in documents:
+        note = in_workspace(document.path)
+        source = posixpath.relpath(document.source_path, posixpath.dirname(note) or ".")
+        files[note] = f"---\ntype: pointer\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n".encode()
+        files[document.source_path] = snapshot.read(document.source_sha256)
+    files[MANIFEST_FILES["public"]] = manifest([document for document in documents if document.public])
+    files[MANIFEST_FILES["internal"]] = manifest(documents)
+    return files

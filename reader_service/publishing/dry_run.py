@@ -14,7 +14,6 @@ from reader_service.publishing.publish import is_held
 from reader_service.publishing.recovery import find_copy, writing
 from reader_service.publishing.requests import Choices, chosen
 from reader_service.publishing.source_check import SourceCheck
-from reader_service.publishing.worker import require_copy
 from site_builder.diagnostics import Diagnostic, has_errors
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.source.vault import with_overlay
@@ -39,6 +38,8 @@ class PublishPlan(Struct, kw_only=True):
     ready: bool
     """A publish would succeed now, given `becomes_public` as its `confirm_public`."""
     held: bool
+    partial: bool = False
+    """Made on a replica, from the snapshot. Conflicts, errors and what becomes public show only in the publish."""
     conflicts: list[Conflict] = []
     files: list[FileChange] = []
     pages: list[PlannedPage] = []
@@ -49,7 +50,8 @@ class PublishPlan(Struct, kw_only=True):
 def dry_run(workspace: Workspace, database: Database, visitor: Visitor, choices: Choices) -> PublishPlan:
     with database.read() as connection:
         drafts = chosen(connection, visitor, choices)
-    copy = require_copy(find_copy(workspace))
+    if (copy := find_copy(workspace)) is None:
+        return _partial_plan(workspace, drafts)
     # Half-way through another publish, the files would look edited.
     with workspace.locked(), writing(workspace, copy, database):
         check = SourceCheck(copy, workspace.config, drafts)
@@ -69,6 +71,12 @@ def dry_run(workspace: Workspace, database: Database, visitor: Visitor, choices:
         becomes_public=newly_public(workspace, vault, made.public),
         diagnostics=list(made.diagnostics),
     )
+
+
+def _partial_plan(workspace: Workspace, drafts: list[Draft]) -> PublishPlan:
+    published, held = workspace.publications().current(), is_held(workspace)
+    public = set(workspace.reader_store().open(published.newest.public).documents) if published else set()
+    return PublishPlan(ready=not held, held=held, partial=True, pages=[_page(draft, public) for draft in drafts])
 
 
 def _change(path: str, old: bytes | None, new: bytes | None) -> FileChange | None:

@@ -11,6 +11,8 @@ from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.diagnostics import Diagnostic, Refused, error, warning
 from site_builder.snapshot.names import short
 
+PUSHED = "refs/pressmark/pushed"
+
 
 class Push(NamedTuple):
     sent: bool = False
@@ -50,6 +52,7 @@ def _push(checkout: Checkout, copy: WorkingCopy, remote: Remote, commit: str, re
     if objects := lfs_objects_in(copy.repository, revisions):
         remote.run("lfs", "push", "--object-id", NAME, *objects)
     remote.run("push", "--quiet", "--no-follow-tags", "--no-recurse-submodules", NAME, f"{commit}:{ref}")
+    copy.repository.run("update-ref", PUSHED, commit)
     return Push(sent=True)
 
 

@@ -8,6 +8,7 @@ from reader_service.publishing.checkout import Checkout
 from reader_service.publishing.merge import merged
 from reader_service.publishing.moves import Cause
 from reader_service.publishing.publish import Outcome, build_ahead, publish_commit, require_not_held
+from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.push import push
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.sync_status import sync_lock, write_status
@@ -34,6 +35,7 @@ def sync(
 ) -> Synced:
     """Records how it ended. The workspace lock is held only between the fetch and the push."""
     checkout = Checkout.of(workspace)
+    require_publisher(workspace)
     with sync_lock(workspace, on_wait):
         try:
             synced = _sync(checkout, progress, on_wait, cause)

@@ -12,9 +12,10 @@ from reader_service.operations.answers import OperationRecord
 from reader_service.operations.routes import PUBLISH_REFUSALS, STILL_PENDING, answer
 from reader_service.publishing.local_web import PublishFiles, WorkingCopyChanges, list_changes, request_files
 from reader_service.publishing.moves import Cause
+from reader_service.publishing.recovery import find_copy
 from reader_service.publishing.sync import sync
 from reader_service.publishing.sync_status import SyncStatus, read_status
-from reader_service.publishing.worker import Worker
+from reader_service.publishing.worker import Worker, require_copy
 from site_builder.diagnostics import Refused
 from site_builder.workspace import Workspace
 
@@ -27,12 +28,14 @@ def sync_routes(workspace: Workspace, database: Database, worker: Worker) -> Rou
 
     @get("/sync", opt=Access.PUBLISH.rule, sync_to_thread=True, summary="How the last sync ended")
     def sync_status() -> SyncStatus:
+        require_copy(find_copy(workspace))
         return read_status(workspace)
 
     @post("/sync", opt=Access.PUBLISH.rule, status_code=200, summary="Sync now, and tell how it ended")
     async def sync_now(request: AnyRequest) -> SyncStatus:
         cause = Cause("sync", visitor_of(request).user.name)
         async with syncing:
+            require_copy(find_copy(workspace))
             with suppress(Refused):  # The status says why.
                 await anyio.to_thread.run_sync(lambda: sync(workspace, cause=cause))
             return await anyio.to_thread.run_sync(read_status, workspace)

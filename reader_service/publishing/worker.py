@@ -15,6 +15,7 @@ from reader_service.operations.bell import Bell
 from reader_service.operations.model import Operation
 from reader_service.publishing import moves, work
 from reader_service.publishing.publish import Unsound, is_held, rehearse, require_not_held
+from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import find_copy, recover, writing
 from reader_service.publishing.working_copy import WorkingCopy
 from site_builder.diagnostics import Refused
@@ -72,6 +73,8 @@ class Worker:
     def _round(self) -> float:
         with self._database.read() as connection:
             waiting = operations.pending_ids(connection)
+        if waiting:
+            require_publisher(self._workspace, self._database)  # Another host may have taken over.
         try:
             for operation_id in waiting:
                 if not self._background.stopping:
@@ -115,7 +118,7 @@ class Worker:
 
 def require_copy(copy: WorkingCopy | None) -> WorkingCopy:
     if copy is None:
-        raise ServiceError("unavailable", "There is no working copy. An operator can run `pressmark sync`.")
+        raise ServiceError("unavailable", "This host has no working copy. Ask the one that publishes.")
     return copy
 
 

@@ -9,6 +9,7 @@ from reader_service.documents.view import View
 from reader_service.http.access import AnyRequest
 
 LOGIN = "/login"
+SINGLE_SIGN_ON = f"{LOGIN}/oidc"
 TREE = "/workspace/tree"
 
 # Browsers read a backslash as a slash and skip tabs and line ends, so either could start another host's name.

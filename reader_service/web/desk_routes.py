@@ -22,8 +22,10 @@ from reader_service.preview.previews import Previews
 from reader_service.publishing import audit
 from reader_service.publishing.local_web import list_changes
 from reader_service.publishing.publish import is_held
+from reader_service.publishing.recovery import find_copy
 from reader_service.publishing.routes import Cursor
 from reader_service.publishing.sync_status import read_status
+from reader_service.publishing.worker import require_copy
 from reader_service.web.desk_attention import Attention, attention
 from reader_service.web.desk_deleted import deleted_notes
 from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer, html_response
@@ -134,6 +136,7 @@ def _status_pages(workspace: Workspace, database: Database, sections: _Sections)
 
     @get("/sync", sync_to_thread=True)
     def sync_page(request: AnyRequest) -> Response[str]:
+        require_copy(find_copy(workspace))
         status, held = read_status(workspace), is_held(workspace)
         finished, succeeded = _moment(status.finished_at), _moment(status.succeeded_at)
         return sections.show(request, "sync", status=status, held=held, finished_at=finished, succeeded_at=succeeded)

@@ -1,6 +1,7 @@
 """The sign-in form. It posts to its own URL, so the browser carries `next` and a citation's anchor through it."""
 
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from litestar import Response, Router, get, post
 from litestar.params import URLEncodedBody
@@ -10,8 +11,10 @@ from reader_service.http.access import Access, AnyRequest
 from reader_service.http.errors import STATUS
 from reader_service.http.origin import Origin, address_of
 from reader_service.identity.sign_ins import SignIns
-from reader_service.web.addresses import LOGIN, local_url
+from reader_service.identity.single_sign_on import SingleSignOn
+from reader_service.web.addresses import LOGIN, SINGLE_SIGN_ON, local_url
 from reader_service.web.rendering import Page, Renderer, redirect
+from reader_service.web.single_sign_on import single_sign_on_routes
 
 
 @dataclass
@@ -20,10 +23,19 @@ class LoginForm:
     password: str = ""
 
 
-def login_routes(sign_ins: SignIns, origin: Origin, renderer: Renderer) -> Router:
+def login_routes(sign_ins: SignIns, single_sign_on: SingleSignOn | None, origin: Origin, renderer: Renderer) -> Router:
     def form(request: AnyRequest, username: str = "", refusal: ServiceError | None = None) -> Response[str]:
         language = renderer.language(request)
-        main = renderer.part(language, "login", username=username, refusal=refusal)
+        onward = urlencode({"next": local_url(request.query_params.get("next", ""))})
+        main = renderer.part(
+            language,
+            "login",
+            username=username,
+            refusal=refusal,
+            takes_passwords=sign_ins.takes_passwords,
+            provider_url=single_sign_on and f"{SINGLE_SIGN_ON}?{onward}",
+            provider_refused="refused" in request.query_params,
+        )
         page = Page(renderer.words(language).sign_in, main)
         response = renderer.respond(request, page, STATUS[refusal.code] if refusal else 200)
         if refusal and "retry_after" in refusal.details:
@@ -46,4 +58,5 @@ def login_routes(sign_ins: SignIns, origin: Origin, renderer: Renderer) -> Route
         response.set_cookie(origin.cookie(request, visitor.sign_in))
         return response
 
-    return Router(LOGIN, route_handlers=[login_page, submit_login])
+    with_password = Router(LOGIN, route_handlers=[login_page, submit_login])
+    return Router("/", route_handlers=[with_password, single_sign_on_routes(single_sign_on, origin)])

@@ -10,6 +10,7 @@ from reader_service.drafts.desks import Desks
 from reader_service.http.errors import ErrorPage
 from reader_service.http.origin import Origin
 from reader_service.identity.sign_ins import SignIns
+from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.web.editor_page import editor_routes
 from reader_service.web.login import login_routes
 from reader_service.web.reading_routes import reading_routes
@@ -20,14 +21,20 @@ from site_builder.source.config import Site
 
 
 def web_routes(
-    library: Library, desks: Desks, sign_ins: SignIns, origin: Origin, site: Site, *others: Callable[[Renderer], Router]
+    library: Library,
+    desks: Desks,
+    sign_ins: SignIns,
+    single_sign_on: SingleSignOn | None,
+    origin: Origin,
+    site: Site,
+    *others: Callable[[Renderer], Router],
 ) -> Router:
     """`others` make the pages that need more of the service than a reader does."""
     files = StaticFiles()
     renderer = Renderer(site, files)
     routers = [
         static_routes(files),
-        login_routes(sign_ins, origin, renderer),
+        login_routes(sign_ins, single_sign_on, origin, renderer),
         editor_routes(desks, renderer),
         reading_routes(library, origin, renderer),
         *(pages(renderer) for pages in others),

@@ -13,7 +13,7 @@ from site_builder.outputs.note_style import ASSETS, MERMAID, note_stylesheet
 from site_builder.snapshot.model import sha256
 
 _OWN = Path(__file__).with_name("assets")
-_BUNDLES = Path(__file__).with_name("bundles")
+EDITOR = Path(__file__).with_name("bundles") / "editor.js"
 _FROM_THE_SITE = ("favicon.svg", "colour-scheme.js", "note.js", "site.css", "search.css")
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".txt": "text/plain"}
 _FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000, immutable"}
@@ -22,7 +22,7 @@ _FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000, immutable"}
 class StaticFiles:
     @cached_property
     def contents(self) -> dict[str, bytes]:
-        bundles = [*MERMAID.parent.glob("mermaid.*"), *_BUNDLES.glob("editor.*")]
+        bundles = [*MERMAID.parent.glob("mermaid.*"), *EDITOR.parent.glob("editor.*")]
         files = [*(ASSETS / name for name in _FROM_THE_SITE), *bundles, *_OWN.iterdir()]
         read = {file.name: file.read_bytes() for file in sorted(files) if file.suffix in _MEDIA_TYPES}
         return read | {"note.css": note_stylesheet(theme.icon).encode()}

@@ -25,10 +25,10 @@ PUBLISHED = "published"
 """The pointer to what the service serves."""
 
 _FORMAT_KEY, _UNUSED_KEY = "store.json", "unused.json"
-_OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
+OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
 PUBLICATIONS = "publications/"
 _IGNORE_KEY, _IGNORE_RULES = ".gitignore", b"*\n!/README.md\n"
-STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, _OBJECTS, _RECORDS, _POINTERS, PUBLICATIONS))
+STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, OBJECTS, _RECORDS, _POINTERS, PUBLICATIONS))
 _QUOTED_HASH = re.compile(rb'"([0-9a-f]{64})"')
 
 _T = TypeVar("_T")
@@ -48,7 +48,7 @@ class Store:
         return [key.removeprefix(_RECORDS).removesuffix(".json") for key in self._blobs.list(_RECORDS)]
 
     def objects(self) -> list[str]:
-        return [key.rpartition("/")[2] for key in self._blobs.list(_OBJECTS)]
+        return [key.rpartition("/")[2] for key in self._blobs.list(OBJECTS)]
 
     def pointers(self) -> list[str]:
         return [key.removeprefix(_POINTERS).removesuffix(".json") for key in self._blobs.list(_POINTERS)]
@@ -59,18 +59,18 @@ class Store:
         return None if data is None else decode(key, data, Pointer)
 
     def record(self, snapshot_id: str) -> Record:
-        return decode(_record_key(snapshot_id), self.require(snapshot_id), Record)
+        return decode(record_key(snapshot_id), self.require(snapshot_id), Record)
 
     def require(self, snapshot_id: str) -> bytes:
         """The snapshot's record as it is stored, or Refused."""
-        data = self._blobs.get(_record_key(snapshot_id)) if snapshot_id.isalnum() else None
+        data = self._blobs.get(record_key(snapshot_id)) if snapshot_id.isalnum() else None
         if data is None:
             message = f"There is no snapshot {snapshot_id}. `pressmark snapshot list` shows those that there are."
             raise Refused(error("unknown_snapshot", message))
         return data
 
     def read(self, digest: str) -> bytes:
-        key = _object_key(digest)
+        key = object_key(digest)
         data = self._blobs.get(key)
         if data is None:
             raise _damaged(key, "is missing")
@@ -82,11 +82,11 @@ class Store:
         """The bytes that were stored. Encoding the manifest again would add the fields of later versions."""
         data = b"".join(map(self.read, self.record(snapshot_id).parts))
         if sha256(data) != snapshot_id:
-            raise _damaged(_record_key(snapshot_id), "lists parts that do not hash to its id")
+            raise _damaged(record_key(snapshot_id), "lists parts that do not hash to its id")
         return data
 
     def open(self, snapshot_id: str) -> Snapshot:
-        key, data = _record_key(snapshot_id), self.manifest_json(snapshot_id)
+        key, data = record_key(snapshot_id), self.manifest_json(snapshot_id)
         _require_format(key, data, FORMAT)
         manifest, record = decode(key, data, Manifest), self.record(snapshot_id)
         if record != Record.of(manifest, record.stored_at, record.parts):
@@ -113,17 +113,17 @@ class Store:
             stored = self.record(snapshot.id)
             if stored == msgspec.structs.replace(record, stored_at=stored.stored_at):
                 return
-        self._blobs.put([(_record_key(snapshot.id), canonical_json(record))])
+        self._blobs.put([(record_key(snapshot.id), canonical_json(record))])
 
     def point(self, name: str, pointer: Pointer) -> None:
         self._blobs.put([(pointer_key(name), canonical_json(pointer))])
 
     def remove(self, snapshot_id: str) -> None:
         """Its objects stay."""
-        self._blobs.delete(_record_key(snapshot_id))
+        self._blobs.delete(record_key(snapshot_id))
 
     def remove_object(self, digest: str) -> None:
-        self._blobs.delete(_object_key(digest))
+        self._blobs.delete(object_key(digest))
 
     def unused(self) -> dict[str, datetime]:
         """Since when no snapshot has needed an object. If this is lost, the objects only stay longer."""
@@ -147,14 +147,14 @@ class Store:
             try:
                 self.read(digest)
             except Refused:
-                yield _object_key(digest), parts.get(digest) or snapshot.read(digest)
+                yield object_key(digest), parts.get(digest) or snapshot.read(digest)
 
 
-def _object_key(digest: str) -> str:
-    return f"{_OBJECTS}{digest[:2]}/{digest}"
+def object_key(digest: str) -> str:
+    return f"{OBJECTS}{digest[:2]}/{digest}"
 
 
-def _record_key(snapshot_id: str) -> str:
+def record_key(snapshot_id: str) -> str:
     return f"{_RECORDS}{snapshot_id}.json"
 
 

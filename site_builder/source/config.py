@@ -80,6 +80,19 @@ class Service(Table, frozen=True):
     url: str = ""
     trusted_proxies: tuple[str, ...] = ()
     token_requests_per_minute: Positive = 600
+    password_sign_in: bool = True
+
+
+Grants = tuple[Literal["read", "write", "publish"], ...]
+
+
+class Oidc(Table, frozen=True):
+    issuer: str = ""
+    client_id: str = ""
+    scopes: tuple[str, ...] = ("email", "profile")
+    groups_claim: str = "groups"
+    groups: dict[str, Grants] = {}
+    emails: dict[str, Grants] = {}
 
 
 class Sync(Table, frozen=True):
@@ -103,6 +116,7 @@ class Config(Table, frozen=True):
     types: dict[str, NoteType] = {}
     limits: Limits = Limits()
     service: Service = Service()
+    oidc: Oidc = Oidc()
     sync: Sync = Sync()
 
 
@@ -144,7 +158,7 @@ def parse_config(data: bytes, depth: int = 0) -> Config:
     config, problems = convert(table, Config)
     config = _normalised(config)
     problems += [*_folder_problems(config, depth), *_site_problems(config.site), *_service_problems(config.service)]
-    problems += _sync_problems(config.sync)
+    problems += [*_sync_problems(config.sync), *_sign_in_problems(config)]
     if problems:
         lines = toml_lines(text)
         raise Refused(
@@ -218,3 +232,18 @@ def _sync_problems(sync: Sync) -> Iterator[Problem]:
         if not least <= seconds(duration) <= _LONGEST_SECONDS:
             message = f'"sync.{name}" must be seconds, or text such as "90s", "5m" or "2h", from {least} up to "7d".'
             yield Problem(("sync", name), message)
+
+
+def is_secure_address(url: str) -> bool:
+    """Plain HTTP is safe only if it does not leave the machine."""
+    return re.match(r"https://|http://(?:localhost|127\.0\.0\.1|\[::1\])(?::[0-9]+)?(?:/|\Z)", url) is not None
+
+
+def _sign_in_problems(config: Config) -> Iterator[Problem]:
+    oidc = config.oidc
+    if bool(oidc.issuer) != bool(oidc.client_id):
+        yield Problem(("oidc",), '[oidc] needs both "issuer" and "client_id".')
+    if oidc.issuer and not is_secure_address(oidc.issuer):
+        yield Problem(("oidc", "issuer"), '"oidc.issuer" must be like "https://login.example.org".')
+    if not (oidc.issuer or config.service.password_sign_in):
+        yield Problem(("service", "password_sign_in"), "Without passwords nobody could sign in. Set up [oidc] first.")

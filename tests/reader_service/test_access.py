@@ -9,6 +9,7 @@ from sqlalchemy import update
 from reader_service.app import create_routes
 from reader_service.database.tables import sign_ins
 from reader_service.http.access import Access
+from reader_service.http.metrics import Metrics
 from reader_service.identity.throttle import Throttle
 from reader_service.identity.tokens import Tokens
 from tests.reader_service.services import API, PASSWORD, serving
@@ -93,6 +94,9 @@ ROUTES = {
     "GET /workspace/sync": Row(Access.PUBLISH),
     "GET /workspace/audit": Row(Access.PUBLISH),
     "GET /workspace/edit/{path}": Row(Access.WRITE),
+    "GET /metrics": Row(OPEN, status=401),
+    "GET /login/oidc": Row(OPEN, status=404),
+    "GET /login/oidc/callback": Row(OPEN, status=404),
     "GET /login": Row(OPEN),
     "POST /login": Row(OPEN, status=303, sends={"data": CREDENTIALS}),
     "GET /static/{fingerprint}/{name}": Row(OPEN),
@@ -137,7 +141,7 @@ def arrive(service, visitor):
 
 def registered(service):
     """Each route's method, template and row. Litestar answers OPTIONS by itself, under the rule of the router."""
-    routes = create_routes(service.workspace, service.database).routes
+    routes = create_routes(service.workspace, service.database, Metrics()).routes
     rules = {
         f"{method} {route.path_format}": Access.of(handler)
         for route in routes

@@ -1,4 +1,4 @@
-"""Alembic runs this, inside the transaction that `migrate` has begun."""
+"""Alembic runs this, inside the transaction that its caller has begun."""
 
 from alembic import context
 

@@ -4,6 +4,8 @@ from reader_service.database.connection import DATABASE_FILE
 from tests.reader_service.drafts.writing import get, refusal, save
 from tests.workspaces import pressmark
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.mark.parametrize("replaced", [False, True])
 def test_a_database_that_is_moved_away_is_unavailable_until_it_is_back(serve, replaced):

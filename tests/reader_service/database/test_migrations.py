@@ -28,6 +28,7 @@ def test_a_database_of_a_later_release_is_refused(workspace):
         open_database(workspace)
 
 
+@pytest.mark.one_database
 def test_a_damaged_database_is_named_and_left_alone(workspace):
     file = workspace.make_state() / "pressmark.db"
     file.write_bytes(b"rubbish" * 1000)

@@ -1,6 +1,5 @@
 """What a client does to publish."""
 
-import time
 import uuid
 from hashlib import sha256
 
@@ -8,6 +7,7 @@ from site_builder.snapshot.verify import verify_publications, verify_store
 from site_builder.workspace import Workspace
 from tests.reader_service.publishing.syncing import COPY, published
 from tests.reader_service.services import API
+from tests.servers import eventually
 from tests.workspaces import files_in, git
 
 GRANTS = ("read", "write", "publish")
@@ -42,14 +42,6 @@ def publish(client, *drafts, **fields):
 def refused(answer, status, code):
     assert (answer.status_code, answer.json().get("code")) == (status, code), answer.text
     return answer.json()["details"]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
 
 
 def ended(client, body):

@@ -3,7 +3,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from site_builder.diagnostics import Refused
-from site_builder.snapshot.blobs import FileBlobs
 from site_builder.snapshot.prune import GRACE, Retention, carry_out, plan_prune
 from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.records import Pointer
@@ -18,8 +17,8 @@ DAY = timedelta(days=1)
 class History:
     """Three publications, a snapshot that nothing names, and the last build."""
 
-    def __init__(self, folder):
-        self.store, self.publications = Store(FileBlobs(folder)), Publications(FileBlobs(folder))
+    def __init__(self, blobs):
+        self.store, self.publications = Store(blobs), Publications(blobs)
         self.ids = {}
         for text in ("one", "two", "three"):
             self.publications.publish(self.add(text), "commit")
@@ -44,8 +43,8 @@ class History:
 
 
 @pytest.fixture
-def history(tmp_path):
-    return History(tmp_path)
+def history(blobs):
+    return History(blobs)
 
 
 @pytest.mark.parametrize(
@@ -81,8 +80,8 @@ def test_a_reader_in_flight_has_a_grace_period_from_when_the_object_was_last_nee
 
 
 @pytest.mark.parametrize("name", ["manifests/{one}.json", "publications/0000000001.json", "pointers/published.json"])
-def test_damage_that_hides_what_is_needed_stops_a_prune(history, tmp_path, name):
-    (tmp_path / name.format(**history.ids)).write_text("{")
+def test_damage_that_hides_what_is_needed_stops_a_prune(history, blobs, name):
+    blobs.put([(name.format(**history.ids), b"{")])
     with pytest.raises(Refused, match="damaged_store"):
         history.prune()
     assert len(history.store.ids()) == 5
@@ -93,8 +92,8 @@ def test_verify_finds_a_publication_whose_snapshot_is_missing(history):
     assert history.ids["one"] in history.faults()[0].message
 
 
-def test_losing_the_pointer_costs_no_publication(history, tmp_path):
-    (tmp_path / "pointers/published.json").unlink()
+def test_losing_the_pointer_costs_no_publication(history, blobs):
+    blobs.delete("pointers/published.json")
     with pytest.raises(Refused, match="is missing"):
         history.prune()
     history.publications.publish(history.add("four"), "commit")

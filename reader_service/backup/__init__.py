@@ -1,0 +1,3 @@
+"""Backups, and moving the state to another database or store."""
+
+__all__: list[str] = []

@@ -1,0 +1,55 @@
+"""How each kind of database is connected to."""
+
+import sqlite3
+from pathlib import Path
+from urllib.parse import quote
+
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
+
+from site_builder.diagnostics import Refused, error
+from site_builder.environment import DATABASE_URL
+
+_BUSY_SECONDS = 10
+# A server that has gone silent must become an error, not a request that waits for ever. The URL may say otherwise.
+_PATIENCE = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
+_SESSION = "SET lock_timeout = '60s'; SET idle_in_transaction_session_timeout = '10min'; SET client_encoding = 'UTF8'"
+
+
+def sqlite_engine(file: Path, *, read_only: bool = False, busy_seconds: int = _BUSY_SECONDS) -> Engine:
+    if read_only:
+        # Without a log beside it, even a reader would make one, unless told that the file cannot change.
+        mode = {"mode": "ro"} if file.with_name(f"{file.name}-wal").exists() else {"immutable": "1"}
+        return create_engine(URL.create("sqlite", database=f"file:{quote(str(file))}", query={"uri": "true", **mode}))
+    url = URL.create("sqlite", database=str(file))
+    engine = create_engine(
+        url, connect_args={"timeout": busy_seconds}, pool_size=16, max_overflow=-1, hide_parameters=True
+    )
+    event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # The driver would begin transactions too late, at the first change.
+    for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {setting}")
+
+
+def postgresql_engine(address: str) -> Engine:
+    try:
+        url = make_url(address)
+    except (exc.ArgumentError, ValueError):
+        url = None
+    # An @ in the password would make the rest of it the host's name, which errors quote.
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres") or "@" in (url.host or ""):
+        message = f"{DATABASE_URL} must be like postgresql://USER:PASSWORD@HOST/NAME, the password percent-encoded."
+        raise Refused(error("config_invalid", message))
+    url = url.set(drivername="postgresql+psycopg", query=_PATIENCE | dict(url.query))
+    engine = create_engine(url, pool_pre_ping=True, pool_size=4, max_overflow=8, hide_parameters=True)
+    event.listen(engine, "connect", _prepare_postgresql)
+    return engine
+
+
+def _prepare_postgresql(connection: DBAPIConnection, _: object) -> None:
+    connection.cursor().execute(_SESSION)
+    connection.commit()
