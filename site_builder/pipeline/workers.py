@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
 from typing import IO
 
@@ -48,7 +48,7 @@ def parse_each(texts: Sequence[str], options: Options) -> Iterator[bytes]:
 
     with ExitStack() as stack:
         for _ in range(count):
-            idle.put(stack.enter_context(_start()))
+            idle.put(stack.enter_context(_worker()))
         threads = ThreadPoolExecutor(count)
         stack.callback(threads.shutdown, cancel_futures=True)
         for results in threads.map(ask, _batches(texts)):
@@ -67,15 +67,23 @@ def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def _start() -> subprocess.Popen[bytes]:
+@contextmanager
+def _worker() -> Iterator[subprocess.Popen[bytes]]:
     # -P keeps the user's folder off the import path; a session of its own keeps Ctrl-C for the parent.
-    return subprocess.Popen(
+    with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-    )
+    ) as worker:
+        assert worker.stdin
+        try:
+            yield worker
+        finally:
+            # Closing sends what a dead worker left unread, and Popen would raise that failure.
+            with suppress(BrokenPipeError):
+                worker.stdin.close()
 
 
 def _parse(text: str, options: Options) -> bytes:
