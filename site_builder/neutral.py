@@ -6,6 +6,7 @@ which no note can hold, so code that merely quotes the form stays literal in bot
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape
 from typing import Literal, NamedTuple, cast
 from urllib.parse import quote, unquote
@@ -16,6 +17,10 @@ TargetKind = Literal["document", "attachment", "tag"]
 _TAG = re.compile(rf'<[a-z]+(?: [^\s="<>]+="[^"]*")*? (?:href|src|poster)="{SCHEME}:[^"]*"(?: [^\s="<>]+="[^"]*")*>')
 _ATTRIBUTE = re.compile(r' ([^\s="<>]+)="([^"]*)"')
 
+# Most links of a vault lead to the same few places, and percent-encoding is slow, above all for Chinese.
+_quote = lru_cache(maxsize=20_000)(quote)
+_unquote = lru_cache(maxsize=20_000)(unquote)
+
 
 class Target(NamedTuple):
     kind: TargetKind
@@ -25,7 +30,7 @@ class Target(NamedTuple):
     """An anchor, or what a viewer makes of it (`page=3`). Not encoded."""
 
     def for_html(self) -> str:
-        return f"{SCHEME}:{self.kind}/{quote(self.path)}{self.hash}"
+        return f"{SCHEME}:{self.kind}/{_quote(self.path)}{self.hash}"
 
     def for_markdown(self) -> str:
         return f"\0{self.for_html()}\0"
@@ -33,7 +38,7 @@ class Target(NamedTuple):
     @property
     def hash(self) -> str:
         """The fragment as it ends a URL: encoded, with its `#`, or empty."""
-        return "#" + quote(self.fragment, safe="=,") if self.fragment else ""
+        return "#" + _quote(self.fragment, safe="=,") if self.fragment else ""
 
 
 UrlOf = Callable[[Target], str]
@@ -43,7 +48,7 @@ UrlOf = Callable[[Target], str]
 def _target(url: str) -> Target:
     address, _, fragment = url.removeprefix(f"{SCHEME}:").partition("#")
     kind, _, path = address.partition("/")
-    return Target(cast(TargetKind, kind), unquote(path), unquote(fragment))
+    return Target(cast(TargetKind, kind), _unquote(path), _unquote(fragment))
 
 
 def relink_html(body: str, url_of: UrlOf) -> str:

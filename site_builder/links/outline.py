@@ -1,5 +1,6 @@
 """A note's parts, and the one that a link's fragment means."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -110,6 +111,12 @@ class Outline:
         clashes = [name for name in parsed.ids if name in self.ids]
         self.ids.update(parsed.ids)
         return Text(self.note, file, parsed, {name: claim(name, self.ids) for name in clashes})
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal, in any process, for outlines of the same files that were parsed with the same options."""
+        files = (f"{text.file.path}\0{text.file.sha256}" for text in self.texts)
+        return hashlib.sha256("\0".join((self.note.path, *files)).encode()).hexdigest()
 
     @cached_property
     def extent(self) -> Extent:

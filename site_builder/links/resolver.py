@@ -19,13 +19,17 @@ from site_builder.source.model import Selection, Vault
 @dataclass(frozen=True)
 class ToDocument:
     outline: Outline
-    place: Place | None
-    """None if the note has no such heading or block."""
+    fragment: str
     rival: str | None = None
 
     @property
     def path(self) -> str:
         return self.outline.note.path
+
+    @property
+    def place(self) -> Place | None:
+        """None if the note has no such heading or block."""
+        return self.outline.place(self.fragment)
 
 
 @dataclass(frozen=True)
@@ -96,8 +100,7 @@ class Resolver:
         return ToRepository(f"{base}/{quote(path)}" + (f"#{quote(fragment)}" if fragment else ""))
 
     def _document(self, found: Found, fragment: str) -> ToDocument:
-        outline = self._outlines[found.path]
-        return ToDocument(outline, outline.place(fragment), found.rival)
+        return ToDocument(self._outlines[found.path], fragment, found.rival)
 
     def _file(self, found: Found, fragment: str) -> Destination:
         path, kind = found.path, media.kind(found.path)

@@ -5,7 +5,7 @@ embeds. While they stay the same it is not composed again, for this audience or 
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from pathlib import Path
 
 from site_builder.diagnostics import Diagnostic, Refused, Severity
 from site_builder.links.embeds import EmbedCheck
@@ -14,26 +14,16 @@ from site_builder.links.outline import Outline, Text
 from site_builder.links.resolver import Destination, Resolver, ToDocument
 from site_builder.links.validation import relations
 from site_builder.markdown.model import Reference
-from site_builder.pipeline.documents import Composed, addressed, compose
+from site_builder.pipeline.derivations import Answer, Derivation, DerivationCache
+from site_builder.pipeline.documents import addressed, compose
 from site_builder.progress import Progress
-from site_builder.source.model import Audience, Selection, Vault
-
-_Answer = tuple[Text, Reference, Destination]
-
-
-class Derivation(NamedTuple):
-    outline: Outline
-    audience: Audience
-    locator: Locator
-    answers: tuple[_Answer, ...]
-    composed: Composed
-    diagnostics: tuple[Diagnostic, ...]
+from site_builder.source.model import Selection, Vault
 
 
 class _RecordingResolver(Resolver):
     def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
         super().__init__(vault, selection, locator, outlines)
-        self.answers: dict[tuple[Text, str, str, str], _Answer] = {}
+        self.answers: dict[tuple[Text, str, str, str], Answer] = {}
 
     def resolve(self, text: Text, reference: Reference) -> Destination:
         key = (text, reference.syntax, reference.target, reference.fragment)
@@ -58,7 +48,10 @@ class _RecordingResolver(Resolver):
 
 
 class Composer:
-    def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
+    def __init__(
+        self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline], cache: Path | None
+    ) -> None:
+        self._cache = DerivationCache(cache, vault, selection.audience, outlines) if cache else None
         self._config, self._selection, self._outlines = vault.config, selection, outlines
         self._public, self._locator = vault.public.reasons, locator
         self._resolver = _RecordingResolver(vault, selection, locator, outlines)
@@ -71,24 +64,40 @@ class Composer:
         outlines = [self._outlines[note.path] for note in self._selection.notes]
         sound, problems = EmbedCheck(self._resolver, self._config.limits).check(outlines)
         self.diagnostics += problems
-        derived = {}
+        known = self._known([outline for outline in outlines if outline.note.path in sound], earlier)
+        derived, fresh = {}, []
         for done, outline in enumerate(outlines, 1):
             path = outline.note.path
             if path not in sound:
                 self.diagnostics += relations(outline, self._resolver, self._severity).diagnostics
-            elif derivation := self._reused(outline, earlier) or self._composed(outline):
+            elif path in known:
+                derived[path] = self._reused(known[path])
+            elif derivation := self._composed(outline):
                 derived[path] = derivation
+                fresh.append(derivation)
             progress(f"Linking {audience} notes", done, len(outlines))
+        if self._cache and fresh:
+            self._cache.save(fresh)
         return derived
 
-    def _reused(self, outline: Outline, earlier: list[Mapping[str, Derivation]]) -> Derivation | None:
-        note, audience = outline.note, self._selection.audience
-        candidates = (derived[note.path] for derived in earlier if note.path in derived)
-        found = next((candidate for candidate in candidates if self._holds(candidate, outline)), None)
-        if found is None:
-            return None
+    def _known(self, outlines: list[Outline], earlier: list[Mapping[str, Derivation]]) -> dict[str, Derivation]:
+        """Those that still hold: from memory, or else from disk."""
+        known, missing = {}, []
+        for outline in outlines:
+            path = outline.note.path
+            candidates = (derived[path] for derived in earlier if path in derived)
+            if found := next((candidate for candidate in candidates if self._holds(candidate, outline)), None):
+                known[path] = found
+            else:
+                missing.append(outline)
+        if self._cache and missing:
+            known |= self._cache.load(missing, self._resolver, self._locator)
+        return known
+
+    def _reused(self, found: Derivation) -> Derivation:
+        outline, audience = found.outline, self._selection.audience
         self.diagnostics += found.diagnostics
-        public = note.path in self._public
+        public = outline.note.path in self._public
         if (found.audience, found.locator, found.composed.document.public) == (audience, self._locator, public):
             return found
         composed = addressed(found.composed, outline, self._config, audience, public=public)

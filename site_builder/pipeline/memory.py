@@ -8,7 +8,7 @@ from pathlib import Path
 from site_builder.links.locator import Locator
 from site_builder.links.names import Names
 from site_builder.links.outline import Outline
-from site_builder.pipeline.composer import Derivation
+from site_builder.pipeline.derivations import Derivation
 from site_builder.snapshot.model import Attachment
 from site_builder.source.model import Audience, Vault
 

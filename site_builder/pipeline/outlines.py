@@ -5,8 +5,7 @@ from pathlib import Path
 
 from site_builder.links.outline import Outline
 from site_builder.markdown.model import Options
-from site_builder.pipeline import parse_cache
-from site_builder.pipeline.parsing import parse_all
+from site_builder.pipeline.parsing import parse_all, trim_parsed
 from site_builder.progress import Progress
 from site_builder.source.model import Note, Vault
 
@@ -20,7 +19,7 @@ def outlines_of(
     options, bodies = Options(vault.strict_line_breaks, vault.config.limits.nesting), _bodies(changed)
     parsed = dict(zip(bodies, parse_all(list(bodies.values()), options, cache, progress), strict=True))
     if cache and changed:
-        parse_cache.trim(cache, _bodies(notes).values(), options)
+        trim_parsed(cache, _bodies(notes).values(), options)
     return {path: Outline(note, parsed) if path in changed else earlier[path] for path, note in notes.items()}
 
 

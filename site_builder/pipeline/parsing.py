@@ -1,30 +1,37 @@
 """Parses many texts: from the cache where it can, and on every core where that pays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
 from site_builder.diagnostics import Diagnostic
 from site_builder.markdown.model import Options, Parsed
-from site_builder.pipeline import parse_cache, workers
+from site_builder.pipeline import workers
+from site_builder.pipeline.sealed_cache import SealedCache, key_of
 from site_builder.progress import Progress
 from site_builder.source.model import TextFile
 
+_FILE = "parsed.db"
+
 
 def parse_all(texts: Sequence[str], options: Options, cache: Path | None, progress: Progress) -> list[Parsed]:
-    keys = [parse_cache.key_of(text, options) for text in texts]
-    encoded = parse_cache.load(cache, keys) if cache and keys else {}
+    keys = [key_of(repr(options), text) for text in texts]
+    encoded = SealedCache(cache / _FILE).load(keys) if cache and keys else {}
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in encoded}
     fresh = {}
     for key, result in zip(missing, workers.parse_each(list(missing.values()), options), strict=True):
         fresh[key] = result
         progress("Parsing notes", len(fresh), len(missing))
     if cache and fresh:
-        parse_cache.save(cache, fresh)
+        SealedCache(cache / _FILE).save(fresh.items())
     encoded |= fresh
     decoder = msgspec.msgpack.Decoder(Parsed)
     return [decoder.decode(encoded[key]) for key in keys]
+
+
+def trim_parsed(cache: Path, in_use: Collection[str], options: Options) -> None:
+    SealedCache(cache / _FILE).trim((key_of(repr(options), text) for text in in_use), len(in_use))
 
 
 def parse_problems(file: TextFile, parsed: Parsed) -> Iterator[Diagnostic]:

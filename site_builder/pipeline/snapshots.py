@@ -35,16 +35,16 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
     for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
         diagnostics += parse_problems(text.file, text.parsed)
 
-    maker = _Maker(vault, parts, last, progress)
+    maker = _Maker(vault, parts, last, cache, progress)
     public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
     memory.keep(parts)
     return Made(in_order([*diagnostics, *maker.diagnostics, *url_diagnostics(public.manifest)]), public, internal)
 
 
 class _Maker:
-    def __init__(self, vault: Vault, parts: Parts, last: Parts, progress: Progress) -> None:
+    def __init__(self, vault: Vault, parts: Parts, last: Parts, cache: Path | None, progress: Progress) -> None:
         """Fills in `parts`, from `last` where it can."""
-        self._vault, self._parts, self._last, self._progress = vault, parts, last, progress
+        self._vault, self._parts, self._last, self._cache, self._progress = vault, parts, last, cache, progress
         self._attachments: dict[str, Attachment | None] = {}
         self.diagnostics: list[Diagnostic] = []
 
@@ -72,7 +72,7 @@ class _Maker:
         audience, parts, last = selection.audience, self._parts, self._last
         fresh = Locator(self._vault, selection, parts.names)
         locator = next(filter(fresh.agrees_with, [*parts.locators.values(), *last.locators.values()]), fresh)
-        composer = Composer(self._vault, selection, locator, parts.outlines)
+        composer = Composer(self._vault, selection, locator, parts.outlines, self._cache)
         derived = composer.derive([last.derivations.get(audience, {}), *parts.derivations.values()], self._progress)
         parts.locators[audience], parts.derivations[audience] = locator, derived
         self.diagnostics += composer.diagnostics

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from site_builder.pipeline.documents import compose
 from site_builder.pipeline.memory import memory_of
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.source.texts import texts_of
@@ -93,8 +94,38 @@ def test_after_any_changes_a_warm_result_equals_a_cold_one(tmp_path, seed, monke
             cold.setattr("site_builder.pipeline.snapshots.memory_of", memory_of.__wrapped__)
             cold.setattr("site_builder.source.notes.texts_of", texts_of.__wrapped__)
             assert outcome(root, cache) == warm, step
+            assert outcome(root, tmp_path / "cache of new processes only") == warm, step
             cold.setattr("site_builder.pipeline.composer.Composer._holds", lambda *_: False)
             assert outcome(root) == warm, step
+
+
+def composed_by_a_new_process(root, cache, monkeypatch):
+    paths = []
+
+    def watched(outline, *arguments, **options):
+        paths.append(outline.note.path)
+        return compose(outline, *arguments, **options)
+
+    monkeypatch.setattr("site_builder.pipeline.composer.compose", watched)
+    memory_of.cache_clear()
+    return outcome(root, cache), paths
+
+
+def test_a_new_process_composes_only_what_an_edit_reaches(tmp_path, monkeypatch):
+    notes = {"a.md": "![[b]]", "b.md": "![[c]]", "c.md": "old", "d.md": "[[a]]"}
+    root, cache = make_workspace(tmp_path / "ws", notes), tmp_path / "cache"
+    first = outcome(root, cache)
+    assert composed_by_a_new_process(root, cache, monkeypatch) == (first, [])
+    commit(root, {"content/c.md": "new"})
+    assert composed_by_a_new_process(root, cache, monkeypatch)[1] == ["a.md", "b.md", "c.md"]
+
+
+def test_a_tampered_document_on_disk_is_composed_again(tmp_path, monkeypatch):
+    root, cache = make_workspace(tmp_path / "ws", {"a.md": "honest"}), tmp_path / "cache"
+    first = outcome(root, cache)
+    for file in cache.glob("composed-*.db"):
+        file.write_bytes(file.read_bytes().replace(b"honest", b"forged"))
+    assert composed_by_a_new_process(root, cache, monkeypatch) == (first, ["a.md"])
 
 
 def test_only_an_edited_note_and_those_that_name_it_are_composed_again(tmp_path):

@@ -1,4 +1,5 @@
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -24,9 +25,9 @@ def test_a_text_is_parsed_once_for_each_set_of_options(tmp_path):
 
 def swap_entries(file):
     with closing(sqlite3.connect(file)) as database, database:
-        rows = database.execute("SELECT seal, value FROM parsed ORDER BY rowid DESC").fetchall()
+        rows = database.execute("SELECT seal, value FROM entries ORDER BY rowid DESC").fetchall()
         for number, row in enumerate(rows, 1):
-            database.execute("UPDATE parsed SET seal = ?, value = ? WHERE rowid = ?", (*row, number))
+            database.execute("UPDATE entries SET seal = ?, value = ? WHERE rowid = ?", (*row, number))
 
 
 @pytest.mark.parametrize("damage", [swap_entries, lambda file: file.write_bytes(b"rubbish" * 1000)])
@@ -35,6 +36,20 @@ def test_a_damaged_cache_is_rebuilt_and_not_believed(tmp_path, damage):
     damage(tmp_path / "parsed.db")
     assert parse_counting(TEXTS, Options(), tmp_path) == (expected, 2)
     assert parse_counting(TEXTS, Options(), tmp_path) == (expected, 0)
+
+
+def test_texts_are_still_parsed_when_the_workers_die(monkeypatch):
+    start = subprocess.Popen.__init__
+
+    def start_and_kill(worker, *arguments, **options):
+        start(worker, *arguments, **options)
+        worker.kill()
+        worker.wait()
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", start_and_kill)
+    # The last batch is small enough to stay in the pipe's buffer.
+    texts = [*(f"```\n{letter * 100_000}\n```" for letter in "abcd"), "short"]
+    assert parse_counting(texts, Options(), None) == ([parse(text, Options()) for text in texts], 5)
 
 
 def test_workers_give_what_one_process_gives():

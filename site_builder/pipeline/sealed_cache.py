@@ -1,0 +1,77 @@
+"""Results on disk, each under the hash of what went into it and of the code, and sealed against damage."""
+
+import hashlib
+import sqlite3
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+_LIBRARIES = ("markdown-it-py", "Pygments", "math-core", "bleach", "nh3", "msgspec", "PyYAML", "python-frontmatter")
+_SPARE_ENTRIES = 500
+
+
+@cache
+def _code_fingerprint() -> bytes:
+    digest = hashlib.sha256(repr([sys.version_info[:2], *map(version, _LIBRARIES)]).encode())
+    for module in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(module.read_bytes())
+    return digest.digest()
+
+
+def key_of(*inputs: str) -> bytes:
+    """Only the last input may hold a NUL."""
+    return hashlib.sha256(_code_fingerprint() + "\0".join(inputs).encode()).digest()
+
+
+def _seal(key: bytes, value: bytes) -> bytes:
+    return hashlib.sha256(key + value).digest()
+
+
+class SealedCache:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def load(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        found = {}
+        with self._optional(), self._database() as database:
+            for key in keys:
+                row = database.execute("SELECT seal, value FROM entries WHERE key = ?", (key,)).fetchone()
+                if row and isinstance(row[1], bytes) and row[0] == _seal(key, row[1]):
+                    found[key] = row[1]
+        return found
+
+    def save(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+        with self._optional(), self._database() as database:
+            rows = ((key, _seal(key, value), value) for key, value in entries)
+            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+
+    def trim(self, in_use: Iterable[bytes], count: int) -> None:
+        """Once many entries have none of these `count` keys, drops the older of them. Till then no key is read."""
+        with self._optional(), self._database() as database:
+            if database.execute("SELECT count(*) FROM entries").fetchone()[0] <= count + 2 * _SPARE_ENTRIES:
+                return
+            kept = set(in_use)
+            unused = [row for row in database.execute("SELECT key FROM entries ORDER BY rowid") if row[0] not in kept]
+            database.executemany("DELETE FROM entries WHERE key = ?", unused[:-_SPARE_ENTRIES])
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self._file)) as database, database:
+            database.execute("PRAGMA synchronous = OFF")
+            database.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, seal BLOB, value BLOB)")
+            yield database
+
+    @contextmanager
+    def _optional(self) -> Iterator[None]:
+        """No fault of the cache fails a build. One that is damaged, and not just busy or read-only, starts afresh."""
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError):
+            pass
+        except sqlite3.DatabaseError:
+            with suppress(OSError):
+                self._file.unlink()
