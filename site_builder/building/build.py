@@ -1,8 +1,8 @@
 """A build. All that can be refused happens first, out of sight; only then do the store and the site change."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from site_builder.building.signals import uninterrupted
@@ -14,7 +14,7 @@ from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.records import Pointer
 from site_builder.snapshot.search.indexes import Indexes
-from site_builder.snapshot.store import BUILT
+from site_builder.snapshot.store import BUILT, Store
 from site_builder.workspace import Workspace
 
 
@@ -33,10 +33,15 @@ def build_workspace(
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
-    index_internal = partial(_index, workspace, made.internal, progress)
+    intact: dict[str, str] = {}
+
+    def meanwhile() -> None:
+        _index(workspace, made.internal, progress)
+        intact.update(_intact_of_last_build(store))
+
     with Staging(site) as staging:
         try:
-            site_warnings = write_marked_site(workspace, made.public, staging.folder, progress, index_internal)
+            site_warnings = write_marked_site(workspace, made.public, staging, progress, meanwhile)
         except Refused as refusal:
             raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
         warnings = in_order([*made.diagnostics, *site_warnings])
@@ -45,13 +50,23 @@ def build_workspace(
             with store.writing() as writer:
                 for done, snapshot in enumerate((made.public, made.internal)):
                     progress("Storing", done, 2)
-                    writer.add(snapshot)
+                    writer.add(snapshot, trusted=intact.get(snapshot.manifest.audience))
                     stop_if_asked()
                 require_replaceable(workspace, site)  # Again: someone may have filled it meanwhile.
                 with staging.swapped():
                     writer.point(BUILT, Pointer(made.public.id, made.internal.id))
             staging.discard()  # It takes a while, and the build can no longer be called interrupted.
     return Built(made.public, made.internal, warnings)
+
+
+def _intact_of_last_build(store: Store) -> Iterator[tuple[str, str]]:
+    """Audience and id of each snapshot whose objects all read back, so that storing need not check them again."""
+    with suppress(Refused):
+        last = store.pointer(BUILT)
+        for snapshot in map(store.open, (last.public, last.internal) if last else ()):
+            for digest in set(snapshot.manifest.objects()):
+                store.read(digest)
+            yield snapshot.manifest.audience, snapshot.id
 
 
 def _index(workspace: Workspace, snapshot: Snapshot, progress: Progress) -> None:

@@ -27,7 +27,7 @@ def replace_site(
     folder = folder.resolve()
     require_replaceable(workspace, folder)
     with Staging(folder) as staging:
-        warnings = write_marked_site(workspace, snapshot, staging.folder, progress)
+        warnings = write_marked_site(workspace, snapshot, staging, progress)
         require_replaceable(workspace, folder)
         staging.swap()
     return warnings
@@ -36,11 +36,12 @@ def replace_site(
 def write_marked_site(
     workspace: Workspace,
     snapshot: Snapshot,
-    folder: Path,
+    staging: Staging,
     progress: Progress,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> tuple[Diagnostic, ...]:
-    warnings = write_site(snapshot, folder, progress, cache=workspace.cache(), meanwhile=meanwhile)
+    folder, cache = staging.folder, workspace.cache()
+    warnings = write_site(snapshot, folder, progress, cache=cache, previous=staging.target, meanwhile=meanwhile)
     (folder / SITE_MARK).write_bytes(_MARK_TEXT)
     _open_to_all(folder)
     return warnings

@@ -2,17 +2,20 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from site_builder.building.exchange import exchange, recover
+
+_DELETING_THREADS = 8
 
 
 class Staging:
     """It lies beside the target, to be on the same file system; its dot keeps it out of the vault."""
 
     def __init__(self, target: Path) -> None:
-        self._target = target
+        self.target = target
         self._root = target.with_name(f".{target.name}.pressmark-staging")
         self._spare = self._root / "previous"
         self.folder = self._root / "next"
@@ -28,7 +31,7 @@ class Staging:
         self.discard()
 
     def swap(self) -> None:
-        exchange(self._target, self.folder, self._spare)
+        exchange(self.target, self.folder, self._spare)
 
     @contextmanager
     def swapped(self) -> Iterator[None]:
@@ -41,7 +44,15 @@ class Staging:
             raise
 
     def discard(self) -> None:
-        recover(self._target, self._spare)
+        recover(self.target, self._spare)
         # The root and its .gitignore go last, so that git sees nothing if this is cut short.
         for folder in (self.folder, self._spare, self._root):
-            shutil.rmtree(folder, ignore_errors=True)
+            _delete(folder)
+
+
+def _delete(folder: Path) -> None:
+    """To delete is mostly to wait for the disk, so the folders inside go side by side."""
+    with suppress(OSError), ThreadPoolExecutor(_DELETING_THREADS) as pool:
+        for inner in () if folder.is_symlink() else folder.iterdir():
+            pool.submit(shutil.rmtree, inner, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -38,7 +38,6 @@ class Page(Struct, frozen=True, kw_only=True):
     title: str
     navigation: tuple[Entry, ...]
     summary: str = ""
-    searchable: bool = False
     has_diagram: bool = False
     trail: tuple[Entry, ...] = ()
     outline: tuple[Heading, ...] = ()
@@ -93,7 +92,6 @@ class Pages:
             title=document.title,
             navigation=self.navigation.around(url),
             summary=document.summary,
-            searchable=not document.superseded,
             has_diagram=has_diagram(body),
             trail=self.navigation.trail(url),
             outline=outline_of(document),
@@ -123,7 +121,6 @@ class Pages:
                 title=self._site.name,
                 navigation=top,
                 summary=self._site.description,
-                searchable=True,
                 contents=self.navigation.entries,
             )
         if self._plan.tag_index:

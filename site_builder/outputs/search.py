@@ -2,35 +2,39 @@
 
 import os
 import re
+import shutil
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from site_builder.diagnostics import Refused, error
 from site_builder.outputs import search_cache
 from site_builder.outputs.folders import read_files, write_files
-from site_builder.outputs.site_files import SiteFiles
+from site_builder.outputs.search_pages import search_pages
 from site_builder.outputs.wording import base_language
+from site_builder.snapshot.model import Snapshot
 
 INDEX_FOLDER = "pagefind/"
 
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _UNUSED_INTERFACE = re.compile(r"pagefind-(.*ui\..*|highlight\.js)")
+_MEMORY_FOLDER = "/dev/shm"
+_SPARE_BYTES, _SCRATCH_BYTES_PER_CHARACTER = 1 << 28, 32
 
 _Wait = Callable[[], dict[str, bytes]]
 
 
 @contextmanager
-def indexing(site: SiteFiles, cache: Path | None) -> Iterator[_Wait]:
+def indexing(snapshot: Snapshot, cache: Path | None) -> Iterator[_Wait]:
     """Gives a function that waits for the index's files, by their names in the site. Leaving stops Pagefind."""
-    pages = site.search_pages()
+    pages = search_pages(snapshot)
     if not pages:
         yield dict
         return
     executable = _executable()
-    language = _language(pages.values(), site.snapshot.manifest.site.language)
+    language = _language(pages.values(), snapshot.manifest.site.language)
     installed = executable.stat()
     key = search_cache.key_of(installed.st_size, installed.st_mtime_ns, language, pages)
     if cache and (known := search_cache.load(cache, key)):
@@ -71,7 +75,7 @@ def _pagefind(executable: Path, pages: Mapping[str, str], language: str) -> Iter
     command = [str(executable), "--site", "pages", "--output-path", "index", "--force-language", language, "--silent"]
     # Pagefind takes settings from its environment and its working folder, and the site must depend on neither.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
-    with TemporaryDirectory(prefix="pressmark-search-", ignore_cleanup_errors=True) as scratch:
+    with TemporaryDirectory(prefix="pressmark-search-", dir=_memory_for(pages), ignore_cleanup_errors=True) as scratch:
         write_files(Path(scratch, "pages"), ((name, page.encode()) for name, page in pages.items()))
         try:
             process = subprocess.Popen(
@@ -92,6 +96,16 @@ def _pagefind(executable: Path, pages: Mapping[str, str], language: str) -> Iter
                 yield wait
             finally:
                 process.kill()
+
+
+def _memory_for(pages: Mapping[str, str]) -> str | None:
+    """A folder in memory with room to spare, unless the user chose one. A disk takes seconds over the many files."""
+    needed = _SPARE_BYTES + _SCRATCH_BYTES_PER_CHARACTER * sum(map(len, pages.values()))
+    with suppress(OSError):
+        is_usable = os.access(_MEMORY_FOLDER, os.W_OK) and shutil.disk_usage(_MEMORY_FOLDER).free > needed
+        if is_usable and "TMPDIR" not in os.environ:
+            return _MEMORY_FOLDER
+    return None
 
 
 def _failed(cause: str) -> Refused:

@@ -6,7 +6,7 @@ from pathlib import Path
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.outputs.folders import write_files
 from site_builder.outputs.search import indexing
-from site_builder.outputs.site_files import SiteFiles
+from site_builder.outputs.site_files import SiteFiles, require_public
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 
@@ -17,19 +17,22 @@ def write_site(
     progress: Progress = silent,
     *,
     cache: Path | None = None,
+    previous: Path | None = None,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> tuple[Diagnostic, ...]:
     """Fills an empty folder, which the caller then swaps in. Gives warnings, or raises Refused.
 
+    `previous` is the site that it will replace, whose unchanged files are shared.
     Pagefind takes longer than the pages, so the caller may give other work to be done `meanwhile`.
     """
-    site = SiteFiles(snapshot)
+    require_public(snapshot)
     try:
-        with indexing(site, cache) as finished_index:
-            write_files(folder, _contents(site, progress))
+        with indexing(snapshot, cache) as finished_index:
+            site = SiteFiles(snapshot)
+            write_files(folder, _contents(site, progress), previous)
             meanwhile()
             progress("Indexing for search", 0, 1)
-            write_files(folder, finished_index().items())
+            write_files(folder, finished_index().items(), previous)
             progress("Indexing for search", 1, 1)
     except OSError as failure:
         message = f"The site could not be written: {failure}. Check the disk's space and the folder's permissions."

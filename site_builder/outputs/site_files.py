@@ -1,8 +1,7 @@
 """Every file of the public site but the search index, each made only when it is asked for."""
 
 from collections.abc import Callable, Iterator, KeysView
-from functools import cache, partial
-from urllib.parse import unquote
+from functools import partial
 
 import msgspec
 
@@ -11,7 +10,7 @@ from site_builder.outputs import exports
 from site_builder.outputs.navigation import Navigation
 from site_builder.outputs.note_style import ASSETS, MERMAID, note_stylesheet
 from site_builder.outputs.pages import Page, Pages, current_documents, has_diagram
-from site_builder.outputs.urls import UrlPlan, plan_urls
+from site_builder.outputs.urls import UrlPlan, file_name, plan_urls
 from site_builder.snapshot.model import Document, Snapshot
 
 _COPIED = (
@@ -34,18 +33,16 @@ class SiteFiles:
     def __init__(self, snapshot: Snapshot) -> None:
         from site_builder.outputs import theme  # MkDocs is slow to import, and most commands never need it.
 
-        if snapshot.manifest.audience != "public":
-            raise Refused(error("not_public", "A site is made only from a public snapshot, and this one is internal."))
+        require_public(snapshot)
         self.snapshot = snapshot
         plan = plan_urls(snapshot.manifest)
         pages = Pages(snapshot, plan)
         has_mermaid = MERMAID.is_file()
-        self._generated = list(pages.generated())
-        self._note = note = cache(lambda path: pages.note(snapshot.documents[path]))
-        self._shell = shell = theme.shell_for(snapshot.manifest.site, plan.tag_index, draws_diagrams=has_mermaid)
+        generated = list(pages.generated())
+        shell = theme.shell_for(snapshot.manifest.site, plan.tag_index, draws_diagrams=has_mermaid)
 
         def note_page(path: str) -> str:
-            return shell.page(note(path))
+            return shell.page(pages.note(snapshot.documents[path]))
 
         assets: dict[str, _Maker] = {name: (ASSETS / name).read_bytes for name in _COPIED}
         assets |= {"material.css": theme.stylesheet, "note.css": partial(note_stylesheet, theme.icon)}
@@ -59,11 +56,11 @@ class SiteFiles:
         by_url: list[tuple[str, _Maker]] = [
             *((f"assets/{name}", make) for name, make in assets.items()),
             *((url, partial(note_page, path)) for path, url in plan.pages.items()),
-            *((page.url, partial(shell.page, page)) for page in self._generated),
+            *((page.url, partial(shell.page, page)) for page in generated),
             *((old, partial(shell.redirect, old, new)) for old, new in plan.redirects.items()),
-            *_exports(snapshot, plan, self._generated),
+            *_exports(snapshot, plan, generated),
         ]
-        self._makers = {_file_name(url): make for url, make in by_url}
+        self._makers = {file_name(url): make for url, make in by_url}
 
     @property
     def names(self) -> KeysView[str]:
@@ -73,11 +70,10 @@ class SiteFiles:
         content = self._makers[name]()
         return content.encode() if isinstance(content, str) else content
 
-    def search_pages(self) -> dict[str, str]:
-        """Under the name of each page that can be found, a page with only the words to find it by."""
-        notes = (self._note(document.path) for document in self.snapshot.manifest.documents)
-        searchable = (page for page in (*notes, *self._generated) if page.searchable)
-        return {_file_name(page.url): self._shell.search_page(page) for page in searchable}
+
+def require_public(snapshot: Snapshot) -> None:
+    if snapshot.manifest.audience != "public":
+        raise Refused(error("not_public", "A site is made only from a public snapshot, and this one is internal."))
 
 
 def _exports(snapshot: Snapshot, plan: UrlPlan, generated: list[Page]) -> Iterator[tuple[str, _Maker]]:
@@ -97,10 +93,6 @@ def _exports(snapshot: Snapshot, plan: UrlPlan, generated: list[Page]) -> Iterat
 
 def _navigation_script(navigation: Navigation) -> bytes:
     return b"window.pressmarkNavigation = %b;\n" % msgspec.json.encode(navigation.entries)
-
-
-def _file_name(url: str) -> str:
-    return unquote(url + "index.html" if not url or url.endswith("/") else url)
 
 
 def _no_mermaid(document: Document) -> Diagnostic:

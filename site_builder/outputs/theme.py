@@ -47,6 +47,7 @@ class Shell:
         # MkDocs trusts titles to be HTML. Ours are text.
         self._templates.autoescape = True
         self._templates.trim_blocks = self._templates.lstrip_blocks = True
+        self._templates.auto_reload = False  # Else each page asks the disk whether ten templates have changed.
         self._templates.globals.update(
             config={"theme": dict(theme), "extra": {}, "plugins": {}},
             page=None,
@@ -60,9 +61,6 @@ class Shell:
 
     def page(self, page: Page) -> str:
         return self._templates.get_template(f"{page.template}.html").render(view=page, base_url=page.root)
-
-    def search_page(self, page: Page) -> str:
-        return self._templates.get_template("search.html").render(view=page)
 
     def redirect(self, old: str, new: str) -> str:
         return self._templates.get_template("moved.html").render(target=root_of(old) + new)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.neutral import Target
@@ -38,6 +38,11 @@ class UrlPlan:
 def root_of(url: str) -> str:
     """The way from a page or file up to the site's root."""
     return "../" * url.count("/") or "./"
+
+
+def file_name(url: str) -> str:
+    """The path, from the site's root, of the file that a host serves at the URL."""
+    return unquote(url + "index.html" if not url or url.endswith("/") else url)
 
 
 def home_note(permalinks: Mapping[str, str]) -> str | None:

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 from site_builder.building.build import build_workspace
@@ -23,6 +24,7 @@ def build(
     with locked_workspace() as workspace, progress_bar() as progress:
         site = starting_folder() / out if out else workspace.site
         built = build_workspace(workspace, site, rev=rev, strict=strict, progress=progress)
+    gc.freeze()  # A build leaves nothing to close, and Python would search its large heap for cycles on the way out.
     report(built.warnings, json=json, public=_summary(built.public), internal=_summary(built.internal))
     if not json:
         show(_line(built.public), _line(built.internal), f"site      {site.resolve()}")

@@ -76,6 +76,32 @@ def test_a_signal_while_storing_changes_nothing(edited):
     assert outputs(edited) == before
 
 
+def test_a_build_mends_the_damaged_objects_of_the_last_one(root):
+    build(root)
+    before = files_in(root / "snapshots")
+    for name in before:
+        if name.startswith("objects/") and b"First words." in before[name]:
+            (root / "snapshots" / name).write_bytes(b"damaged")
+    assert files_in(root / "snapshots") != before
+    build(root)
+    assert files_in(root / "snapshots") == before
+
+
+def test_a_build_keeps_unchanged_files_and_makes_tampered_ones_anew(root, tmp_path):
+    build(root)
+    site, before = root / "site", files_in(root / "site")
+    kept = (site / "404.html").stat().st_ino
+    (site / "index.html").write_bytes(before["index.html"].replace(b"First", b"Worst"))
+    (site / "sitemap.xml").chmod(0o600)
+    (site / "llms.txt").rename(tmp_path / "elsewhere")
+    (site / "llms.txt").symlink_to(tmp_path / "elsewhere")
+    build(root)
+    assert files_in(site) == before
+    assert (site / "404.html").stat().st_ino == kept
+    assert (site / "sitemap.xml").stat().st_mode & 0o644 == 0o644
+    assert not (site / "llms.txt").is_symlink()
+
+
 def test_an_earlier_commit_can_be_built(edited):
     assert not build(edited, rev="HEAD").public.manifest.working_draft
     assert b"First words." in (edited / "site/index.html").read_bytes()

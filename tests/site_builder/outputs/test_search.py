@@ -4,12 +4,11 @@ import pytest
 
 from site_builder.diagnostics import Refused
 from site_builder.outputs.search import indexing
-from site_builder.outputs.site_files import SiteFiles
 from tests.site_builder.outputs.snapshots import note, snapshot_of
 
 
 def site_of(body, **properties):
-    return SiteFiles(snapshot_of(note("A.md", f"<p>{body}</p>", **properties)))
+    return snapshot_of(note("A.md", f"<p>{body}</p>", **properties))
 
 
 def index_of(site, cache):
@@ -43,6 +42,11 @@ def test_a_damaged_cache_is_not_believed(tmp_path, damage):
     (file,) = tmp_path.iterdir()
     file.write_bytes(damage(file.read_bytes()))
     assert index_of(site_of("rye"), tmp_path) == first
+
+
+def test_inline_markup_changes_nothing_in_the_index():
+    marked = '<a href="pressmark:document/A.md" title="a > b">r<em>y</em>e</a><img src="pressmark:attachment/a.png">'
+    assert index_of(site_of(marked), None) == index_of(site_of("rye"), None)
 
 
 def test_an_interrupted_build_leaves_no_pagefind_running(runs):
