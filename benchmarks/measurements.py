@@ -32,6 +32,8 @@ class Measurements:
         self.source, self._scratch, self.runs, self._publishes = source, scratch, runs, publishes
         self.peaks: dict[str, int] = {}
         """The most memory that each program has needed for the vault as it is."""
+        self.largest: dict[str, str] = {}
+        """Which of its processes that was."""
         self._reader: Reader | None = None
         self._service = ExitStack()
 
@@ -126,7 +128,8 @@ class Measurements:
         return median(run.seconds for run in runs)
 
     def _note_peak(self, program: str, run: Run) -> None:
-        self.peaks[program] = max(self.peaks.get(program, 0), run.peak_bytes)
+        if run.peak_bytes > self.peaks.get(program, 0):
+            self.peaks[program], self.largest[program] = run.peak_bytes, run.largest
 
 
 def _scale(builder: Builder, seconds: float) -> Scale:

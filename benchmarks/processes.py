@@ -11,6 +11,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.largest import Largest
+
 Command = Sequence[str | Path]
 
 LOOPBACK = "127.0.0.1"
@@ -28,6 +30,8 @@ class Run:
     seconds: float
     peak_bytes: int
     """Of the process, or of the largest child that it waited for."""
+    largest: str
+    """The executable that needed it, if known."""
 
 
 class Process:
@@ -39,13 +43,14 @@ class Process:
             self._child = subprocess.Popen(
                 command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
             )
+        self._largest = Largest(self._child.pid)
         self._run: Run | None = None
 
     def finish(self) -> Run:
         if self._run is None:
             _, status, usage = os.wait4(self._child.pid, 0)
             self._child.returncode = os.waitstatus_to_exitcode(status)
-            self._run = Run(time.perf_counter() - self._started, usage.ru_maxrss * _RSS_UNIT)
+            self._run = Run(time.perf_counter() - self._started, usage.ru_maxrss * _RSS_UNIT, self._largest.stop())
         return self._run
 
     def stop(self) -> Run:

@@ -11,11 +11,11 @@ from tempfile import NamedTemporaryFile
 from benchmarks.processes import LOOPBACK, Unmeasured, free_port, output_of, running
 from benchmarks.reader import answers, client_of
 
-_CONNECTIONS, _SECONDS, _WARM_UPS = 16, 3, 3
+_CONNECTIONS, _SECONDS = 16, 3
 
 
 def rate(url: str, addresses: Sequence[str], runs: int, cookie: str = "") -> float:
-    """The median of the runs, after a warm-up that goes on until it has been through the addresses, within reason."""
+    """The median of the runs, after one that does not count. Each starts at the first address."""
     if (wrk := shutil.which("wrk")) is None:
         raise Unmeasured("Request rates need `wrk`. Install it.")
     with NamedTemporaryFile("w") as listed:
@@ -23,9 +23,7 @@ def rate(url: str, addresses: Sequence[str], runs: int, cookie: str = "") -> flo
         options = ["--threads=1", f"--connections={_CONNECTIONS}", f"--duration={_SECONDS}s", "--timeout=30s"]
         script = f"--script={Path(__file__).with_suffix('.lua')}"
         command = [wrk, *options, script, f"--header=Cookie: {cookie}", url, "--", listed.name]
-        for _ in range(_WARM_UPS):
-            if _load(command) * _SECONDS >= len(addresses):
-                break
+        _load(command)
         return median(_load(command) for _ in range(runs))
 
 

@@ -5,7 +5,7 @@ import random
 import secrets
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,10 @@ class Reader:
         """The first one, two or three words of each title."""
         queries = (" ".join(item["title"].split()[: 1 + place % 3]) for place, item in enumerate(self._items))
         return [f"{_API}/search?{urlencode({'q': query})}" for query in dict.fromkeys(queries)]
+
+    def visit(self, addresses: Iterable[str]) -> None:
+        for address in addresses:
+            self._ask("GET", address)
 
     def editable(self) -> list[str]:
         return [item["path"] for item in self._items if item["type"] not in ("decision", "pointer")]

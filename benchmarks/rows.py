@@ -38,6 +38,7 @@ def _search(measured: Measurements) -> Iterator[Result]:
 
 def _rate(measured: Measurements, work: str, addresses: list[str], target: Target) -> Result:
     reader = measured.reader()
+    reader.visit(addresses)
     own = rates.rate(reader.url, addresses, measured.runs, reader.cookie)
     return Result(f"{work}, {len(addresses):,} different ones", own, "a second", target, measured.bare_rate, _BARE)
 
@@ -56,7 +57,8 @@ def _memory(measured: Measurements) -> Iterator[Result]:
     work = f"Peak memory at {measured.own_cold.notes:,} notes"
     measured.stop_service()
     peak, program = max((peak, name) for name, peak in measured.peaks.items() if name.startswith("pressmark"))
-    yield Result(work, peak / 1e6, "MB", Target("at most", 500), note=f"`{program}`")
+    note = f"{process} in `{program}`" if (process := measured.largest[program]) else f"`{program}`"
+    yield Result(work, peak / 1e6, "MB", Target("at most", 500), note=note)
 
 
 def _flat(measured: Measurements) -> Iterator[Result]:
