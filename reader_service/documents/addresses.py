@@ -1,6 +1,7 @@
 """The URLs of pages and attachments, from the service's root."""
 
-from urllib.parse import quote, urlencode
+from functools import lru_cache
+from urllib.parse import quote
 
 from reader_service.documents.view import View
 from site_builder.neutral import Target, relink_html
@@ -8,6 +9,9 @@ from site_builder.snapshot.model import Document
 
 PAGES = "/workspace/docs"
 API = "/api/workspace/documents"
+
+_quoted = lru_cache(8192)(quote)
+"""Every page names the same folders and neighbours, and quoting is much of what a link costs."""
 
 
 def with_query(path: str, view: View, *, pin: bool = False, history: bool = False, **others: str) -> str:
@@ -17,13 +21,14 @@ def with_query(path: str, view: View, *, pin: bool = False, history: bool = Fals
         query["snapshot"] = view.snapshot.id
     if history or view.history:
         query["history"] = "true"
-    return f"{path}?{urlencode(query, quote_via=quote)}" if query else path
+    encoded = "&".join([f"{name}={_quoted(value, '')}" for name, value in query.items()])
+    return f"{path}?{encoded}" if query else path
 
 
 def page_url(view: View, path: str, anchor: str = "", *, pin: bool = False) -> str:
     document = view.whole.documents.get(path)
-    url = with_query(f"{PAGES}/{quote(path)}", view, pin=pin, history=bool(document and document.superseded))
-    return url + Target("document", path, anchor).hash
+    url = with_query(f"{PAGES}/{_quoted(path)}", view, pin=pin, history=bool(document and document.superseded))
+    return url + Target("document", path, anchor).hash if anchor else url
 
 
 def citation(view: View, path: str, anchor: str = "") -> str:

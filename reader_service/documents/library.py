@@ -16,7 +16,7 @@ from site_builder.snapshot.search.model import Hit
 from site_builder.snapshot.store import Store
 from site_builder.source.config import Limits
 
-_OPEN_SNAPSHOTS = 8
+_OPEN_SNAPSHOTS = 4
 
 
 class Choice(NamedTuple):

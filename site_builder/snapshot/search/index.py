@@ -31,7 +31,7 @@ _SCHEMA = """
 """
 _TABLE_WEIGHTS = {"titles": 1.0, "aliases": 0.6, "texts": 1.0, "embeds": 0.02}
 _TEXT_COLUMN_WEIGHTS = "4.0, 3.0, 1.0"
-_REMEMBERED_PHRASES = 512
+_REMEMBERED_PHRASES, _REMEMBERED_PREFIXES = 4096, 1024
 _Strengths = tuple[Sequence[int], Sequence[float]]
 
 
@@ -98,10 +98,9 @@ class Index:
         """The documents that hold this very word, not just another form of it."""
         return (number for (number,) in self._database.execute("SELECT rowid FROM spellings(?)", (_phrase(word),)))
 
-    def words_from(self, prefix: str) -> list[str]:
+    def words_from(self, prefix: str) -> Sequence[str]:
         """The commonest first."""
-        select = "SELECT term FROM vocabulary WHERE term >= ?1 AND term <= ?1 || char(0x10ffff) ORDER BY doc DESC, term"
-        return [word for (word,) in self._database.execute(select, (prefix,))]
+        return self._words_from(prefix)
 
     def words_among(self, words: Iterable[str]) -> list[str]:
         """The commonest first."""
@@ -115,6 +114,10 @@ class Index:
         sizes = {table: self._database.execute(count.format(table)).fetchone()[0] for table in _TABLE_WEIGHTS}
         # Not a bound method, whose cycle would keep the database in memory until the collector runs.
         return lru_cache(_REMEMBERED_PHRASES)(partial(_score, self._database, sizes))
+
+    @cached_property
+    def _words_from(self) -> Callable[[str], Sequence[str]]:
+        return lru_cache(_REMEMBERED_PREFIXES)(partial(_words_from, self._database))
 
     def _add(self, path: str, digest: bytes, entry: Entry) -> None:
         execute = self._database.execute
@@ -150,6 +153,11 @@ def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str) -> 
         for number, score in rows:
             found[number] = found.get(number, 0.0) + score * factor
     return array("q", found), array("d", found.values())
+
+
+def _words_from(database: sqlite3.Connection, prefix: str) -> Sequence[str]:
+    select = "SELECT term FROM vocabulary WHERE term >= ?1 AND term <= ?1 || char(0x10ffff) ORDER BY doc DESC, term"
+    return tuple(word for (word,) in database.execute(select, (prefix,)))
 
 
 def _entry(document: Document, html: str) -> Entry:

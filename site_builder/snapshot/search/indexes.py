@@ -17,7 +17,7 @@ from site_builder.snapshot.search.ranking import Matcher, best_documents
 from site_builder.snapshot.search.snippets import Highlighter
 from site_builder.snapshot.search.text import fold, tidy
 
-_IN_MEMORY = 3
+_IN_MEMORY = 2
 _DOCUMENTS_PER_CHANGE = 50
 _MOST_CHANGES = 40
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
@@ -45,16 +46,21 @@ class Highlighter:
             for term, match in enumerate(found)
             for spelling in match.spellings
         ]
+        texts = sorted({(needle.term, needle.text) for needle in self._needles})
+        # A text that begins with another of its term is only found where that one is.
+        self._beginnings = [
+            (term, text)
+            for place, (term, text) in enumerate(texts)
+            if not any(term == other and text.startswith(start) for other, start in texts[:place])
+        ]
 
     def best(self, passages: Sequence[Passage]) -> Passage:
         """The first of the best; where only a name matched, the first that has text."""
-        # A bare substring test gives a ceiling for each score, so that few passages need a closer look.
-        ceilings = [self._score(passage, exact=False) for passage in passages]
         best, best_score = next((passage for passage in passages if passage.text), passages[0]), 0.0
-        for ceiling, passage in sorted(zip(ceilings, passages, strict=True), key=lambda pair: -pair[0]):
+        for ceiling, passage in sorted(self._ceilings(passages), key=lambda pair: -pair[0]):
             if ceiling <= best_score:
                 break
-            if (score := self._score(passage, exact=True)) > best_score:
+            if (score := self._score(passage)) > best_score:
                 best, best_score = passage, score
         return best
 
@@ -70,16 +76,28 @@ class Highlighter:
             at = last
         return "".join([*html, escape(text[at:end]), "…" if max(at, end) < len(text) else ""])
 
-    def _score(self, passage: Passage, *, exact: bool) -> float:
+    def _ceilings(self, passages: Sequence[Passage]) -> Iterator[tuple[float, Passage]]:
+        """The most that each can score, by a bare substring test, so that few need a closer look."""
+        worths: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        for term, text in self._beginnings:
+            for place, passage in enumerate(passages):
+                if text in passage.folded_heading:
+                    worths[place][term] = _HEADING_WEIGHT
+                elif text in passage.folded:
+                    worths[place].setdefault(term, 1.0)
+        return ((self._total(passages[place], worths[place]), passages[place]) for place in sorted(worths))
+
+    def _score(self, passage: Passage) -> float:
         heading, text = passage.folded_heading, passage.folded
         worths: dict[int, float] = {}
         for needle in self._needles:
-            if needle.text in heading and (not exact or any(_find(needle, heading))):
+            if needle.text in heading and any(_find(needle, heading)):
                 worths[needle.term] = _HEADING_WEIGHT
-            elif needle.term not in worths and needle.text in text and (not exact or any(_find(needle, text))):
+            elif needle.term not in worths and needle.text in text and any(_find(needle, text)):
                 worths[needle.term] = 1.0
-        if not worths:
-            return 0.0
+        return self._total(passage, worths)
+
+    def _total(self, passage: Passage, worths: dict[int, float]) -> float:
         score = sum([self._importance[term] * worth for term, worth in worths.items()])
         return score * (_EMBED_WEIGHT if passage.embedded else 1)
 
@@ -93,7 +111,8 @@ class Highlighter:
         def worth_from(first: int) -> float:
             return self._worth(spans[first : bisect_left(spans, (spans[first].start + _LENGTH - _LEAD,))])
 
-        focus = spans[max(range(len(spans)), key=worth_from)].start if spans else 0
+        candidates = len(spans) if len({span.term for span in spans}) > 1 else 1
+        focus = spans[max(range(candidates), key=worth_from)].start if spans else 0
         start = max(0, min(focus - _LEAD, len(text) - _LENGTH))
         end = start + _LENGTH
         if start and (space := text.find(" ", start - 1, min(focus, start + _LONGEST_WORD))) >= 0:
