@@ -12,7 +12,7 @@ from reader_service.http.errors import STATUS
 from reader_service.http.origin import Origin, address_of
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
-from reader_service.web.addresses import LOGIN, SINGLE_SIGN_ON, local_url
+from reader_service.web.addresses import LOGIN, local_url
 from reader_service.web.rendering import Page, Renderer, redirect
 from reader_service.web.single_sign_on import single_sign_on_routes
 
@@ -32,8 +32,7 @@ def login_routes(sign_ins: SignIns, single_sign_on: SingleSignOn | None, origin:
             "login",
             username=username,
             refusal=refusal,
-            takes_passwords=sign_ins.takes_passwords,
-            provider_url=single_sign_on and f"{SINGLE_SIGN_ON}?{onward}",
+            onward=onward,
             provider_refused="refused" in request.query_params,
         )
         page = Page(renderer.words(language).sign_in, main)

@@ -14,7 +14,7 @@ from reader_service.documents.addresses import API, PAGES, page_url, with_query
 from reader_service.http.access import AnyRequest
 from reader_service.http.envelope import CONTENT_SECURITY_POLICY
 from reader_service.identity.secrets import csrf_token
-from reader_service.web.addresses import TREE
+from reader_service.web.addresses import SINGLE_SIGN_ON, TREE
 from reader_service.web.static import StaticFiles
 from reader_service.web.wording import LANGUAGE_COOKIE, LANGUAGES, entries, language_of
 from site_builder.outputs import theme
@@ -38,8 +38,10 @@ class Page:
 
 
 class Renderer:
-    def __init__(self, site: Site, files: StaticFiles) -> None:
+    def __init__(self, site: Site, files: StaticFiles, *, passwords: bool = True, provider: bool = False) -> None:
+        """`passwords` and `provider` are the ways to sign in that pages offer."""
         self._site, self._files = site, files
+        self._passwords, self._provider = passwords, provider
         self._templates = cache(self._environment)
 
     def language(self, request: AnyRequest) -> str:
@@ -80,6 +82,8 @@ class Renderer:
             direction=direction(self._site.language),
             static=self._files.url,
             icon=cache(lambda name: theme.icon(name).replace("<svg", Markup('<svg aria-hidden="true"'), 1)),
+            takes_passwords=self._passwords,
+            provider_url=self._provider and SINGLE_SIGN_ON,
             page_url=page_url,
             with_query=with_query,
             API=API,

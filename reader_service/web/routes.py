@@ -31,7 +31,7 @@ def web_routes(
 ) -> Router:
     """`others` make the pages that need more of the service than a reader does."""
     files = StaticFiles()
-    renderer = Renderer(site, files)
+    renderer = Renderer(site, files, passwords=sign_ins.takes_passwords, provider=single_sign_on is not None)
     routers = [
         static_routes(files),
         login_routes(sign_ins, single_sign_on, origin, renderer),

@@ -4,6 +4,7 @@ import { explain, say } from "./publish-words.js";
 
 const dialog = document.querySelector("#__sign-in");
 const form = dialog.querySelector("form");
+const alert = form.querySelector("[role=alert]");
 const reminder = document.querySelector(".flow-reminder");
 let waiting = null;
 
@@ -33,7 +34,7 @@ export function remindToSignIn() {
   if (!waiting || dialog.open) return;
   form.reset();
   form.elements.username.value = userName;
-  form.querySelector("[role=alert]").textContent = "";
+  alert.textContent = "";
   dialog.showModal();
 }
 
@@ -63,15 +64,21 @@ export async function ask(address, { patience, ...options } = {}) {
   }
 }
 
+async function checkOtherTab() {
+  if (!(await takeFromOtherTab())) alert.textContent = say("not_signed_in", userName);
+}
+
+form.elements.signed_in?.addEventListener("click", checkOtherTab);
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  if (!form.elements.password) return checkOtherTab();
   const json = { username: userName, password: form.elements.password.value };
   try {
     take(await api("/api/identity/login", { method: "POST", json }));
     form.reset();
   } catch (failure) {
     const wrong = failure.code === "unauthenticated";
-    form.querySelector("[role=alert]").textContent = wrong ? say("wrong_password") : explain(failure);
+    alert.textContent = wrong ? say("wrong_password") : explain(failure);
     form.elements.password.select();
   }
 });

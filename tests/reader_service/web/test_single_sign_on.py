@@ -4,8 +4,10 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 import pytest
 from oidc_provider_mock import run_server_in_thread
+from playwright.sync_api import expect
 
 from tests.reader_service.services import API, PASSWORD, serving
+from tests.reader_service.web.editor_page.writers import Writer
 from tests.servers import free_ports
 from tests.workspaces import make_workspace, set_environment
 
@@ -78,6 +80,40 @@ def test_a_person_signs_in_through_the_provider_and_lands_on_the_page(service, p
         page.keyboard.press("Enter")
         page.get_by_text("Team words.").wait_for()
         assert (service.snapshot_id in page.url, errors) == (True, [])
+
+
+def test_an_editor_signs_in_again_in_another_tab_and_only_as_the_same_user(service, provider, browser):
+    def sign_in(page, subject):
+        page.locator("input[name=sub]:visible").fill(subject)
+        page.keyboard.press("Enter")
+        page.wait_for_url(f"{service.url}/workspace/**")
+
+    def come_back_as(subject):
+        with context.expect_page() as opened:
+            writer.dialog.get_by_role("link", name="company account").click()
+        sign_in(opened.value, subject)
+        writer.page.evaluate("dispatchEvent(new Event('focus'))")
+
+    for subject in ("one", "two"):
+        provider.knows(subject, groups=["editors"])
+    with browser.new_context(base_url=service.url, locale="en") as context:
+        context.route(
+            "**/*", lambda r: r.continue_() if r.request.url.startswith((service.url, provider.url)) else r.abort()
+        )
+        writer = Writer(context, "one")
+        writer.page.goto("/login/oidc")
+        sign_in(writer.page, "one")
+        writer.edit("笔记 1.md")
+        context.clear_cookies()
+        writer.type_after("Team words.", "!")
+        writer.is_asked("Sign in again")
+        assert writer.dialog.get_by_label("Password").count() == 0
+        come_back_as("two")
+        writer.press("I have signed in")
+        expect(writer.dialog.get_by_role("alert")).to_contain_text("not signed in as one", timeout=30_000)
+        come_back_as("one")
+        writer.sees("saved")
+        assert writer.draft("笔记 1.md")["markdown"].startswith("Team words.!")
 
 
 def test_grants_come_only_from_an_operator_a_group_or_a_verified_address(service, provider):
