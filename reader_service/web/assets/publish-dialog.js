@@ -91,6 +91,7 @@ async function run({ drafts, files, onState, follow }) {
     waitFor(say("status_saving"));
     const { path, draft_revision } = await perform(write);
     drafts = drafts.map((draft) => (draft.path === path ? { ...draft, draft_revision } : draft));
+    learned = { conflicts: plan.conflicts.slice(1) };
     onState("merged");
     return true;
   }
@@ -105,10 +106,12 @@ async function run({ drafts, files, onState, follow }) {
   }
 
   for (;;) {
+    let found;
     try {
-      const found = await meanwhile(say("wait_plan"), makePlan({ drafts, files }));
+      found = await meanwhile(say("wait_plan"), makePlan({ drafts, files }));
       if (!found) return null;
-      const plan = { ...found, ...learned };
+      // A replica's plan sees no conflict, so only the refused publish tells of them.
+      const plan = { ...found, ...learned, conflicts: (found.partial && learned.conflicts) || found.conflicts };
       if (plan.conflicts.length) {
         if (await merge(plan)) continue;
         return null;
@@ -122,8 +125,10 @@ async function run({ drafts, files, onState, follow }) {
       return await publish({ request, links }, onState).then(showResult);
     } catch (failure) {
       const { paths, diagnostics, conflicts } = failure.details ?? {};
-      learned = { ...(paths && { becomes_public: paths }), ...(diagnostics && { diagnostics }) };
-      const nextStepShowsIt = paths || diagnostics || conflicts;
+      learned = { ...(paths && { becomes_public: paths }), ...(diagnostics && { diagnostics }), conflicts };
+      // A plan that was itself refused would be refused again. Its only conflict is a path that is taken.
+      if (!found && conflicts) return settle(steps, conflicts[0], { own: false });
+      const nextStepShowsIt = found && (paths || diagnostics || conflicts);
       if (!nextStepShowsIt && !(await showFailure(failure))) return null;
     }
   }

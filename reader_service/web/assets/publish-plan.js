@@ -43,13 +43,14 @@ const paths = (list) =>
     list.map((path) => element("li", {}, element("code", {}, path))),
   );
 
-function audience({ pages, becomes_public: exposed }) {
+function audience({ pages, becomes_public: exposed, partial }) {
   const open = pages.filter((page) => page.public).map(({ path }) => path);
   const stays = open.length > 0;
   return [
     stays && notice("public", say(pages.length > 1 ? "pages_public" : "page_public"), pages.length > 1 && paths(open)),
     exposed.length > 0 && notice("warning", say("becomes_public"), paths(exposed)),
-    pages.length > 0 && !stays && !exposed.length && notice("info", say("page_internal")),
+    partial && !exposed.length && notice("info", say("partial_plan")),
+    !partial && pages.length > 0 && !stays && !exposed.length && notice("info", say("page_internal")),
   ];
 }
 

@@ -151,3 +151,45 @@ def test_the_editor_says_what_a_draft_is_and_which_file_a_pointer_page_edits(ser
     ada.press("Keep the page")
     expect(notices).to_be_empty()
     assert ada.draft("Plan.md")["action"] == "edit"
+
+
+@pytest.fixture
+def partial_plans(monkeypatch, provoked):
+    """As a replica makes them."""
+    monkeypatch.setattr("reader_service.publishing.dry_run.find_copy", lambda _: None)
+    provoked.append("409")
+
+
+def test_a_partial_plan_promises_nothing_and_the_publish_asks_before_it_exposes(partial_plans, serve, arrive):
+    ada = arrive(serve(NOTES | {"open/a.md": "A"}, public={"documents": ["open/*.md"]}), "ada")
+    ada.edit("open/new.md").page.keyboard.type("News.")
+    ada.confirm()
+    expect(ada.dialog).to_contain_text("checked when this is published")
+    expect(ada.dialog).not_to_contain_text("only the team")
+    ada.press("Publish")
+    expect(ada.dialog.locator(".flow-notice", has_text="will become public")).to_contain_text("new.md", timeout=30_000)
+    ada.press("Publish and make public")
+    ada.sees("published")
+
+
+def test_a_conflict_that_a_partial_plan_missed_is_merged_after_the_publish_finds_it(partial_plans, service, ada):
+    ada.edit("Plan.md").type_after("Last step.", " Ada's.")
+    ada.confirm()
+    service.publish({"content/Plan.md": PLAN.replace("First", "Opening")})
+    ada.press("Publish")
+    ada.is_asked("Conflict in Plan.md")
+    ada.press("Accept the merge")
+    ada.is_asked("Publish these changes?")
+    ada.press("Publish")
+    ada.sees("published")
+    assert published(service, "Plan.md") == PLAN.replace("First", "Opening").replace("Last step.", "Last step. Ada's.")
+
+
+def test_a_plan_that_is_refused_says_why_and_is_not_asked_for_again(serve, arrive, provoked):
+    service = serve(NOTES, internal={"documents": list(NOTES)})
+    provoked.append("409")
+    (working_copy(service) / "content/Taken.md").write_text("Unlisted.")
+    ada = arrive(service, "ada").edit("Taken.md")
+    ada.page.keyboard.type("Mine.")
+    ada.press("Publish…")
+    expect(ada.dialog).to_contain_text("Rename your draft", timeout=30_000)
