@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import LargeBinary, MetaData, Table
+from sqlalchemy import LargeBinary, Table
 
 from reader_service.backup import archive
 from reader_service.backup.archive import DATABASE, SOURCE, STORE, Reader
@@ -18,6 +18,7 @@ from reader_service.backup.saving import add_database
 from reader_service.database.connection import DATABASE_FILE
 from reader_service.database.migrate import known_formats, open_database, upgrade
 from reader_service.database.rows_copy import Values, add_rows, holds_rows, tables_in
+from reader_service.database.tables import metadata
 from reader_service.publishing.checkout import Checkout
 from reader_service.publishing.publisher import take_over
 from reader_service.publishing.working_copy import FOLDER
@@ -69,8 +70,9 @@ def _existing(workspace: Workspace) -> list[str]:
 
 def _database_is_used(workspace: Workspace) -> bool:
     is_local = not workspace.environment.get(DATABASE_URL)
-    if is_local and not any(workspace.state.glob(f"{DATABASE_FILE}*")):
-        return False
+    has_file = any(workspace.state.glob(f"{DATABASE_FILE}*"))
+    if is_local != has_file:  # A file that was never moved to PostgreSQL would keep the service from starting.
+        return has_file
     try:
         with closing(open_database(workspace)) as database, database.read() as connection:
             return holds_rows(connection)
@@ -117,21 +119,17 @@ def _restore_database(backup: Reader, workspace: Workspace) -> None:
     """In one transaction: the tables as they were then, their rows, and the migrations since."""
     with closing(open_database(workspace)) as database:
         with database.write() as connection:
-            present = MetaData()
-            present.reflect(connection)
-            present.drop_all(connection)
+            for table in reversed(tables_in(connection, {*metadata.tables, "alembic_version"})):
+                table.drop(connection)
             upgrade(connection, backup.contents.database_format)
-            for table in tables_in(connection):
+            for table in tables_in(connection, {Path(name).stem for name in backup.under(DATABASE)}):
                 add_rows(connection, table, _rows(backup, table))
             upgrade(connection, "head")
         take_over(workspace, database)
 
 
 def _rows(backup: Reader, table: Table) -> Iterator[Values]:
-    name = f"{DATABASE}{table.name}.jsonl"
-    if name not in backup.contents.members:
-        return
     binary = {column.name for column in table.columns if isinstance(column.type, LargeBinary)}
-    with backup.archive.open(name) as lines:
+    with backup.archive.open(f"{DATABASE}{table.name}.jsonl") as lines:
         for row in map(msgspec.json.decode, lines):
             yield row | {column: base64.b64decode(row[column]) for column in binary if row[column] is not None}

@@ -1,20 +1,22 @@
 """Every row of a database, out and in, whichever kind it is. The tables are read from the database itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from sqlalchemy import Connection, Integer, MetaData, Table, func, insert, select
+
+from reader_service.database.tables import metadata
 
 Values = dict[str, Any]
 _BATCH = 50
 """Few, since a row can hold an upload."""
 
 
-def tables_in(connection: Connection) -> list[Table]:
-    """Each after those that it refers to."""
-    metadata = MetaData()
-    metadata.reflect(connection)
-    return [table for table in metadata.sorted_tables if table.name != "alembic_version"]
+def tables_in(connection: Connection, names: Container[str] = metadata.tables) -> list[Table]:
+    """Each after those that it refers to. Only by name, since another program's tables may share the database."""
+    found = MetaData()
+    found.reflect(connection, only=lambda name, _: name in names)
+    return found.sorted_tables
 
 
 def holds_rows(connection: Connection) -> bool:

@@ -3,10 +3,13 @@ import shutil
 import stat
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import count
 
 import pytest
 
+from reader_service.database.migrate import open_database
+from site_builder.workspace import Workspace
 from tests.reader_service.publishing.authors import GRANTS, assert_in_agreement, draft, publish, save
 from tests.reader_service.publishing.syncing import COPY
 from tests.reader_service.services import API, serving
@@ -88,6 +91,15 @@ def test_existing_state_is_replaced_only_when_asked_and_is_kept(root, saved):
     (aside,) = root.glob(".pressmark/replaced-*")
     assert (aside / "source/content/a.md").read_text() == "later"
     assert_in_agreement(root)
+
+
+def test_a_restore_leaves_the_tables_of_another_program_alone(root, saved, tmp_path):
+    new = fresh_clone(root, tmp_path / "new")
+    with closing(open_database(Workspace.at(new))) as database, database.write() as connection:
+        connection.exec_driver_sql("CREATE TABLE orders AS SELECT 7 AS number")
+    succeeds(new, "restore", saved)
+    with closing(open_database(Workspace.at(new))) as database, database.read() as connection:
+        assert connection.exec_driver_sql("SELECT number FROM orders").all() == [(7,)]
 
 
 def rewritten(change):
