@@ -113,7 +113,9 @@ def _merged(signed: dict[str, Any], told: dict[str, Any]) -> dict[str, Any]:
     if told.get("sub") != signed["sub"]:
         raise _refusal()
     # Whether an address is verified must come from where the address does.
-    if signed.get("email", told.get("email")) != told.get("email"):
+    if "email" not in signed:
+        signed.pop("email_verified", None)
+    elif signed["email"] != told.get("email"):
         told.pop("email_verified", None)
     return told | signed
 
