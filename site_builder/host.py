@@ -21,7 +21,11 @@ class Host(Struct, frozen=True):
 
     @classmethod
     def of(cls, data: bytes) -> "Host":
-        return msgspec.json.decode(data, type=cls)
+        try:
+            return msgspec.json.decode(data, type=cls)
+        except msgspec.DecodeError as problem:
+            message = f"{HOST_FILE} is damaged. Delete the state folder's copy, and run `pressmark take-over`."
+            raise Refused(error("damaged_store", message)) from problem
 
     def require_to_be(self, publisher: "Host", shared: str) -> None:
         if publisher.id != self.id:

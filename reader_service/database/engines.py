@@ -40,8 +40,9 @@ def postgresql_engine(address: str) -> Engine:
         url = make_url(address)
     except (exc.ArgumentError, ValueError):
         url = None
-    # An @ in the password would make the rest of it the host's name, which errors quote.
-    if url is None or url.get_backend_name() not in ("postgresql", "postgres") or "@" in (url.host or ""):
+    # An @ in the password would make the rest of it the host's or the database's name, which errors quote.
+    is_ambiguous = address.split(":", 2)[-1].count("@") > 1
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres") or is_ambiguous:
         message = f"{DATABASE_URL} must be like postgresql://USER:PASSWORD@HOST/NAME, the password percent-encoded."
         raise Refused(error("config_invalid", message))
     url = url.set(drivername="postgresql+psycopg", query=_PATIENCE | dict(url.query))
