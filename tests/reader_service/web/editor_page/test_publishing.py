@@ -186,7 +186,7 @@ def test_a_conflict_that_a_partial_plan_missed_is_merged_after_the_publish_finds
 
 
 def test_a_plan_that_is_refused_says_why_and_is_not_asked_for_again(serve, arrive, provoked):
-    service = serve(NOTES, internal={"documents": list(NOTES)})
+    service = serve(NOTES, public={"documents": []}, internal={"documents": list(NOTES)})
     provoked.append("409")
     (working_copy(service) / "content/Taken.md").write_text("Unlisted.")
     ada = arrive(service, "ada").edit("Taken.md")
