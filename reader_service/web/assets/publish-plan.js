@@ -11,8 +11,8 @@ async function planDrafts(drafts) {
   const plan = await ask(`${API}/publish/plan`, { method: "POST", json: { drafts } });
   async function compare({ path, user: author }) {
     const own = !author || author === user.id;
-    const [route, query] = own ? ["draft", { path }] : ["reviews", { path, user: author }];
-    return { ...(await ask(`${API}/${route}/differences`, { query })), own };
+    const query = own ? { path } : { path, user: author };
+    return { ...(await ask(`${API}/draft/differences`, { query })), own };
   }
   return { ...plan, changes: await Promise.all(drafts.map(compare)), submits: !user.grants.includes("publish") };
 }
