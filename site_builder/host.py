@@ -31,7 +31,7 @@ class Host(Struct, frozen=True):
         if publisher.id != self.id:
             message = (
                 f"Another state folder, on {publisher.name}, publishes to this {shared}. Run `serve --replica` here. "
-                "If that one is gone for good, restore its backup here, or run `pressmark take-over`."
+                "If that one is gone for good, run `pressmark take-over`, or restore its backup here."
             )
             raise Refused(error("another_publisher", message))
 

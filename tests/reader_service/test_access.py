@@ -157,7 +157,11 @@ def registered(service):
 def refusal_for(visitor, template):
     if visitor not in UNKNOWN:
         return 403, "forbidden"
-    return (401, "unauthenticated") if template.startswith(("/api/", "/mcp")) or "token" in visitor else (303, None)
+    return (
+        (401, "unauthenticated")
+        if template.startswith(("/api/", "/mcp", "/metrics")) or "token" in visitor
+        else (303, None)
+    )
 
 
 @pytest.mark.parametrize("visitor", LET_IN)

@@ -61,4 +61,6 @@ def assert_in_agreement(root):
 
 
 def checkout(root):
-    return {name: data for name, data in files_in(root).items() if not name.startswith((".pressmark/", "snapshots/"))}
+    """It opens nothing of the state: closing the database's file would drop the locks of a service in this process."""
+    own = [path for path in root.iterdir() if path.name not in (".pressmark", "snapshots")]
+    return {path.name: files_in(path) if path.is_dir() else path.read_bytes() for path in own}

@@ -30,7 +30,7 @@ def read_everything(client, snapshot=None):
 
 
 def test_readers_in_a_loop_never_get_an_error_or_a_mixed_version(serve):
-    service = serve(notes(0))
+    service = serve(notes(0), config='[links]\nbroken = "warn"\n[service]\ntoken_requests_per_minute = 1_000_000')
     versions, done = {service.snapshot_id: 0}, threading.Event()
     clients = [service.user("reader", "read"), service.agent("reader")]
 

@@ -7,17 +7,19 @@ PLAN = f"{DOCS}/team/Plan.md"
 
 
 def offers(client, url):
-    html = client.get(url).text
+    html = client.get(url, headers={"Accept": "text/html"}).text
     return {*re.findall(r'data-change="(\w+)"', html), *re.findall(r'href="/workspace/(?!docs)([\w-]+)', html)}
 
 
 def test_each_visitor_is_offered_only_what_they_may_do_whoever_came_first(team):
     writing = {"edit", "rename", "delete", "create", "drafts", "deleted"}
     publishing = {"reviews", "working-copy", "sync", "audit"}
-    assert offers(team.editor, PLAN) == writing | publishing
-    assert offers(team.reader, PLAN) == offers(team.service.agent("editor"), PLAN) == set()
-    assert offers(team.writer, PLAN) == writing
-    assert offers(team.reviewer, PLAN) == publishing
+    reading = {"tokens"}
+    assert offers(team.editor, PLAN) == reading | writing | publishing
+    assert offers(team.reader, PLAN) == reading
+    assert offers(team.service.agent("editor"), PLAN) == set()
+    assert offers(team.writer, PLAN) == reading | writing
+    assert offers(team.reviewer, PLAN) == reading | publishing
 
 
 def test_a_decision_in_force_and_an_old_snapshot_offer_something_else_than_edit(team):
