@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select, update
 
+from reader_service.database.rows_copy import rows_of, tables_in
 from reader_service.database.tables import sign_ins
 from tests.reader_service.services import API, PASSWORD
 from tests.workspaces import files_in
@@ -44,7 +45,9 @@ def test_a_wrong_name_and_a_wrong_password_get_one_answer(service):
 def test_no_secret_is_stored(service):
     client, agent = service.user("reader", "read"), service.agent("reader")
     secrets = [PASSWORD, *client.cookies.values(), client.headers["X-CSRF-Token"], agent.headers["Authorization"][7:]]
-    stored = b"".join(files_in(service.workspace.state).values())
+    with service.database.read() as connection:
+        rows = [row for table in tables_in(connection) for row in rows_of(connection, table)]
+    stored = repr(rows).encode() + b"".join(files_in(service.workspace.state).values())
     assert b"$argon2id$" in stored
     assert [secret for secret in secrets if secret.encode() in stored] == []
 
