@@ -1,5 +1,6 @@
 """A page that was read before is answered from memory. It must still be this visitor's, and of this moment."""
 
+import pytest
 from bs4 import BeautifulSoup
 
 from reader_service.database.connection import DATABASE_FILE
@@ -40,6 +41,7 @@ def test_a_kept_page_follows_a_publish_and_a_change_of_grants_at_once(serve):
     assert ann.get(PAGE).status_code == 403
 
 
+@pytest.mark.one_database
 def test_a_kept_page_is_not_given_without_the_database(serve):
     service = serve({"a.md": "A"})
     ann, file = service.user("ann", "read"), service.workspace.state / DATABASE_FILE
