@@ -5,7 +5,7 @@ from pathlib import Path
 
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.outputs.folders import write_files
-from site_builder.outputs.search import indexing
+from site_builder.outputs.search.index import indexing
 from site_builder.outputs.site_files import SiteFiles, require_public
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot

@@ -5,7 +5,6 @@ workspace lock, or leave its resource tracker running; these end as soon as thei
 """
 
 import gc
-import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from typing import IO
 
 import msgspec
 
+from site_builder.cores import usable_cores
 from site_builder.markdown.model import Options
 
 _CHARACTERS_PER_WORKER = 150_000
@@ -27,8 +27,7 @@ _CHARACTERS_PER_BATCH = 40_000
 
 def parse_each(texts: Sequence[str], options: Options) -> Iterator[bytes]:
     """Each text's Parsed as MessagePack, in order."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = min(cores, _MOST_WORKERS, len(texts), sum(map(len, texts)) // _CHARACTERS_PER_WORKER)
+    count = min(usable_cores(), _MOST_WORKERS, len(texts), sum(map(len, texts)) // _CHARACTERS_PER_WORKER)
     if count < 2:
         yield from (_parse(text, options) for text in texts)
         return

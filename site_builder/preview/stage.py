@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from site_builder.diagnostics import Diagnostic
-from site_builder.outputs.search import INDEX_FOLDER, indexing
+from site_builder.outputs.search.index import INDEX_FOLDER, indexing
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.snapshot.model import canonical_json, sha256
 

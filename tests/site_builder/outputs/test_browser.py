@@ -3,12 +3,18 @@
 import re
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
 
 from site_builder.outputs.note_style import MERMAID
+from site_builder.outputs.search import parts
+from site_builder.outputs.site import write_site
+from tests.site_builder.outputs.pagefind_files import varied_notes
+from tests.site_builder.outputs.snapshots import snapshot_of
 
 PHONE = {"width": 390, "height": 800}
 SECTION = "start/#%E5%AE%89%E8%A3%85"
@@ -162,3 +168,32 @@ def test_a_diagram_is_drawn_and_a_faulty_one_keeps_its_source(page):
         page.goto("chart/")
     expect(page.locator("article svg")).to_have_count(1)
     expect(page.locator("pre.diagram:visible")).to_have_text("?!")
+
+
+@pytest.fixture
+def served(site):
+    with TemporaryDirectory(dir=site) as folder:
+        yield Path(folder)
+
+
+def test_an_index_that_was_joined_from_parts_answers_as_the_whole_does(page, served, monkeypatch):
+    snapshot = snapshot_of(*varied_notes(300, chinese=True))
+    write_site(snapshot, served / "whole")
+    monkeypatch.setattr(parts, "_MOST_CHARACTERS", 100_000)
+    monkeypatch.setattr(parts, "_MOST_UNSPACED_CHARACTERS", 20_000)
+    write_site(snapshot, served / "joined")
+    words = [document.title.split()[0] for document in snapshot.manifest.documents]
+    # Not "café": on a page that also has "cafè", Pagefind's score depends on which it met first in the site.
+    queries = ["every", "résumé", "cafe", "docker", "部署", "привіт", "snake", *words[::20]]
+    ask = """async (queries) => {
+        const { find } = await import(new URL("assets/search-engine.js", location));
+        const described = async (result) => [(await result.data()).raw_url, result.score.toFixed(2)];
+        const answer = async (query) => Object.fromEntries(await Promise.all((await find(query)).map(described)));
+        return Promise.all(queries.map(answer));
+    }"""
+    answers = {}
+    for name in ("whole", "joined"):
+        page.goto(f"/handbook/{served.name}/{name}/")
+        answers[name] = page.evaluate(ask, queries)
+    assert all(answers["whole"])
+    assert answers["joined"] == answers["whole"]

@@ -1,9 +1,12 @@
 import subprocess
+from queue import SimpleQueue
 
 import pytest
 
 from site_builder.diagnostics import Refused
-from site_builder.outputs.search import indexing
+from site_builder.outputs.search import joining, parts
+from site_builder.outputs.search.index import indexing
+from tests.site_builder.outputs.pagefind_files import contents_of, varied_notes
 from tests.site_builder.outputs.snapshots import note, snapshot_of
 
 
@@ -18,12 +21,12 @@ def index_of(site, cache):
 
 @pytest.fixture
 def runs(monkeypatch):
-    started = []
+    started = SimpleQueue()
 
     class Watched(subprocess.Popen):
-        def __enter__(self):
-            started.append(self)
-            return self
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            started.put(self)
 
     monkeypatch.setattr(subprocess, "Popen", Watched)
     return started
@@ -32,14 +35,14 @@ def runs(monkeypatch):
 def test_pagefind_runs_again_only_when_what_it_reads_has_changed(tmp_path, runs):
     first = index_of(site_of("rye"), tmp_path)
     assert index_of(site_of("rye", updated="2024-01-01"), tmp_path) == first
-    assert len(runs) == 1
+    assert runs.qsize() == 1
     assert index_of(site_of("spelt"), tmp_path) != first
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1] + bytes([data[-1] ^ 1])])
 def test_a_damaged_cache_is_not_believed(tmp_path, damage):
     first = index_of(site_of("rye"), tmp_path)
-    (file,) = tmp_path.iterdir()
+    (file,) = tmp_path.glob("*/*")
     file.write_bytes(damage(file.read_bytes()))
     assert index_of(site_of("rye"), tmp_path) == first
 
@@ -50,13 +53,72 @@ def test_inline_markup_changes_nothing_in_the_index():
 
 
 def test_an_interrupted_build_leaves_no_pagefind_running(runs):
-    with pytest.raises(KeyboardInterrupt), indexing(site_of("rye"), None):
+    with pytest.raises(KeyboardInterrupt), indexing(site_of("rye " * 200_000), None):
+        run = runs.get(timeout=60)
         raise KeyboardInterrupt
-    assert runs[0].returncode is not None
+    assert run.returncode is not None
 
 
 def test_a_pagefind_that_dies_is_reported(runs):
-    with indexing(site_of("rye"), None) as finished_index:
-        runs[0].kill()
+    with indexing(site_of("rye " * 200_000), None) as finished_index:
+        runs.get(timeout=60).kill()
         with pytest.raises(Refused, match="search_failed"):
             finished_index()
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    def use():
+        monkeypatch.setattr(parts, "_MOST_CHARACTERS", 100_000)
+        monkeypatch.setattr(parts, "_MOST_UNSPACED_CHARACTERS", 20_000)
+
+    return use
+
+
+@pytest.mark.parametrize("chinese", [True, False])
+def test_joined_parts_hold_just_what_pagefind_makes_of_the_whole(small_parts, runs, chinese):
+    site = snapshot_of(*varied_notes(300, chinese=chinese))
+    whole = index_of(site, None)
+    small_parts()
+    joined = index_of(site, None)
+    assert runs.qsize() > 4
+    assert sum(name.endswith(".pf_index") for name in joined) > 1
+    assert joined.keys() != whole.keys()
+    assert contents_of(joined) == contents_of(whole)
+
+
+def test_an_edit_is_indexed_with_its_part_alone_and_equals_a_cold_index(small_parts, runs, tmp_path):
+    small_parts()
+    notes = varied_notes(300, chinese=False)
+    index_of(snapshot_of(*notes), tmp_path)
+    count = runs.qsize()
+    notes[100]["html"] += "<p>quinoa</p>"
+    warm = index_of(snapshot_of(*notes), tmp_path)
+    assert runs.qsize() == count + 1
+    assert len(list(tmp_path.glob("*/*"))) == count
+    assert "quinoa" in contents_of(warm)["words"]
+    assert warm == index_of(snapshot_of(*notes), None)
+
+
+def test_a_damaged_part_is_made_again(small_parts, runs, tmp_path):
+    small_parts()
+    site = snapshot_of(*varied_notes(300, chinese=False))
+    first, count = index_of(site, tmp_path), runs.qsize()
+    one, other, *_ = tmp_path.glob("*/*")
+    one.write_bytes(other.read_bytes())
+    assert index_of(site, tmp_path) == first
+    assert runs.qsize() == count + 1
+
+
+def test_another_release_of_pagefind_indexes_the_site_whole(small_parts, monkeypatch):
+    site = snapshot_of(*varied_notes(100, chinese=False))
+    whole = index_of(site, None)
+    small_parts()
+    monkeypatch.setattr(joining, "_RELEASE", "0.0.0")
+    assert index_of(site, None) == whole
+
+
+def test_a_part_without_a_word_costs_no_other_its_search(small_parts):
+    small_parts()
+    site = snapshot_of(note("index.md", "<p>?!</p>", title="..."), note("A.md", f"<p>{'黑麦 ' * 10_000}</p>"))
+    assert "黑麦" in contents_of(index_of(site, None))["words"]

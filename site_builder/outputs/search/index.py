@@ -1,0 +1,85 @@
+"""Indexes the site in the background, from pages of its own, so that Pagefind need not wait for the site's."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from site_builder.diagnostics import Refused
+from site_builder.outputs.search.cache import IndexCache
+from site_builder.outputs.search.joining import Part, UnknownLayout, join, read_part
+from site_builder.outputs.search.pages import search_pages
+from site_builder.outputs.search.parts import UNSPACED_SCRIPT, Pages, cut_into_parts
+from site_builder.outputs.search.program import Files, executable, running
+from site_builder.outputs.wording import base_language
+from site_builder.snapshot.model import Snapshot
+
+INDEX_FOLDER = "pagefind/"
+
+_T = TypeVar("_T")
+
+
+@contextmanager
+def indexing(snapshot: Snapshot, cache: Path | None) -> Iterator[Callable[[], Files]]:
+    """Gives a function that waits for the index's files, by their names in the site. Leaving stops Pagefind."""
+    pages = search_pages(snapshot)
+    if not pages:
+        yield dict
+        return
+    indexer, parts = _Indexer(_language(pages, snapshot.manifest.site.language), cache), cut_into_parts(pages)
+    with indexer.whole(pages) if len(parts) == 1 else indexer.in_parts(pages, parts) as wait:
+        yield lambda: {INDEX_FOLDER + name: content for name, content in wait().items()}
+
+
+def _language(pages: Pages, language: str) -> str:
+    """Pagefind finds words in Chinese, and English among it, only in an index that it takes for Chinese.
+
+    That costs the stemming of other languages, so a site without such text is indexed in its own language.
+    """
+    if any(map(UNSPACED_SCRIPT.search, pages.values())):
+        return "zh"
+    return re.sub("[^a-z]", "", base_language(language)) or "en"
+
+
+class _Indexer:
+    def __init__(self, language: str, cache: Path | None) -> None:
+        installed = executable().stat()
+        self._language = language
+        self._cache = IndexCache(cache, installed.st_size, installed.st_mtime_ns, language)
+
+    @contextmanager
+    def whole(self, pages: Pages) -> Iterator[Callable[[], Files]]:
+        with self._each([pages], Files, lambda index: index) as wait:
+            yield lambda: wait()[0]
+
+    @contextmanager
+    def in_parts(self, pages: Pages, parts: Sequence[Pages]) -> Iterator[Callable[[], Files]]:
+        with self._each(parts, Part, lambda index: read_part(index, self._language)) as wait:
+
+            def joined() -> Files:
+                # The user may have named another Pagefind. It also refuses a part that has no word at all.
+                with suppress(UnknownLayout, Refused):
+                    return join(wait(), self._language)
+                with self.whole(pages) as wait_for_whole:
+                    return wait_for_whole()
+
+            yield joined
+
+    @contextmanager
+    def _each(
+        self, sets: Sequence[Pages], kind: type[_T], read: Callable[[Files], _T]
+    ) -> Iterator[Callable[[], list[_T]]]:
+        keys = [self._cache.key_of(repr(kind), pages) for pages in sets]
+        made = {number: found for number, key in enumerate(keys) if (found := self._cache.load(key, kind))}
+        lacking = {number: pages for number, pages in enumerate(sets) if number not in made}
+        with running(lacking, self._language) as indexes:
+
+            def wait() -> list[_T]:
+                for number, index in indexes:
+                    made[number] = read(index)
+                    self._cache.save(keys[number], made[number])
+                self._cache.keep_only(keys)
+                return [made[number] for number in range(len(sets))]
+
+            yield wait
