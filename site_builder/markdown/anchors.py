@@ -1,27 +1,38 @@
 """How a heading is named in a URL, and how a link's words are matched to it."""
 
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
 
 
-@lru_cache(maxsize=4096)
-def _is_wordlike(character: str) -> bool:
+class _Table(dict[int, str]):
+    """For `str.translate`, filled as characters come."""
+
+    def __init__(self, change: Callable[[str], str]) -> None:
+        self._change = change
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, self._change(chr(code)))
+
+
+def _if_wordlike(character: str) -> str:
     # Marks carry the vowels of Hindi or Thai. Variation selectors are marks too, but belong to an emoji.
-    return unicodedata.category(character)[0] in "LNM" and not "\ufe00" <= character <= "\ufe0f"
+    is_wordlike = unicodedata.category(character)[0] in "LNM" and not "\ufe00" <= character <= "\ufe0f"
+    return character if is_wordlike else ""
+
+
+_WORDS = _Table(_if_wordlike)
+_SLUG = _Table(lambda c: "-" if c.isspace() else c if c in "-_" else _if_wordlike(c))
 
 
 def slug(text: str) -> str:
     """GitHub's anchor for a heading, or `section` where that would be empty."""
-    lowered = unicodedata.normalize("NFC", text).strip().lower()
-    return (
-        "".join("-" if c.isspace() else c for c in lowered if c.isspace() or c in "-_" or _is_wordlike(c)) or "section"
-    )
+    return unicodedata.normalize("NFC", text).strip().lower().translate(_SLUG) or "section"
 
 
 def heading_key(text: str) -> str:
     """Equal for texts that differ only in case, Unicode form, punctuation and spacing."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    return "".join(filter(_is_wordlike, folded)) or "".join(folded.split())
+    return folded.translate(_WORDS) or "".join(folded.split())
 
 
 class UniqueIds:

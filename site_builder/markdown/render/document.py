@@ -10,12 +10,18 @@ from site_builder.markdown.render.blocks import BlockWriter, WrittenHeading
 from site_builder.markdown.render.edits import Comments
 from site_builder.markdown.render.output import Findings, Output
 from site_builder.markdown.render.templates import dedented, joined
-from site_builder.markdown.render.tree import Node, build_tree
+from site_builder.markdown.render.tree import Node, build_tree, take_apart
 from site_builder.markdown.source import Excerpt, Source
 
 
 def render(source: Source, tokens: list[Token]) -> Parsed:
     root, footnotes = build_tree(tokens, source)
+    parsed = _parsed(source, root, footnotes)
+    take_apart(root)
+    return parsed
+
+
+def _parsed(source: Source, root: Node, footnotes: dict[str, Node]) -> Parsed:
     findings = Findings(source, Comments(source))
     body = BlockWriter(Output(findings))
     body.write_all(root.children)

@@ -66,6 +66,14 @@ def build_tree(tokens: list[Token], source: Source) -> tuple[Node, dict[str, Nod
     return root, footnotes
 
 
+def take_apart(root: Node) -> None:
+    """Without its cycles the tree is freed at once. To leave it to the collector adds a fifth to the time of a parse."""
+    nodes = [root]
+    for node in nodes:
+        nodes += node.children
+        node.parent = None
+
+
 def _indent_within(token: Token, outer: str) -> str:
     if token.type == "blockquote_open":
         return outer + "> "
