@@ -14,12 +14,13 @@ from urllib.parse import quote, unquote
 SCHEME = "pressmark"
 TargetKind = Literal["document", "attachment", "tag"]
 
-_TAG = re.compile(rf'<[a-z]+(?: [^\s="<>]+="[^"]*")*? (?:href|src|poster)="{SCHEME}:[^"]*"(?: [^\s="<>]+="[^"]*")*>')
+_TAG = re.compile(
+    rf'<[a-z]++(?: [^\s="<>]++="[^"]*+")*? (?:href|src|poster)="{SCHEME}:[^"]*+"(?: [^\s="<>]++="[^"]*+")*+>'
+)
 _ATTRIBUTE = re.compile(r' ([^\s="<>]+)="([^"]*)"')
 
 # Most links of a vault lead to the same few places, and percent-encoding is slow, above all for Chinese.
 _quote = lru_cache(maxsize=20_000)(quote)
-_unquote = lru_cache(maxsize=20_000)(unquote)
 
 
 class Target(NamedTuple):
@@ -45,10 +46,11 @@ UrlOf = Callable[[Target], str]
 """Gives the whole percent-encoded URL, fragment included."""
 
 
+@lru_cache(maxsize=20_000)
 def _target(url: str) -> Target:
     address, _, fragment = url.removeprefix(f"{SCHEME}:").partition("#")
     kind, _, path = address.partition("/")
-    return Target(cast(TargetKind, kind), _unquote(path), _unquote(fragment))
+    return Target(cast(TargetKind, kind), unquote(path), unquote(fragment))
 
 
 def relink_html(body: str, url_of: UrlOf) -> str:

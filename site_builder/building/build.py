@@ -1,10 +1,11 @@
-"""A build. All that can be refused happens first, out of sight; only then do the store and the site change."""
+"""A build. The site and the pointer change last, together; if anything fails before, what was stored is taken back."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from site_builder.building.indexer import indexing_for_service
 from site_builder.building.signals import uninterrupted
 from site_builder.building.site_folder import require_replaceable, write_marked_site
 from site_builder.building.staging import Staging
@@ -13,7 +14,6 @@ from site_builder.diagnostics import Diagnostic, Refused, in_order
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.records import Pointer
-from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.store import BUILT, Store
 from site_builder.workspace import Workspace
 
@@ -33,30 +33,30 @@ def build_workspace(
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
-    intact: dict[str, str] = {}
+    with Staging(site) as staging, ExitStack() as writing, ExitStack() as indexing:
+        writer = store
 
-    def meanwhile() -> None:
-        _index(workspace, made.internal, progress)
-        intact.update(_intact_of_last_build(store))
+        def meanwhile(site_warnings: tuple[Diagnostic, ...]) -> None:
+            nonlocal writer
+            require_sound(site_warnings, strict=strict)
+            indexing.enter_context(indexing_for_service(made.internal, workspace.cache(), progress))
+            intact = dict(_intact_of_last_build(store))
+            writer = writing.enter_context(store.writing())
+            for done, snapshot in enumerate((made.public, made.internal)):
+                progress("Storing", done, 2)
+                writer.add(snapshot, trusted=intact.get(snapshot.manifest.audience))
 
-    with Staging(site) as staging:
         try:
             site_warnings = write_marked_site(workspace, made.public, staging, progress, meanwhile)
         except Refused as refusal:
             raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
-        warnings = in_order([*made.diagnostics, *site_warnings])
-        require_sound(warnings, strict=strict)
-        with uninterrupted() as stop_if_asked:
-            with store.writing() as writer:
-                for done, snapshot in enumerate((made.public, made.internal)):
-                    progress("Storing", done, 2)
-                    writer.add(snapshot, trusted=intact.get(snapshot.manifest.audience))
-                    stop_if_asked()
-                require_replaceable(workspace, site)  # Again: someone may have filled it meanwhile.
-                with staging.swapped():
-                    writer.point(BUILT, Pointer(made.public.id, made.internal.id))
+        indexing.close()
+        require_replaceable(workspace, site)  # Again: someone may have filled it meanwhile.
+        with uninterrupted():
+            with writing, staging.swapped():
+                writer.point(BUILT, Pointer(made.public.id, made.internal.id))
             staging.discard()  # It takes a while, and the build can no longer be called interrupted.
-    return Built(made.public, made.internal, warnings)
+    return Built(made.public, made.internal, in_order([*made.diagnostics, *site_warnings]))
 
 
 def _intact_of_last_build(store: Store) -> Iterator[tuple[str, str]]:
@@ -67,10 +67,3 @@ def _intact_of_last_build(store: Store) -> Iterator[tuple[str, str]]:
             for digest in set(snapshot.manifest.objects()):
                 store.read(digest)
             yield snapshot.manifest.audience, snapshot.id
-
-
-def _index(workspace: Workspace, snapshot: Snapshot, progress: Progress) -> None:
-    # No fault here is worth a build: the first search tries again, and reports it.
-    with suppress(Exception):
-        if cache := workspace.cache():
-            Indexes(cache).ensure(snapshot, progress)

@@ -2,29 +2,20 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @contextmanager
-def uninterrupted() -> Iterator[Callable[[], None]]:
-    """Gives a function to call at the last point of return: it raises KeyboardInterrupt if a signal has come.
-
-    A later signal is dropped, because the work is then done and must not be reported as interrupted.
-    """
-    asked = threading.Event()
-
-    def stop_if_asked() -> None:
-        if asked.is_set():
-            raise KeyboardInterrupt
-
+def uninterrupted() -> Iterator[None]:
+    """A signal is dropped, because the work is then done and must not be reported as interrupted."""
     # Only the main thread is ever interrupted, and only it may set handlers.
     numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
-    handlers = {number: signal.signal(number, lambda *_: asked.set()) for number in numbers}
+    handlers = {number: signal.signal(number, lambda *_: None) for number in numbers}
     try:
-        yield stop_if_asked
+        yield
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)

@@ -2,12 +2,11 @@
 
 import os
 import stat
-from collections.abc import Callable
 from pathlib import Path
 
 from site_builder.building.staging import Staging
 from site_builder.diagnostics import Diagnostic, Refused, error
-from site_builder.outputs.site import write_site
+from site_builder.outputs.site import Meanwhile, write_site
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.files import SITE_MARK
@@ -38,7 +37,7 @@ def write_marked_site(
     snapshot: Snapshot,
     staging: Staging,
     progress: Progress,
-    meanwhile: Callable[[], None] = lambda: None,
+    meanwhile: Meanwhile = lambda _: None,
 ) -> tuple[Diagnostic, ...]:
     folder, cache = staging.folder, workspace.cache()
     warnings = write_site(snapshot, folder, progress, cache=cache, previous=staging.target, meanwhile=meanwhile)

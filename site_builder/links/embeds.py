@@ -31,6 +31,7 @@ class EmbedCheck:
     def __init__(self, resolver: Resolver, limits: Limits) -> None:
         self._resolver, self._limits = resolver, limits
         self._measured: dict[_Key, _Measure] = {}
+        self._flooded = False
 
     def check(self, outlines: Iterable[Outline]) -> tuple[set[str], list[Diagnostic]]:
         """The paths of the pages to compose, and why others cannot be.
@@ -39,7 +40,6 @@ class EmbedCheck:
         """
         depths: dict[str, int] = {}
         problems: list[Diagnostic] = []
-        flooded = False
         for outline in outlines:
             try:
                 size, depth = self._measure(outline.extent, [(outline.note.path, "")])
@@ -48,10 +48,10 @@ class EmbedCheck:
                 continue
             if size > self._limits.page_bytes:
                 problems.append(too_large(outline, self._limits))
-                flooded = True
+                self._flooded = True
             else:
                 depths[outline.note.path] = depth
-        return {path for path, depth in depths.items() if not (flooded and depth)}, problems
+        return {path for path, depth in depths.items() if not (self._flooded and depth)}, problems
 
     def _measure(self, extent: Extent, chain: list[_Key]) -> _Measure:
         size, depth = extent.size, 0

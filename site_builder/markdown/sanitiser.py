@@ -70,6 +70,8 @@ def _checked(tag: str, name: str, value: str) -> str | None:
 
 
 def _checked_on_page(tag: str, name: str, value: str) -> str | None:
+    if name == "class":  # Most of the calls.
+        return value
     return value if name in URL_ATTRIBUTES and value.startswith(f"{SCHEME}:") else _checked(tag, name, value)
 
 

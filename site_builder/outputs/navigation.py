@@ -59,10 +59,11 @@ class Navigation:
         self._routes = dict(_routes(self.entries, ()))
         self._order = [Entry(page.title, page.url) for entry in self.entries for page in entry.pages()]
         self._positions = {page.url: position for position, page in enumerate(self._order)}
+        self._closed: dict[tuple[int, ...], list[Entry]] = {}
 
     def around(self, url: str) -> tuple[Entry, ...]:
         """Enough to walk to every page without a script: a folder off the way to `url` keeps just its first page."""
-        return _window(self.entries, self._routes.get(url, ()))
+        return self._window(self.entries, (), self._routes.get(url, ()))
 
     def trail(self, url: str) -> tuple[Entry, ...]:
         """The folders above a page, outermost first."""
@@ -76,21 +77,23 @@ class Navigation:
         position = self._positions.get(url)
         return self._order[position + by] if position is not None and 0 <= position + by < len(self._order) else None
 
+    def _window(self, entries: tuple[Entry, ...], above: tuple[int, ...], route: tuple[int, ...]) -> tuple[Entry, ...]:
+        if above not in self._closed:
+            self._closed[above] = list(map(_closed, entries))
+        size = 2 * NEIGHBOURS + 1
+        start = max(0, min(route[0] - NEIGHBOURS, len(entries) - size)) if route else 0
+        shown = self._closed[above][start : start + size]
+        if route and (entry := entries[route[0]]).children:
+            inside = self._window(entry.children, (*above, route[0]), route[1:])
+            shown[route[0] - start] = Entry(entry.title, entry.url, inside)
+        return tuple(shown)
+
 
 def _routes(entries: tuple[Entry, ...], above: tuple[int, ...]) -> Iterator[tuple[str, tuple[int, ...]]]:
     for index, entry in enumerate(entries):
         if entry.url is not None:
             yield entry.url, (*above, index)
         yield from _routes(entry.children, (*above, index))
-
-
-def _window(entries: tuple[Entry, ...], route: tuple[int, ...]) -> tuple[Entry, ...]:
-    size = 2 * NEIGHBOURS + 1
-    start = max(0, min(route[0] - NEIGHBOURS, len(entries) - size)) if route else 0
-    return tuple(
-        Entry(entry.title, entry.url, _window(entry.children, route[1:])) if route[:1] == (index,) else _closed(entry)
-        for index, entry in enumerate(entries[start : start + size], start)
-    )
 
 
 def _closed(entry: Entry) -> Entry:

@@ -5,13 +5,29 @@ from html import escape
 
 from site_builder.outputs.navigation import Entry
 
+_NO_PAGE = "?"
+
 
 def tree_html(entries: tuple[Entry, ...], root: str, current: str | None) -> str:
     """The folders that hold the current page are open. With no current page, all are."""
-    return f"<ul>{''.join(_item(entry, root, current) for entry in entries)}</ul>"
+    return f"<ul>{''.join([_item(entry, root, current) for entry in entries])}</ul>"
 
 
 def _item(entry: Entry, root: str, current: str | None) -> str:
+    if current is not None and len(entry.children) <= 1:
+        html, urls = _elsewhere(entry, root)
+        if current not in urls:
+            return html
+    return _drawn(entry, root, current)
+
+
+@lru_cache(maxsize=4096)  # Neighbouring pages show nearly the same entries.
+def _elsewhere(entry: Entry, root: str) -> tuple[str, frozenset[str | None]]:
+    """An entry as any page outside it shows it, and the pages inside."""
+    return _drawn(entry, root, _NO_PAGE), frozenset(page.url for page in entry.pages())
+
+
+def _drawn(entry: Entry, root: str, current: str | None) -> str:
     label = _label(entry.title, entry.url, root, entry.url == current)
     if not entry.children:
         return f"<li>{label}</li>"
@@ -19,7 +35,6 @@ def _item(entry: Entry, root: str, current: str | None) -> str:
     return f"<li><details{state}><summary>{label}</summary>{tree_html(entry.children, root, current)}</details></li>"
 
 
-@lru_cache(maxsize=4096)  # Neighbouring pages show nearly the same entries.
 def _label(title: str, url: str | None, root: str, is_current: bool) -> str:
     if url is None:
         return f"<span>{escape(title)}</span>"

@@ -1,14 +1,17 @@
 """Writes the public site from a public snapshot and nothing else. The same snapshot gives the same bytes."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.outputs.folders import write_files
 from site_builder.outputs.search.index import indexing
-from site_builder.outputs.site_files import SiteFiles, require_public
+from site_builder.outputs.site_files import SiteFiles
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
+
+Meanwhile = Callable[[tuple[Diagnostic, ...]], None]
 
 
 def write_site(
@@ -18,26 +21,34 @@ def write_site(
     *,
     cache: Path | None = None,
     previous: Path | None = None,
-    meanwhile: Callable[[], None] = lambda: None,
+    meanwhile: Meanwhile = lambda _: None,
 ) -> tuple[Diagnostic, ...]:
     """Fills an empty folder, which the caller then swaps in. Gives warnings, or raises Refused.
 
     `previous` is the site that it will replace, whose unchanged files are shared.
     Pagefind takes longer than the pages, so the caller may give other work to be done `meanwhile`.
+    It is told the warnings.
     """
-    require_public(snapshot)
-    try:
-        with indexing(snapshot, cache) as finished_index:
-            site = SiteFiles(snapshot)
+    site = SiteFiles(snapshot)
+    with ExitStack() as stack:
+        with _explained():
+            finished_index = stack.enter_context(indexing(snapshot, site.plan, cache))
             write_files(folder, _contents(site, progress), previous)
-            meanwhile()
-            progress("Indexing for search", 0, 1)
+        meanwhile(site.warnings)
+        progress("Indexing for search", 0, 1)
+        with _explained():
             write_files(folder, finished_index().items(), previous)
-            progress("Indexing for search", 1, 1)
+        progress("Indexing for search", 1, 1)
+    return site.warnings
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except OSError as failure:
         message = f"The site could not be written: {failure}. Check the disk's space and the folder's permissions."
         raise Refused(error("site_not_written", message)) from failure
-    return site.warnings
 
 
 def _contents(site: SiteFiles, progress: Progress) -> Iterator[tuple[str, bytes]]:

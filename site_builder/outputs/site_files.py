@@ -33,9 +33,9 @@ class SiteFiles:
     def __init__(self, snapshot: Snapshot) -> None:
         from site_builder.outputs import theme  # MkDocs is slow to import, and most commands never need it.
 
-        require_public(snapshot)
+        _require_public(snapshot)
         self.snapshot = snapshot
-        plan = plan_urls(snapshot.manifest)
+        self.plan = plan = plan_urls(snapshot.manifest)
         pages = Pages(snapshot, plan)
         has_mermaid = MERMAID.is_file()
         generated = list(pages.generated())
@@ -71,7 +71,7 @@ class SiteFiles:
         return content.encode() if isinstance(content, str) else content
 
 
-def require_public(snapshot: Snapshot) -> None:
+def _require_public(snapshot: Snapshot) -> None:
     if snapshot.manifest.audience != "public":
         raise Refused(error("not_public", "A site is made only from a public snapshot, and this one is internal."))
 

@@ -1,6 +1,7 @@
 """The shell around ready HTML. The only module that knows MkDocs and Material, so that they can be replaced.
 
 It renders through MkDocs' theme machinery, one page at a time: MkDocs' own build gives every page the whole navigation.
+Material's part of a page is the same for all pages at one depth, so it is rendered once, with gaps.
 """
 
 from functools import cache, lru_cache
@@ -15,6 +16,9 @@ from site_builder.outputs.pages import Page
 from site_builder.outputs.urls import root_of
 from site_builder.outputs.wording import direction, words_for
 from site_builder.snapshot.model import SiteSettings
+
+_GAP = "\ud800"
+"""Half of a surrogate pair, which no text of a snapshot can hold."""
 
 
 @cache
@@ -54,16 +58,28 @@ class Shell:
             site=site,
             words=words_for(site.language),
             tag_index=tag_index,
-            draws_diagrams=draws_diagrams,
+            gap=_GAP,
             tree=lambda entries, root, current: Markup(tree_html(entries, root, current)),
             icon=icon,
         )
+        # Jinja would chain them to each template's own, and flatten the chain for every page.
+        self._templates.make_globals = lambda d: self._templates.globals  # type: ignore[method-assign]
+        self._draws_diagrams = draws_diagrams
+        self._frames: dict[tuple[str, bool], list[str]] = {}
 
     def page(self, page: Page) -> str:
-        return self._templates.get_template(f"{page.template}.html").render(view=page, base_url=page.root)
+        start, middle, end = self._frame(page.root, page.has_diagram and self._draws_diagrams)
+        head, body = self._templates.get_template(f"{page.template}.html").render(view=page).split(_GAP)
+        return "".join((start, head, middle, body, end))
 
     def redirect(self, old: str, new: str) -> str:
         return self._templates.get_template("moved.html").render(target=root_of(old) + new)
+
+    def _frame(self, root: str, draws_diagram: bool) -> list[str]:
+        if (key := (root, draws_diagram)) not in self._frames:
+            shell = self._templates.get_template("shell.html")
+            self._frames[key] = shell.render(root=root, base_url=root, draws_diagram=draws_diagram).split(_GAP)
+        return self._frames[key]
 
 
 @lru_cache(maxsize=1)

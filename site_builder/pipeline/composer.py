@@ -19,6 +19,9 @@ from site_builder.pipeline.documents import addressed, compose
 from site_builder.progress import Progress
 from site_builder.source.model import Selection, Vault
 
+_NOTES_AT_ONCE = 100
+"""These are linked while later ones are still being parsed."""
+
 
 class _RecordingResolver(Resolver):
     def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
@@ -60,22 +63,23 @@ class Composer:
 
     def derive(self, earlier: list[Mapping[str, Derivation]], progress: Progress) -> dict[str, Derivation]:
         """By vault path, in navigation order. `earlier` were made with the same config."""
-        audience = self._selection.audience
-        outlines = [self._outlines[note.path] for note in self._selection.notes]
-        sound, problems = EmbedCheck(self._resolver, self._config.limits).check(outlines)
-        self.diagnostics += problems
-        known = self._known([outline for outline in outlines if outline.note.path in sound], earlier)
+        notes, embeds = self._selection.notes, EmbedCheck(self._resolver, self._config.limits)
         derived, fresh = {}, []
-        for done, outline in enumerate(outlines, 1):
-            path = outline.note.path
-            if path not in sound:
-                self.diagnostics += relations(outline, self._resolver, self._severity).diagnostics
-            elif path in known:
-                derived[path] = self._reused(known[path])
-            elif derivation := self._composed(outline):
-                derived[path] = derivation
-                fresh.append(derivation)
-            progress(f"Linking {audience} notes", done, len(outlines))
+        for start in range(0, len(notes), _NOTES_AT_ONCE):
+            outlines = [self._outlines[note.path] for note in notes[start : start + _NOTES_AT_ONCE]]
+            sound, problems = embeds.check(outlines)
+            self.diagnostics += problems
+            known = self._known([outline for outline in outlines if outline.note.path in sound], earlier)
+            for done, outline in enumerate(outlines, start + 1):
+                path = outline.note.path
+                if path not in sound:
+                    self.diagnostics += relations(outline, self._resolver, self._severity).diagnostics
+                elif path in known:
+                    derived[path] = self._reused(known[path])
+                elif derivation := self._composed(outline):
+                    derived[path] = derivation
+                    fresh.append(derivation)
+                progress(f"Linking {self._selection.audience} notes", done, len(notes))
         if self._cache and fresh:
             self._cache.save(fresh)
         return derived

@@ -1,6 +1,7 @@
 """Parses many texts: from the cache where it can, and on every core where that pays."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -15,19 +16,22 @@ from site_builder.source.model import TextFile
 _FILE = "parsed.db"
 
 
-def parse_all(texts: Sequence[str], options: Options, cache: Path | None, progress: Progress) -> list[Parsed]:
+def parse_all(
+    texts: Sequence[str], options: Options, cache: Path | None, progress: Progress
+) -> Generator[Parsed, None, None]:
+    """In order, each as soon as it is there. They are cached only if the caller reads to the end."""
     keys = [key_of(repr(options), text) for text in texts]
     encoded = SealedCache(cache / _FILE).load(keys) if cache and keys else {}
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in encoded}
-    fresh = {}
-    for key, result in zip(missing, workers.parse_each(list(missing.values()), options), strict=True):
-        fresh[key] = result
-        progress("Parsing notes", len(fresh), len(missing))
-    if cache and fresh:
-        SealedCache(cache / _FILE).save(fresh.items())
-    encoded |= fresh
-    decoder = msgspec.msgpack.Decoder(Parsed)
-    return [decoder.decode(encoded[key]) for key in keys]
+    decoder, done = msgspec.msgpack.Decoder(Parsed), 0
+    with closing(workers.parse_each(list(missing.values()), options)) as results:
+        for key in keys:
+            if key not in encoded:
+                encoded[key] = next(results)
+                progress("Parsing notes", done := done + 1, len(missing))
+            yield decoder.decode(encoded[key])
+    if cache and missing:
+        SealedCache(cache / _FILE).save((key, encoded[key]) for key in missing)
 
 
 def trim_parsed(cache: Path, in_use: Collection[str], options: Options) -> None:

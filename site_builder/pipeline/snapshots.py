@@ -30,13 +30,19 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
     memory = memory_of(vault.files.tree.root / vault.files.tree.prefix)
     last = memory.recall(vault)
     names = last.names if last.paths == vault.paths else Names(vault.paths)
-    parts = Parts(last.settings, vault.paths, names, outlines_of(vault, last.outlines, cache, progress))
+    with outlines_of(vault, last.outlines, cache, progress) as outlines:
+
+        def once_parsed(stage: str, done: int, total: int) -> None:
+            if outlines.are_all_parsed:
+                progress(stage, done, total)
+
+        parts = Parts(last.settings, vault.paths, names, outlines)
+        maker = _Maker(vault, parts, last, cache, once_parsed)
+        public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
+        parts.outlines = outlines.finish()
     diagnostics = list(vault.diagnostics)
     for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
         diagnostics += parse_problems(text.file, text.parsed)
-
-    maker = _Maker(vault, parts, last, cache, progress)
-    public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
     memory.keep(parts)
     return Made(in_order([*diagnostics, *maker.diagnostics, *url_diagnostics(public.manifest)]), public, internal)
 

@@ -7,7 +7,7 @@ workspace lock, or leave its resource tracker running; these end as soon as thei
 import gc
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
@@ -25,7 +25,7 @@ _CHARACTERS_PER_BATCH = 40_000
 """A worker idles between batches, and the last one keeps the others waiting."""
 
 
-def parse_each(texts: Sequence[str], options: Options) -> Iterator[bytes]:
+def parse_each(texts: Sequence[str], options: Options) -> Generator[bytes, None, None]:
     """Each text's Parsed as MessagePack, in order."""
     count = min(usable_cores(), _MOST_WORKERS, len(texts), sum(map(len, texts)) // _CHARACTERS_PER_WORKER)
     if count < 2:

@@ -60,7 +60,7 @@ class Stage:
             return None
         with self._indexing:
             if self._indexed != site.snapshot_id and site is self.scene.site:
-                with indexing(site.files.snapshot, site.cache) as finished_index:
+                with indexing(site.files.snapshot, site.files.plan, site.cache) as finished_index:
                     self._index, self._indexed = finished_index(), site.snapshot_id
             return self._index.get(name) if self._indexed == site.snapshot_id else None
 

@@ -5,9 +5,10 @@ import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from io import FileIO
 from pathlib import Path
 from typing import Protocol
+
+from site_builder.plain_files import read_file, write_file
 
 Blob = tuple[str, bytes]
 
@@ -36,9 +37,7 @@ class FileBlobs:
 
     def get(self, key: str) -> bytes | None:
         try:
-            # A build asks for thousands, and a Path and a buffer for each cost more than the reading.
-            with FileIO(f"{self._root}/{key}") as file:
-                return file.readall()
+            return read_file(f"{self._root}/{key}")
         except FileNotFoundError:
             return None
 
@@ -46,17 +45,17 @@ class FileBlobs:
         incoming = self._root / ".incoming"
         incoming.mkdir(parents=True, exist_ok=True)
         try:
-            moves: dict[Path, Path] = {}
+            keys: dict[str, str] = {}
             for number, (key, data) in enumerate(blobs):
-                written = incoming / str(number)
-                written.write_bytes(data)
-                moves[written] = self._root / key
-            _sync_all(moves)
-            folders = {target.parent for target in moves.values()}
+                written = f"{incoming}/{number}"
+                write_file(written, data)
+                keys[written] = key
+            _sync_all(keys)
+            folders = {key.rpartition("/")[0] for key in keys.values()}
             for folder in folders:
-                folder.mkdir(parents=True, exist_ok=True)
-            for written, target in moves.items():
-                written.replace(target)
+                (self._root / folder).mkdir(parents=True, exist_ok=True)
+            for written, key in keys.items():
+                os.replace(written, f"{self._root}/{key}")
             if os.name == "posix":  # Windows cannot open a folder.
                 _sync_all({path for folder in folders for path in self._up_to_root(folder)})
         finally:
@@ -68,29 +67,31 @@ class FileBlobs:
         return sorted(path.relative_to(self._root).as_posix() for path in files)
 
     def delete(self, key: str) -> None:
-        path = self._root / key
-        path.unlink(missing_ok=True)
+        (self._root / key).unlink(missing_ok=True)
         with suppress(OSError):  # The first folder that is not empty ends it.
-            for folder in self._up_to_root(path.parent):
-                folder.rmdir()
+            for folder in self._up_to_root(key.rpartition("/")[0]):
+                os.rmdir(folder)
 
-    def _up_to_root(self, folder: Path) -> Iterator[Path]:
-        return (path for path in (folder, *folder.parents) if path.is_relative_to(self._root))
+    def _up_to_root(self, folder: str) -> Iterator[str]:
+        while folder:
+            yield f"{self._root}/{folder}"
+            folder = folder.rpartition("/")[0]
+        yield str(self._root)
 
 
-def _sync_all(paths: Iterable[Path]) -> None:
+def _sync_all(paths: Iterable[str]) -> None:
     waiting = list(paths)
     shares = [waiting[first::_SYNC_THREADS] for first in range(min(len(waiting), _SYNC_THREADS))]
     with ThreadPoolExecutor(_SYNC_THREADS) as pool:
         list(pool.map(_sync_each, shares))
 
 
-def _sync_each(paths: Iterable[Path]) -> None:
+def _sync_each(paths: Iterable[str]) -> None:
     for path in paths:
         _sync(path)
 
 
-def _sync(path: Path) -> None:
+def _sync(path: str) -> None:
     descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
     try:
         os.fsync(descriptor)

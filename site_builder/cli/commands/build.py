@@ -21,6 +21,7 @@ def build(
     out
         Write the site to this folder, not to site/.
     """
+    gc.disable()  # A build makes millions of objects, hardly any cycles, and then the process ends.
     with locked_workspace() as workspace, progress_bar() as progress:
         site = starting_folder() / out if out else workspace.site
         built = build_workspace(workspace, site, rev=rev, strict=strict, progress=progress)

@@ -67,7 +67,7 @@ def build_tree(tokens: list[Token], source: Source) -> tuple[Node, dict[str, Nod
 
 
 def take_apart(root: Node) -> None:
-    """Without its cycles the tree is freed at once. To leave it to the collector adds a fifth to the time of a parse."""
+    """Without its cycles the tree is freed at once. To leave it to the collector makes a parse a fifth slower."""
     nodes = [root]
     for node in nodes:
         nodes += node.children

@@ -12,6 +12,7 @@ from site_builder.outputs.search.joining import Part, UnknownLayout, join, read_
 from site_builder.outputs.search.pages import search_pages
 from site_builder.outputs.search.parts import UNSPACED_SCRIPT, Pages, cut_into_parts
 from site_builder.outputs.search.program import Files, executable, running
+from site_builder.outputs.urls import UrlPlan
 from site_builder.outputs.wording import base_language
 from site_builder.snapshot.model import Snapshot
 
@@ -21,9 +22,9 @@ _T = TypeVar("_T")
 
 
 @contextmanager
-def indexing(snapshot: Snapshot, cache: Path | None) -> Iterator[Callable[[], Files]]:
+def indexing(snapshot: Snapshot, plan: UrlPlan, cache: Path | None) -> Iterator[Callable[[], Files]]:
     """Gives a function that waits for the index's files, by their names in the site. Leaving stops Pagefind."""
-    pages = search_pages(snapshot)
+    pages = search_pages(snapshot, plan)
     if not pages:
         yield dict
         return

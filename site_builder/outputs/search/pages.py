@@ -4,7 +4,7 @@ import re
 from html import escape
 
 from site_builder.outputs.pages import current_documents
-from site_builder.outputs.urls import file_name, plan_urls
+from site_builder.outputs.urls import UrlPlan, file_name
 from site_builder.snapshot.model import Document, Snapshot
 
 # Half of all elements, and Pagefind spends time on each. It reads through these as if they were not there.
@@ -13,9 +13,9 @@ _INLINE_TAG = re.compile(r'</?(?:a|code|em|img|span|strong)(?: [^\s="<>]+="[^"]*
 _BEFORE_BODY = "<p>&#x2063;</p>"
 
 
-def search_pages(snapshot: Snapshot) -> dict[str, str]:
+def search_pages(snapshot: Snapshot, plan: UrlPlan) -> dict[str, str]:
     """By the file name of the page that each stands for."""
-    urls = plan_urls(snapshot.manifest).pages
+    urls = plan.pages
     pages = {urls[each.path]: _note(each, snapshot.html(each)) for each in current_documents(snapshot)}
     if "" not in urls.values():
         site = snapshot.manifest.site

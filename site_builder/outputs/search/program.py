@@ -20,6 +20,8 @@ from site_builder.outputs.search.parts import Pages
 Files = dict[str, bytes]
 
 _MOST_AT_ONCE = 4
+_ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKIO_WORKER_THREADS": "1"}
+"""Its own threads gain little, and would take the core of the build."""
 _UNUSED_INTERFACE = re.compile(r"pagefind-(.*ui\..*|highlight\.js)")
 _MEMORY_FOLDER = "/dev/shm"
 _SPARE_BYTES, _SCRATCH_BYTES_PER_CHARACTER = 1 << 28, 32
@@ -81,6 +83,7 @@ class Runs:
     def _run_each(self) -> None:
         # Pagefind takes settings from its environment and its working folder, and the site must depend on neither.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
+        environment |= _ONE_THREAD
         while True:
             with self._lock:
                 if not self._waiting:

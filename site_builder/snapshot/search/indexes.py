@@ -38,9 +38,13 @@ class Indexes:
         self._slots: OrderedDict[str, _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
+    def is_at_hand(self, snapshot: Snapshot) -> bool:
+        """Whether the first search would hardly wait."""
+        return _is_near(self._files.latest_digests(), snapshot)
+
     def ensure(self, snapshot: Snapshot, progress: Progress = silent) -> None:
         """Does now what would keep the first search waiting."""
-        if _is_near(self._files.latest_digests(), snapshot):
+        if self.is_at_hand(snapshot):
             return
         slot = self._slot(snapshot.id)
         with slot.lock:

@@ -1,12 +1,16 @@
 import os
+import shutil
 import signal
 
 import pytest
 
+from site_builder.building import indexer
 from site_builder.building.build import build_workspace
 from site_builder.building.site_folder import replace_site
 from site_builder.building.validate import validate
 from site_builder.diagnostics import Refused
+from site_builder.snapshot.search.index import Index
+from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.store import BUILT, Store
 from site_builder.workspace import Workspace
 from tests.workspaces import files_in, git, make_workspace, write
@@ -69,8 +73,29 @@ def test_a_failure_at_the_last_step_changes_nothing(edited, monkeypatch):
     assert outputs(edited) == before
 
 
-def test_a_signal_while_storing_changes_nothing(edited):
+def test_a_search_that_fails_after_the_storing_changes_nothing(edited, monkeypatch):
+    before, stages = outputs(edited), set()
+    monkeypatch.setenv("PAGEFIND_BINARY_PATH", shutil.which("false"))
+    with pytest.raises(Refused, match="search_failed"):
+        build(edited, progress=lambda stage, *_: stages.add(stage))
+    assert "Storing" in stages
+    assert outputs(edited) == before
+
+
+def test_a_large_vaults_search_index_comes_from_another_process(root, monkeypatch):
+    monkeypatch.setattr(indexer, "_DOCUMENTS_FOR_A_PROCESS", 1)
+    monkeypatch.setattr(indexer, "usable_cores", lambda: 2)
+    monkeypatch.setattr(Index, "update", None)
+    write(root, {"content/bread.md": "Rye and spelt"})
+    built = build(root)
+    hits = Indexes(root / ".pressmark" / "cache").search(built.internal, "spelt", built.internal.documents, 5)
+    assert [hit.path for hit in hits] == ["bread.md"]
+
+
+def test_a_signal_while_storing_changes_nothing(edited, request):
     before = outputs(edited)
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGTERM, usual))
     with pytest.raises(KeyboardInterrupt):
         build(edited, progress=lambda stage, *_: stage == "Storing" and signal.raise_signal(signal.SIGTERM))
     assert outputs(edited) == before

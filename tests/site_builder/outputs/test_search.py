@@ -6,6 +6,7 @@ import pytest
 from site_builder.diagnostics import Refused
 from site_builder.outputs.search import joining, parts
 from site_builder.outputs.search.index import indexing
+from site_builder.outputs.urls import plan_urls
 from tests.site_builder.outputs.pagefind_files import contents_of, varied_notes
 from tests.site_builder.outputs.snapshots import note, snapshot_of
 
@@ -14,8 +15,12 @@ def site_of(body, **properties):
     return snapshot_of(note("A.md", f"<p>{body}</p>", **properties))
 
 
+def indexed(site, cache):
+    return indexing(site, plan_urls(site.manifest), cache)
+
+
 def index_of(site, cache):
-    with indexing(site, cache) as finished_index:
+    with indexed(site, cache) as finished_index:
         return finished_index()
 
 
@@ -53,14 +58,14 @@ def test_inline_markup_changes_nothing_in_the_index():
 
 
 def test_an_interrupted_build_leaves_no_pagefind_running(runs):
-    with pytest.raises(KeyboardInterrupt), indexing(site_of("rye " * 200_000), None):
+    with pytest.raises(KeyboardInterrupt), indexed(site_of("rye " * 200_000), None):
         run = runs.get(timeout=60)
         raise KeyboardInterrupt
     assert run.returncode is not None
 
 
 def test_a_pagefind_that_dies_is_reported(runs):
-    with indexing(site_of("rye " * 200_000), None) as finished_index:
+    with indexed(site_of("rye " * 200_000), None) as finished_index:
         runs.get(timeout=60).kill()
         with pytest.raises(Refused, match="search_failed"):
             finished_index()

@@ -13,7 +13,7 @@ TEXTS = ["# One\n[[Two]]", "two\nlines", "two\nlines"]
 
 def parse_counting(texts, options, cache):
     parsed = []
-    return parse_all(texts, options, cache, lambda *step: parsed.append(step)), len(parsed)
+    return list(parse_all(texts, options, cache, lambda *step: parsed.append(step))), len(parsed)
 
 
 def test_a_text_is_parsed_once_for_each_set_of_options(tmp_path):
