@@ -14,6 +14,7 @@ import uvicorn
 from litestar.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
+from reader_service.allocator import share_one_heap
 from reader_service.app import create_app
 from reader_service.database.connection import Database
 from reader_service.http.metrics import SHARED_FOLDER
@@ -67,6 +68,7 @@ def _worker_app(root: Path, config: Config, replica: bool) -> ASGIApp:
             parent.join()
             os.kill(os.getpid(), signal.SIGTERM)
 
+    share_one_heap()
     threading.Thread(target=end_with_parent, daemon=True).start()
     workspace = Workspace.with_config(root, config)
     return _app(workspace, _database(workspace), replica)

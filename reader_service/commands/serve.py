@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from reader_service.allocator import share_one_heap
 from reader_service.backup.moving import require_moved
 from reader_service.commands.refusals import as_command
 from reader_service.commands.sync import describe
@@ -45,6 +46,7 @@ def serve(
     """
     from reader_service.server import run  # Slow to import, and --help imports every command.
 
+    share_one_heap()
     workspace = _replica_workspace() if replica else current_workspace()
     if workspace.config.oidc.issuer:
         workspace.environment.require(OIDC_CLIENT_SECRET, "[oidc]")

@@ -1,10 +1,11 @@
 """The published snapshots. It looks at the pointer for every request, so a publish needs no restart."""
 
 import threading
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import lru_cache
 from typing import NamedTuple
 
+from reader_service.allocator import return_freed_memory
 from reader_service.documents.sources import Sources
 from reader_service.documents.view import Shelf, View
 from reader_service.documents.withdrawal import still_shown, withdrawn_attachments
@@ -41,6 +42,9 @@ class Library:
         self._opening = threading.Lock()
         self._on_disk = on_disk
         self._served: tuple[Choice, View] | None = None
+        self._published: tuple[str, str] | None = None
+        self.after_switch: list[Callable[[], None]] = [self.open.cache_clear, self._shelf.cache_clear, indexes.forget]
+        """Each frees what was kept of the snapshots before. Few read those again, and they are large."""
 
     def published(self) -> Published:
         if (published := self.publications.current()) is None:
@@ -84,6 +88,11 @@ class Library:
     def _view(self, choice: Choice, *, history: bool, pinned: bool) -> View:
         self.store.require(choice.wanted)  # Or memory would hide its loss until the next start.
         with self._opening:
+            if self._published != (published := (choice.served, choice.newest)):
+                self._published, self._served = published, None
+                for forget in self.after_switch:
+                    forget()
+                return_freed_memory()
             shelf = self._shelf(choice.wanted, choice.newest)
         return View(shelf, history, pinned, served=choice.wanted == choice.served)
 

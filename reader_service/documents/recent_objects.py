@@ -4,7 +4,8 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 
-_KEPT_BYTES = 256 * 1024 * 1024
+_KEPT_BYTES = 16 * 1024 * 1024
+"""The last one stays, whatever its size."""
 
 
 class RecentObjects:
@@ -23,6 +24,6 @@ class RecentObjects:
             if digest not in self._kept:
                 self._kept[digest] = data
                 self._free -= len(data)
-            while self._free < 0:
+            while self._free < 0 and len(self._kept) > 1:
                 self._free += len(self._kept.popitem(last=False)[1])
         return data

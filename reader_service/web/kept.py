@@ -22,6 +22,11 @@ class Kept(Generic[_T]):
                 self._values.move_to_end(key)
             return self._values.get(key)
 
+    def clear(self) -> None:
+        with self._lock:
+            self._room += sum(map(len, self._values.values()))
+            self._values.clear()
+
     def get(self, key: Hashable, render: Callable[[], _T]) -> _T:
         if (value := self.find(key)) is not None:
             return value

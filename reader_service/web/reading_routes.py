@@ -31,12 +31,13 @@ Tab = Annotated[Literal["text", "raw", "versions", "differences", "markdown"], Q
 Place = Annotated[int, QueryParameter(ge=0)]
 PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
 
-_KEPT_BYTES = 100_000_000
+_KEPT_BYTES = 64_000_000
 
 
 def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Router:
     memories, catalogue_pages = Memories(), CataloguePages(library, renderer)
     frames, kept = Frames(renderer), Kept[Filling](_KEPT_BYTES)
+    library.after_switch.append(kept.clear)
 
     def respond(request: AnyRequest, view: View, filling: Filling, document: Document | None = None) -> Response[bytes]:
         current_url = "" if view.served else _current_url(library.view(history=view.history), document)

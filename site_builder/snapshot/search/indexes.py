@@ -63,6 +63,11 @@ class Indexes:
         highlighter = Highlighter(matches)
         return [_hit(snapshot.documents[path], entry, highlighter) for path, entry in found.items()]
 
+    def forget(self) -> None:
+        """Frees those in memory."""
+        with self._lock:
+            self._slots.clear()
+
     def _slot(self, snapshot_id: str) -> _Slot:
         with self._lock:
             slot = self._slots.setdefault(snapshot_id, _Slot())

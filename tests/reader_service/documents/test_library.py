@@ -1,6 +1,8 @@
+import gc
 from hashlib import sha256
 
 from reader_service.documents.sources import Sources
+from site_builder.snapshot.model import Snapshot
 from tests.reader_service.documents.reading import NOTHING, ask, found, paths, read, refusal, stored_object
 from tests.reader_service.services import serving
 from tests.workspaces import commit, make_workspace, pressmark
@@ -143,3 +145,17 @@ def test_an_invalid_request_is_refused_before_an_unknown_snapshot(serve):
         *((route, {}) for route in ("document", "raw", "attachment", "search", "versions", "differences")),
     ]:
         assert refusal(ask(reader, route, snapshot="unknown", **parameters)) == (422, "invalid"), (route, parameters)
+
+
+def test_a_publish_frees_what_was_kept_of_the_snapshot_before(serve):
+    def in_memory(snapshot_id):
+        gc.collect()
+        return [kept for kept in gc.get_objects() if type(kept) is Snapshot and kept.id == snapshot_id]
+
+    service = serve({"a.md": "walrus, to be forgotten"})
+    reader, old = service.user("reader", "read"), service.snapshot_id
+    assert found(reader, "search", q="walrus") == ["a.md"]
+    assert in_memory(old)
+    service.publish({"content/a.md": "seal"})
+    assert found(reader, "search", q="seal") == ["a.md"]
+    assert not in_memory(old)
