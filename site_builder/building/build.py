@@ -33,13 +33,12 @@ def build_workspace(
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
-    with Staging(site) as staging, ExitStack() as writing, ExitStack() as indexing:
+    with Staging(site) as staging, ExitStack() as writing:
         writer = store
 
-        def meanwhile(site_warnings: tuple[Diagnostic, ...]) -> None:
+        def store_both(site_warnings: tuple[Diagnostic, ...]) -> None:
             nonlocal writer
             require_sound(site_warnings, strict=strict)
-            indexing.enter_context(indexing_for_service(made.internal, workspace.cache(), progress))
             intact = dict(_intact_of_last_build(store))
             writer = writing.enter_context(store.writing())
             for done, snapshot in enumerate((made.public, made.internal)):
@@ -47,10 +46,10 @@ def build_workspace(
                 writer.add(snapshot, trusted=intact.get(snapshot.manifest.audience))
 
         try:
-            site_warnings = write_marked_site(workspace, made.public, staging, progress, meanwhile)
+            with indexing_for_service(made.internal, workspace.cache(), progress):
+                site_warnings = write_marked_site(workspace, made.public, staging, progress, store_both)
         except Refused as refusal:
             raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
-        indexing.close()
         require_replaceable(workspace, site)  # Again: someone may have filled it meanwhile.
         with uninterrupted():
             with writing, staging.swapped():

@@ -5,7 +5,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from site_builder.diagnostics import Diagnostic, Refused, error
-from site_builder.outputs.folders import write_files
+from site_builder.outputs.folders import NewFolder
+from site_builder.outputs.ledger import Ledger
 from site_builder.outputs.search.index import indexing
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.progress import Progress, silent
@@ -29,15 +30,15 @@ def write_site(
     Pagefind takes longer than the pages, so the caller may give other work to be done `meanwhile`.
     It is told the warnings.
     """
-    site = SiteFiles(snapshot)
+    site, new = SiteFiles(snapshot), NewFolder(folder, previous)
     with ExitStack() as stack:
         with _explained():
             finished_index = stack.enter_context(indexing(snapshot, site.plan, cache))
-            write_files(folder, _contents(site, progress), previous)
+            _write_pages(site, new, Ledger(cache), progress)
         meanwhile(site.warnings)
         progress("Indexing for search", 0, 1)
         with _explained():
-            write_files(folder, finished_index().items(), previous)
+            new.write_all(finished_index().items())
         progress("Indexing for search", 1, 1)
     return site.warnings
 
@@ -51,7 +52,14 @@ def _explained() -> Iterator[None]:
         raise Refused(error("site_not_written", message)) from failure
 
 
-def _contents(site: SiteFiles, progress: Progress) -> Iterator[tuple[str, bytes]]:
+def _write_pages(site: SiteFiles, new: NewFolder, ledger: Ledger, progress: Progress) -> None:
     for done, name in enumerate(site.names, 1):
-        yield name, site.read(name)
+        content = earlier = new.earlier(name)
+        inputs = site.inputs(name)
+        if content is None or not (inputs and ledger.confirms(name, inputs, content)):
+            content = site.read(name)
+            if inputs:
+                ledger.enter(name, inputs, content)
+        new.write(name, content, earlier)
         progress("Writing pages", done, len(site.names))
+    ledger.save()

@@ -1,11 +1,13 @@
 """Every file of the public site but the search index, each made only when it is asked for."""
 
+import hashlib
 from collections.abc import Callable, Iterator, KeysView
-from functools import partial
+from functools import cached_property, partial
 
 import msgspec
 
 from site_builder.diagnostics import Diagnostic, Refused, error, warning
+from site_builder.fingerprint import code_fingerprint
 from site_builder.outputs import exports
 from site_builder.outputs.navigation import Navigation
 from site_builder.outputs.note_style import ASSETS, MERMAID, note_stylesheet
@@ -61,6 +63,7 @@ class SiteFiles:
             *_exports(snapshot, plan, generated),
         ]
         self._makers = {file_name(url): make for url, make in by_url}
+        self._has_mermaid = has_mermaid
 
     @property
     def names(self) -> KeysView[str]:
@@ -69,6 +72,27 @@ class SiteFiles:
     def read(self, name: str) -> bytes:
         content = self._makers[name]()
         return content.encode() if isinstance(content, str) else content
+
+    def inputs(self, name: str) -> bytes | None:
+        """Stands for all that the file is made from. None for the few that depend on every note, or on none."""
+        return self._inputs.get(name)
+
+    @cached_property
+    def _inputs(self) -> dict[str, bytes]:
+        snapshot, plan = self.snapshot, self.plan
+        # All that a page shows of other notes.
+        others = [(document.path, document.title, document.superseded) for document in snapshot.manifest.documents]
+        shared = _digest(code_fingerprint(), snapshot.manifest.site, plan, others, self._has_mermaid)
+        by_url = dict.fromkeys(plan.redirects, shared)
+        for document in snapshot.manifest.documents:
+            own = _digest(shared, document, snapshot.backlinks.get(document.path))
+            by_url |= {plan.pages[document.path]: own, plan.files[document.path]: own}
+        by_url |= {plan.files[file.path]: file.sha256.encode() for file in snapshot.manifest.attachments}
+        return {file_name(url): inputs for url, inputs in by_url.items()}
+
+
+def _digest(*values: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(values)).digest()
 
 
 def _require_public(snapshot: Snapshot) -> None:

@@ -2,28 +2,18 @@
 
 import hashlib
 import sqlite3
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
-_LIBRARIES = ("markdown-it-py", "Pygments", "math-core", "bleach", "nh3", "msgspec", "PyYAML", "python-frontmatter")
+from site_builder.fingerprint import code_fingerprint
+
 _SPARE_ENTRIES = 500
-
-
-@cache
-def _code_fingerprint() -> bytes:
-    digest = hashlib.sha256(repr([sys.version_info[:2], *map(version, _LIBRARIES)]).encode())
-    for module in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(module.read_bytes())
-    return digest.digest()
 
 
 def key_of(*inputs: str) -> bytes:
     """Only the last input may hold a NUL."""
-    return hashlib.sha256(_code_fingerprint() + "\0".join(inputs).encode()).digest()
+    return hashlib.sha256(code_fingerprint() + "\0".join(inputs).encode()).digest()
 
 
 def _seal(key: bytes, value: bytes) -> bytes:

@@ -8,6 +8,8 @@ from typing import TypeVar
 
 import msgspec
 
+from site_builder.fingerprint import code_fingerprint
+
 _SEAL_SIZE = hashlib.sha256().digest_size
 _T = TypeVar("_T")
 
@@ -16,11 +18,8 @@ class IndexCache:
     """No fault of it fails a build."""
 
     def __init__(self, cache: Path | None, *settings: object) -> None:
-        """The code beside this file counts as a setting."""
         self._folder = cache and cache / "site-search"
-        self._settings = _digest(
-            [[module.read_bytes() for module in sorted(Path(__file__).parent.glob("*.py"))], settings]
-        )
+        self._settings = _digest([code_fingerprint(), settings])
 
     def key_of(self, *inputs: object) -> str:
         return _digest([self._settings, inputs])

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from site_builder.cores import usable_cores
 from site_builder.diagnostics import Refused, error
-from site_builder.outputs.folders import read_files, write_files
+from site_builder.outputs.folders import NewFolder, read_files
 from site_builder.outputs.search.parts import Pages
 
 Files = dict[str, bytes]
@@ -110,7 +110,7 @@ def running(sets: Mapping[int, Pages], language: str) -> Iterator[Iterator[tuple
     with TemporaryDirectory(prefix="pressmark-search-", dir=place, ignore_cleanup_errors=True) as scratch:
         folders = {number: Path(scratch, str(number)) for number in sets}
         for number, pages in sets.items():
-            write_files(folders[number] / "pages", ((name, page.encode()) for name, page in pages.items()))
+            NewFolder(folders[number] / "pages").write_all((name, page.encode()) for name, page in pages.items())
         try:
             runs.start(folders)
             yield runs.results()

@@ -87,6 +87,7 @@ def test_after_any_changes_a_warm_result_equals_a_cold_one(tmp_path, seed, monke
     notes = {name: some_note(chance) for name in NOTES} | dict.fromkeys(PICTURES, b"picture")
     root = make_workspace(tmp_path / "ws", notes, internal=EVERYTHING | {"sources": ["README.md"]})
     commit(root, {"README.md": "# One"})
+    monkeypatch.setattr("site_builder.pipeline.composer._NOTES_AT_ONCE", 2 + 3 * seed)
     for step in range(20):
         chance.choice([write, commit])(root, some_change(chance, root))
         warm = outcome(root, cache)
