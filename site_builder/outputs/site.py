@@ -27,8 +27,7 @@ def write_site(
     """Fills an empty folder, which the caller then swaps in. Gives warnings, or raises Refused.
 
     `previous` is the site that it will replace, whose unchanged files are shared.
-    Pagefind takes longer than the pages, so the caller may give other work to be done `meanwhile`.
-    It is told the warnings.
+    Pagefind may take longer than the pages, so the caller can have other work done `meanwhile`, knowing the warnings.
     """
     site, new = SiteFiles(snapshot), NewFolder(folder, previous)
     with ExitStack() as stack:

@@ -21,7 +21,7 @@ Files = dict[str, bytes]
 
 _MOST_AT_ONCE = 4
 _ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKIO_WORKER_THREADS": "1"}
-"""Its own threads gain little, and would take the core of the build."""
+"""Its own threads cost more than they gain."""
 _UNUSED_INTERFACE = re.compile(r"pagefind-(.*ui\..*|highlight\.js)")
 _MEMORY_FOLDER = "/dev/shm"
 _SPARE_BYTES, _SCRATCH_BYTES_PER_CHARACTER = 1 << 28, 32
@@ -50,15 +50,15 @@ class Runs:
         self._threads: list[threading.Thread] = []
 
     def start(self, folders: Mapping[int, Path]) -> None:
-        """Leaves one core to the caller."""
         self._waiting.extend(folders.items())
         self._count = len(folders)
-        for _ in range(min(max(1, usable_cores() - 1), _MOST_AT_ONCE)):
-            self._add_thread()
+        for _ in range(min(self._count, usable_cores(), _MOST_AT_ONCE)):
+            thread = threading.Thread(target=self._run_each, name="pagefind")
+            thread.start()
+            self._threads.append(thread)
 
     def results(self) -> Iterator[tuple[int, Files]]:
-        """As they end. The caller now mostly waits, so its core joins in."""
-        self._add_thread()
+        """As they end."""
         for _ in range(self._count):
             number, folder, fault = self._ended.get()
             if fault:
@@ -74,11 +74,6 @@ class Runs:
                 process.kill()
         for thread in self._threads:
             thread.join()
-
-    def _add_thread(self) -> None:
-        thread = threading.Thread(target=self._run_each, name="pagefind")
-        thread.start()
-        self._threads.append(thread)
 
     def _run_each(self) -> None:
         # Pagefind takes settings from its environment and its working folder, and the site must depend on neither.
