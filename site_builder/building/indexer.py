@@ -4,8 +4,11 @@ No fault here is worth a build: the first search tries again, and reports it.
 """
 
 import gc
+import os
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -46,11 +49,18 @@ def _start(snapshot: Snapshot, cache: Path) -> subprocess.Popen[bytes]:
         order.write(msgspec.msgpack.encode((snapshot.id, snapshot.encoded, bodies)))
         order.seek(0)
         # -P keeps the user's folder off the import path.
-        command = [sys.executable, "-P", "-m", __name__, str(cache)]
+        command = [sys.executable, "-P", "-m", __name__, str(cache), str(os.getpid())]
         return subprocess.Popen(command, stdin=order, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+
 def _index() -> None:
+    threading.Thread(target=_end_with, args=[int(sys.argv[2])], daemon=True).start()
     gc.disable()
     snapshot_id, encoded, bodies = msgspec.msgpack.decode(sys.stdin.buffer.read())
     snapshot = Snapshot(snapshot_id, msgspec.json.decode(encoded, type=Manifest), bodies.__getitem__)

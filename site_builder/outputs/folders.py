@@ -1,8 +1,8 @@
-"""Moves files, by their relative names, to and from a folder."""
+"""Writes files, by their relative names, to a new folder."""
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,12 +48,3 @@ def _make_folder(path: str) -> None:
         os.mkdir(path)
     except OSError:
         os.makedirs(path, exist_ok=True)
-
-
-def read_files(folder: Path | str) -> Iterator[tuple[str, bytes]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir():
-                yield from ((f"{entry.name}/{name}", content) for name, content in read_files(entry.path))
-            else:
-                yield entry.name, read_file(entry.path)

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from site_builder.diagnostics import Refused
 from site_builder.outputs.search.cache import IndexCache
-from site_builder.outputs.search.joining import Part, UnknownLayout, join, read_part
+from site_builder.outputs.search.joining import RELEASE, Part, join, read_part
 from site_builder.outputs.search.pages import search_pages
 from site_builder.outputs.search.parts import UNSPACED_SCRIPT, Pages, cut_into_parts
-from site_builder.outputs.search.program import Files, executable, running
+from site_builder.outputs.search.program import executable, release, running
+from site_builder.outputs.search.protocol import Files
 from site_builder.outputs.urls import UrlPlan
 from site_builder.outputs.wording import base_language
 from site_builder.snapshot.model import Snapshot
@@ -29,7 +29,7 @@ def indexing(snapshot: Snapshot, plan: UrlPlan, cache: Path | None) -> Iterator[
         yield dict
         return
     indexer, parts = _Indexer(_language(pages, snapshot.manifest.site.language), cache), cut_into_parts(pages)
-    with indexer.whole(pages) if len(parts) == 1 else indexer.in_parts(pages, parts) as wait:
+    with indexer.in_parts(parts) if len(parts) > 1 and release() == RELEASE else indexer.whole(pages) as wait:
         yield lambda: {INDEX_FOLDER + name: content for name, content in wait().items()}
 
 
@@ -55,17 +55,9 @@ class _Indexer:
             yield lambda: wait()[0]
 
     @contextmanager
-    def in_parts(self, pages: Pages, parts: Sequence[Pages]) -> Iterator[Callable[[], Files]]:
+    def in_parts(self, parts: Sequence[Pages]) -> Iterator[Callable[[], Files]]:
         with self._each(parts, Part, lambda index: read_part(index, self._language)) as wait:
-
-            def joined() -> Files:
-                # The user may have named another Pagefind. It also refuses a part that has no word at all.
-                with suppress(UnknownLayout, Refused):
-                    return join(wait(), self._language)
-                with self.whole(pages) as wait_for_whole:
-                    return wait_for_whole()
-
-            yield joined
+            yield lambda: join(wait(), self._language)
 
     @contextmanager
     def _each(

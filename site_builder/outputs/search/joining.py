@@ -15,19 +15,16 @@ import cbor2
 from msgspec import Struct
 
 from site_builder.outputs.search.postings import Spelling, chunks_of, spellings_in
-from site_builder.outputs.search.program import Files
+from site_builder.outputs.search.protocol import Files
 
-_RELEASE = "1.5.2"
+RELEASE = "1.5.2"
 _FILTERS_SORTS_AND_FIELDS: list[list[str]] = [[], [], ["title"]]
+"""The pages that Pagefind gets have nothing else."""
 _ENTRY = "pagefind-entry.json"
 _SIGNATURE = b"pagefind_dcd"
 _COMPRESSION = 4
 """The best would take six times as long, to save 4%."""
 _GZIP = 31
-
-
-class UnknownLayout(Exception):
-    pass
 
 
 class Part(Struct):
@@ -40,11 +37,9 @@ class Part(Struct):
 
 def read_part(index: Files, language: str) -> Part:
     entry = json.loads(index[_ENTRY])
-    if entry.get("version") != _RELEASE or language not in entry["languages"]:
-        raise UnknownLayout
-    _, listed, chunks, *others = cbor2.loads(_unpacked(index[_meta_file(entry["languages"][language]["hash"])]))
-    if others != _FILTERS_SORTS_AND_FIELDS:
-        raise UnknownLayout
+    if not entry["languages"]:  # These pages have no word.
+        return Part({}, [], [])
+    _, listed, chunks, *_ = cbor2.loads(_unpacked(index[_meta_file(entry["languages"][language]["hash"])]))
     files = {name: content for name, content in index.items() if "/" not in name and not name.endswith(".pf_meta")}
     pages = []
     for short_name, words in listed:
@@ -60,13 +55,15 @@ def read_part(index: Files, language: str) -> Part:
 def join(parts: Sequence[Part], language: str) -> Files:
     files = {name: content for part in parts for name, content in part.files.items()}
     pages = [page for part in parts for page in part.pages]
+    if not pages:
+        return {}
     before = accumulate((len(part.pages) for part in parts), initial=0)
     chunks = []
     for first, last, chunk in chunks_of(zip(before, (part.spellings for part in parts), strict=False)):
         name = _name(language, chunk)
         files[_chunk_file(name)] = _packed(chunk)
         chunks.append((first, last, name))
-    meta = cbor2.dumps([_RELEASE, pages, chunks, *_FILTERS_SORTS_AND_FIELDS])
+    meta = cbor2.dumps([RELEASE, pages, chunks, *_FILTERS_SORTS_AND_FIELDS])
     name = _name(language, meta)
     entry = json.loads(files[_ENTRY])
     entry["languages"][language] |= {"hash": name, "page_count": len(pages)}

@@ -1,10 +1,11 @@
+import random
 import subprocess
 from queue import SimpleQueue
 
 import pytest
 
 from site_builder.diagnostics import Refused
-from site_builder.outputs.search import joining, parts
+from site_builder.outputs.search import index, parts
 from site_builder.outputs.search.index import indexing
 from site_builder.outputs.urls import plan_urls
 from tests.site_builder.outputs.pagefind_files import contents_of, varied_notes
@@ -31,7 +32,8 @@ def runs(monkeypatch):
     class Watched(subprocess.Popen):
         def __init__(self, *arguments, **options):
             super().__init__(*arguments, **options)
-            started.put(self)
+            if "--service" in self.args:
+                started.put(self)
 
     monkeypatch.setattr(subprocess, "Popen", Watched)
     return started
@@ -105,6 +107,43 @@ def test_an_edit_is_indexed_with_its_part_alone_and_equals_a_cold_index(small_pa
     assert warm == index_of(snapshot_of(*notes), None)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_after_random_edits_renames_and_deletions_a_warm_index_equals_a_cold_one(small_parts, tmp_path, seed):
+    small_parts()
+    chance, notes = random.Random(seed), varied_notes(150, chinese=False)
+    index_of(snapshot_of(*notes), tmp_path)
+    for step, kind in enumerate(chance.sample(["edit", "grow", "rename", "delete", "add", "reorder"], 6)):
+        place = chance.randrange(len(notes))
+        match kind:
+            case "edit" | "grow":
+                notes[place]["html"] += f"<p>{'quinoa ' * (1 if kind == 'edit' else 20_000)}</p>"
+            case "rename":
+                notes[place]["path"] = f"moved/{step}.md"
+            case "delete":
+                del notes[place : place + 20]
+            case "add":
+                notes.append(note(f"f3/new {step}.md"))
+            case "reorder":
+                chance.shuffle(notes)
+        assert index_of(snapshot_of(*notes), tmp_path) == index_of(snapshot_of(*notes), None), kind
+
+
+def test_pages_are_numbered_by_name_whatever_their_order_in_the_site():
+    notes = varied_notes(30, chinese=False)
+    urls = list(contents_of(index_of(snapshot_of(*notes[::-1]), None))["pages"])
+    assert urls == sorted(urls, key=lambda url: f"{url}index.html")
+
+
+def test_one_part_that_dies_fails_the_index_and_is_not_cached(small_parts, runs, tmp_path):
+    small_parts()
+    site = snapshot_of(note("A.md", f"<p>{'rye ' * 200_000}</p>"), note("B.md", f"<p>{'oat ' * 200_000}</p>"))
+    with indexed(site, tmp_path) as finished_index:
+        runs.get(timeout=60).kill()
+        with pytest.raises(Refused, match="search_failed"):
+            finished_index()
+    assert index_of(site, tmp_path) == index_of(site, None)
+
+
 def test_a_damaged_part_is_made_again(small_parts, runs, tmp_path):
     small_parts()
     site = snapshot_of(*varied_notes(300, chinese=False))
@@ -119,7 +158,7 @@ def test_another_release_of_pagefind_indexes_the_site_whole(small_parts, monkeyp
     site = snapshot_of(*varied_notes(100, chinese=False))
     whole = index_of(site, None)
     small_parts()
-    monkeypatch.setattr(joining, "_RELEASE", "0.0.0")
+    monkeypatch.setattr(index, "RELEASE", "0.0.0")
     assert index_of(site, None) == whole
 
 
