@@ -33,12 +33,14 @@ def build_workspace(
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
-    with Staging(site) as staging, ExitStack() as writing:
+    with Staging(site) as staging, ExitStack() as writing, ExitStack() as indexing:
         writer = store
 
-        def store_both(site_warnings: tuple[Diagnostic, ...]) -> None:
+        def meanwhile(site_warnings: tuple[Diagnostic, ...]) -> None:
             nonlocal writer
             require_sound(site_warnings, strict=strict)
+            # Not sooner: until now Pagefind and the pages have kept the cores busy.
+            indexing.enter_context(indexing_for_service(made.internal, workspace.cache(), progress))
             intact = dict(_intact_of_last_build(store))
             writer = writing.enter_context(store.writing())
             for done, snapshot in enumerate((made.public, made.internal)):
@@ -46,10 +48,10 @@ def build_workspace(
                 writer.add(snapshot, trusted=intact.get(snapshot.manifest.audience))
 
         try:
-            with indexing_for_service(made.internal, workspace.cache(), progress):
-                site_warnings = write_marked_site(workspace, made.public, staging, progress, store_both)
+            site_warnings = write_marked_site(workspace, made.public, staging, progress, meanwhile)
         except Refused as refusal:
             raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
+        indexing.close()
         require_replaceable(workspace, site)  # Again: someone may have filled it meanwhile.
         with uninterrupted():
             with writing, staging.swapped():
