@@ -52,7 +52,7 @@ def llms_index(snapshot: Snapshot, plan: UrlPlan) -> str:
     return "\n\n".join([_introduction(snapshot.manifest.site), *lists]) + "\n"
 
 
-def llms_full(snapshot: Snapshot, plan: UrlPlan) -> str:
+def llms_full(snapshot: Snapshot, plan: UrlPlan) -> bytes:
     def url_of(target: Target) -> str:
         return plan.url(target) if target.kind == "tag" else plan.files[target.path] + target.hash
 
@@ -64,7 +64,8 @@ def llms_full(snapshot: Snapshot, plan: UrlPlan) -> str:
             parts.append(f"# {link_text(document.title)}")
         body = relink_markdown(snapshot.markdown(document), url_of).strip("\n")
         parts.append(with_unused_labels(body, labels))
-    return "\n\n".join(parts) + "\n"
+    # As one text, a single emoji would make it four bytes a character.
+    return b"\n\n".join(map(str.encode, parts)) + b"\n"
 
 
 def catalogue(snapshot: Snapshot, plan: UrlPlan) -> str:

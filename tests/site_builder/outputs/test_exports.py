@@ -52,7 +52,7 @@ def test_the_sitemap_lists_pages_but_no_redirects(site):
 @pytest.mark.parametrize("title", ["__init__", "a_b & c", "&amp; &#35;", "~~a~~", "Dial #", HOSTILE])
 def test_a_title_reads_as_itself_in_the_llms_files(title):
     snapshot = snapshot_of(note("a.md", title=title))
-    for export, selector in ((llms_index, "li a"), (llms_full, "hr ~ h1")):
+    for export, selector in ((llms_index, "li a"), (lambda *given: llms_full(*given).decode(), "hr ~ h1")):
         html = MarkdownIt().enable("strikethrough").render(export(snapshot, plan_urls(snapshot.manifest)))
         assert BeautifulSoup(html, "html.parser").select_one(selector).get_text() == title
 
@@ -60,6 +60,6 @@ def test_a_title_reads_as_itself_in_the_llms_files(title):
 def test_notes_that_share_a_footnote_label_keep_their_own_footnotes_in_llms_full():
     code = "`[^1]` \\[^1]\n\n```\n[^1]: sample\n```"
     snapshot = snapshot_of(*(note(f"{n}.md", markdown=f"{n}[^1] {code}\n\n[^1]: of {n}\n") for n in "abc"))
-    text = llms_full(snapshot, plan_urls(snapshot.manifest))
+    text = llms_full(snapshot, plan_urls(snapshot.manifest)).decode()
     for name, label in (("a", "1"), ("b", "1-2"), ("c", "1-3")):
         assert f"{name}[^{label}] {code}\n\n[^{label}]: of {name}\n" in text
