@@ -1,17 +1,8 @@
 """How a heading is named in a URL, and how a link's words are matched to it."""
 
 import unicodedata
-from collections.abc import Callable
 
-
-class _Table(dict[int, str]):
-    """For `str.translate`, filled as characters come."""
-
-    def __init__(self, change: Callable[[str], str]) -> None:
-        self._change = change
-
-    def __missing__(self, code: int) -> str:
-        return self.setdefault(code, self._change(chr(code)))
+from site_builder.characters import CharacterTable
 
 
 def _if_wordlike(character: str) -> str:
@@ -20,8 +11,8 @@ def _if_wordlike(character: str) -> str:
     return character if is_wordlike else ""
 
 
-_WORDS = _Table(_if_wordlike)
-_SLUG = _Table(lambda c: "-" if c.isspace() else c if c in "-_" else _if_wordlike(c))
+_WORDS = CharacterTable(_if_wordlike)
+_SLUG = CharacterTable(lambda c: "-" if c.isspace() else c if c in "-_" else _if_wordlike(c))
 
 
 def slug(text: str) -> str:

@@ -6,6 +6,7 @@ from html import escape
 from site_builder.outputs.navigation import Entry
 
 _NO_PAGE = "?"
+"""No page has this URL, so every folder is drawn closed."""
 
 
 def tree_html(entries: tuple[Entry, ...], root: str, current: str | None) -> str:

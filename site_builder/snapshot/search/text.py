@@ -4,6 +4,8 @@ import re
 import unicodedata
 from itertools import accumulate
 
+from site_builder.characters import CharacterTable
+
 UNSPACED = (
     "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
     "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\U00020000-\U000323af"  # Kana, Han
@@ -26,18 +28,16 @@ _IGNORED = re.compile("[\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u065f\u00ad\u200
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 
 
-class _Folds(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        bare = _IGNORED.sub("", unicodedata.normalize("NFKD", chr(code)).casefold()).translate(_PLAIN)
-        kept = (each if _is_kept(each) else " " for each in unicodedata.normalize("NFC", bare))
-        return self.setdefault(code, "".join(kept))
+def _folded(character: str) -> str:
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", character).casefold()).translate(_PLAIN)
+    return "".join(each if _is_kept(each) else " " for each in unicodedata.normalize("NFC", bare))
 
 
 def _is_kept(character: str) -> bool:
     return " " < character <= "~" or unicodedata.category(character)[0] in "LMN"
 
 
-_FOLDS = _Folds()
+_FOLDS = CharacterTable(_folded)
 
 
 def tidy(text: str) -> str:
