@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from site_builder.diagnostics import Refused, error
 from site_builder.environment import STORE_URL, Environment
 from site_builder.host import HOST_FILE, Host, this_host
+from site_builder.memory_cache import MemoryCache
 from site_builder.snapshot.blobs import Blobs, FileBlobs
 from site_builder.snapshot.cached_blobs import CachedBlobs
 from site_builder.snapshot.publications import Publications
@@ -34,6 +35,8 @@ class Workspace:
     root: Path
     config: Config
     environment: Environment = field(default_factory=Environment)
+    memory: MemoryCache = field(default_factory=MemoryCache, compare=False, repr=False)
+    """Shared by all builds that are given this object."""
 
     @classmethod
     def at(cls, root: Path) -> "Workspace":
@@ -103,7 +106,7 @@ class Workspace:
             (state / ".gitignore").write_bytes(b"*\n")
         return state
 
-    def cache(self) -> Path | None:
+    def cache_folder(self) -> Path | None:
         """None where it cannot be made: a read-only workspace can still be checked."""
         try:
             return self.make_state() / "cache"

@@ -1,3 +1,3 @@
-"""Answers for agents and scripts: the same over the API, MCP and the command line."""
+"""What only agents use: the MCP tools, plain-text pages, and finding citations in source files."""
 
 __all__: list[str] = []

@@ -1,4 +1,4 @@
-"""The five questions as MCP tools. Their descriptions are all the teaching that an agent gets."""
+"""The MCP tools. An agent learns how to use them from their descriptions alone."""
 
 import logging
 from collections.abc import Callable
@@ -11,9 +11,9 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import Field
 
-from reader_service.agents.answers import DEFAULT_HITS, Answers
-from reader_service.agents.reading import PART_CHARACTERS
+from reader_service.documents.answers import DEFAULT_HITS, Answers
 from reader_service.documents.catalogue import DEFAULT_LIMIT, Filters
+from reader_service.documents.reading import PART_CHARACTERS
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Refused
 
@@ -28,6 +28,7 @@ _INSTRUCTIONS = (
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _log = logging.getLogger(__name__)
 
+ToolContext = Context[None, Any]
 Snapshot = Annotated[str | None, Field(description="A snapshot_id. By default the current one; unknown is an error.")]
 History = Annotated[bool, Field(description="Also superseded documents. Only for questions about the past.")]
 Filter = Annotated[str, Field(description="Only documents that have this value.")]
@@ -37,7 +38,7 @@ class _StrictServer(MCPServer[None]):
     """The SDK drops unknown arguments, so `snapshot_id` for `snapshot` would be answered from the newest one."""
 
     async def call_tool(
-        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+        self, name: str, arguments: dict[str, Any], context: ToolContext | None = None
     ) -> CallToolResult | InputRequiredResult:
         taken = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}.get(name)
         if taken and (unknown := [argument for argument in arguments if argument not in taken]):
@@ -45,7 +46,8 @@ class _StrictServer(MCPServer[None]):
         return await super().call_tool(name, arguments, context)
 
 
-def mcp_server(answers: Answers) -> MCPServer[None]:
+def mcp_server(answers_for: Callable[[ToolContext], Answers]) -> MCPServer[None]:
+    """`answers_for` is asked at each call, since each caller has their own scope."""
     server = _StrictServer(
         "pressmark", instructions=_INSTRUCTIONS, version=version("pressmark"), log_level="WARNING", subscriptions=False
     )
@@ -55,6 +57,7 @@ def mcp_server(answers: Answers) -> MCPServer[None]:
 
     @tool("list", "List the documents, a page at a time: send `next_cursor` as `cursor` to go on.", _IN_FORCE, _PIN)
     def list_documents(
+        context: ToolContext,
         type: Filter = "",
         status: Filter = "",
         tag: Filter = "",
@@ -63,7 +66,7 @@ def mcp_server(answers: Answers) -> MCPServer[None]:
         snapshot: Snapshot = None,
         history: History = False,
     ) -> CallToolResult:
-        return _result(lambda: answers.list(Filters(type, status, tag, history), snapshot, cursor, limit))
+        return _result(lambda: answers_for(context).list(Filters(type, status, tag, history), snapshot, cursor, limit))
 
     @tool(
         "search",
@@ -74,6 +77,7 @@ def mcp_server(answers: Answers) -> MCPServer[None]:
         _MATERIAL,
     )
     def search(
+        context: ToolContext,
         query: str,
         type: Filter = "",
         status: Filter = "",
@@ -82,7 +86,7 @@ def mcp_server(answers: Answers) -> MCPServer[None]:
         snapshot: Snapshot = None,
         history: History = False,
     ) -> CallToolResult:
-        return _result(lambda: answers.search(query, Filters(type, status, tag, history), snapshot, limit))
+        return _result(lambda: answers_for(context).search(query, Filters(type, status, tag, history), snapshot, limit))
 
     @tool(
         "read",
@@ -93,13 +97,20 @@ def mcp_server(answers: Answers) -> MCPServer[None]:
         _MATERIAL,
     )
     def read(
-        path: str, anchor: str | None = None, offset: int = 0, snapshot: Snapshot = None, history: History = False
+        context: ToolContext,
+        path: str,
+        anchor: str | None = None,
+        offset: int = 0,
+        snapshot: Snapshot = None,
+        history: History = False,
     ) -> CallToolResult:
-        return _result(lambda: answers.read(path, anchor or "", offset, snapshot, history=history))
+        return _result(lambda: answers_for(context).read(path, anchor or "", offset, snapshot, history=history))
 
     @tool("changes", "List what was added, changed, moved, superseded or removed after the snapshot `since`.")
-    def changes(since: str, snapshot: Snapshot = None, history: History = False) -> CallToolResult:
-        return _result(lambda: answers.changes(since, snapshot, history=history))
+    def changes(
+        context: ToolContext, since: str, snapshot: Snapshot = None, history: History = False
+    ) -> CallToolResult:
+        return _result(lambda: answers_for(context).changes(since, snapshot, history=history))
 
     @tool(
         "check_citation",
@@ -108,8 +119,8 @@ def mcp_server(answers: Answers) -> MCPServer[None]:
         "current, moved (use the new `citation`), changed (see `differences`), superseded (read `successors`) or gone.",
         _MATERIAL,
     )
-    def check_citation(url: str, snapshot: Snapshot = None) -> CallToolResult:
-        return _result(lambda: answers.check_citation(url, snapshot))
+    def check_citation(context: ToolContext, url: str, snapshot: Snapshot = None) -> CallToolResult:
+        return _result(lambda: answers_for(context).check_citation(url, snapshot))
 
     return server
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from msgspec import json
 
-from reader_service.agents.reading import linked
 from reader_service.documents.addresses import citation, page_url
+from reader_service.documents.reading import linked
 from reader_service.documents.view import View
 from site_builder.outputs.exports import link_text
 from site_builder.snapshot.model import Document
@@ -22,8 +22,8 @@ def llms_index(view: View) -> str:
             f"{link}: {link_text(notes)}" if notes else link
         )
     introduction = (
-        f"# {link_text(view.snapshot.manifest.site.name)}\n\n"
-        f"> The internal documents of snapshot {view.snapshot.id}. Every link stays in it, and needs the same token."
+        f"# {link_text(view.site_name)}\n\n"
+        f"> The internal documents of snapshot {view.snapshot_id}. Every link stays in it, and needs the same token."
     )
     lists = (f"## {link_text(folder) or 'Pages'}\n\n" + "\n".join(lines) for folder, lines in folders.items())
     return "\n\n".join([introduction, *lists]) + "\n"
@@ -35,9 +35,9 @@ def page_markdown(view: View, document: Document) -> str:
         "type": document.type,
         "status": document.status,
         "superseded_by": view.successors_if_superseded(document),
-        "snapshot_id": view.snapshot.id,
+        "snapshot_id": view.snapshot_id,
         "citation": citation(view, document.path),
     }
     # JSON is YAML, and needs no thought about quoting.
     frontmatter = "".join(f"{name}: {json.encode(value).decode()}\n" for name, value in properties.items() if value)
-    return f"---\n{frontmatter}---\n\n{linked(view, view.snapshot.markdown(document)).lstrip(chr(10))}"
+    return f"---\n{frontmatter}---\n\n{linked(view, view.markdown(document)).lstrip(chr(10))}"

@@ -9,8 +9,8 @@ from urllib.request import Request, urlopen
 
 import msgspec
 
-from reader_service.agents.citations import Verdict
 from reader_service.documents.addresses import API
+from reader_service.documents.citations import Verdict
 from reader_service.errors import ServiceError
 from reader_service.operations.model import Failure
 from site_builder.diagnostics import Refused, error

@@ -19,10 +19,10 @@ from reader_service.database.connection import DATABASE_FILE
 from reader_service.database.migrate import known_formats, open_database, upgrade
 from reader_service.database.rows_copy import Values, add_rows, holds_rows, tables_in
 from reader_service.database.tables import metadata
-from reader_service.publishing.checkout import Checkout
 from reader_service.publishing.publisher import take_over
-from reader_service.publishing.working_copy import FOLDER
 from reader_service.running import require_stopped
+from reader_service.working_copy.checkout import Checkout
+from reader_service.working_copy.clone import FOLDER
 from site_builder.diagnostics import Refused, error
 from site_builder.environment import DATABASE_URL
 from site_builder.progress import Progress

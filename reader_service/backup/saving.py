@@ -15,8 +15,9 @@ from reader_service.database.connection import Database
 from reader_service.database.migrate import format_of
 from reader_service.database.rows_copy import rows_of, tables_in
 from reader_service.publishing.publisher import require_publisher
-from reader_service.publishing.recovery import find_copy, writing
-from reader_service.publishing.sync_status import sync_lock
+from reader_service.publishing.recovery import writing
+from reader_service.sync.status import sync_lock
+from reader_service.working_copy.clone import find_copy
 from site_builder.diagnostics import Refused, error
 from site_builder.progress import Progress
 from site_builder.workspace import Workspace

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reader_service.changes.edits import Edits
 from reader_service.changes.manifests import Manifests
-from reader_service.changes.paths import check_vault_path, refusal
 from reader_service.changes.places import check_creatable, listed_note, own_path
 from reader_service.changes.references import sites
 from reader_service.drafts.model import Draft, Upload
+from reader_service.drafts.paths import check_vault_path, refusal
 from site_builder.links.locator import Locator
 from site_builder.links.names import Found, Names
 from site_builder.markdown.model import Options

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reader_service.changes.paths import check_free, refusal
+from reader_service.drafts.paths import check_free, refusal
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Diagnostic
 

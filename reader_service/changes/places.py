@@ -1,6 +1,6 @@
 """Which file of the repository a vault path stands for, and whether the web may write it."""
 
-from reader_service.changes.paths import check_free, check_note_path, refusal
+from reader_service.drafts.paths import check_free, check_note_path, refusal
 from site_builder.source.config import CONFIG_FILE
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.model import Note, Vault

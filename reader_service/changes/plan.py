@@ -8,12 +8,12 @@ from pathlib import Path
 from reader_service.changes.attachments import Uploads, add_uploads
 from reader_service.changes.edits import Edits, validation_failed
 from reader_service.changes.manifests import Manifests
-from reader_service.changes.paths import check_note_path, refusal
 from reader_service.changes.places import check_creatable, listed_note, own_path, real_path, source_file
 from reader_service.changes.rename import move_notes
-from reader_service.changes.rules import is_decision_in_force
 from reader_service.changes.supersede import supersede
 from reader_service.drafts.model import Draft, Upload
+from reader_service.drafts.paths import check_note_path, refusal
+from reader_service.drafts.rules import is_decision_in_force
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Refused
 from site_builder.source.frontmatter import read_note

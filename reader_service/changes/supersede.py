@@ -4,9 +4,9 @@ import json
 import re
 
 from reader_service.changes.edits import Edits
-from reader_service.changes.paths import refusal
 from reader_service.changes.places import listed_note, real_path
 from reader_service.changes.splice import Replacement, spliced
+from reader_service.drafts.paths import refusal
 from site_builder.links.locator import Locator
 from site_builder.links.names import Found, Names
 from site_builder.links.validation import mention_reference

@@ -7,11 +7,11 @@ from typing import Annotated
 from cyclopts import CycloptsError, Parameter
 from msgspec.structs import asdict
 
-from reader_service.agents.citations import Verdict
-from reader_service.agents.local import local_answers
 from reader_service.agents.remote import RemoteService
 from reader_service.agents.scanning import citations_in
 from reader_service.commands.refusals import as_command
+from reader_service.documents.citations import Verdict
+from reader_service.documents.local import local_answers
 from reader_service.errors import ServiceError
 from site_builder.cli.context import current_workspace, starting_folder
 from site_builder.cli.output import JsonFlag, counted, report, show, show_json

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from reader_service.commands.sync import deployed, describe
 from reader_service.errors import ServiceError
-from reader_service.publishing.checkout import Checkout
-from reader_service.publishing.local import (
+from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
+from reader_service.publishing.from_obsidian.publish import (
     Merge,
     action_of,
     default_message,
     merge_into_file,
     operator,
-    publish_survey,
+    publish_change_set,
 )
-from reader_service.publishing.moves import Cause
 from reader_service.publishing.publish import require_not_held
 from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import writing
-from reader_service.publishing.survey import Survey, survey
-from reader_service.publishing.working_copy import WorkingCopy
+from reader_service.working_copy.checkout import Checkout
+from reader_service.working_copy.clone import WorkingCopy
+from reader_service.working_copy.journal import Cause
 from site_builder.building.validate import require_sound
 from site_builder.cli.context import current_workspace, say_waiting, starting_folder
 from site_builder.cli.output import JsonFlag, report, say, show
@@ -70,28 +70,28 @@ def publish(
     if copy is None:
         raise Refused(error("no_working_copy", "There is no working copy yet. Run `pressmark sync` to make it."))
     with _writing(workspace, copy):
-        found = survey(workspace, copy, [_locate(workspace, copy, path) for path in paths] or None)
+        change_set = find_change_set(workspace, copy, [_locate(workspace, copy, path) for path in paths] or None)
         if merge and not dry_run:
-            _merge(copy, found, json)
+            _merge(copy, change_set, json)
             return
-    (say if json else show)(*_summary(found))
-    conflicts = [error("source_conflict", _CONFLICT, edit.path) for edit in found.changes if edit.is_stale]
-    require_sound([*found.diagnostics, *conflicts])
+    (say if json else show)(*_summary(change_set))
+    conflicts = [error("source_conflict", _CONFLICT, edit.path) for edit in change_set.changes if edit.is_stale]
+    require_sound([*change_set.diagnostics, *conflicts])
     result = {
-        "files": [{"path": edit.path, "action": action_of(edit)} for edit in found.changes],
-        "left": found.left,
-        "newly_public": found.newly_public,
+        "files": [{"path": edit.path, "action": action_of(edit)} for edit in change_set.changes],
+        "left": change_set.left,
+        "newly_public": change_set.newly_public,
     }
     if dry_run:
-        report(found.diagnostics, json=json, changed=False, **result)
+        report(change_set.diagnostics, json=json, changed=False, **result)
         return
     require_not_held(workspace)
-    if not (yes or found.is_empty) and sys.stdin and sys.stdin.isatty():
+    if not (yes or change_set.is_empty) and sys.stdin and sys.stdin.isatty():
         _ask()
     author = operator(checkout.repository)
-    cause = Cause("working_copy", author.name, message.strip() or default_message(found.changes), (author.name,))
+    cause = Cause("working_copy", author.name, message.strip() or default_message(change_set.changes), (author.name,))
     with _writing(workspace, copy):
-        outcome = publish_survey(workspace, copy, found, author, cause, found.newly_public)
+        outcome = publish_change_set(workspace, copy, change_set, author, cause, change_set.newly_public)
     snapshot, warnings = outcome.snapshot, (*outcome.warnings, *deployed(workspace))
     report(warnings, json=json, snapshot_id=snapshot.id, revision=outcome.commit, changed=outcome.changed, **result)
     if not json:
@@ -130,14 +130,14 @@ def _locate(workspace: Workspace, copy: WorkingCopy, typed: str) -> str:
     return "" if not name or path == "." else path
 
 
-def _summary(found: Survey) -> Iterator[str]:
-    changes = {edit.path: action_of(edit) for edit in found.changes}
-    yield from (f"{changes.get(path, 'changed'):<8}{path}" for path in found.edits)
-    yield from (f"public  {path}  (was not public before)" for path in found.newly_public)
-    yield from (f"left    {path}" for path in found.left[:_MOST_LEFT])
-    if len(found.left) > _MOST_LEFT:
-        yield f"left    {len(found.left) - _MOST_LEFT:,} more"
-    if found.left:
+def _summary(change_set: ChangeSet) -> Iterator[str]:
+    changes = {edit.path: action_of(edit) for edit in change_set.changes}
+    yield from (f"{changes.get(path, 'changed'):<8}{path}" for path in change_set.edits)
+    yield from (f"public  {path}  (was not public before)" for path in change_set.newly_public)
+    yield from (f"left    {path}" for path in change_set.left[:_MOST_LEFT])
+    if len(change_set.left) > _MOST_LEFT:
+        yield f"left    {len(change_set.left) - _MOST_LEFT:,} more"
+    if change_set.left:
         yield "What is left was not chosen, or is no document, attachment or manifest. To list a new note, name it."
 
 
@@ -147,8 +147,8 @@ def _ask() -> None:
         raise Refused(error("declined", "Nothing was published."))
 
 
-def _merge(copy: WorkingCopy, found: Survey, json: bool) -> None:
-    results = {edit.path: merge_into_file(copy, edit.name) for edit in found.changes if edit.is_stale}
+def _merge(copy: WorkingCopy, change_set: ChangeSet, json: bool) -> None:
+    results = {edit.path: merge_into_file(copy, edit.name) for edit in change_set.changes if edit.is_stale}
     report((), json=json, merges=[{"path": path, "result": result} for path, result in results.items()])
     if not json:
         show(*[f"{path} {_MERGES[result]}" for path, result in results.items()] or ["No file conflicts."])

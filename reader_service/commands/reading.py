@@ -6,11 +6,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from reader_service.agents.answers import DEFAULT_HITS
-from reader_service.agents.local import local_answers
-from reader_service.agents.reading import Reading
 from reader_service.commands.refusals import as_command
+from reader_service.documents.answers import DEFAULT_HITS
 from reader_service.documents.catalogue import DEFAULT_LIMIT, Filters
+from reader_service.documents.local import local_answers
+from reader_service.documents.reading import Reading
 from reader_service.documents.schemas import Catalogue, Found, Hits, Item
 from site_builder.cli.context import current_workspace
 from site_builder.cli.output import JsonFlag, say, show, show_json

@@ -13,8 +13,8 @@ from reader_service.database.migrate import open_database
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import recover
-from reader_service.publishing.sync import sync
 from reader_service.running import marked_as_running
+from reader_service.sync.run import sync
 from site_builder.cli.context import current_workspace, say_waiting, starting_folder
 from site_builder.cli.output import progress_bar, report, say, show
 from site_builder.diagnostics import Refused, error

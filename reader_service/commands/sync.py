@@ -1,7 +1,7 @@
 from reader_service.commands.refusals import as_command
-from reader_service.publishing import sync as syncing
 from reader_service.publishing.deploy import deploy
 from reader_service.publishing.publish import Outcome
+from reader_service.sync.run import sync as run_sync
 from site_builder.cli.context import current_workspace, say_waiting
 from site_builder.cli.output import JsonFlag, counted, progress_bar, report, show
 from site_builder.diagnostics import Diagnostic, Refused, warning
@@ -15,7 +15,7 @@ def sync(*, json: JsonFlag = False) -> None:
     workspace = current_workspace()
     try:
         with progress_bar() as progress, as_command():
-            outcome = syncing.sync(workspace, progress, say_waiting)
+            outcome = run_sync(workspace, progress, say_waiting)
     except Refused as refusal:  # A push fails only after the publish.
         raise Refused(*refusal.diagnostics, *deployed(workspace)) from refusal
     snapshot = outcome.snapshot

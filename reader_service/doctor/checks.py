@@ -13,12 +13,12 @@ from reader_service.database.migrate import format_of, known_formats
 from reader_service.database.tables import users
 from reader_service.errors import ServiceError
 from reader_service.identity.provider import Provider
-from reader_service.publishing.checkout import Checkout
-from reader_service.publishing.push import PUSHED
-from reader_service.publishing.recovery import find_copy
-from reader_service.publishing.sync_status import read_status
-from reader_service.publishing.upstream import Upstream, commits_beyond
+from reader_service.sync.push import PUSHED
+from reader_service.sync.status import read_status
+from reader_service.sync.upstream import Upstream, commits_beyond
 from reader_service.web.static import EDITOR
+from reader_service.working_copy.checkout import Checkout
+from reader_service.working_copy.clone import find_copy
 from site_builder.diagnostics import Diagnostic, error, warning
 from site_builder.environment import DATABASE_URL, ENVIRONMENT_FILE, OIDC_CLIENT_SECRET, STORE_URL
 from site_builder.outputs.note_style import MERMAID
@@ -110,7 +110,7 @@ def working_copy(workspace: Workspace) -> Findings:
     if unpushed:
         remedy = f"Run `git pull {copy.repository.root} HEAD` in your checkout, or set `[sync] push_branch`."
         yield warning("unpushed", f"Only the working copy has {len(unpushed):,} of its commits. {remedy}")
-    if copy.is_moving():
+    if copy.has_unfinished_publish():
         yield warning("unfinished_publish", "A publish is not finished. Start the service, or run `pressmark sync`.")
     if read_status(workspace).state == "failed":
         yield warning("sync_failed", "The last sync failed. Run `pressmark sync` to see why, and how to mend it.")

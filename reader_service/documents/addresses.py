@@ -18,7 +18,7 @@ def with_query(path: str, view: View, *, pin: bool = False, history: bool = Fals
     """The URL stays in the view's snapshot if the request named it, and in history mode if that is on."""
     query = {name: value for name, value in others.items() if value}
     if pin or view.pinned:
-        query["snapshot"] = view.snapshot.id
+        query["snapshot"] = view.snapshot_id
     if history or view.history:
         query["history"] = "true"
     encoded = "&".join([f"{name}={_quoted(value, '')}" for name, value in query.items()])
@@ -42,9 +42,8 @@ def url_of(view: View, target: Target) -> str:
     if target.kind == "tag":
         return with_query(PAGES, view, tag=target.path)
     # Always pinned: the page and its pictures are one answer, even if a publish comes between them.
-    attachment = view.snapshot.attachments[target.path]
-    return with_query(f"{API}/attachment", view, pin=True, id=attachment.sha256) + target.hash
+    return with_query(f"{API}/attachment", view, pin=True, id=view.attachment_id(target.path)) + target.hash
 
 
 def body_html(view: View, document: Document) -> str:
-    return relink_html(view.snapshot.html(document), lambda target: url_of(view, target))
+    return relink_html(view.html(document), lambda target: url_of(view, target))

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from reader_service.documents.library import Library
+from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
 from reader_service.errors import ServiceError
 from site_builder.snapshot.model import Document, canonical_json, sha256
@@ -63,6 +64,7 @@ class _Cursor(Struct, frozen=True, array_like=True):
 
 def page(
     library: Library,
+    scope: Scope,
     filters: Filters,
     snapshot_id: str | None = None,
     cursor: str | None = None,
@@ -76,12 +78,12 @@ def page(
             message = "This cursor belongs to another list. Send it with the filters and snapshot of the first page."
             raise ServiceError("invalid", message)
         snapshot_id, start = resumed.snapshot_id, resumed.start
-    view = library.view(snapshot_id, history=filters.history)
+    view = library.view(scope, snapshot_id, history=filters.history)
     places = view.whole.places
     rest = [d for d in matching(view, filters.type, filters.status, filters.tag) if places[d.path] >= start]
     if len(rest) <= limit:
         return Page(view, rest, None)
-    return Page(view, rest[:limit], _encode(_Cursor(view.snapshot.id, filters.digest, places[rest[limit].path])))
+    return Page(view, rest[:limit], _encode(_Cursor(view.snapshot_id, filters.digest, places[rest[limit].path])))
 
 
 def _encode(cursor: _Cursor) -> str:

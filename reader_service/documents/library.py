@@ -1,27 +1,32 @@
-"""The published snapshots. It looks at the pointer for every request, so a publish needs no restart."""
+"""The one way to read a published snapshot. Every method that gives content takes a scope, or a view made with one.
+
+The pointer is read for every request, so a publish needs no restart.
+"""
 
 import threading
 from collections.abc import Callable, Container
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from reader_service.allocator import return_freed_memory
-from reader_service.documents.sources import Sources
-from reader_service.documents.view import Shelf, View
-from reader_service.documents.withdrawal import still_shown, withdrawn_attachments
+from reader_service.documents.deleted import DeletedNote, deleted_notes
+from reader_service.documents.scope import EVERYTHING, Scope
+from reader_service.documents.snapshots import OPEN_SNAPSHOTS, Snapshots
+from reader_service.documents.versions import Version, versions
+from reader_service.documents.view import View
+from reader_service.documents.visible import VisibleDocuments
 from reader_service.errors import ServiceError
 from reader_service.waiting import WouldWait
-from site_builder.snapshot.publications import Publication, Publications, Published
+from site_builder.environment import STORE_URL
+from site_builder.snapshot.publications import Published
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.search.model import Hit
-from site_builder.snapshot.store import Store
-from site_builder.source.config import Limits
-
-_OPEN_SNAPSHOTS = 4
+from site_builder.workspace import Workspace
 
 
-class Choice(NamedTuple):
-    """The ids of three snapshots, as of one moment."""
+class SnapshotIds(NamedTuple):
+    """All three come from one reading of the pointer."""
 
     wanted: str
     served: str
@@ -29,76 +34,104 @@ class Choice(NamedTuple):
 
 
 class Library:
-    def __init__(
-        self, store: Store, publications: Publications, indexes: Indexes, limits: Limits, *, on_disk: bool = False
-    ) -> None:
-        """`on_disk` says that the store is on this machine, so that a look at its pointer is no wait."""
-        self.store, self.publications, self._indexes, self._limits = store, publications, indexes, limits
-        self.sources = Sources(store)
-        self.open = lru_cache(_OPEN_SNAPSHOTS)(store.open)
-        self._shelf = lru_cache(_OPEN_SNAPSHOTS)(self._make_shelf)
-        self.log = lru_cache(2)(self._read_log)
+    def __init__(self, workspace: Workspace, cache_folder: Path | None = None) -> None:
+        self._snapshots, self._limits = Snapshots(workspace), workspace.config.limits
+        self._indexes = Indexes(cache_folder or workspace.state / "cache")
+        self._is_on_disk = not workspace.environment.get(STORE_URL)
+        self._visible = lru_cache(OPEN_SNAPSHOTS)(self._find_visible)
         # After a switch, one request opens the new snapshot and the others wait for it.
         self._opening = threading.Lock()
-        self._on_disk = on_disk
-        self._served: tuple[Choice, View] | None = None
+        self._served: dict[Scope, tuple[SnapshotIds, View]] = {}
         self._published: tuple[str, str] | None = None
-        self.after_switch: list[Callable[[], None]] = [self.open.cache_clear, self._shelf.cache_clear, indexes.forget]
-        """Each frees what was kept of the snapshots before. Few read those again, and they are large."""
+        self.after_switch: list[Callable[[], None]] = [
+            self._snapshots.open.cache_clear,
+            self._visible.cache_clear,
+            self._served.clear,
+            self._indexes.forget,
+        ]
+        """Called when another snapshot is served. Each clears a cache of the old one, which few will read again."""
 
     def published(self) -> Published:
-        if (published := self.publications.current()) is None:
-            raise ServiceError("unavailable", "Nothing is published yet. An operator can run `pressmark sync`.")
-        return published
+        return self._snapshots.published()
 
-    def view(self, snapshot_id: str | None = None, *, history: bool = False) -> View:
-        """That snapshot or an error; without an id, the one that is served."""
-        return self._view(self.choose(snapshot_id), history=history, pinned=snapshot_id is not None)
+    def count(self) -> int:
+        """How many documents the served snapshot has, for monitoring. Raises if it cannot be read."""
+        return len(self.view(EVERYTHING)._snapshot.documents)
 
-    def served(self, *, wait: bool = True) -> View:
-        """`view()`. Without `wait`, only if that snapshot is open already."""
-        if not (wait or self._on_disk):
+    def view(self, scope: Scope, snapshot_id: str | None = None, *, history: bool = False) -> View:
+        """Of that snapshot or, without an id, of the one that is served."""
+        return self._view(scope, self._choose(snapshot_id), history=history, pinned=snapshot_id is not None)
+
+    def served(self, scope: Scope, *, wait: bool = True) -> View:
+        """As `view(scope)`. Without `wait`, raises WouldWait unless the store is local and the snapshot is open."""
+        if not (wait or self._is_on_disk):
             raise WouldWait
-        choice, last = self.choose(None), self._served
-        if last and last[0] == choice:
-            self.store.require(choice.wanted)
+        ids, last = self._choose(None), self._served.get(scope)
+        if last and last[0] == ids:
+            self._snapshots.store.require(ids.wanted)
             return last[1]
         if not wait:
             raise WouldWait
-        view = self._view(choice, history=False, pinned=False)
-        self._served = choice, view
+        view = self._view(scope, ids, history=False, pinned=False)
+        self._served[scope] = ids, view
         return view
 
-    def choose(self, snapshot_id: str | None) -> Choice:
-        published = self.published()
-        wanted = published.internal if snapshot_id is None else snapshot_id
-        if wanted != published.internal and all(entry.internal != wanted for entry in self.log(published)):
-            raise ServiceError("not_found", "No such snapshot was published, or it has been pruned.")
-        return Choice(wanted, published.internal, published.newest.internal)
+    def between(self, old: View, new: View) -> list[Callable[[], View]]:
+        """Each opens a snapshot that was published after `old` and before `new`, oldest first."""
+        published = self._snapshots.publications.current()
+        ids = [entry.internal for entry in self._snapshots.log(published)] if published else []
+        if old.snapshot_id not in ids or new.snapshot_id not in ids:
+            return []
+        between = ids[ids.index(old.snapshot_id) + 1 : ids.index(new.snapshot_id)]
+        return [partial(self.view, new.scope, snapshot_id, history=True) for snapshot_id in between]
+
+    def versions(self, scope: Scope, path: str) -> list[Version]:
+        """Newest first."""
+        return versions(self._snapshots, scope, path)
+
+    def versions_in(self, view: View, path: str) -> list[Version]:
+        """Up to the view's snapshot, which may no longer have the note. Raises if there are none."""
+        if view.whole.find(path):
+            path = view.document(path).path
+        if found := versions(self._snapshots, view.scope, path, until=view.snapshot_id):
+            return found
+        raise ServiceError("not_found", "No such document was published.")
+
+    def earlier_source(self, scope: Scope, path: str, digest: str) -> bytes | None:
+        """Only a version of this path is found. Otherwise a hash would give access to every object in the store."""
+        is_version = any(version.source_sha256 == digest for version in self.versions(scope, path))
+        return self._snapshots.store.read(digest) if is_version else None
+
+    def deleted(self, scope: Scope) -> list[DeletedNote]:
+        return deleted_notes(self._snapshots, scope)
 
     def search(self, view: View, query: str, among: Container[str], limit: int) -> list[Hit]:
         """`among` holds the paths that may be found: the view's, or some of them."""
         self.check_query(query)
-        return self._indexes.search(view.snapshot, query, among, limit) if query.strip() else []
+        return self._indexes.search(view._snapshot, query, among, limit) if query.strip() else []
 
     def check_query(self, query: str) -> None:
         if len(query) > (most := self._limits.query_characters):
             raise ServiceError("invalid", f"The query is over the limit of {most:,} characters. Shorten it.")
 
-    def _view(self, choice: Choice, *, history: bool, pinned: bool) -> View:
-        self.store.require(choice.wanted)  # Or memory would hide its loss until the next start.
+    def _choose(self, snapshot_id: str | None) -> SnapshotIds:
+        published = self.published()
+        wanted = published.internal if snapshot_id is None else snapshot_id
+        if wanted != published.internal and all(entry.internal != wanted for entry in self._snapshots.log(published)):
+            raise ServiceError("not_found", "No such snapshot was published, or it has been pruned.")
+        return SnapshotIds(wanted, published.internal, published.newest.internal)
+
+    def _view(self, scope: Scope, ids: SnapshotIds, *, history: bool, pinned: bool) -> View:
+        # Without this check, the cache would hide a lost snapshot until the next start.
+        self._snapshots.store.require(ids.wanted)
         with self._opening:
-            if self._published != (published := (choice.served, choice.newest)):
-                self._published, self._served = published, None
-                for forget in self.after_switch:
-                    forget()
+            if self._published != (published := (ids.served, ids.newest)):
+                self._published = published
+                for clear in self.after_switch:
+                    clear()
                 return_freed_memory()
-            shelf = self._shelf(choice.wanted, choice.newest)
-        return View(shelf, history, pinned, served=choice.wanted == choice.served)
+            visible = self._visible(scope, ids.wanted, ids.newest)
+        return View(visible, history, pinned, served=ids.wanted == ids.served)
 
-    def _read_log(self, published: Published) -> tuple[Publication, ...]:
-        return tuple(self.publications.log(published))
-
-    def _make_shelf(self, snapshot_id: str, newest_id: str) -> Shelf:
-        snapshot, newest = self.open(snapshot_id), self.open(newest_id)
-        return Shelf(snapshot, still_shown(snapshot, newest), withdrawn_attachments(snapshot, newest))
+    def _find_visible(self, scope: Scope, snapshot_id: str, newest_id: str) -> VisibleDocuments:
+        return VisibleDocuments.of(self._snapshots.open(snapshot_id), self._snapshots.open(newest_id), scope)

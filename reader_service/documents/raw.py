@@ -26,7 +26,7 @@ class Raw:
 
 def raw(view: View, document: Document, anchor: str = "") -> Raw:
     """A part is whole lines of the source, in its encoding and with its line ends, but without its BOM."""
-    data = view.snapshot.read(document.source_sha256)
+    data = view.source(document)
     encoding = decode(data).encoding
     if not anchor:
         # The names that state a byte order say that there is no BOM.

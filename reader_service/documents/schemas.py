@@ -47,8 +47,8 @@ class Catalogue(Struct):
 
     @classmethod
     def of(cls, page: Page) -> "Catalogue":
-        snapshot, items = page.view.snapshot, [item(page.view, document) for document in page.documents]
-        return cls(snapshot.id, snapshot.manifest.revision, snapshot.manifest.working_draft, items, page.next_cursor)
+        view, items = page.view, [item(page.view, document) for document in page.documents]
+        return cls(view.snapshot_id, view.revision, view.working_draft, items, page.next_cursor)
 
 
 class TocEntry(Struct):
@@ -75,8 +75,8 @@ class WholeDocument(Item):
     def of(cls, view: View, document: Document) -> "WholeDocument":
         return cls(
             **asdict(item(view, document)),
-            snapshot_id=view.snapshot.id,
-            revision=view.snapshot.manifest.revision,
+            snapshot_id=view.snapshot_id,
+            revision=view.revision,
             html=body_html(view, document),
             toc=[TocEntry(section.anchor, section.title, section.level) for section in document.sections],
             related=[item(view, other) for other in view.among(document.related)],
@@ -109,7 +109,7 @@ class Hits(Struct):
                 citation=citation(view, hit.path, hit.anchor),
             )
 
-        return cls(view.snapshot.id, view.snapshot.manifest.working_draft, list(map(found, hits)))
+        return cls(view.snapshot_id, view.working_draft, list(map(found, hits)))
 
 
 class Versions(Struct):

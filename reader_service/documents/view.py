@@ -1,53 +1,19 @@
 """One snapshot as a reader may see it. Everything in one answer comes from one View."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass
 
+from reader_service.documents.scope import Scope
+from reader_service.documents.visible import VisibleDocuments
 from reader_service.errors import ServiceError
 from site_builder.snapshot.model import Attachment, Document, Snapshot
-from site_builder.source.names import fold
-
-
-@dataclass(frozen=True)
-class Shelf:
-    """A snapshot's documents, less the withdrawn. It outlives the request, so what is worked out from it is kept."""
-
-    snapshot: Snapshot
-    documents: Mapping[str, Document]
-    """In navigation order."""
-    withdrawn_attachments: frozenset[str]
-    identity: object = field(default_factory=object, init=False, compare=False)
-    """Stands for this shelf in a key, without keeping it in memory."""
-
-    @cached_property
-    def in_force(self) -> "Shelf":
-        return replace(self, documents={path: d for path, d in self.documents.items() if not d.superseded})
-
-    @cached_property
-    def attachments(self) -> dict[str, Attachment]:
-        """Those that its documents use, by id, which is the hash of the bytes."""
-        used = {path for document in self.documents.values() for path in document.attachments}
-        used -= self.withdrawn_attachments
-        return {a.sha256: a for a in self.snapshot.manifest.attachments if a.path in used}
-
-    @cached_property
-    def by_folded_path(self) -> dict[str, Document]:
-        return {fold(path): document for path, document in self.documents.items()}
-
-    @cached_property
-    def places(self) -> dict[str, int]:
-        """Where each document stands in the snapshot, counting the withdrawn."""
-        return {path: place for place, path in enumerate(self.snapshot.documents)}
-
-    def find(self, path: str) -> Document | None:
-        return self.documents.get(path) or self.by_folded_path.get(fold(path))
+from site_builder.source.globs import Exclusion
 
 
 @dataclass(frozen=True)
 class View:
-    whole: Shelf
-    """Superseded documents too: for links to them, and to say why one is not shown."""
+    whole: VisibleDocuments
+    """Includes superseded documents, for links to them and to say why one is not shown."""
     history: bool
     pinned: bool
     """The request named the snapshot, so links stay in it."""
@@ -55,21 +21,37 @@ class View:
     """It is the snapshot that a request which names none gets."""
 
     @property
+    def scope(self) -> Scope:
+        return self.whole.scope
+
+    @property
     def key(self) -> Hashable:
-        """Equal for views that show the same."""
-        return self.whole.identity, self.history, self.pinned, self.served
+        """For caches: equal only for views that show the same."""
+        return self.scope, self.whole.identity, self.history, self.pinned, self.served
 
     @property
-    def snapshot(self) -> Snapshot:
-        return self.whole.snapshot
+    def snapshot_id(self) -> str:
+        return self._snapshot.id
 
     @property
-    def shelf(self) -> Shelf:
+    def revision(self) -> str | None:
+        return self._snapshot.manifest.revision
+
+    @property
+    def working_draft(self) -> bool:
+        return self._snapshot.manifest.working_draft
+
+    @property
+    def site_name(self) -> str:
+        return self._snapshot.manifest.site.name
+
+    @property
+    def visible(self) -> VisibleDocuments:
         return self.whole if self.history else self.whole.in_force
 
     @property
     def documents(self) -> Mapping[str, Document]:
-        return self.shelf.documents
+        return self.visible.documents
 
     def among(self, paths: Iterable[str]) -> list[Document]:
         """Those of the paths that this view shows."""
@@ -86,7 +68,7 @@ class View:
         return found
 
     def successors(self, document: Document) -> list[str]:
-        """Either note may be the one that says so."""
+        """Those that it names in `superseded_by`, and those that name it in `supersedes`."""
         claiming = (d.path for d in self.whole.documents.values() if document.path in d.supersedes)
         named = (path for path in document.superseded_by if path in self.whole.documents)
         return list(dict.fromkeys([*named, *claiming]))
@@ -96,13 +78,47 @@ class View:
         return self.successors(document) if document.superseded else []
 
     def backlinks(self, document: Document) -> list[Document]:
-        return self.among(self.snapshot.backlinks.get(document.path, ()))
+        return self.among(self._snapshot.backlinks.get(document.path, ()))
 
     def attachments(self, document: Document) -> list[Attachment]:
         paths = (path for path in document.attachments if path not in self.whole.withdrawn_attachments)
-        return [self.snapshot.attachments[path] for path in paths]
+        return [self._snapshot.attachments[path] for path in paths]
 
     def attachment(self, attachment_id: str) -> Attachment:
-        if (found := self.shelf.attachments.get(attachment_id)) is None:
+        if (found := self.visible.attachments.get(attachment_id)) is None:
             raise ServiceError("not_found", "This snapshot has no such attachment.")
         return found
+
+    def attachment_id(self, path: str) -> str:
+        """For an attachment that a body names. If it is withdrawn, the id leads to a 404."""
+        return self._snapshot.attachments[path].sha256
+
+    def is_withdrawn(self, path: str) -> bool:
+        """Whether the snapshot has this document but may not show it."""
+        return path in self._snapshot.documents and path not in self.whole.documents
+
+    def is_excluded(self, path: str) -> bool:
+        """Whether `exclude` in this snapshot's internal manifest matches the path, which need not exist."""
+        return Exclusion(self._snapshot.manifest.exclude, {path}).matches(path)
+
+    def html(self, document: Document) -> str:
+        """With links in their neutral form, as in `markdown`."""
+        return self._snapshot.html(self._own(document))
+
+    def markdown(self, document: Document) -> str:
+        return self._snapshot.markdown(self._own(document))
+
+    def source(self, document: Document) -> bytes:
+        """The author's exact bytes."""
+        return self._snapshot.read(self._own(document).source_sha256)
+
+    def attachment_bytes(self, attachment_id: str) -> bytes:
+        return self._snapshot.read(self.attachment(attachment_id).sha256)
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self.whole._snapshot
+
+    def _own(self, document: Document) -> Document:
+        """Looked up again, so that a document taken from another view cannot be read through this one."""
+        return self.whole.documents[document.path]

@@ -1,28 +1,19 @@
-"""The newest internal manifest's `exclude` takes a note back from every older snapshot too."""
+"""Which paths of a snapshot are not shown: those outside the scope, and those that the newest manifest excludes."""
 
 from collections.abc import Container
 
-from site_builder.snapshot.model import Document, Snapshot
+from reader_service.documents.scope import Scope
+from site_builder.snapshot.model import Snapshot
 from site_builder.source.globs import Exclusion
 
 
 class Withdrawal:
-    def __init__(self, newest: Snapshot, files: Container[str]) -> None:
-        """`files` holds the older snapshot's paths."""
-        self._newest, self._exclusion = newest, Exclusion(newest.manifest.exclude, files)
+    def __init__(self, newest: Snapshot, files: Container[str], scope: Scope) -> None:
+        """`files` holds the paths of the snapshot that is read, which may be older than `newest`."""
+        self._newest, self._exclusion, self._scope = newest, Exclusion(newest.manifest.exclude, files), scope
 
     def takes(self, *paths: str) -> bool:
         """Whether any of them is withdrawn."""
-        # An exclusion binds its own manifest only: what the public manifest lists is still there to be read.
+        # An exclusion applies to its own manifest only, so a note that the public manifest lists stays readable.
         gone = (path for path in paths if path not in self._newest.documents and path not in self._newest.attachments)
-        return any(map(self._exclusion.matches, gone))
-
-
-def still_shown(snapshot: Snapshot, newest: Snapshot) -> dict[str, Document]:
-    """The snapshot's documents, less the excluded and those whose body holds the text of one."""
-    withdrawal = Withdrawal(newest, snapshot.documents)
-    return {path: d for path, d in snapshot.documents.items() if not withdrawal.takes(path, *d.embeds)}
-
-
-def withdrawn_attachments(snapshot: Snapshot, newest: Snapshot) -> frozenset[str]:
-    return frozenset(filter(Withdrawal(newest, snapshot.attachments).takes, snapshot.attachments))
+        return not self._scope.hidden.isdisjoint(paths) or any(map(self._exclusion.matches, gone))

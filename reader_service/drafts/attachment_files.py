@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from reader_service.changes.paths import refusal
+from reader_service.drafts.paths import refusal
 from site_builder.media import extension, kind
 from site_builder.snapshot.model import sha256
 from site_builder.source.names import fold, nfc

@@ -3,83 +3,83 @@
 from msgspec.structs import replace
 
 from reader_service.drafts import rows
-from reader_service.drafts.desk import Desk
 from reader_service.drafts.model import Draft
 from reader_service.drafts.requests import Delete, Rename, Restore, Save, Supersede
+from reader_service.drafts.session import DraftSession
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Refused
 from site_builder.source.encoding import decode, encode_like
 
 
-def save(desk: Desk, request: Save) -> Draft:
-    draft = _based_on(desk, desk.open_at(request.path, request.draft_revision), request.source_sha256)
-    like = draft.base or desk.originals.source(draft.path) or draft.data
-    return desk.store(replace(draft, data=_encoded(desk, request.markdown, like), deletes=False))
+def save(session: DraftSession, request: Save) -> Draft:
+    draft = _based_on(session, session.open_at(request.path, request.draft_revision), request.source_sha256)
+    like = draft.base or session.originals.source(draft.path) or draft.data
+    return session.store(replace(draft, data=_encoded(session, request.markdown, like), deletes=False))
 
 
-def delete(desk: Desk, request: Delete) -> Draft:
+def delete(session: DraftSession, request: Delete) -> Draft:
     """The text stays in the draft, for an author who thinks again."""
-    draft = desk.open_idle(request.path, request.draft_revision)
-    desk.originals.require(draft.path)
-    draft = _based_on(desk, draft, request.source_sha256 or draft.source_sha256)
-    return desk.store(replace(draft, deletes=True, renamed_to=None, supersedes=None))
+    draft = session.open_idle(request.path, request.draft_revision)
+    session.originals.require(draft.path)
+    draft = _based_on(session, draft, request.source_sha256 or draft.source_sha256)
+    return session.store(replace(draft, deletes=True, renamed_to=None, supersedes=None))
 
 
-def rename(desk: Desk, request: Rename) -> Draft:
-    draft = desk.open_idle(request.path, request.draft_revision)
+def rename(session: DraftSession, request: Rename) -> Draft:
+    draft = session.open_idle(request.path, request.draft_revision)
     if not draft.revision:
-        desk.originals.require(draft.path)
+        session.originals.require(draft.path)
     if request.new_path == draft.path:
-        return desk.store(replace(draft, renamed_to=None))
-    if draft.source_sha256 is None or not desk.originals.document(draft.path):
-        return _move(desk, draft, request.new_path)
-    new_path = desk.originals.check_vacant(request.new_path, leaving=draft.path)
-    _check_no_draft(desk, new_path)
-    return desk.store(replace(draft, renamed_to=new_path, deletes=False))
+        return session.store(replace(draft, renamed_to=None))
+    if draft.source_sha256 is None or not session.originals.document(draft.path):
+        return _move(session, draft, request.new_path)
+    new_path = session.originals.check_vacant(request.new_path, leaving=draft.path)
+    _check_no_draft(session, new_path)
+    return session.store(replace(draft, renamed_to=new_path, deletes=False))
 
 
-def restore(desk: Desk, request: Restore) -> Draft:
+def restore(session: DraftSession, request: Restore) -> Draft:
     # Looked up first, so that a withdrawn note is refused exactly as one that never was.
-    data = desk.originals.source_in(request.snapshot, desk.normal(request.path))
-    draft = desk.open_idle(request.path, request.draft_revision)
-    draft = _based_on(desk, draft, desk.originals.sha256(draft.path))
-    return desk.store(replace(draft, data=data, deletes=False))
+    data = session.originals.source_in(request.snapshot, session.normal(request.path))
+    draft = session.open_idle(request.path, request.draft_revision)
+    draft = _based_on(session, draft, session.originals.sha256(draft.path))
+    return session.store(replace(draft, data=data, deletes=False))
 
 
-def supersede(desk: Desk, request: Supersede) -> Draft:
-    old = desk.originals.require(desk.normal(request.path))
-    draft = desk.open_idle(desk.originals.check_vacant(request.new_path), request.draft_revision)
-    data = draft.data if draft.revision else desk.originals.source(old.path) or b""
+def supersede(session: DraftSession, request: Supersede) -> Draft:
+    old = session.originals.require(session.normal(request.path))
+    draft = session.open_idle(session.originals.check_vacant(request.new_path), request.draft_revision)
+    data = draft.data if draft.revision else session.originals.source(old.path) or b""
     if request.markdown is not None:
-        data = _encoded(desk, request.markdown, data)
-    return desk.store(replace(_as_new(draft), data=data, supersedes=old.path))
+        data = _encoded(session, request.markdown, data)
+    return session.store(replace(_as_new(draft), data=data, supersedes=old.path))
 
 
-def _based_on(desk: Desk, draft: Draft, digest: str | None) -> Draft:
+def _based_on(session: DraftSession, draft: Draft, digest: str | None) -> Draft:
     if digest == draft.source_sha256 and draft.base is not None:
         return draft
-    return replace(draft, source_sha256=digest, base=desk.originals.version(draft.path, digest) if digest else None)
+    return replace(draft, source_sha256=digest, base=session.originals.version(draft.path, digest) if digest else None)
 
 
 def _as_new(draft: Draft) -> Draft:
     return replace(draft, source_sha256=None, base=None, deletes=False, renamed_to=None)
 
 
-def _move(desk: Desk, draft: Draft, asked: str) -> Draft:
+def _move(session: DraftSession, draft: Draft, asked: str) -> Draft:
     """There is no published note to rename, so the draft itself takes the new path."""
-    new_path = desk.originals.check_vacant(asked)
-    _check_no_draft(desk, new_path)
-    rows.close(desk.connection, draft)
-    return desk.store(replace(_as_new(draft), path=new_path))
+    new_path = session.originals.check_vacant(asked)
+    _check_no_draft(session, new_path)
+    rows.close(session.connection, draft)
+    return session.store(replace(_as_new(draft), path=new_path))
 
 
-def _check_no_draft(desk: Desk, path: str) -> None:
-    if desk.find(path):
+def _check_no_draft(session: DraftSession, path: str) -> None:
+    if session.find(path):
         raise ServiceError("invalid", f'You have a draft of "{path}". Discard it, or choose another path.', path=path)
 
 
-def _encoded(desk: Desk, markdown: str, like: bytes) -> bytes:
-    data, limit = encode_like(markdown, like), desk.originals.config.limits.note_bytes
+def _encoded(session: DraftSession, markdown: str, like: bytes) -> bytes:
+    data, limit = encode_like(markdown, like), session.originals.config.limits.note_bytes
     if len(data) > limit:
         message = f"The note is over the limit of {limit:,} bytes (`limits.note_bytes`). Split it."
         raise ServiceError("too_large", message, limit=limit)

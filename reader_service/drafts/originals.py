@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator
 
-from reader_service.changes.paths import check_free, check_note_path
-from reader_service.changes.rules import is_decision_in_force
 from reader_service.documents.library import Library
-from reader_service.documents.versions import versions
+from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Draft
+from reader_service.drafts.paths import check_free, check_note_path
+from reader_service.drafts.rules import is_decision_in_force
 from reader_service.errors import ServiceError
 from site_builder.snapshot.model import Document
 from site_builder.source.config import Config
-from site_builder.source.globs import Exclusion
 
 
 class Originals:
     """By the newest publication, for one request. A rollback changes what readers see, not what a draft replaces."""
 
-    def __init__(self, library: Library, config: Config) -> None:
-        self._library, self.config = library, config
-        self._snapshot = library.view(library.published().newest.internal).snapshot
+    def __init__(self, library: Library, scope: Scope, config: Config) -> None:
+        self._library, self.scope, self.config = library, scope, config
+        self._view = library.view(scope, library.published().newest.internal, history=True)
 
     def document(self, path: str) -> Document | None:
-        return self._snapshot.documents.get(path)
+        return self._view.documents.get(path)
 
     def require(self, path: str) -> Document:
         if (found := self.document(path)) is None:
@@ -33,19 +32,19 @@ class Originals:
         return found.source_sha256 if found else None
 
     def source(self, path: str) -> bytes | None:
-        digest = self.sha256(path)
-        return self._snapshot.read(digest) if digest else None
+        found = self.document(path)
+        return self._view.source(found) if found else None
 
     def version(self, path: str, digest: str) -> bytes | None:
-        """Only among this path's own, or a hash would be a key to every object in the store."""
-        known = digest == self.sha256(path) or any(v.source_sha256 == digest for v in versions(self._library, path))
-        return self._snapshot.read(digest) if known else None
+        if digest == self.sha256(path):
+            return self.source(path)
+        return self._library.earlier_source(self.scope, path, digest)
 
     def source_in(self, snapshot_id: str, path: str) -> bytes:
-        view = self._library.view(snapshot_id, history=True)
+        view = self._library.view(self.scope, snapshot_id, history=True)
         if path not in view.documents:
             raise ServiceError("not_found", f'This snapshot has no document "{path}".', path=path)
-        return view.snapshot.read(view.documents[path].source_sha256)
+        return view.source(view.documents[path])
 
     def unedited(self, user_id: str, path: str) -> Draft:
         """What a user who has no draft begins with. It is not stored, so its revision is 0."""
@@ -59,12 +58,12 @@ class Originals:
         return found is not None and is_decision_in_force(found.type, found.status)
 
     def paths(self) -> Iterator[str]:
-        yield from self._snapshot.documents
-        yield from self._snapshot.attachments
+        yield from self._view.documents
+        yield from sorted(self._view.visible.attachment_paths)
 
     def check_included(self, path: str) -> None:
         # An exclusion binds its own manifest only: what the public manifest lists is still a document.
-        if not self.document(path) and Exclusion(self._snapshot.manifest.exclude, {path}).matches(path):
+        if not self.document(path) and self._view.is_excluded(path):
             message = f'"{path}" is excluded by the internal manifest. Choose another path, or change its "exclude".'
             raise ServiceError("invalid", message, path=path)
 

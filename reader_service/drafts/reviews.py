@@ -1,36 +1,40 @@
 """A writer submits a draft; only then may a publisher see it, and publish or return it."""
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from reader_service.database.tables import drafts, users
+from reader_service.documents.scope import Scope
 from reader_service.drafts import rows
 from reader_service.drafts.attachment_files import is_named
-from reader_service.drafts.desk import Desk
 from reader_service.drafts.model import Draft, Review, Upload
 from reader_service.drafts.requests import Return, Submit
 from reader_service.drafts.schemas import Author, Submission, summary
+from reader_service.drafts.session import DraftSession
 from reader_service.errors import ServiceError
 from reader_service.identity.model import Visitor
 from site_builder.source.encoding import decode
 
-IS_SUBMITTED = drafts.c.review == "submitted"
+
+def is_submitted(scope: Scope) -> ColumnElement[bool]:
+    """The condition for the drafts that a reviewer with this scope may see."""
+    return (drafts.c.review == "submitted") & drafts.c.path.not_in(scope.hidden)
 
 
-def submit(desk: Desk, request: Submit) -> Draft:
-    draft = desk.open_idle(request.path, request.draft_revision)
+def submit(session: DraftSession, request: Submit) -> Draft:
+    draft = session.open_idle(request.path, request.draft_revision)
     if not draft.revision:
         raise ServiceError("not_found", f'You have no draft of "{draft.path}". Save one first.', path=draft.path)
     if not request.withdraw:
-        return _mark(desk, draft, "submitted", request.note)
+        return _mark(session, draft, "submitted", request.note)
     if draft.review == "returned":
         raise _too_late(draft.path, "returned", "has been returned already")
-    return _mark(desk, draft, "", "")
+    return _mark(session, draft, "", "")
 
 
-def send_back(desk: Desk, request: Return) -> Draft:
-    path = desk.normal(request.path)
-    draft = rows.find(desk.connection, request.user, path)
+def send_back(session: DraftSession, request: Return) -> Draft:
+    path = session.normal(request.path)
+    draft = None if path in session.scope.hidden else rows.find(session.connection, request.user, path)
     if draft and draft.review == "returned":
         raise _too_late(path, "returned", "has been returned already")
     if draft is None or draft.review != "submitted":
@@ -40,36 +44,36 @@ def send_back(desk: Desk, request: Return) -> Draft:
         raise _too_late(path, "publishing", "is being published")
     if draft.revision != request.draft_revision:
         raise _too_late(path, "changed", "has been changed and submitted again")
-    return _mark(desk, draft, "returned", request.note)
+    return _mark(session, draft, "returned", request.note)
 
 
-def queue(desk: Desk) -> list[Submission]:
+def queue(session: DraftSession) -> list[Submission]:
     """Oldest first."""
-    submitted = rows.matching(desk.connection, IS_SUBMITTED)
+    submitted = rows.matching(session.connection, is_submitted(session.scope))
     authors = select(users.c.id, users.c.name).where(users.c.id.in_({draft.user_id for draft in submitted}))
-    by_id = {row.id: Author(row.id, row.name) for row in desk.connection.execute(authors)}
-    return [Submission(**asdict(summary(d, desk.originals)), author=by_id[d.user_id]) for d in reversed(submitted)]
+    by_id = {row.id: Author(row.id, row.name) for row in session.connection.execute(authors)}
+    return [Submission(**asdict(summary(d, session.originals)), author=by_id[d.user_id]) for d in reversed(submitted)]
 
 
-def visible_draft(desk: Desk, visitor: Visitor, path: str, author_id: str | None) -> Draft:
-    if author_id in (None, desk.user_id):
-        return desk.require(path)
+def visible_draft(session: DraftSession, visitor: Visitor, path: str, author_id: str | None) -> Draft:
+    if author_id in (None, session.user_id):
+        return session.require(path)
     if not visitor.may("publish"):
         raise ServiceError("forbidden", "Only a publisher may see another user's draft.", grant="publish")
-    submitted = rows.matching(desk.connection, IS_SUBMITTED & (drafts.c.path == desk.normal(path)))
+    submitted = rows.matching(session.connection, is_submitted(session.scope) & (drafts.c.path == session.normal(path)))
     if found := next((draft for draft in submitted if draft.user_id == author_id), None):
         return found
     raise ServiceError("not_found", f'This user has submitted no draft of "{path}".', path=path)
 
 
-def named_uploads(desk: Desk, draft: Draft) -> list[Upload]:
+def named_uploads(session: DraftSession, draft: Draft) -> list[Upload]:
     """Those of its author's uploads that a reviewer may see."""
     text = decode(draft.data).text
-    return [upload for upload in rows.uploads_of(desk.connection, draft.user_id) if is_named(upload.path, text)]
+    return [upload for upload in rows.uploads_of(session.connection, draft.user_id) if is_named(upload.path, text)]
 
 
-def _mark(desk: Desk, draft: Draft, review: Review, note: str) -> Draft:
-    rows.annotate(desk.connection, draft, review=review, review_note=note)
+def _mark(session: DraftSession, draft: Draft, review: Review, note: str) -> Draft:
+    rows.annotate(session.connection, draft, review=review, review_note=note)
     return replace(draft, review=review, review_note=note)
 
 

@@ -9,6 +9,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from reader_service.documents.library import Library
+from reader_service.documents.scope import Scope
 from site_builder.diagnostics import Refused
 from site_builder.links.names import Names
 from site_builder.markdown.model import Options
@@ -30,18 +31,22 @@ class Completion(Struct):
 
 
 class Completions:
-    def __init__(self, library: Library, options: Options, vault_of: Callable[[Publication], Vault]) -> None:
+    def __init__(self, library: Library, options: Options, vault_of: Callable[[Scope, Publication], Vault]) -> None:
         self._library, self._options = library, options
         # Every file counts, since a name can lead to one that is not published.
-        self._names = lru_cache(1)(lambda publication: Names(vault_of(publication).paths))
+        self._names = lru_cache(1)(lambda scope, publication: Names(vault_of(scope, publication).paths))
 
-    def find(self, path: str, query: str, markdown: str) -> list[Completion]:
+    def find(self, scope: Scope, path: str, query: str, markdown: str) -> list[Completion]:
         """`markdown` is the text of the note at `path`, for a query that starts with `#`."""
         name, wants_heading, heading = query.partition("#")
         if wants_heading and not name.strip():
             return _headings("", self._own_headings(markdown), heading)
         newest = self._library.published().newest
-        view, names, folder = self._library.view(newest.internal), self._names(newest), posixpath.dirname(path)
+        view, names, folder = (
+            self._library.view(scope, newest.internal),
+            self._names(scope, newest),
+            posixpath.dirname(path),
+        )
         matches = _matching(view.documents.values(), name)
         if not wants_heading:
             return [_note(document, alias, _shortest(document, names, folder)) for document, alias in matches]

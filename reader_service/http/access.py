@@ -40,3 +40,7 @@ class Access(Enum):
 def visitor_of(request: AnyRequest) -> Visitor:
     """Whom the gate let in. An open route has none."""
     return cast(Visitor, request.scope["user"])
+
+
+def user_id_of(request: AnyRequest) -> str:
+    return visitor_of(request).user.id

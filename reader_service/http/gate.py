@@ -7,9 +7,11 @@ from litestar import Request
 from litestar.concurrency import sync_to_thread
 from litestar.handlers import HTTPRouteHandler
 from litestar.middleware import ASGIMiddleware
-from litestar.types import ASGIApp, Receive, Scope, Send
+from litestar.types import ASGIApp, Receive, Send
+from litestar.types import Scope as ASGIScope
 
 from reader_service.documents.library import Library
+from reader_service.documents.scope import EVERYTHING, Scope
 from reader_service.documents.view import View
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
@@ -27,7 +29,7 @@ class Gate(ASGIMiddleware):
     def __init__(self, sign_ins: SignIns, tokens: Tokens, origin: Origin, library: Library) -> None:
         self._sign_ins, self._tokens, self._origin, self._library = sign_ins, tokens, origin, library
 
-    async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
+    async def handle(self, scope: ASGIScope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
         request: AnyRequest = Request(scope)
         _limit_size(request)
         access = Access.of(request.route_handler)
@@ -56,7 +58,7 @@ class Gate(ASGIMiddleware):
             ):
                 raise ServiceError("csrf_failed", "Send this sign-in's `csrf_token` in the header X-CSRF-Token.")
         if access.grants:
-            request.scope["state"]["served"] = self._library.served(wait=wait)
+            request.scope["state"]["served"] = self._library.served(scope_for(visitor), wait=wait)
 
     def _identify(self, request: AnyRequest, *, wait: bool) -> Visitor:
         if (token := bearer_token(request)) is None:
@@ -74,8 +76,18 @@ class Gate(ASGIMiddleware):
             raise ServiceError("csrf_failed", "This came from another site. Behind a proxy, set `[service] url`.")
 
 
+def scope_for(visitor: Visitor) -> Scope:
+    """The only place that decides what a visitor may read. No grant is narrower than the whole vault."""
+    return EVERYTHING
+
+
+def scope_of(request: AnyRequest) -> Scope:
+    """What the gate allowed this request to read. Only for a route that needs a grant."""
+    return served_view(request).scope
+
+
 def served_view(request: AnyRequest) -> View:
-    """What the pointer named when the gate let the request in. Only for a route that needs a grant."""
+    """The snapshot that was served when the gate let the request in. Only for a route that needs a grant."""
     return cast(View, request.scope["state"]["served"])
 
 

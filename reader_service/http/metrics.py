@@ -1,17 +1,13 @@
 """Prometheus metrics. Like the log, they name route templates and never a document or a user."""
 
-import hmac
 import os
 from collections.abc import Callable, Iterator
 
-from litestar import Response, Router, get
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from reader_service.errors import ServiceError
-from reader_service.http.access import Access, AnyRequest
-from reader_service.http.gate import bearer_token
 from site_builder.diagnostics import Refused
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -37,18 +33,10 @@ class Metrics:
     def observe(self, method: str, route: str, status: int, seconds: float) -> None:
         self._requests.labels(method if method in _METHODS else "other", route, status).observe(seconds)
 
-    def routes(self, token: str, gauges: list[Gauge]) -> Router:
-        """It has a token of its own, so that a scraper reads no document and still works while the database is down."""
-
-        @get("/", opt=Access.OPEN.rule, sync_to_thread=True, include_in_schema=False)
-        def metrics(request: AnyRequest) -> Response[bytes]:
-            if not (token and hmac.compare_digest((bearer_token(request) or "").encode(), token.encode())):
-                raise ServiceError("unauthenticated", "Send the service's PRESSMARK_METRICS_TOKEN as a bearer token.")
-            counted = MultiProcessCollector(None) if SHARED_FOLDER in os.environ else self._registry  # type: ignore[no-untyped-call]
-            text = generate_latest(counted) + generate_latest(_Gauges(gauges))
-            return Response(text, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
-
-        return Router("/metrics", route_handlers=[metrics])
+    def exposition(self, gauges: list[Gauge]) -> bytes:
+        """In Prometheus' text format."""
+        counted = MultiProcessCollector(None) if SHARED_FOLDER in os.environ else self._registry  # type: ignore[no-untyped-call]
+        return generate_latest(counted) + generate_latest(_Gauges(gauges))
 
 
 class _Gauges:

@@ -8,8 +8,8 @@ from msgspec import UNSET, Struct, UnsetType
 from reader_service.database.connection import Database
 from reader_service.errors import ServiceError
 from reader_service.operations import rows
-from reader_service.operations.bell import Bell
 from reader_service.operations.model import Failure, Operation, State
+from reader_service.operations.signal import Signal
 
 PATIENCE_SECONDS = 30.0
 _POLL_SECONDS = 0.05
@@ -48,14 +48,14 @@ def own(database: Database, user_id: str, operation_id: str) -> Operation:
     return operation
 
 
-async def outcome(database: Database, operation: Operation, bell: Bell) -> OperationRecord:
+async def outcome(database: Database, operation: Operation, settled: Signal) -> OperationRecord:
     """Waits a while for its end, and raises its failure. It asks the database, since any process may do the work."""
     deadline = time.monotonic() + PATIENCE_SECONDS
-    with bell.listening() as rung:
+    with settled.listening() as event:
         while await anyio.to_thread.run_sync(_is_pending, database, operation.id) and time.monotonic() < deadline:
             with anyio.move_on_after(_POLL_SECONDS):
-                await rung.wait()
-            rung.clear()
+                await event.wait()
+            event.clear()
     operation = await anyio.to_thread.run_sync(own, database, operation.user_id, operation.id)
     if failure := operation.failure:
         raise ServiceError(failure.code, failure.message, **failure.details)

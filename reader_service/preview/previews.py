@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from reader_service.changes.paths import check_note_path
 from reader_service.documents.addresses import API, url_of
 from reader_service.documents.library import Library
 from reader_service.documents.schemas import TocEntry
+from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Upload
+from reader_service.drafts.paths import check_note_path
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Diagnostic
 from site_builder.markdown.parser import parse
@@ -33,21 +34,22 @@ class Preview(Struct):
 
 
 class Previews:
-    def __init__(self, library: Library, config: Config, vault_of: Callable[[Publication], Vault]) -> None:
+    def __init__(self, library: Library, config: Config, vault_of: Callable[[Scope, Publication], Vault]) -> None:
         self._library, self._config, self._vault_of = library, config, vault_of
         self._notes = lru_cache(1)(self._read)
         self._parse_published = lru_cache(_KEPT_TEXTS)(parse)
         # After a publish, one request reads the vault and the others wait for it.
         self._reading = threading.Lock()
 
-    def render(self, path: str, markdown: str, uploads: Sequence[Upload]) -> Preview:
+    def render(self, scope: Scope, path: str, markdown: str, uploads: Sequence[Upload]) -> Preview:
+        scope.require_everything()
         path, data = check_note_path(path, self._config), markdown.encode()
         if len(data) > (limit := self._config.limits.note_bytes):
             raise ServiceError("too_large", f"The note is over {limit:,} bytes ([limits] note_bytes). Split it.")
         newest = self._library.published().newest
         with self._reading:
-            notes = self._notes(newest)
-        view = replace(self._library.view(newest.internal), pinned=False)
+            notes = self._notes(scope, newest)
+        view = replace(self._library.view(scope, newest.internal), pinned=False)
         waiting = {upload.path: upload for upload in uploads}
 
         def address(target: Target) -> str:
@@ -56,13 +58,13 @@ class Previews:
             if upload := waiting.get(target.path):
                 return f"{API}/upload?id={upload.sha256}{target.hash}"
             # Only history mode serves what none but superseded documents use.
-            in_force = view.snapshot.attachments[target.path].sha256 in view.shelf.attachments
+            in_force = view.attachment_id(target.path) in view.visible.attachments
             return url_of(replace(view, history=not in_force), target)
 
         page = notes.compose(path, data, frozenset(waiting))
         toc = [TocEntry(section.anchor, section.title, section.level) for section in page.sections]
         return Preview(relink_html(page.html, address), page.title, toc, page.public, list(page.diagnostics))
 
-    def _read(self, publication: Publication) -> UnsavedNotes:
-        attachments = self._library.open(publication.internal).attachments
-        return UnsavedNotes(self._vault_of(publication), attachments, self._parse_published)
+    def _read(self, scope: Scope, publication: Publication) -> UnsavedNotes:
+        attachments = self._library.view(scope, publication.internal).whole.attachment_paths
+        return UnsavedNotes(self._vault_of(scope, publication), attachments, self._parse_published)

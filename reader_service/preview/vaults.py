@@ -5,8 +5,11 @@ import posixpath
 import tempfile
 from pathlib import Path
 
-from reader_service.publishing.recovery import find_copy
-from site_builder.snapshot.model import Document, Snapshot
+from reader_service.documents.library import Library
+from reader_service.documents.scope import Scope
+from reader_service.documents.view import View
+from reader_service.working_copy.clone import find_copy
+from site_builder.snapshot.model import Document
 from site_builder.snapshot.publications import Publication
 from site_builder.source.config import Config
 from site_builder.source.manifest import MANIFEST_FILES
@@ -15,16 +18,16 @@ from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 
-def published_vault(workspace: Workspace, publication: Publication) -> Vault:
+def published_vault(workspace: Workspace, library: Library, scope: Scope, publication: Publication) -> Vault:
     if copy := find_copy(workspace):
-        return read_vault(copy.workspace, publication.commit, workspace.config)
-    files = _files_of(workspace.reader_store().open(publication.internal), workspace.config)
+        return read_vault(copy.workspace, publication.commit, workspace.config, memory=workspace.memory)
+    files = _files_of(library.view(scope, publication.internal, history=True), workspace.config)
     with tempfile.TemporaryDirectory() as empty:
         return read_vault(Path(empty), None, workspace.config, files)
 
 
-def _files_of(snapshot: Snapshot, config: Config) -> dict[str, bytes]:
-    """It lacks unlisted files, globs, a pointer page's own text and attachments' bytes. Publishing checks for real."""
+def _files_of(view: View, config: Config) -> dict[str, bytes]:
+    """An approximation: it lacks unlisted files, globs, a pointer page's own text and attachments' bytes."""
 
     def in_workspace(path: str) -> str:
         return posixpath.normpath(posixpath.join(config.content, path))
@@ -33,13 +36,13 @@ def _files_of(snapshot: Snapshot, config: Config) -> dict[str, bytes]:
         sources = {d.source_path for d in documents if d.source_path != in_workspace(d.path)}
         return json.dumps({"version": 1, "documents": [d.path for d in documents], "sources": sorted(sources)}).encode()
 
-    documents = list(snapshot.documents.values())
-    files = dict.fromkeys(map(in_workspace, snapshot.attachments), b"")
+    documents = list(view.documents.values())
+    files = dict.fromkeys(map(in_workspace, view.visible.attachment_paths), b"")
     for document in documents:
         note = in_workspace(document.path)
         source = posixpath.relpath(document.source_path, posixpath.dirname(note) or ".")
         files[note] = f"---\ntype: pointer\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n".encode()
-        files[document.source_path] = snapshot.read(document.source_sha256)
+        files[document.source_path] = view.source(document)
     files[MANIFEST_FILES["public"]] = manifest([document for document in documents if document.public])
     files[MANIFEST_FILES["internal"]] = manifest(documents)
     return files

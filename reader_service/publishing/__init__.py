@@ -1,3 +1,3 @@
-"""The isolated working copy, and the one way in which a commit becomes what readers see."""
+"""The one way in which a commit becomes what readers see, and the worker that runs it."""
 
 __all__: list[str] = []

@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 from sqlalchemy import Connection, insert, select
 
 from reader_service.database.tables import audit
+from reader_service.documents.scope import Scope
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -35,7 +36,8 @@ def record(connection: Connection, entry_id: str, entry: Entry) -> None:
         connection.execute(insert(audit).values(values))
 
 
-def page(connection: Connection, before: int | None, limit: int) -> AuditPage:
+def page(connection: Connection, scope: Scope, before: int | None, limit: int) -> AuditPage:
+    scope.require_everything()
     query = select(audit).order_by(audit.c.number.desc()).limit(limit + 1)
     rows = connection.execute(query if before is None else query.where(audit.c.number < before)).all()
     entries = []

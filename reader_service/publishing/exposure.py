@@ -2,24 +2,11 @@
 
 from collections.abc import Collection
 
-import msgspec
-
 from reader_service.errors import ServiceError
+from reader_service.publishing.stored_paths import stored_paths
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.model import Vault
 from site_builder.workspace import Workspace
-
-
-class _Entry(msgspec.Struct):
-    path: str
-    source_path: str = ""
-
-
-class _Contents(msgspec.Struct):
-    """Of a manifest, only the paths: the rest takes most of the time to decode."""
-
-    documents: list[_Entry]
-    attachments: list[_Entry]
 
 
 def newly_public(workspace: Workspace, vault: Vault, public: Snapshot) -> list[str]:
@@ -30,7 +17,7 @@ def newly_public(workspace: Workspace, vault: Vault, public: Snapshot) -> list[s
     pages, attachments = set(public.documents), set(public.attachments)
     sources = {note.pointed.path for note in vault.public.notes if note.pointed}
     if published:
-        before = msgspec.json.decode(workspace.store().manifest_json(published.newest.public), type=_Contents)
+        before = stored_paths(workspace, published.newest.public)
         pages -= {document.path for document in before.documents}
         attachments -= {attachment.path for attachment in before.attachments}
         sources -= {document.source_path for document in before.documents}

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
-from reader_service.publishing import audit, moves, work
-from reader_service.publishing.commits import Edits, keep
+from reader_service.publishing import audit, work
 from reader_service.publishing.exposure import newly_public, require_confirmed
-from reader_service.publishing.files import follow
-from reader_service.publishing.moves import Cause, Move
-from reader_service.publishing.working_copy import WorkingCopy
+from reader_service.working_copy import journal
+from reader_service.working_copy.clone import WorkingCopy
+from reader_service.working_copy.commits import Edits, keep
+from reader_service.working_copy.files import follow
+from reader_service.working_copy.journal import Cause, JournalEntry
 from site_builder.building.signals import uninterrupted
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
 from site_builder.pipeline.snapshots import Made, make_snapshots
@@ -72,10 +73,12 @@ def build_ahead(workspace: Workspace, copy: WorkingCopy, commit: str, progress: 
         return None
 
 
-def rehearse(workspace: Workspace, copy: WorkingCopy) -> None:
+def warm_cache(workspace: Workspace, copy: WorkingCopy) -> None:
     """Builds HEAD for nothing but this process's memory, so that its first publish is as quick as any other."""
     with suppress(Refused):
-        make_snapshots(read_vault(copy.workspace, copy.head(), workspace.config), workspace.cache())
+        make_snapshots(
+            read_vault(copy.workspace, copy.head(), workspace.config, memory=workspace.memory), workspace.cache_folder()
+        )
 
 
 def publish_commit(
@@ -111,50 +114,50 @@ def publish_commit(
     changed = not (before and before.serves(snapshots))
     if changed or old != new or accepted or cause.operation_id:
         seen = keep(copy, old, accepted, unless_in=new) if accepted else old
-        move = Move(
+        pending = JournalEntry(
             id=str(uuid.uuid4()), old=old, new=new, seen=seen, snapshots=snapshots, made_public=exposed, cause=cause
         )
         copy.require_idle()
         with nullcontext(database) if database else closing(open_database(workspace)) as opened, uninterrupted():
-            moves.note(copy, move)
-            moves.move_ref(copy, move)
-            _complete(workspace, copy, move, opened)
+            journal.write(copy, pending)
+            journal.move_ref(copy, pending)
+            _complete(workspace, copy, pending, opened)
     return Outcome(made.internal, new, changed, made.diagnostics)
 
 
 def resume(workspace: Workspace, copy: WorkingCopy, database: Database, progress: Progress = silent) -> None:
     """Takes up the publish that a kill or a failure cut short, if there is one."""
-    move = moves.unfinished(copy)
-    if move is None:
+    pending = journal.read(copy)
+    if pending is None:
         return
-    if not moves.has_moved(copy, move):
-        if is_held(workspace) or copy.head() != move.old:
-            moves.forget(copy)
+    if not journal.has_moved(copy, pending):
+        if is_held(workspace) or copy.head() != pending.old:
+            journal.clear(copy)
             return
-        moves.move_ref(copy, move)  # Rather than start over: the killed writer's git may yet move it.
-    if not is_held(workspace) and not _is_stored(workspace, move.snapshots):
-        _, made = _build(workspace, copy, move.new, progress)
+        journal.move_ref(copy, pending)  # Rather than start over: the killed writer's git may yet move it.
+    if not is_held(workspace) and not _is_stored(workspace, pending.snapshots):
+        _, made = _build(workspace, copy, pending.new, progress)
         _store(workspace, made, progress)
-        move = replace(move, snapshots=Pointer(made.public.id, made.internal.id))
-    _complete(workspace, copy, move, database)
+        pending = replace(pending, snapshots=Pointer(made.public.id, made.internal.id))
+    _complete(workspace, copy, pending, database)
 
 
-def _complete(workspace: Workspace, copy: WorkingCopy, move: Move, database: Database) -> None:
+def _complete(workspace: Workspace, copy: WorkingCopy, pending: JournalEntry, database: Database) -> None:
     """Each step can be repeated."""
-    follow(copy, move.old, copy.head(), move.seen)
+    follow(copy, pending.old, copy.head(), pending.seen)
     held = is_held(workspace)
     if not held:
-        _point(workspace, move)
-    _record(copy, move, database)
+        _point(workspace, pending)
+    _record(copy, pending, database)
     if held:  # Only the pointer is left, and it waits for the release.
-        moves.note(copy, replace(move, old=move.new, seen=move.new))
+        journal.write(copy, replace(pending, old=pending.new, seen=pending.new))
     else:
-        moves.forget(copy)
+        journal.clear(copy)
 
 
 def _build(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress) -> tuple[Vault, Made]:
-    vault = read_vault(copy.workspace, commit, workspace.config)
-    made = make_snapshots(vault, workspace.cache(), progress)
+    vault = read_vault(copy.workspace, commit, workspace.config, memory=workspace.memory)
+    made = make_snapshots(vault, workspace.cache_folder(), progress)
     if has_errors(made.diagnostics):
         raise Unsound(*made.diagnostics)
     return vault, made
@@ -182,15 +185,15 @@ def _index(workspace: Workspace, made: Made, progress: Progress) -> None:
     Indexes(workspace.state / "cache").ensure(made.internal, progress)
 
 
-def _point(workspace: Workspace, move: Move) -> None:
+def _point(workspace: Workspace, pending: JournalEntry) -> None:
     publications = workspace.publications()
     before = publications.current()
-    if not (before and before.serves(move.snapshots)):
-        publications.publish(move.snapshots, move.new)
+    if not (before and before.serves(pending.snapshots)):
+        publications.publish(pending.snapshots, pending.new)
 
 
-def _record(copy: WorkingCopy, move: Move, database: Database) -> None:
-    cause = move.cause
+def _record(copy: WorkingCopy, pending: JournalEntry, database: Database) -> None:
+    cause = pending.cause
     entry = audit.Entry(
         published_at=datetime.now(UTC),
         kind=cause.kind,
@@ -198,12 +201,12 @@ def _record(copy: WorkingCopy, move: Move, database: Database) -> None:
         authors=list(cause.authors),
         message=cause.message,
         operation_id=cause.operation_id,
-        revision=move.new,
-        snapshot_id=move.snapshots.internal,
-        files=[copy.workspace_path(name) for name in copy.repository.differences(move.old, move.new)],
-        made_public=move.made_public,
+        revision=pending.new,
+        snapshot_id=pending.snapshots.internal,
+        files=[copy.workspace_path(name) for name in copy.repository.differences(pending.old, pending.new)],
+        made_public=pending.made_public,
     )
     with database.write() as connection:
-        audit.record(connection, move.id, entry)
+        audit.record(connection, pending.id, entry)
         if cause.operation_id:
-            work.succeed(connection, cause.operation_id, move.snapshots.internal, move.new, cause.uploads)
+            work.succeed(connection, cause.operation_id, pending.snapshots.internal, pending.new, cause.uploads)

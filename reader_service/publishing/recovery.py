@@ -5,17 +5,11 @@ from contextlib import closing, contextmanager, nullcontext
 
 from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
-from reader_service.publishing.checkout import Checkout
 from reader_service.publishing.publish import resume
-from reader_service.publishing.unpublished import forget_settled_bases
-from reader_service.publishing.working_copy import WorkingCopy
+from reader_service.working_copy.clone import WorkingCopy, find_copy
+from reader_service.working_copy.unpublished import forget_settled_bases
 from site_builder.progress import Progress, silent
-from site_builder.source.repository import find_root
 from site_builder.workspace import Workspace
-
-
-def find_copy(workspace: Workspace) -> WorkingCopy | None:
-    return WorkingCopy.find(Checkout.of(workspace)) if find_root(workspace.root) else None
 
 
 @contextmanager
@@ -24,7 +18,7 @@ def writing(
 ) -> Iterator[None]:
     """Enter this before reading HEAD or the files. The caller holds the workspace lock."""
     with copy.writing():
-        if copy.is_moving():
+        if copy.has_unfinished_publish():
             with nullcontext(database) if database else closing(open_database(workspace)) as opened:
                 resume(workspace, copy, opened, progress)
         forget_settled_bases(copy)
@@ -33,6 +27,6 @@ def writing(
 
 def recover(workspace: Workspace, progress: Progress = silent, on_wait: Callable[[], None] = lambda: None) -> None:
     """Takes the lock only if there is something to finish."""
-    if (copy := find_copy(workspace)) and copy.is_moving():
+    if (copy := find_copy(workspace)) and copy.has_unfinished_publish():
         with workspace.locked(on_wait), writing(workspace, copy, progress=progress):
             pass

@@ -11,13 +11,14 @@ from reader_service.identity.accounts import Accounts
 from reader_service.identity.model import User
 from reader_service.operations import rows as operations
 from reader_service.operations.background import Background, log_failure
-from reader_service.operations.bell import Bell
 from reader_service.operations.model import Operation
-from reader_service.publishing import moves, work
-from reader_service.publishing.publish import Unsound, is_held, rehearse, require_not_held
+from reader_service.operations.signal import Signal
+from reader_service.publishing import work
+from reader_service.publishing.publish import Unsound, is_held, require_not_held, warm_cache
 from reader_service.publishing.publisher import require_publisher
-from reader_service.publishing.recovery import find_copy, recover, writing
-from reader_service.publishing.working_copy import WorkingCopy
+from reader_service.publishing.recovery import recover, writing
+from reader_service.working_copy import journal
+from reader_service.working_copy.clone import WorkingCopy, find_copy, require_copy
 from site_builder.diagnostics import Refused
 from site_builder.workspace import Workspace
 
@@ -49,8 +50,8 @@ class Worker:
         """`handlers` are by the operation's kind."""
         self._workspace, self._database, self._handlers = workspace, database, handlers
         self._background = Background("publish", self._work, _IDLE_SECONDS)
-        self._should_rehearse = False
-        self.settled = Bell()
+        self._should_warm_cache = False
+        self.settled = Signal()
 
     def wake(self) -> None:
         self._background.wake()
@@ -58,16 +59,16 @@ class Worker:
     @contextmanager
     def running(self) -> Iterator[None]:
         self._background.once()  # What a kill left is settled before the first answer.
-        self._should_rehearse = True
+        self._should_warm_cache = True
         with self._background.running():
             yield
 
     def _work(self) -> float:
         seconds = self._round()
-        if self._should_rehearse:
-            self._should_rehearse = False
+        if self._should_warm_cache:
+            self._should_warm_cache = False
             if copy := find_copy(self._workspace):
-                rehearse(self._workspace, copy)
+                warm_cache(self._workspace, copy)
         return seconds
 
     def _round(self) -> float:
@@ -80,7 +81,7 @@ class Worker:
                 if not self._background.stopping:
                     with self._workspace.locked(_give_up):
                         self._settle(operation_id)
-                    self.settled.ring()
+                    self.settled.send()
             if not is_held(self._workspace):
                 recover(self._workspace, on_wait=_give_up)
         except _Locked:
@@ -93,7 +94,7 @@ class Worker:
             with writing(self._workspace, require_copy(copy), self._database):
                 self._carry_out(require_copy(copy), operation_id)
         except Exception as problem:
-            if copy and (move := moves.unfinished(copy)) and move.cause.operation_id == operation_id:
+            if copy and (pending := journal.read(copy)) and pending.cause.operation_id == operation_id:
                 log_failure(f"operation {operation_id} will be resumed", problem)
                 return
             with self._database.write() as connection:
@@ -110,16 +111,10 @@ class Worker:
             raise ServiceError("forbidden", "You lost the publish grant before this was carried out.", grant="publish")
         handle, job = self._handlers[operation.kind], Job(self._workspace, copy, self._database, operation, publisher)
         for _ in range(_ATTEMPTS - 1):
-            with suppress(moves.HeadMoved):
+            with suppress(journal.HeadMoved):
                 handle(job)
                 return
         handle(job)
-
-
-def require_copy(copy: WorkingCopy | None) -> WorkingCopy:
-    if copy is None:
-        raise ServiceError("unavailable", "This host has no working copy. Ask the one that publishes.")
-    return copy
 
 
 def as_refusal(problem: Exception, subject: str) -> ServiceError:

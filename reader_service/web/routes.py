@@ -6,23 +6,23 @@ from functools import partial
 from litestar import Router
 
 from reader_service.documents.library import Library
-from reader_service.drafts.desks import Desks
+from reader_service.drafts.service import DraftService
 from reader_service.http.errors import ErrorPage
 from reader_service.http.origin import Origin
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
-from reader_service.web.editor_page import editor_routes
-from reader_service.web.login import login_routes
-from reader_service.web.reading_routes import reading_routes
+from reader_service.web.editor.routes import editor_routes
+from reader_service.web.reading.routes import reading_routes
 from reader_service.web.refusals import refusal_page
 from reader_service.web.rendering import Renderer
+from reader_service.web.sign_in.routes import login_routes
 from reader_service.web.static import StaticFiles, static_routes
 from site_builder.source.config import Site
 
 
 def web_routes(
     library: Library,
-    desks: Desks,
+    drafts: DraftService,
     sign_ins: SignIns,
     single_sign_on: SingleSignOn | None,
     origin: Origin,
@@ -35,7 +35,7 @@ def web_routes(
     routers = [
         static_routes(files),
         login_routes(sign_ins, single_sign_on, origin, renderer),
-        editor_routes(desks, renderer),
+        editor_routes(drafts, renderer),
         reading_routes(library, origin, renderer),
         *(pages(renderer) for pages in others),
     ]

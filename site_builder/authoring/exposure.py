@@ -66,8 +66,8 @@ def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
 
 
 def _exposure_at(workspace: Workspace, rev: str | None, progress: Progress) -> tuple[Exposure, tuple[Diagnostic, ...]]:
-    vault = tolerating_broken_links(read_vault(workspace.root, rev))
-    made = make_snapshots(vault, workspace.cache(), progress)
+    vault = tolerating_broken_links(read_vault(workspace.root, rev, memory=workspace.memory))
+    made = make_snapshots(vault, workspace.cache_folder(), progress)
     return exposure_of(vault.public, made.public), made.diagnostics
 
 

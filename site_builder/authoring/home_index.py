@@ -35,7 +35,7 @@ class HomeIndex:
 
 
 def plan_index(workspace: Workspace, progress: Progress = silent) -> HomeIndex:
-    vault = read_vault(workspace.root)
+    vault = read_vault(workspace.root, memory=workspace.memory)
     require_sound(vault.diagnostics)
     home = _home(vault)
     file = _on_disk(workspace.root, home.file.path)
@@ -46,8 +46,10 @@ def plan_index(workspace: Workspace, progress: Progress = silent) -> HomeIndex:
     start, end = _markers(text, home)
 
     # The old list is about to go, so nothing in it may stand in the way.
-    emptied = read_vault(workspace.root, overlay={home.file.path: with_list(start, end, []).encode(encoding)})
-    made = make_snapshots(tolerating_broken_links(emptied), workspace.cache(), progress)
+    emptied = read_vault(
+        workspace.root, overlay={home.file.path: with_list(start, end, []).encode(encoding)}, memory=workspace.memory
+    )
+    made = make_snapshots(tolerating_broken_links(emptied), workspace.cache_folder(), progress)
     require_sound(made.diagnostics)
     public_files = {file.path for note in vault.public.notes for file in (note.file, note.pointed) if file}
     documents = (made.public if home.file.path in public_files else made.internal).manifest.documents

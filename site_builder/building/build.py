@@ -1,13 +1,13 @@
 """A build. The site and the pointer change last, together; if anything fails before, what was stored is taken back."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from site_builder.building.indexer import indexing_for_service
 from site_builder.building.signals import uninterrupted
-from site_builder.building.site_folder import require_replaceable, write_marked_site
+from site_builder.building.site_folder import finish_site, require_replaceable, site_writer
 from site_builder.building.staging import Staging
 from site_builder.building.validate import require_sound, validate
 from site_builder.diagnostics import Diagnostic, Refused, in_order
@@ -28,36 +28,43 @@ class Built:
 def build_workspace(
     workspace: Workspace, site: Path, *, rev: str | None = None, strict: bool = False, progress: Progress = silent
 ) -> Built:
-    """The caller holds the workspace lock."""
+    """The caller holds the workspace lock.
+
+    Pagefind and the service's indexer run in processes of their own, while this one writes and stores.
+    """
     site = site.resolve()
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
-    with Staging(site) as staging, ExitStack() as writing, ExitStack() as indexing:
-        writer = store
-
-        def meanwhile(site_warnings: tuple[Diagnostic, ...]) -> None:
-            nonlocal writer
-            require_sound(site_warnings, strict=strict)
-            # Not sooner: until now Pagefind and the pages have kept the cores busy.
-            indexing.enter_context(indexing_for_service(made.internal, workspace.cache(), progress))
+    with Staging(site) as staging, ExitStack() as writing:
+        with ExitStack() as indexing, _adding(made.diagnostics), site_writer(workspace, made.public, staging) as pages:
+            pages.write_pages(progress)
+            require_sound(pages.warnings, strict=strict)
+            # Started only now, because Pagefind and the pages have kept the cores busy so far.
+            indexing.enter_context(indexing_for_service(made.internal, workspace.cache_folder(), progress))
             intact = dict(_intact_of_last_build(store))
             writer = writing.enter_context(store.writing())
             for done, snapshot in enumerate((made.public, made.internal)):
                 progress("Storing", done, 2)
                 writer.add(snapshot, trusted=intact.get(snapshot.manifest.audience))
+            pages.write_search_index(progress)
+        finish_site(staging.folder)
 
-        try:
-            site_warnings = write_marked_site(workspace, made.public, staging, progress, meanwhile)
-        except Refused as refusal:
-            raise Refused(*made.diagnostics, *refusal.diagnostics) from refusal
-        indexing.close()
-        require_replaceable(workspace, site)  # Again: someone may have filled it meanwhile.
+        require_replaceable(workspace, site)  # Checked again, since someone may have filled it meanwhile.
         with uninterrupted():
             with writing, staging.swapped():
                 writer.point(BUILT, Pointer(made.public.id, made.internal.id))
             staging.discard()  # It takes a while, and the build can no longer be called interrupted.
-    return Built(made.public, made.internal, in_order([*made.diagnostics, *site_warnings]))
+    return Built(made.public, made.internal, in_order([*made.diagnostics, *pages.warnings]))
+
+
+@contextmanager
+def _adding(warnings: tuple[Diagnostic, ...]) -> Iterator[None]:
+    """A refusal in the block also reports what was found before it."""
+    try:
+        yield
+    except Refused as refusal:
+        raise Refused(*warnings, *refusal.diagnostics) from refusal
 
 
 def _intact_of_last_build(store: Store) -> Iterator[tuple[str, str]]:

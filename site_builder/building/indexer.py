@@ -18,7 +18,7 @@ import msgspec
 
 from site_builder.cores import usable_cores
 from site_builder.progress import Progress
-from site_builder.snapshot.model import Manifest, Snapshot
+from site_builder.snapshot.model import Snapshot, SnapshotManifest
 from site_builder.snapshot.search.indexes import Indexes
 
 _DOCUMENTS_FOR_A_PROCESS = 300
@@ -63,7 +63,7 @@ def _index() -> None:
     threading.Thread(target=_end_with, args=[int(sys.argv[2])], daemon=True).start()
     gc.disable()
     snapshot_id, encoded, bodies = msgspec.msgpack.decode(sys.stdin.buffer.read())
-    snapshot = Snapshot(snapshot_id, msgspec.json.decode(encoded, type=Manifest), bodies.__getitem__)
+    snapshot = Snapshot(snapshot_id, msgspec.json.decode(encoded, type=SnapshotManifest), bodies.__getitem__)
     Indexes(Path(sys.argv[1])).ensure(snapshot)
 
 

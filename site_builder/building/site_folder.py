@@ -6,7 +6,8 @@ from pathlib import Path
 
 from site_builder.building.staging import Staging
 from site_builder.diagnostics import Diagnostic, Refused, error
-from site_builder.outputs.site import Meanwhile, write_site
+from site_builder.outputs.site import SiteWriter
+from site_builder.outputs.site_files import SiteFiles
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.files import SITE_MARK
@@ -26,24 +27,24 @@ def replace_site(
     folder = folder.resolve()
     require_replaceable(workspace, folder)
     with Staging(folder) as staging:
-        warnings = write_marked_site(workspace, snapshot, staging, progress)
+        with site_writer(workspace, snapshot, staging) as writer:
+            writer.write_pages(progress)
+            writer.write_search_index(progress)
+        finish_site(staging.folder)
         require_replaceable(workspace, folder)
         staging.swap()
-    return warnings
+    return writer.warnings
 
 
-def write_marked_site(
-    workspace: Workspace,
-    snapshot: Snapshot,
-    staging: Staging,
-    progress: Progress,
-    meanwhile: Meanwhile = lambda _: None,
-) -> tuple[Diagnostic, ...]:
-    folder, cache = staging.folder, workspace.cache()
-    warnings = write_site(snapshot, folder, progress, cache=cache, previous=staging.target, meanwhile=meanwhile)
+def site_writer(workspace: Workspace, snapshot: Snapshot, staging: Staging) -> SiteWriter:
+    files = SiteFiles(snapshot, workspace.memory)
+    return SiteWriter(files, staging.folder, cache=workspace.cache_folder(), previous=staging.target)
+
+
+def finish_site(folder: Path) -> None:
+    """Marks the folder as one that a later build may replace, and lets a web server read it."""
     (folder / SITE_MARK).write_bytes(_MARK_TEXT)
     _open_to_all(folder)
-    return warnings
 
 
 def require_replaceable(workspace: Workspace, folder: Path) -> None:

@@ -17,7 +17,7 @@ from site_builder.workspace import Workspace
 def validate(
     workspace: Workspace, *, rev: str | None = None, strict: bool = False, progress: Progress = silent
 ) -> Made:
-    made = make_snapshots(read_vault(workspace.root, rev), workspace.cache(), progress)
+    made = make_snapshots(read_vault(workspace.root, rev, memory=workspace.memory), workspace.cache_folder(), progress)
     require_sound(made.diagnostics, strict=strict)
     return made
 

@@ -8,6 +8,7 @@ import msgspec
 
 from site_builder.diagnostics import Diagnostic, Refused, error, warning
 from site_builder.fingerprint import code_fingerprint
+from site_builder.memory_cache import MemoryCache
 from site_builder.outputs import exports
 from site_builder.outputs.navigation import Navigation
 from site_builder.outputs.note_style import ASSETS, MERMAID, note_stylesheet
@@ -32,7 +33,7 @@ _Maker = Callable[[], str | bytes]
 class SiteFiles:
     """A file's name is its path from the site's root. The same snapshot gives the same bytes, in any order."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, memory: MemoryCache) -> None:
         from site_builder.outputs import theme  # MkDocs is slow to import, and most commands never need it.
 
         _require_public(snapshot)
@@ -41,7 +42,8 @@ class SiteFiles:
         pages = Pages(snapshot, plan)
         has_mermaid = MERMAID.is_file()
         generated = list(pages.generated())
-        shell = theme.shell_for(snapshot.manifest.site, plan.tag_index, draws_diagrams=has_mermaid)
+        # Cached, so that a preview does not compile the templates at every save.
+        shell = memory.latest(theme.Shell, snapshot.manifest.site, tag_index=plan.tag_index, draws_diagrams=has_mermaid)
 
         def note_page(path: str) -> str:
             return shell.page(pages.note(snapshot.documents[path]))

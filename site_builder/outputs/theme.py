@@ -4,7 +4,7 @@ It renders through MkDocs' theme machinery, one page at a time: MkDocs' own buil
 Material's part of a page is the same for all pages at one depth, so it is rendered once, with gaps.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from markupsafe import Markup
@@ -80,9 +80,3 @@ class Shell:
             shell = self._templates.get_template("shell.html")
             self._frames[key] = shell.render(root=root, base_url=root, draws_diagram=draws_diagram).split(_GAP)
         return self._frames[key]
-
-
-@lru_cache(maxsize=1)
-def shell_for(site: SiteSettings, tag_index: str | None, *, draws_diagrams: bool) -> Shell:
-    """Kept, so that a preview does not compile the templates at every save."""
-    return Shell(site, tag_index=tag_index, draws_diagrams=draws_diagrams)

@@ -10,7 +10,7 @@ from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.neutral import Target
 from site_builder.outputs.slugs import fold, note_place, permalink_fault, permalink_place, shorten, slug_path
 from site_builder.outputs.tags import tag_names
-from site_builder.snapshot.model import Document, Manifest
+from site_builder.snapshot.model import Document, SnapshotManifest
 
 _HOME_NAMES = ("index.md", "home.md", "readme.md")
 _OWN_FILES = ("404.html", "llms.txt", "llms-full.txt", "sitemap.xml", "snapshot.json")
@@ -52,7 +52,7 @@ def home_note(permalinks: Mapping[str, str]) -> str | None:
     return min(chosen, default=None) or min(named, key=lambda p: (_HOME_NAMES.index(p.lower()), p), default=None)
 
 
-def url_diagnostics(manifest: Manifest) -> tuple[Diagnostic, ...]:
+def url_diagnostics(manifest: SnapshotManifest) -> tuple[Diagnostic, ...]:
     """Only a permalink can be at fault: any other URL gives way."""
     found = []
     owners: dict[str, Document] = {}
@@ -70,7 +70,7 @@ def url_diagnostics(manifest: Manifest) -> tuple[Diagnostic, ...]:
     return tuple(found)
 
 
-def plan_urls(manifest: Manifest) -> UrlPlan:
+def plan_urls(manifest: SnapshotManifest) -> UrlPlan:
     if faults := url_diagnostics(manifest):
         raise Refused(*faults)
     documents = manifest.documents

@@ -10,11 +10,11 @@ from site_builder.links.names import Names
 from site_builder.outputs.urls import url_diagnostics
 from site_builder.pipeline.composer import Composer
 from site_builder.pipeline.documents import Composed
-from site_builder.pipeline.memory import Parts, memory_of
+from site_builder.pipeline.last_build import LastBuild, Parts
 from site_builder.pipeline.outlines import outlines_of
 from site_builder.pipeline.parsing import parse_problems
 from site_builder.progress import Progress, silent
-from site_builder.snapshot.model import Attachment, Manifest, SiteSettings, Snapshot, sha256
+from site_builder.snapshot.model import Attachment, SiteSettings, Snapshot, SnapshotManifest, sha256
 from site_builder.source.model import Selection, Vault
 
 
@@ -27,8 +27,8 @@ class Made:
 
 
 def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress = silent) -> Made:
-    memory = memory_of(vault.files.tree.root / vault.files.tree.prefix)
-    last = memory.recall(vault)
+    last_build = vault.files.tree.memory.latest(LastBuild)
+    last = last_build.recall(vault)
     names = last.names if last.paths == vault.paths else Names(vault.paths)
     with outlines_of(vault, last.outlines, cache, progress) as outlines:
 
@@ -43,7 +43,7 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
     diagnostics = list(vault.diagnostics)
     for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
         diagnostics += parse_problems(text.file, text.parsed)
-    memory.keep(parts)
+    last_build.keep(parts)
     return Made(in_order([*diagnostics, *maker.diagnostics, *url_diagnostics(public.manifest)]), public, internal)
 
 
@@ -62,7 +62,7 @@ class _Maker:
         used = frozenset(path for document in documents for path in document.attachments)
         attachments = tuple(filter(None, map(self._attachment, sorted(used))))
         version = vault.version(selection, used)
-        manifest = Manifest(
+        manifest = SnapshotManifest(
             audience=selection.audience,
             revision=version.revision,
             working_draft=version.working_draft,

@@ -8,11 +8,11 @@ from functools import lru_cache
 import msgspec
 
 from site_builder.diagnostics import Diagnostic, Refused, Severity, in_order, warning
-from site_builder.links.discreet import DiscreetResolver
 from site_builder.links.embeds import EmbedCheck
 from site_builder.links.labels import title
 from site_builder.links.names import Names
 from site_builder.links.outline import Outline
+from site_builder.links.redacting import RedactingResolver
 from site_builder.links.validation import relations
 from site_builder.markdown.model import Options, Parsed
 from site_builder.markdown.parser import parse
@@ -97,13 +97,13 @@ class UnsavedNotes:
             return TextFile(path, data, sha256(data), "", 1), Properties(), problems
         return TextFile(path, data, sha256(data), split.body, split.body_line), Properties(), problems
 
-    def _resolver(self, selection: Selection, outline: Outline, uploads: frozenset[str]) -> DiscreetResolver:
+    def _resolver(self, selection: Selection, outline: Outline, uploads: frozenset[str]) -> RedactingResolver:
         note = outline.note
         notes = (*(other for other in selection.notes if other.path != note.path), note)
         selection = replace(selection, notes=notes, reasons={**selection.reasons, note.path: note.path})
         names = self._names(uploads if note.path in self._outlines else uploads | {note.path})
         outlines = ChainMap({note.path: outline}, self._outlines)
-        return DiscreetResolver(self._vault, selection, names, outlines, self._attachments, uploads)
+        return RedactingResolver(self._vault, selection, names, outlines, self._attachments, uploads)
 
 
 class _Outlines(dict[str, Outline]):

@@ -99,7 +99,7 @@ class SiteSettings(Struct, frozen=True):
     language: str = "en"
 
 
-class Manifest(Struct, frozen=True, kw_only=True):
+class SnapshotManifest(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     audience: Audience
     revision: str | None
@@ -125,14 +125,14 @@ class Manifest(Struct, frozen=True, kw_only=True):
 @dataclass(frozen=True)
 class Snapshot:
     id: str
-    manifest: Manifest
+    manifest: SnapshotManifest
     read: Callable[[str], bytes]
     """An object by its hash: those very bytes, or Refused."""
     encoded: bytes = field(default=b"", repr=False, compare=False)
     """The manifest in canonical JSON, kept for the store. Empty for a snapshot that came from there."""
 
     @classmethod
-    def of(cls, manifest: Manifest, read: Callable[[str], bytes]) -> "Snapshot":
+    def of(cls, manifest: SnapshotManifest, read: Callable[[str], bytes]) -> "Snapshot":
         encoded = canonical_json(manifest)
         return cls(sha256(encoded), manifest, read, encoded)
 

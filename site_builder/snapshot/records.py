@@ -11,7 +11,15 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from site_builder.snapshot.model import Attachment, Audience, Document, Manifest, Snapshot, canonical_json, sha256
+from site_builder.snapshot.model import (
+    Attachment,
+    Audience,
+    Document,
+    Snapshot,
+    SnapshotManifest,
+    canonical_json,
+    sha256,
+)
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Moment = Annotated[datetime, Meta(tz=True)]
@@ -29,7 +37,7 @@ class Record(Struct, frozen=True):
     parts: tuple[Hash, ...]
 
     @classmethod
-    def of(cls, manifest: Manifest, stored_at: datetime, parts: Iterable[str]) -> "Record":
+    def of(cls, manifest: SnapshotManifest, stored_at: datetime, parts: Iterable[str]) -> "Record":
         count = len(manifest.documents)
         return cls(manifest.audience, manifest.revision, manifest.working_draft, count, stored_at, tuple(parts))
 

@@ -14,7 +14,7 @@ import msgspec
 
 from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.blobs import Blob, Blobs, undone_on_failure
-from site_builder.snapshot.model import FORMAT, Manifest, Snapshot, canonical_json, sha256
+from site_builder.snapshot.model import FORMAT, Snapshot, SnapshotManifest, canonical_json, sha256
 from site_builder.snapshot.records import Moment, Pointer, Record, cut_into_parts
 
 STORE_FOLDER = "snapshots"
@@ -88,7 +88,7 @@ class Store:
     def open(self, snapshot_id: str) -> Snapshot:
         key, data = record_key(snapshot_id), self.manifest_json(snapshot_id)
         _require_format(key, data, FORMAT)
-        manifest, record = decode(key, data, Manifest), self.record(snapshot_id)
+        manifest, record = decode(key, data, SnapshotManifest), self.record(snapshot_id)
         if record != Record.of(manifest, record.stored_at, record.parts):
             raise _damaged(key, "disagrees with its manifest")
         return Snapshot(snapshot_id, manifest, self.read)

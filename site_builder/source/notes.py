@@ -13,7 +13,7 @@ from site_builder.source.listing import Listing
 from site_builder.source.model import Audience, Note
 from site_builder.source.names import fold
 from site_builder.source.properties import type_problems, value_of, veto
-from site_builder.source.texts import NoteText, Wanted, texts_of
+from site_builder.source.texts import NoteText, Texts, Wanted
 
 
 class ReadNotes(Struct):
@@ -25,7 +25,7 @@ class ReadNotes(Struct):
 
 
 def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audience, Listing]) -> ReadNotes:
-    result, texts = ReadNotes(), texts_of(files.tree.root, files.config.limits)
+    result, texts = ReadNotes(), files.tree.memory.latest(Texts, files.config.limits)
 
     def refuse(path: str, *problems: Diagnostic) -> None:
         result.notes.pop(path, None)

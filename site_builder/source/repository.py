@@ -4,14 +4,15 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from site_builder.diagnostics import Refused, error
+from site_builder.memory_cache import MemoryCache
 
 if TYPE_CHECKING:
     from git import Git
@@ -37,6 +38,7 @@ class Repository:
     """Names are paths from `root`, spelled as git has them."""
 
     root: Path
+    memory: MemoryCache = field(default_factory=MemoryCache, compare=False, repr=False)
 
     @classmethod
     def create(cls, root: Path, object_format: str) -> "Repository":
@@ -74,7 +76,8 @@ class Repository:
 
     def files(self, commit: str) -> Sequence[tuple[str, str, str, int]]:
         """Name, mode, blob and size."""
-        return _remembered_files(self, commit) if _COMMIT_ID.fullmatch(commit) else _files(self, commit)
+        list_files = self.memory.latest(_cached_files) if _COMMIT_ID.fullmatch(commit) else _files
+        return list_files(self.root, commit)
 
     def status(self) -> list[tuple[str, str]]:
         """Two-letter code and name of each file that is changed, or is untracked and not ignored."""
@@ -154,17 +157,18 @@ class Repository:
             raise _failure(f"{type(problem).__name__}. Run `git status` to see why.") from None
 
 
-def _files(repository: Repository, commit: str) -> Sequence[tuple[str, str, str, int]]:
+def _files(root: Path, commit: str) -> Sequence[tuple[str, str, str, int]]:
     files = []
-    for record in _records(repository.run("ls-tree", "-r", "-l", "-z", commit)):
+    for record in _records(Repository(root).run("ls-tree", "-r", "-l", "-z", commit)):
         facts, _, name = record.partition("\t")
         mode, _, blob, size = facts.split()
         files.append((name, mode, blob, int(size) if size.isdigit() else 0))
     return tuple(files)
 
 
-# An id always means the same files, and a publish asks several times for those of its two commits.
-_remembered_files = lru_cache(maxsize=4)(_files)
+def _cached_files() -> Callable[[Path, str], Sequence[tuple[str, str, str, int]]]:
+    """An id always means the same files, and a publish asks several times for those of its two commits."""
+    return lru_cache(maxsize=4)(_files)
 
 
 def _environment(root: Path, git_dir: Path) -> dict[str, str]:

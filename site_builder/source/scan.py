@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from site_builder.diagnostics import Refused, error
+from site_builder.memory_cache import MemoryCache
 from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.names import as_path
@@ -17,22 +18,24 @@ _KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
 _BOTH_SIDES_CHANGED = ("DU", "UD")
 
 
-def scan(workspace: Path, rev: str | None = None) -> Tree:
+def scan(workspace: Path, rev: str | None, memory: MemoryCache) -> Tree:
     """The commit that `rev` names, or else the files on disk that git does not ignore."""
     workspace = workspace.resolve()
     root = find_root(workspace)
     prefix = "/".join(workspace.relative_to(root or workspace).parts)
-    repository = Repository(root) if root else None
+    repository = Repository(root, memory) if root else None
     if repository is None and rev is not None:
         raise Refused(error("revision", f'There is no commit "{rev}": the workspace is not in a git repository.'))
     # A repository that ignores the whole workspace has nothing to say about the files in it.
     if repository is None or (rev is None and prefix and repository.ignores(prefix)):
-        return _with_entries(Tree(workspace, "", {}), _walk(workspace))
+        return _with_entries(Tree(workspace, "", {}, memory), _walk(workspace))
     commit = repository.commit("HEAD" if rev is None else rev)
     if commit is None and rev is not None:
         raise Refused(error("revision", f'git knows no commit "{rev}". Name a branch, a tag or a commit id.'))
     committed = _committed(repository, commit) if commit else []
-    tree = _with_entries(Tree(repository.root, as_path(prefix), {}, repository=repository, commit=commit), committed)
+    tree = _with_entries(
+        Tree(repository.root, as_path(prefix), {}, memory, repository=repository, commit=commit), committed
+    )
     return _working_tree(tree, committed, repository, prefix) if rev is None else tree
 
 

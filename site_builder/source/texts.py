@@ -1,8 +1,6 @@
-"""Reads files as text with properties. A process that reads a workspace again decodes only those that changed."""
+"""Reads files as text with properties. When a workspace is read again, only those that changed are decoded."""
 
 from collections.abc import Container, Mapping
-from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.diagnostics import Diagnostic, Refused, error
@@ -24,7 +22,7 @@ class Wanted(NamedTuple):
     """The workspace path to report."""
 
 
-class _Kept(NamedTuple):
+class _Cached(NamedTuple):
     blob: str
     text: NoteText
 
@@ -34,22 +32,24 @@ class Texts:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._kept: Mapping[Wanted, _Kept] = {}
+        self._cached: Mapping[Wanted, _Cached] = {}
 
     def read(self, wanted: Mapping[str, Wanted], tree: Tree) -> dict[str, NoteText | Refused]:
-        kept = {file: known for file, known in self._kept.items() if file.real in tree.entries}
-        unchanged = {file for file, known in kept.items() if known.blob and known.blob == tree.entries[file.real].blob}
+        cached = {file: known for file, known in self._cached.items() if file.real in tree.entries}
+        unchanged = {
+            file for file, known in cached.items() if known.blob and known.blob == tree.entries[file.real].blob
+        }
         contents = self._contents(wanted, unchanged, tree)
         texts: dict[str, NoteText | Refused] = {}
         for key, file in wanted.items():
             try:
                 if file not in unchanged:
-                    text = self._decode(file, contents.get(file.real), kept.get(file))
-                    kept[file] = _Kept(tree.entries[file.real].blob, text)
-                texts[key] = kept[file].text
+                    text = self._decode(file, contents.get(file.real), cached.get(file))
+                    cached[file] = _Cached(tree.entries[file.real].blob, text)
+                texts[key] = cached[file].text
             except Refused as refused:
                 texts[key] = refused
-        self._kept = kept
+        self._cached = cached
         return texts
 
     def _contents(
@@ -58,7 +58,7 @@ class Texts:
         paths = (file.real for file in wanted.values() if file not in unchanged)
         return tree.read_all(path for path in paths if tree.size(path) <= self._limits.note_bytes)
 
-    def _decode(self, file: Wanted, data: bytes | Diagnostic | None, known: _Kept | None) -> NoteText:
+    def _decode(self, file: Wanted, data: bytes | Diagnostic | None, known: _Cached | None) -> NoteText:
         if data is None:
             limit = f"{self._limits.note_bytes:,} bytes ([limits] note_bytes)"
             data = error("too_large", f"This note is over {limit}. Split it, or raise the limit.", file.shown)
@@ -67,9 +67,3 @@ class Texts:
         if known and known.text.file.data == data:
             return known.text
         return NoteText(*read_note(data, file.shown, self._limits))
-
-
-@lru_cache(maxsize=1)
-def texts_of(_root: Path, limits: Limits) -> Texts:
-    """A process remembers one workspace."""
-    return Texts(limits)

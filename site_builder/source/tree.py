@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.memory_cache import MemoryCache
 from site_builder.source import lfs
 from site_builder.source.names import nfc
 from site_builder.source.repository import Repository
@@ -47,6 +48,8 @@ class Tree:
     prefix: str
     """The tree path of the workspace; empty at the root."""
     entries: Mapping[str, Entry]
+    memory: MemoryCache
+    """The caller's, for every stage that reads this tree."""
     clashes: frozenset[str] = frozenset()
     """Paths that more than one stored name has."""
     repository: Repository | None = None

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order, warning
+from site_builder.memory_cache import MemoryCache
 from site_builder.source.config import CONFIG_FILE, Config, missing_config, parse_config
 from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
@@ -26,14 +27,18 @@ def read_vault(
     rev: str | None = None,
     config: Config | None = None,
     overlay: Mapping[str, bytes | None] = MappingProxyType({}),
+    memory: MemoryCache | None = None,
 ) -> Vault:
     """Reads the commit `rev`, or else the working tree, with `overlay` (by workspace path; None deletes) on top.
 
+    With the `memory` of an earlier reading, this and the making of snapshots redo only what has changed.
     Raises Refused only if nothing can be read. Every other problem is among the vault's diagnostics.
     """
     if config is None and rev is None and CONFIG_FILE not in overlay and not os.path.lexists(workspace / CONFIG_FILE):
         raise missing_config()
-    tree = overlaid(scan(workspace, rev), overlay) if overlay else scan(workspace, rev)
+    tree = scan(workspace, rev, memory or MemoryCache())
+    if overlay:
+        tree = overlaid(tree, overlay)
     return _read(VaultFiles(tree, config or _read_config(tree, rev)), on_disk=rev is None)
 
 

@@ -11,3 +11,8 @@ def serve(tmp_path):
     """Takes what `make_workspace` takes, and gives a running Service over it."""
     with ExitStack() as stack:
         yield lambda notes, **options: stack.enter_context(serving(make_workspace(tmp_path / "ws", notes, **options)))
+
+
+@pytest.fixture
+def root(tmp_path):
+    return make_workspace(tmp_path / "ws", {"a.md": "first", "old/b.md": "B"})

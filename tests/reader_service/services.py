@@ -12,7 +12,7 @@ from reader_service.app import create_app
 from reader_service.database.migrate import open_database
 from reader_service.identity.accounts import Accounts
 from reader_service.identity.tokens import Tokens
-from reader_service.publishing.sync import sync
+from reader_service.sync.run import sync
 from site_builder.workspace import Workspace
 from tests.workspaces import commit
 

@@ -6,13 +6,11 @@ from sqlalchemy import literal_column, select, table
 
 from reader_service.database.connection import DATABASE_FILE, Database
 from reader_service.documents.library import Library
+from reader_service.documents.scope import EVERYTHING
 from reader_service.waiting import WouldWait
-from site_builder.snapshot.search.indexes import Indexes
-
-
-def library_of(workspace, **options):
-    indexes = Indexes(workspace.state / "cache")
-    return Library(workspace.store(), workspace.publications(), indexes, workspace.config.limits, **options)
+from site_builder.workspace import Workspace
+from tests.reader_service.sync.syncing import synced
+from tests.workspaces import set_environment
 
 
 def test_a_locked_database_is_not_waited_for(tmp_path):
@@ -29,16 +27,18 @@ def test_a_locked_database_is_not_waited_for(tmp_path):
 
 def test_a_new_snapshot_is_opened_only_by_a_caller_that_may_wait(serve):
     service = serve({"a.md": "A"})
-    library = library_of(service.workspace, on_disk=True)
-    assert library.served() is library.served(wait=False)
+    library = Library(service.workspace)
+    assert library.served(EVERYTHING) is library.served(EVERYTHING, wait=False)
     newer = service.publish({"content/a.md": "B"})
     with pytest.raises(WouldWait):
-        library.served(wait=False)
-    assert library.served().snapshot.id == library.served(wait=False).snapshot.id == newer
+        library.served(EVERYTHING, wait=False)
+    assert library.served(EVERYTHING).snapshot_id == library.served(EVERYTHING, wait=False).snapshot_id == newer
 
 
-def test_a_store_that_may_be_elsewhere_is_always_a_wait(serve):
-    library = library_of(serve({"a.md": "A"}).workspace)
-    library.served()
+@pytest.mark.one_database
+def test_a_store_that_may_be_elsewhere_is_always_a_wait(root, s3):
+    synced(set_environment(root, **s3.new_store()))
+    library = Library(Workspace.at(root))
+    library.served(EVERYTHING)
     with pytest.raises(WouldWait):
-        library.served(wait=False)
+        library.served(EVERYTHING, wait=False)

@@ -8,6 +8,7 @@ from cyclopts import Parameter, validators
 from site_builder.cli.context import current_root
 from site_builder.cli.output import progress_bar, report, say, show
 from site_builder.diagnostics import Diagnostic
+from site_builder.memory_cache import MemoryCache
 from site_builder.preview.rebuild import rebuild
 from site_builder.preview.server import PreviewServer
 from site_builder.preview.stage import Stage
@@ -22,7 +23,7 @@ def preview(*, port: Annotated[int, Parameter(validator=validators.Number(gte=0,
     port
         8000 unless told; 0 takes any free port.
     """
-    root, stage = current_root(), Stage()
+    root, stage, memory = current_root(), Stage(), MemoryCache()
     with (
         suppress(KeyboardInterrupt),  # It is how a preview ends.
         PreviewServer(stage, port) as server,
@@ -32,7 +33,7 @@ def preview(*, port: Annotated[int, Parameter(validator=validators.Number(gte=0,
 
         def build() -> tuple[Diagnostic, ...]:
             with progress_bar() as progress:
-                return rebuild(root, stage, Path(scratch).resolve(), progress)
+                return rebuild(root, stage, Path(scratch).resolve(), memory, progress)
 
         next(times)
         report(diagnostics := build())

@@ -1,11 +1,12 @@
 """Searches snapshots. An index comes from memory, else from disk, else from the last one and what has changed."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Container, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Document, Snapshot
@@ -35,7 +36,7 @@ class Indexes:
 
     def __init__(self, cache: Path) -> None:
         self._files = IndexFiles(cache / "search")
-        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+        self._slots = LRUCache[str, _Slot](_IN_MEMORY)
         self._lock = threading.Lock()
 
     def is_at_hand(self, snapshot: Snapshot) -> bool:
@@ -70,11 +71,7 @@ class Indexes:
 
     def _slot(self, snapshot_id: str) -> _Slot:
         with self._lock:
-            slot = self._slots.setdefault(snapshot_id, _Slot())
-            self._slots.move_to_end(snapshot_id)
-            if len(self._slots) > _IN_MEMORY:
-                self._slots.popitem(last=False)
-            return slot
+            return self._slots.setdefault(snapshot_id, _Slot())
 
     def _obtain(self, snapshot: Snapshot, progress: Progress) -> Index:
         if index := self._files.load(snapshot.id):

@@ -11,8 +11,8 @@ import pytest
 from reader_service.database.migrate import open_database
 from site_builder.workspace import Workspace
 from tests.reader_service.publishing.authors import GRANTS, assert_in_agreement, draft, publish, save
-from tests.reader_service.publishing.syncing import COPY
 from tests.reader_service.services import API, serving
+from tests.reader_service.sync.syncing import COPY
 from tests.workspaces import EQUIPMENT, files_in, git, make_workspace, pressmark, set_environment, write
 
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.reader_service.publishing.syncing import COPY, served_text, synced
+from tests.reader_service.sync.syncing import COPY, served_text, synced
 from tests.workspaces import command, commit, git, make_workspace, pressmark, write
 
 LINES = "one\n\ntwo\n\nthree\n"

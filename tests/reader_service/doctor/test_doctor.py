@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.reader_service.publishing.authors import GRANTS, publish, save
-from tests.reader_service.publishing.syncing import COPY
 from tests.reader_service.services import serving
+from tests.reader_service.sync.syncing import COPY
 from tests.servers import free_ports
 from tests.workspaces import files_in, git, make_workspace, pressmark, set_environment
 

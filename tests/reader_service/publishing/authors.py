@@ -5,8 +5,8 @@ from hashlib import sha256
 
 from site_builder.snapshot.verify import verify_publications, verify_store
 from site_builder.workspace import Workspace
-from tests.reader_service.publishing.syncing import COPY, published
 from tests.reader_service.services import API
+from tests.reader_service.sync.syncing import COPY, published
 from tests.servers import eventually
 from tests.workspaces import files_in, git
 

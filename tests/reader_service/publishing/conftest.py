@@ -3,12 +3,6 @@ import pytest
 
 from tests.reader_service.publishing.authors import GRANTS
 from tests.reader_service.services import serving
-from tests.workspaces import make_workspace
-
-
-@pytest.fixture
-def root(tmp_path):
-    return make_workspace(tmp_path / "ws", {"a.md": "first", "old/b.md": "B"})
 
 
 @pytest.fixture

@@ -14,27 +14,27 @@ from contextlib import contextmanager
 from pathlib import Path
 
 BEFORE_THE_REF = (
-    "drafted.SourceCheck",
-    "drafted.write_commit",
-    "publish._build",
-    "publish._store",
-    "publish._index",
-    "moves.note",
+    "publishing.from_drafts.publish.SourceCheck",
+    "publishing.from_drafts.publish.write_commit",
+    "publishing.publish._build",
+    "publishing.publish._store",
+    "publishing.publish._index",
+    "working_copy.journal.write",
 )
 AFTER_THE_REF = (
-    "moves.move_ref",
-    "files._update_index",
-    "files._export",
-    "swaps.exchange",
-    "publish._point",
-    "work.succeed",
-    "publish._record",
+    "working_copy.journal.move_ref",
+    "working_copy.files._update_index",
+    "working_copy.files._export",
+    "working_copy.atomic_replacement.exchange",
+    "publishing.publish._point",
+    "publishing.work.succeed",
+    "publishing.publish._record",
 )
 
 
 def locate(step):
     owner, name = step.rsplit(".", 1)
-    return pkgutil.resolve_name(f"reader_service.publishing.{owner}"), name
+    return pkgutil.resolve_name(f"reader_service.{owner}"), name
 
 
 def after(step, action, setattr=setattr):

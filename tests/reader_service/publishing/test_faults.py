@@ -24,8 +24,8 @@ from tests.reader_service.publishing.authors import (
     save,
 )
 from tests.reader_service.publishing.faults import AFTER_THE_REF, BEFORE_THE_REF, after, locate, server
-from tests.reader_service.publishing.syncing import COPY, published, served_text, synced
 from tests.reader_service.services import API, serving
+from tests.reader_service.sync.syncing import COPY, published, served_text, synced
 from tests.workspaces import git, write
 
 
@@ -119,7 +119,7 @@ def cut_short(root, tmp_path, signed_in):
 
 
 def test_a_command_completes_the_operation_of_a_killed_server(root, cut_short, signed_in):
-    body = cut_short("moves.move_ref")
+    body = cut_short("working_copy.journal.move_ref")
     write(root / COPY, {"content/a.md": "typed since"})
     synced(root)
     assert (served_text(root), (root / COPY / "content/a.md").read_text()) == ("second", "typed since")
@@ -129,7 +129,7 @@ def test_a_command_completes_the_operation_of_a_killed_server(root, cut_short, s
 
 
 def test_a_rollback_after_the_kill_holds_until_it_is_released(root, cut_short, signed_in):
-    body = cut_short("moves.move_ref")
+    body = cut_short("working_copy.journal.move_ref")
     workspace = Workspace.at(root)
     roll_back(workspace.store(), workspace.publications(), published(root).internal)
     with serving(root, publish=False) as service:
@@ -175,7 +175,7 @@ def test_a_commit_in_the_working_copy_during_a_publish_is_built_upon(root, monke
                 write(root / COPY, {"content/old/b.md": edits.pop()})
                 git(root / COPY, "commit", "-qam", "By hand")
 
-        after("publish._store", commit_once, monkeypatch.setattr)
+        after("publishing.publish._store", commit_once, monkeypatch.setattr)
         assert publish(ann, save(ann, "a.md", "second", "first")).status_code == 200
         assert (served_text(root), served_text(root, "old/b.md")) == ("second", "by hand")
         assert_in_agreement(root)

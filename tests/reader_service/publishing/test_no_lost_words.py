@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from tests.reader_service.publishing.remotes import add_remote, push_as_colleague
-from tests.reader_service.publishing.syncing import COPY, published, served_text
 from tests.reader_service.publishing.web_writes import publish, publish_files, save
 from tests.reader_service.services import API, serving
+from tests.reader_service.sync.remotes import add_remote, push_as_colleague
+from tests.reader_service.sync.syncing import COPY, published, served_text
 from tests.workspaces import files_in, git, make_workspace, pressmark, write
 
 NOTES = ("a.md", "b.md")

@@ -6,8 +6,8 @@ import pytest
 
 from tests.reader_service.publishing.authors import GRANTS, assert_in_agreement, checkout, draft, publish, save
 from tests.reader_service.publishing.faults import server
-from tests.reader_service.publishing.syncing import served_text
 from tests.reader_service.services import API
+from tests.reader_service.sync.syncing import served_text
 
 NAMES = [f"user{number}" for number in range(8)]
 

@@ -7,16 +7,16 @@ import pytest
 from reader_service.publishing.recovery import recover
 from site_builder.snapshot.verify import verify_publications, verify_store
 from site_builder.workspace import Workspace
-from tests.reader_service.publishing.syncing import COPY, published, served_text, synced
+from tests.reader_service.sync.syncing import COPY, published, served_text, synced
 from tests.workspaces import commit, files_in, git
 
 KILLED_AFTER = """
 import os, pkgutil, signal, sys
 from pathlib import Path
-from reader_service.publishing.sync import sync
+from reader_service.sync.run import sync
 from site_builder.workspace import Workspace
 
-owner, name = pkgutil.resolve_name(f"reader_service.publishing.{sys.argv[2]}"), sys.argv[3]
+owner, name = pkgutil.resolve_name(f"reader_service.{sys.argv[2]}"), sys.argv[3]
 step = getattr(owner, name)
 setattr(owner, name, lambda *arguments: (step(*arguments), os.kill(os.getpid(), signal.SIGKILL)))
 sync(Workspace.at(Path(sys.argv[1])))
@@ -38,7 +38,7 @@ def assert_whole(root):
 
 
 def test_a_killed_clone_leaves_no_working_copy(root):
-    kill_after(root, "working_copy._fetch")
+    kill_after(root, "working_copy.clone._fetch")
     assert not (root / COPY).exists()
     synced(root)
     assert_whole(root)
@@ -47,10 +47,10 @@ def test_a_killed_clone_leaves_no_working_copy(root):
 @pytest.mark.parametrize(
     ("step", "after_a_start"),
     [
-        ("publish._store", "first"),
-        ("moves.move_ref", "second"),
-        ("swaps.exchange", "second"),
-        ("publish._point", "second"),
+        ("publishing.publish._store", "first"),
+        ("working_copy.journal.move_ref", "second"),
+        ("working_copy.atomic_replacement.exchange", "second"),
+        ("publishing.publish._point", "second"),
     ],
 )
 def test_the_next_start_mends_a_kill_and_the_next_sync_publishes_once(root, step, after_a_start):
@@ -67,7 +67,7 @@ def test_the_next_start_mends_a_kill_and_the_next_sync_publishes_once(root, step
 def test_the_next_sync_mends_a_kill_that_left_locks_and_half_the_files(root):
     synced(root)
     commit(root, CHANGE)
-    kill_after(root, "swaps.exchange")
+    kill_after(root, "working_copy.atomic_replacement.exchange")
     for lock in ("index.lock", "refs/heads/main.lock"):
         (root / COPY / ".git" / lock).touch()
     commit(root, {"content/a.md": "third"})

@@ -1,7 +1,7 @@
 import json
 
 from site_builder.snapshot.model import sha256
-from tests.reader_service.publishing.syncing import published, refusal, served_text, synced
+from tests.reader_service.sync.syncing import published, refusal, served_text, synced
 from tests.workspaces import commit, pressmark
 
 

@@ -1,9 +1,8 @@
 import pytest
 
 from site_builder.neutral import Target
-from site_builder.outputs.site import write_site
 from site_builder.snapshot.model import Section
-from tests.site_builder.outputs.snapshots import HOSTILE, note, snapshot_of
+from tests.site_builder.outputs.snapshots import HOSTILE, note, snapshot_of, write_site
 
 PICTURE = Target("attachment", "files/a (1).svg")
 INSTALL = Target("document", "guide/Set up.md", "安装")

@@ -1,7 +1,10 @@
 """Makes snapshots by hand, since outputs know nothing of vaults."""
 
 from site_builder.media import media_type
-from site_builder.snapshot.model import Attachment, Document, Manifest, SiteSettings, Snapshot, sha256
+from site_builder.memory_cache import MemoryCache
+from site_builder.outputs.site import SiteWriter
+from site_builder.outputs.site_files import SiteFiles
+from site_builder.snapshot.model import Attachment, Document, SiteSettings, Snapshot, SnapshotManifest, sha256
 
 HOSTILE = '"><img src=x onerror=alert(1)> {{ 7 * 7 }} [a]'
 
@@ -26,7 +29,7 @@ def snapshot_of(*notes, files=None, audience="public", **site):
             **fields,
         )
 
-    manifest = Manifest(
+    manifest = SnapshotManifest(
         audience=audience,
         revision=None,
         working_draft=False,
@@ -35,3 +38,11 @@ def snapshot_of(*notes, files=None, audience="public", **site):
         attachments=tuple(Attachment(p, store(data), len(data), media_type(p)) for p, data in (files or {}).items()),
     )
     return Snapshot.of(manifest, objects.__getitem__)
+
+
+def write_site(snapshot, folder, **options):
+    """Gives the warnings."""
+    with SiteWriter(SiteFiles(snapshot, MemoryCache()), folder, **options) as writer:
+        writer.write_pages()
+        writer.write_search_index()
+    return writer.warnings

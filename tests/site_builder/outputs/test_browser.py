@@ -12,9 +12,8 @@ from playwright.sync_api import expect
 
 from site_builder.outputs.note_style import MERMAID
 from site_builder.outputs.search import parts
-from site_builder.outputs.site import write_site
 from tests.site_builder.outputs.pagefind_files import varied_notes
-from tests.site_builder.outputs.snapshots import snapshot_of
+from tests.site_builder.outputs.snapshots import snapshot_of, write_site
 
 PHONE = {"width": 390, "height": 800}
 SECTION = "start/#%E5%AE%89%E8%A3%85"

@@ -2,8 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from site_builder.diagnostics import Refused
-from site_builder.outputs.site import write_site
-from tests.site_builder.outputs.snapshots import HOSTILE, note, snapshot_of
+from tests.site_builder.outputs.snapshots import HOSTILE, note, snapshot_of, write_site
 from tests.site_links import dead_links
 from tests.workspaces import files_in
 

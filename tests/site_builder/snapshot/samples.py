@@ -1,6 +1,6 @@
 """Snapshots made straight from texts, without a vault."""
 
-from site_builder.snapshot.model import Document, Manifest, SiteSettings, Snapshot, sha256
+from site_builder.snapshot.model import Document, SiteSettings, Snapshot, SnapshotManifest, sha256
 
 
 def snapshot_of(texts, audience="internal"):
@@ -10,7 +10,7 @@ def snapshot_of(texts, audience="internal"):
         digest = sha256(text.encode())
         hashes = dict.fromkeys(["source_sha256", "body_sha256", "markdown_sha256"], digest)
         documents.append(Document(path=path, title=path, source_path=path, **hashes))
-    manifest = Manifest(
+    manifest = SnapshotManifest(
         audience=audience,
         revision=None,
         working_draft=False,

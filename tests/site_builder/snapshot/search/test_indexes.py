@@ -101,7 +101,7 @@ def test_threads_and_separate_users_of_one_folder_each_get_their_own_snapshot(tm
 def test_a_build_indexes_the_internal_snapshot(tmp_path):
     workspace = Workspace.at(make_workspace(tmp_path, {"index.md": "Apple."}))
     built = build_workspace(workspace, workspace.site)
-    assert found(Indexes(workspace.cache()), unreadable(built.internal), "apple") == ["index.md"]
+    assert found(Indexes(workspace.cache_folder()), unreadable(built.internal), "apple") == ["index.md"]
 
 
 def test_a_build_succeeds_when_indexing_fails(tmp_path):
@@ -111,8 +111,8 @@ def test_a_build_succeeds_when_indexing_fails(tmp_path):
 
     workspace = Workspace.at(make_workspace(tmp_path, {"index.md": "Apple."}))
     built = build_workspace(workspace, workspace.site, progress=fail_indexing)
-    assert not (workspace.cache() / "search").exists()
-    assert found(Indexes(workspace.cache()), built.internal, "apple") == ["index.md"]
+    assert not (workspace.cache_folder() / "search").exists()
+    assert found(Indexes(workspace.cache_folder()), built.internal, "apple") == ["index.md"]
 
 
 def test_small_edits_are_found_without_a_file_of_their_own_until_they_add_up(tmp_path):

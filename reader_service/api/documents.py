@@ -1,0 +1,115 @@
+"""Listing, reading, searching and comparing documents."""
+
+from functools import partial
+from typing import Annotated
+
+from litestar import Response, Router, get
+from litestar.openapi import ResponseSpec
+from litestar.params import QueryParameter
+
+from reader_service.api.parameters import Anchor, History, Path, Since, SnapshotId
+from reader_service.documents import catalogue
+from reader_service.documents.addresses import API
+from reader_service.documents.answers import DEFAULT_HITS, Answers
+from reader_service.documents.differences import differences
+from reader_service.documents.library import Library
+from reader_service.documents.raw import raw
+from reader_service.documents.schemas import Catalogue, Differences, Hits, Versions, WholeDocument
+from reader_service.http.access import Access, AnyRequest
+from reader_service.http.downloads import file_response, raw_response
+from reader_service.http.errors import Problem
+from reader_service.http.gate import scope_of
+from reader_service.lru_cache import SizedLruCache
+
+_CACHE_BYTES = 16 * 1024 * 1024
+_RANGES = {
+    206: ResponseSpec(bytes, generate_examples=False, media_type="*/*", description="The bytes that `Range` asks for"),
+    416: ResponseSpec(Problem, generate_examples=False, description="The range is outside the attachment"),
+}
+
+
+Filter = Annotated[str, QueryParameter(description="In any letter case. A tag includes its nested tags.")]
+Limit = Annotated[int, QueryParameter(ge=1, le=catalogue.LARGEST_LIMIT)]
+Cursor = Annotated[str | None, QueryParameter(description="The `next_cursor` of the page before.")]
+
+AttachmentId = Annotated[str, QueryParameter(min_length=1, description="From a document's `attachments`.")]
+Query = Annotated[str, QueryParameter(description="Plain text. It has no syntax.")]
+
+
+def document_routes(library: Library) -> Router:
+    # A player asks for many ranges of one file, and each read from the store hashes all of it.
+    recent = SizedLruCache[bytes](_CACHE_BYTES)
+
+    @get("/", sync_to_thread=True, summary="List documents")
+    def list_documents(
+        request: AnyRequest,
+        type: Filter = "",
+        status: Filter = "",
+        tag: Filter = "",
+        limit: Limit = catalogue.DEFAULT_LIMIT,
+        cursor: Cursor = None,
+        snapshot: SnapshotId = None,
+        history: History = False,
+    ) -> Catalogue:
+        return Answers(library, scope_of(request)).list(
+            catalogue.Filters(type, status, tag, history), snapshot, cursor, limit
+        )
+
+    @get("/document", sync_to_thread=True, summary="Read a document")
+    def read_document(
+        request: AnyRequest, path: Path, snapshot: SnapshotId = None, history: History = False
+    ) -> WholeDocument:
+        view = library.view(scope_of(request), snapshot, history=history)
+        return WholeDocument.of(view, view.document(path))
+
+    @get("/raw", sync_to_thread=True, media_type="text/markdown", summary="Read a source, or a part of it")
+    def read_raw(
+        request: AnyRequest, path: Path, anchor: Anchor = "", snapshot: SnapshotId = None, history: History = False
+    ) -> Response[bytes]:
+        view = library.view(scope_of(request), snapshot, history=history)
+        return raw_response(view, raw(view, view.document(path), anchor))
+
+    @get("/attachment", sync_to_thread=True, media_type="*/*", responses=_RANGES, summary="Read an attachment")
+    def read_attachment(
+        request: AnyRequest, id: AttachmentId, snapshot: SnapshotId = None, history: History = False
+    ) -> Response[bytes]:
+        view = library.view(scope_of(request), snapshot, history=history)
+
+        def read(in_part: bool) -> bytes:
+            whole = partial(view.attachment_bytes, id)
+            return recent.get((view.scope, id), whole) if in_part else whole()
+
+        return file_response(request, view.attachment(id), read, {"X-Snapshot-Id": view.snapshot_id})
+
+    @get("/search", sync_to_thread=True, summary="Search")
+    def search(
+        request: AnyRequest,
+        q: Query,
+        type: Filter = "",
+        status: Filter = "",
+        tag: Filter = "",
+        limit: Limit = DEFAULT_HITS,
+        snapshot: SnapshotId = None,
+        history: History = False,
+    ) -> Hits:
+        return Answers(library, scope_of(request)).search(
+            q, catalogue.Filters(type, status, tag, history), snapshot, limit
+        )
+
+    @get("/versions", sync_to_thread=True, summary="List a document's published versions")
+    def list_versions(
+        request: AnyRequest, path: Path, snapshot: SnapshotId = None, history: History = False
+    ) -> Versions:
+        view = library.view(scope_of(request), snapshot, history=history)
+        return Versions(view.snapshot_id, library.versions_in(view, path))
+
+    @get("/differences", sync_to_thread=True, summary="Compare a source in two snapshots")
+    def compare(
+        request: AnyRequest, path: Path, since: Since, snapshot: SnapshotId = None, history: History = False
+    ) -> Differences:
+        views = [library.view(scope_of(request), named, history=history) for named in (since, snapshot)]
+        old, new = (raw(view, view.document(path)).text for view in views)
+        return Differences(views[1].snapshot_id, since, differences(old, new))
+
+    handlers = [list_documents, read_document, read_raw, read_attachment, search, list_versions, compare]
+    return Router(API, route_handlers=handlers, opt=Access.READ.rule, tags=["Documents"])

@@ -1,0 +1,44 @@
+"""Reading an operation, and the answer of a route that has started one."""
+
+from typing import Annotated
+
+from litestar import Response, Router, get
+from litestar.openapi import ResponseSpec
+from litestar.params import PathParameter
+
+from reader_service.database.connection import Database
+from reader_service.documents.addresses import API
+from reader_service.errors import Code, ServiceError
+from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.operations.answers import OperationRecord, outcome, own
+from reader_service.operations.model import Operation
+from reader_service.operations.signal import Signal
+
+STILL_PENDING = {202: ResponseSpec(OperationRecord, description="It goes on. Read the operation for its end.")}
+PUBLISH_REFUSALS: tuple[Code, ...] = (
+    "operation_reused",
+    "source_conflict",
+    "exposure_unconfirmed",
+    "decision_in_force",
+    "publishing_held",
+    "validation_failed",
+)
+
+OperationId = Annotated[str, PathParameter(description="The `operation_id` that was sent.")]
+
+
+def operation_routes(database: Database) -> Router:
+    @get("/operations/{operation_id:str}", opt=Access.SIGNED_IN.rule, sync_to_thread=True, summary="Read an operation")
+    def read_operation(request: AnyRequest, operation_id: OperationId) -> OperationRecord:
+        visitor = visitor_of(request)
+        if not (visitor.may("write") or visitor.may("publish")):
+            raise ServiceError("forbidden", "This needs the write grant or the publish grant.", grant="write")
+        return OperationRecord.of(own(database, visitor.user.id, operation_id.lower()))
+
+    return Router(API, route_handlers=[read_operation], tags=["Publishing"])
+
+
+async def answer(database: Database, operation: Operation, settled: Signal) -> Response[OperationRecord]:
+    """For a route that has stored a pending operation."""
+    record = await outcome(database, operation, settled)
+    return Response(record, status_code=202 if record.state == "pending" else 200)

@@ -1,0 +1,174 @@
+"""Whether what a citation names still holds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from msgspec import Struct
+
+from reader_service.documents.addresses import PAGES, citation
+from reader_service.documents.differences import Hunk, differences
+from reader_service.documents.lookup import anchor_named, document_named
+from reader_service.documents.passages import Passages, anchors, section_at
+from reader_service.documents.renames import ALIKE, Renames, likeness, pairs_of_words
+from reader_service.documents.schemas import Item, item
+from reader_service.documents.view import View
+from reader_service.errors import ServiceError
+from site_builder.neutral import Target, relink_markdown
+from site_builder.snapshot.model import Document
+from site_builder.snapshot.names import short
+
+State = Literal["current", "changed", "moved", "superseded", "gone"]
+
+
+class Cited(Struct, frozen=True):
+    snapshot_id: str
+    path: str
+    anchor: str
+
+    @classmethod
+    def parse(cls, url: str) -> "Cited":
+        """Its host is never asked, so any or none will do."""
+        try:
+            parts = urlsplit(url.strip().replace("&amp;", "&"))
+        except ValueError:
+            parts = urlsplit("")
+        _, _, path = parts.path.partition(f"{PAGES}/")
+        snapshots = parse_qs(parts.query).get("snapshot", [])
+        if not path or len(snapshots) != 1:
+            raise ServiceError("invalid", f"This is not a citation, which reads {PAGES}/PATH?snapshot=ID#ANCHOR.")
+        # Commands also take a name such as `published`, under which a citation would hold for ever.
+        if not re.fullmatch("[0-9a-f]{64}", snapshots[0]):
+            raise ServiceError("not_found", "No snapshot has this id. A citation needs all 64 hex digits of one.")
+        return cls(snapshots[0], unquote(path), unquote(parts.fragment))
+
+
+class Verdict(Struct, kw_only=True):
+    state: State
+    cited: Cited
+    snapshot_id: str
+    """The one that it was checked against. The fields below say where the text is in it."""
+    working_draft: bool
+    path: str | None = None
+    anchor: str | None = None
+    status: str | None = None
+    citation: str | None = None
+    differences: list[Hunk] = []
+    successors: list[Item] = []
+    """Those in force, however many supersessions away."""
+
+    @property
+    def holds(self) -> bool:
+        return self.state in ("current", "moved")
+
+
+class _Place(NamedTuple):
+    document: Document
+    anchor: str
+    text: str
+
+
+def check(cited: Cited, old: View, new: View, renames: Renames) -> Verdict:
+    """Both views are in history mode."""
+    verdict = Verdict(state="gone", cited=cited, snapshot_id=new.snapshot_id, working_draft=new.working_draft)
+    if old.is_withdrawn(cited.path):
+        return verdict  # Withdrawn, so nothing more may be said of it.
+    document = document_named(old, cited.path)
+    search = _Search(old, new, renames, document, anchor_named(document, cited.anchor))
+    before, later = search.cited(), renames.follow(document.path)
+    place = _Place(later, "", "") if later and later.superseded else search.find(before, later)
+    if place is None:
+        return verdict
+    if place.document.superseded:
+        verdict.state = "superseded"
+        verdict.successors = [item(new, found) for found in _in_force(new, place.document)]
+    elif _without_heading(place) != _without_heading(before) or _is_retitled(before, place):
+        verdict.state, verdict.differences = "changed", differences(before.text, place.text)
+    else:
+        verdict.state = "current" if (place.document.path, place.anchor) == (document.path, before.anchor) else "moved"
+    verdict.path, verdict.anchor, verdict.status = place.document.path, place.anchor, place.document.status
+    verdict.citation = citation(new, place.document.path, place.anchor)
+    return verdict
+
+
+@dataclass(frozen=True)
+class _Search:
+    old: View
+    new: View
+    renames: Renames
+    document: Document
+    anchor: str
+
+    def cited(self) -> _Place:
+        return next(self._places(self.old, self.document, [self.anchor]))
+
+    def find(self, before: _Place, later: Document | None) -> _Place | None:
+        """The same text if it is anywhere, else what was made of it."""
+        if not self.anchor:
+            return next(self._places(self.new, later, [""])) if later else None
+        places = list(self._places(self.new, later, anchors(later))) if later else []
+        same_anchor = next((place for place in places if place.anchor == self.anchor), None)
+        if same_anchor and same_anchor.text == before.text:
+            return same_anchor
+        # Text that stood elsewhere already is no move, and must not hide an edit of the cited one.
+        others = [name for name in anchors(self.document) if name != self.anchor]
+        known = {place.text for place in self._places(self.old, self.document, others)}
+        fresh = [place for place in places if place.text not in known]
+        if same_anchor and same_anchor.text in known and [p.text for p in places].count(same_anchor.text) == 1:
+            same_anchor = None  # A later section of the same name has inherited the anchor.
+        found = next((place for place in fresh if place.text == before.text), None) or same_anchor
+        if found := found or next((place for place in self._elsewhere(later) if place.text == before.text), None):
+            return found
+        words = pairs_of_words(_without_heading(before))
+        scores = [(likeness(words, pairs_of_words(_without_heading(place))), place) for place in fresh]
+        renamed = [
+            (score, place)
+            for score, place in scores
+            if score >= ALIKE and (place.anchor not in others or _are_namesakes(before, place))
+        ]
+        return max(renamed, key=lambda scored: scored[0])[1] if renamed else None
+
+    def _elsewhere(self, but: Document | None) -> Iterator[_Place]:
+        """Where another document has gained this anchor."""
+        for path, document in self.new.documents.items():
+            before = self.old.documents.get(path)
+            had_it = before is not None and self.anchor in anchors(before)
+            if document is not but and self.anchor in anchors(document) and not had_it:
+                yield from self._places(self.new, document, [self.anchor])
+
+    def _places(self, view: View, document: Document, names: list[str]) -> Iterator[_Place]:
+        def name_of(target: Target) -> str:
+            """A link stays the same when its note is renamed; a picture does not when its bytes change."""
+            if target.kind == "attachment":
+                return short(view.attachment_id(target.path)) + target.hash
+            followed = self.renames.follow(target.path) if view is self.old and target.kind == "document" else None
+            return (followed.path if followed else target.path) + target.hash
+
+        passages = Passages(view, document)
+        for name in names:
+            lines = relink_markdown(passages.text(name), name_of).strip().split("\n")
+            yield _Place(document, name, "".join(f"{line.rstrip()}\n" for line in lines))
+
+
+def _without_heading(place: _Place) -> str:
+    return place.text.partition("\n")[2] if section_at(place.document, place.anchor) else place.text
+
+
+def _is_retitled(before: _Place, after: _Place) -> bool:
+    """A heading is part of what was said: "Allowed" may have become "Forbidden"."""
+    first, second = (section_at(place.document, place.anchor) for place in (before, after))
+    return (first and first.title) != (second and second.title)
+
+
+def _are_namesakes(first: _Place, second: _Place) -> bool:
+    return section_at(first.document, first.anchor) is not None and not _is_retitled(first, second)
+
+
+def _in_force(view: View, superseded: Document) -> list[Document]:
+    """If the trail ends in none, the direct successors."""
+    trail = [superseded]
+    for document in trail:  # It grows while it is read.
+        trail += [d for d in view.among(view.successors_if_superseded(document)) if d not in trail]
+    return [d for d in trail if not d.superseded] or view.among(view.successors(superseded))

@@ -1,0 +1,84 @@
+"""A document or a section as Markdown, in parts of a stated size."""
+
+from dataclasses import replace
+
+from msgspec.structs import asdict
+
+from reader_service.documents.addresses import url_of
+from reader_service.documents.lookup import anchor_named, document_named, find_document
+from reader_service.documents.passages import Passages, section_at
+from reader_service.documents.schemas import Item, TocEntry, item
+from reader_service.documents.view import View
+from reader_service.errors import ServiceError
+from site_builder.neutral import relink_markdown
+from site_builder.snapshot.model import Document
+
+PART_CHARACTERS = 20_000
+
+
+class Reading(Item, kw_only=True):
+    snapshot_id: str
+    revision: str | None
+    working_draft: bool
+    anchor: str
+    outline: list[TocEntry]
+    """The headings in what was asked for. Only with the first part."""
+    markdown: str
+    characters: int
+    """In all parts together."""
+    max_characters: int
+    next_offset: int | None
+    notice: str
+    """Says in words that this is a part, if it is."""
+
+
+def read(view: View, path: str, anchor: str = "", offset: int = 0) -> Reading:
+    if not anchor and "#" in path and not find_document(view, path):
+        path, _, anchor = path.rpartition("#")
+    document = document_named(view, path)
+    anchor = anchor_named(document, anchor)
+    text = linked(view, Passages(view, document).text(anchor))
+    if not 0 <= offset < max(len(text), 1):
+        raise ServiceError("invalid", f"The offset is outside the text, which has {len(text):,} characters.")
+    end = _end_of_part(text, offset)
+    notice = f"This is characters {offset} to {end} of {len(text)}." if offset or end < len(text) else ""
+    if end < len(text):
+        notice += f" Read a section by its anchor in the outline, or go on in this snapshot with offset {end}."
+    return Reading(
+        **asdict(item(view, document, anchor)),
+        snapshot_id=view.snapshot_id,
+        revision=view.revision,
+        working_draft=view.working_draft,
+        anchor=anchor,
+        outline=[] if offset else _outline(document, anchor),
+        markdown=text[offset:end],
+        characters=len(text),
+        max_characters=PART_CHARACTERS,
+        next_offset=end if end < len(text) else None,
+        notice=notice,
+    )
+
+
+def linked(view: View, markdown: str) -> str:
+    """Each link is a citation in the same snapshot."""
+    pinned = replace(view, pinned=True, history=False)
+    return relink_markdown(markdown, lambda target: url_of(view if target.kind == "attachment" else pinned, target))
+
+
+def _outline(document: Document, anchor: str) -> list[TocEntry]:
+    sections = document.sections
+    if anchor:
+        start, end = within.markdown if (within := section_at(document, anchor)) else (0, 0)
+        sections = tuple(section for section in sections if start <= section.markdown[0] < end)
+    return [TocEntry(section.anchor, section.title, section.level) for section in sections]
+
+
+def _end_of_part(text: str, start: int) -> int:
+    """Before a heading if one is near, else after a paragraph, a line or a word."""
+    end = start + PART_CHARACTERS
+    if end >= len(text):
+        return len(text)
+    for boundary in ("\n#", "\n\n", "\n", " "):
+        if (found := text.rfind(boundary, start + PART_CHARACTERS // 2, end)) >= 0:
+            return found + 1
+    return end

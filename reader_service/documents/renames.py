@@ -1,0 +1,72 @@
+"""Tells which of a later snapshot's documents an earlier one became. Snapshots record no renames."""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from reader_service.documents.view import View
+from site_builder.snapshot.model import Document
+
+ALIKE = 0.5
+"""As in git: a text that keeps half of itself is the same one, edited."""
+_WORD = re.compile(r"[A-Za-z0-9]+|[^\W_]")
+
+
+def pairs_of_words(text: str) -> frozenset[tuple[str, str]]:
+    """Outside ASCII a character counts as a word, which suits Chinese and does no harm elsewhere."""
+    words = _WORD.findall(" ".join(text.split("\0")[::2]))
+    return frozenset(pairwise(words))
+
+
+def likeness(first: frozenset[tuple[str, str]], second: frozenset[tuple[str, str]]) -> float:
+    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 0
+
+
+class Renames:
+    def __init__(self, old: View, new: View, between: Sequence[Callable[[], View]] = ()) -> None:
+        """`between` opens the snapshots that came between the two, oldest first."""
+        self._old, self._new, self._between = old, new, between
+        self._found: dict[str, Document | None] = {}
+
+    def follow(self, path: str) -> Document | None:
+        """The document at this path in the old snapshot, as it is in the new."""
+        if path in self._new.documents or path not in self._old.documents:
+            return self._new.documents.get(path)
+        if path not in self._found:
+            self._found[path] = self._step_by_step(path) or self._search(self._old.documents[path])
+        return self._found[path]
+
+    def _step_by_step(self, path: str) -> Document | None:
+        """A note is most like itself at the moment of its rename. Halving finds that in few snapshots."""
+        if not self._between:
+            return None
+        half = len(self._between) // 2
+        middle = self._between[half]()
+        found = Renames(self._old, middle, self._between[:half]).follow(path)
+        return Renames(middle, self._new, self._between[half + 1 :]).follow(found.path) if found else None
+
+    @cached_property
+    def _added(self) -> list[Document]:
+        old = self._old
+        return [d for path, d in self._new.documents.items() if not (path in old.documents or old.is_withdrawn(path))]
+
+    @cached_property
+    def _added_words(self) -> list[frozenset[tuple[str, str]]]:
+        return [pairs_of_words(self._new.markdown(document)) for document in self._added]
+
+    def _search(self, lost: Document) -> Document | None:
+        def keeps_its_name(document: Document) -> bool:
+            return posixpath.basename(document.path) == posixpath.basename(lost.path)
+
+        if same := [d for d in self._added if d.source_sha256 == lost.source_sha256]:
+            return max(same, key=keeps_its_name)
+        text = self._old.markdown(lost)
+        # A move retypes relative links, and a short note has too few words to be known by them.
+        if text.strip() and (same := [d for d in self._added if d.markdown_sha256 == lost.markdown_sha256]):
+            return max(same, key=keeps_its_name)
+        words = pairs_of_words(text)
+        scores = {d.path: likeness(words, own) for d, own in zip(self._added, self._added_words, strict=True)}
+        alike = [document for document in self._added if scores[document.path] >= ALIKE]
+        return max(alike, key=lambda document: (scores[document.path], keeps_its_name(document)), default=None)

@@ -1,0 +1,82 @@
+"""One user's drafts, inside one transaction."""
+
+from dataclasses import dataclass
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from reader_service.database.tables import drafts
+from reader_service.documents.scope import Scope
+from reader_service.drafts import rows
+from reader_service.drafts.model import Draft
+from reader_service.drafts.originals import Originals
+from reader_service.drafts.paths import check_note_path
+from reader_service.drafts.schemas import whole
+from reader_service.errors import ServiceError
+
+
+@dataclass(frozen=True)
+class DraftSession:
+    connection: Connection
+    user_id: str
+    originals: Originals
+
+    @property
+    def scope(self) -> Scope:
+        return self.originals.scope
+
+    def all(self) -> list[Draft]:
+        return rows.matching(self.connection, drafts.c.user_id == self.user_id)
+
+    def find(self, path: str) -> Draft | None:
+        return rows.find(self.connection, self.user_id, self.normal(path))
+
+    def normal(self, path: str) -> str:
+        """A document's path needs no check: a vault can hold names that the web would not create."""
+        return path if self.originals.document(path) else check_note_path(path, self.originals.config)
+
+    def require(self, path: str) -> Draft:
+        if (found := self.find(path)) is None:
+            raise ServiceError("not_found", f'You have no draft of "{path}".', path=path)
+        return found
+
+    def open(self, path: str) -> Draft:
+        """The user's draft, or the one that they would begin with."""
+        stored = self.find(path)
+        # A draft stays writable whatever has become of its path, so that its author can go on saving.
+        if stored and stored.path == path:
+            return stored
+        checked = self.originals.check_writable(path)
+        return stored or self.originals.unedited(self.user_id, checked)
+
+    def open_at(self, path: str, revision: int) -> Draft:
+        draft = self.open(path)
+        if draft.revision == revision:
+            return draft
+        if draft.revision:
+            message = f'Your draft of "{path}" is at revision {draft.revision}, not {revision}. Compare the two.'
+            raise self._conflict(message, draft)
+        message = f'Your draft of "{path}" has been published or discarded. To begin another, send draft_revision 0.'
+        raise ServiceError("draft_conflict", message, path=draft.path, draft_revision=0, markdown=None)
+
+    def open_idle(self, path: str, revision: int) -> Draft:
+        """For any change but to the text, which an author may go on typing during a publish."""
+        draft = self.open_at(path, revision)
+        if draft.publishing:
+            raise self._conflict(f'Your draft of "{path}" is being published. Wait for that to end.', draft)
+        return draft
+
+    def store(self, draft: Draft) -> Draft:
+        """A changed draft leaves the review queue. A publisher's note stays, for the author to work from."""
+        if draft.review == "submitted":
+            draft = replace(draft, review="", review_note="")
+        return rows.save(self.connection, draft)
+
+    def discard(self, path: str, revision: int | None) -> Draft:
+        stored = self.require(path)
+        rows.close(self.connection, self.open_idle(stored.path, stored.revision if revision is None else revision))
+        return stored
+
+    def _conflict(self, message: str, stored: Draft) -> ServiceError:
+        return ServiceError("draft_conflict", message, **to_builtins(whole(stored, self.originals)))

@@ -1,0 +1,33 @@
+"""A cache of values that differ widely in size, such as pages and attachments."""
+
+import threading
+from collections.abc import Callable, Hashable, Sized
+from typing import Generic, TypeVar
+
+from cachetools import LRUCache
+
+_T = TypeVar("_T", bound=Sized)
+
+
+class SizedLruCache(Generic[_T]):
+    """Threads may share one. The lock is not held while a value is made."""
+
+    def __init__(self, most_bytes: int) -> None:
+        # A value over the limit is kept alone, so that seeking in a large video does not read it again each time.
+        self._values = LRUCache[Hashable, _T](most_bytes, getsizeof=lambda value: min(len(value), most_bytes))
+        self._lock = threading.Lock()
+
+    def find(self, key: Hashable) -> _T | None:
+        with self._lock:
+            return self._values.get(key)
+
+    def get(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        if (value := self.find(key)) is None:
+            value = make()
+            with self._lock:
+                self._values[key] = value
+        return value
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()

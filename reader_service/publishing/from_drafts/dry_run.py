@@ -1,0 +1,96 @@
+"""What a publish of some drafts would do."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from reader_service.database.connection import Database
+from reader_service.documents.library import Library
+from reader_service.documents.scope import Scope
+from reader_service.drafts.model import Draft
+from reader_service.identity.model import Visitor
+from reader_service.publishing.exposure import newly_public
+from reader_service.publishing.from_drafts.publish import plan_drafts
+from reader_service.publishing.from_drafts.requests import Choices, chosen
+from reader_service.publishing.from_drafts.source_check import SourceCheck
+from reader_service.publishing.publish import is_held
+from reader_service.publishing.recovery import writing
+from reader_service.working_copy.clone import find_copy
+from reader_service.working_copy.conflicts import Conflict
+from site_builder.diagnostics import Diagnostic, has_errors
+from site_builder.pipeline.snapshots import make_snapshots
+from site_builder.source.vault import with_overlay
+from site_builder.workspace import Workspace
+
+
+class FileChange(Struct):
+    path: str
+    """From the workspace."""
+    change: Literal["added", "changed", "deleted"]
+
+
+class PlannedPage(Struct):
+    path: str
+    public: bool
+    """After the publish. For a page that is deleted, before it."""
+
+
+class PublishPlan(Struct, kw_only=True):
+    """With conflicts, the other lists are empty."""
+
+    ready: bool
+    """A publish would succeed now, given `becomes_public` as its `confirm_public`."""
+    held: bool
+    partial: bool = False
+    """Made on a replica, from the snapshot. Conflicts, errors and what becomes public show only in the publish."""
+    conflicts: list[Conflict] = []
+    files: list[FileChange] = []
+    pages: list[PlannedPage] = []
+    becomes_public: list[str] = []
+    diagnostics: list[Diagnostic] = []
+
+
+def dry_run(
+    workspace: Workspace, database: Database, library: Library, visitor: Visitor, scope: Scope, choices: Choices
+) -> PublishPlan:
+    with database.read() as connection:
+        drafts = chosen(connection, visitor, scope, choices)
+    if (copy := find_copy(workspace)) is None:
+        return _partial_plan(library, scope, drafts)
+    # Half-way through another publish, the files would look edited.
+    with workspace.locked(), writing(workspace, copy, database):
+        check = SourceCheck(workspace, copy, drafts)
+    held = is_held(workspace)
+    if check.conflicts:
+        return PublishPlan(ready=False, held=held, conflicts=check.conflicts)
+    planned = plan_drafts(workspace, database, check, drafts).edits
+    changes = [_change(path, check.committed(path), data) for path, data in sorted(planned.items())]
+    vault = with_overlay(check.vault, planned)
+    made = make_snapshots(vault, workspace.cache_folder())
+    before, after = ({note.path for note in state.public.notes} for state in (check.vault, vault))
+    return PublishPlan(
+        ready=not held and not has_errors(made.diagnostics),
+        held=held,
+        files=[change for change in changes if change],
+        pages=[_page(draft, before if draft.deletes else after) for draft in drafts],
+        becomes_public=newly_public(workspace, vault, made.public),
+        diagnostics=list(made.diagnostics),
+    )
+
+
+def _partial_plan(library: Library, scope: Scope, drafts: list[Draft]) -> PublishPlan:
+    published = library.published()
+    documents = library.view(scope, published.newest.internal, history=True).documents
+    public, held = {path for path, document in documents.items() if document.public}, published.held
+    return PublishPlan(ready=not held, held=held, partial=True, pages=[_page(draft, public) for draft in drafts])
+
+
+def _change(path: str, old: bytes | None, new: bytes | None) -> FileChange | None:
+    if old == new:
+        return None
+    return FileChange(path, "added" if old is None else "deleted" if new is None else "changed")
+
+
+def _page(draft: Draft, public: set[str]) -> PlannedPage:
+    path = draft.renamed_to or draft.path
+    return PlannedPage(path, path in public)

@@ -1,0 +1,74 @@
+"""Publishes drafts as one commit."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from reader_service.changes.plan import Plan, plan_changes
+from reader_service.database.connection import Database
+from reader_service.drafts import rows as draft_rows
+from reader_service.drafts.model import Draft, Upload
+from reader_service.errors import ServiceError
+from reader_service.identity.accounts import Accounts
+from reader_service.publishing import work
+from reader_service.publishing.from_drafts.source_check import SourceCheck
+from reader_service.publishing.publish import publish_commit
+from reader_service.publishing.worker import Job
+from reader_service.working_copy.commits import Person, write_commit
+from reader_service.working_copy.conflicts import source_conflict
+from reader_service.working_copy.journal import Cause
+from site_builder.workspace import Workspace
+
+
+def publish_drafts(job: Job) -> None:
+    asked = work.decode(job.operation.work)
+    check = SourceCheck(job.workspace, job.copy, asked.drafts)
+    if check.conflicts:
+        raise source_conflict(check.conflicts)
+    plan = plan_drafts(job.workspace, job.database, check, asked.drafts)
+    writers = [Person.of(Accounts(job.database).with_id(user_id)) for user_id in _writers(asked.drafts)]
+    message = asked.message.strip() or _default_message(asked.drafts)
+    trailers = "".join(f"\nCo-authored-by: {name} <{email}>" for name, email in writers[1:])
+    commit = write_commit(
+        job.copy, check.head, plan.edits, writers[0], Person.of(job.publisher), f"{message}\n{trailers}"
+    )
+    authors = tuple(writer.name for writer in writers)
+    publish_commit(
+        job.workspace,
+        job.copy,
+        check.head,
+        commit,
+        confirm_public=asked.confirm_public,
+        cause=Cause(job.operation.kind, job.publisher.name, message, authors, job.operation.id, tuple(plan.uploads)),
+        accepted={path: data for path, data in check.accepted.items() if _replaces(plan, check, path)},
+        database=job.database,
+    )
+
+
+def plan_drafts(workspace: Workspace, database: Database, check: SourceCheck, drafts: Sequence[Draft]) -> Plan:
+    with database.read() as connection:
+        uploads = [upload for user_id in _writers(drafts) for upload in draft_rows.uploads_of(connection, user_id)]
+    readers = {upload: partial(_upload_data, database, upload) for upload in uploads}
+    return plan_changes(drafts, readers, check.vault, check.committed, workspace.cache_folder())
+
+
+def _replaces(plan: Plan, check: SourceCheck, path: str) -> bool:
+    """Renaming or deleting a pointer page does not take in an edit to the file that it points at."""
+    return path in plan.edits or all(
+        not note.pointed or note.pointed.path != path for note in check.vault.internal.notes
+    )
+
+
+def _writers(drafts: Sequence[Draft]) -> list[str]:
+    return list(dict.fromkeys(draft.user_id for draft in drafts))
+
+
+def _upload_data(database: Database, upload: Upload) -> bytes:
+    with database.read() as connection:
+        data = draft_rows.upload_data(connection, upload)
+    if data is None:
+        raise ServiceError("invalid", f'The upload "{upload.path}" is gone. Upload it again.', path=upload.path)
+    return data
+
+
+def _default_message(drafts: Sequence[Draft]) -> str:
+    return f"Publish {drafts[0].path}" + (f" and {len(drafts) - 1:,} more" if len(drafts) > 1 else "")

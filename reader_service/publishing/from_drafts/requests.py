@@ -1,0 +1,86 @@
+"""Asking for a publish of drafts. This needs the database only."""
+
+from typing import Annotated
+from uuid import UUID
+
+import msgspec
+from msgspec import Meta, Struct
+from sqlalchemy import Connection
+
+from reader_service.database.connection import Database
+from reader_service.documents.scope import Scope
+from reader_service.drafts import rows as draft_rows
+from reader_service.drafts.model import Draft
+from reader_service.errors import ServiceError
+from reader_service.identity.model import Visitor
+from reader_service.operations import rows as operations
+from reader_service.operations.model import Operation
+from reader_service.publishing.work import DraftWork
+from site_builder.source.names import nfc
+
+_NO_NUL = r"^[^\x00]*$"
+
+
+class Choice(Struct, frozen=True):
+    path: Annotated[str, Meta(pattern=_NO_NUL)]
+    draft_revision: Annotated[int, Meta(ge=0)]
+    user: Annotated[str, Meta(pattern=_NO_NUL, description="The id of a submitted draft's author.")] | None = None
+
+
+class Choices(Struct, frozen=True, kw_only=True):
+    drafts: Annotated[list[Choice], Meta(min_length=1, max_length=1000)]
+
+
+class Publish(Choices, frozen=True, kw_only=True):
+    operation_id: UUID
+    message: Annotated[str, Meta(max_length=4000, pattern=_NO_NUL)] = ""
+    confirm_public: list[str] | None = None
+
+
+def request_publish(database: Database, visitor: Visitor, scope: Scope, request: Publish) -> Operation:
+    """A refusal here leaves the operation's id unused."""
+    operation = operations.new(request.operation_id, visitor.user.id, operations.PUBLISH, request)
+    with database.write() as connection:
+        if first := operations.earlier(connection, operation):
+            return first
+        drafts = chosen(connection, visitor, scope, request)
+        for draft in drafts:
+            if draft.publishing:
+                raise _too_late(draft.path, "publishing", "is being published already")
+            draft_rows.annotate(connection, draft, publishing=operation.id)
+        confirmed = [nfc(path) for path in request.confirm_public or ()]
+        work = DraftWork(drafts=drafts, message=request.message, confirm_public=confirmed)
+        operations.add(connection, operation, msgspec.json.encode(work))
+    return operation
+
+
+def chosen(connection: Connection, visitor: Visitor, scope: Scope, choices: Choices) -> list[Draft]:
+    scope.require_everything()
+    drafts: dict[str, Draft] = {}
+    for choice in choices.drafts:
+        draft = _draft(connection, visitor, choice)
+        if drafts.setdefault(draft.path, draft) is not draft:
+            message = f'"{draft.path}" is among the drafts twice. Publish one, then the other.'
+            raise ServiceError("invalid", message, path=draft.path)
+    return list(drafts.values())
+
+
+def _draft(connection: Connection, visitor: Visitor, choice: Choice) -> Draft:
+    path, author_id = nfc(choice.path), choice.user or visitor.user.id
+    is_own = author_id == visitor.user.id
+    if not is_own and not visitor.may("publish"):
+        raise ServiceError("forbidden", "Only a publisher may see another user's draft.", grant="publish")
+    draft = draft_rows.find(connection, author_id, path)
+    if draft and not is_own and draft.review == "returned":
+        raise _too_late(path, "returned", "has been returned to its author")
+    # One answer for both, since it is nobody's business which drafts a user has not submitted.
+    if draft is None or not (is_own or draft.review == "submitted"):
+        raise _too_late(path, "gone", "is not there: it may have been published, discarded or withdrawn")
+    if draft.revision != choice.draft_revision:
+        what = f"is at revision {draft.revision}, not {choice.draft_revision}. Read it again"
+        raise _too_late(path, "changed", what, draft_revision=draft.revision)
+    return draft
+
+
+def _too_late(path: str, state: str, what_happened: str, **details: object) -> ServiceError:
+    return ServiceError("draft_conflict", f'The draft of "{path}" {what_happened}.', path=path, state=state, **details)

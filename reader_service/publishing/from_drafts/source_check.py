@@ -1,0 +1,72 @@
+"""Whether each draft still begins from its source: HEAD's version, with any unpublished edit in the working copy."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from reader_service.changes.places import source_file
+from reader_service.drafts.model import Draft
+from reader_service.drafts.paths import refusal
+from reader_service.errors import ServiceError
+from reader_service.working_copy.clone import WorkingCopy
+from reader_service.working_copy.conflicts import Conflict, three_way
+from reader_service.working_copy.contents import fingerprint
+from reader_service.working_copy.unpublished import Edit, unpublished
+from site_builder.source.encoding import encode_like
+from site_builder.source.vault import read_vault, with_overlay
+from site_builder.workspace import Workspace
+
+
+class SourceCheck:
+    def __init__(self, workspace: Workspace, copy: WorkingCopy, drafts: Sequence[Draft]) -> None:
+        self._copy, self.head = copy, copy.head()
+        self.vault = read_vault(copy.workspace, self.head, workspace.config, memory=workspace.memory)
+        self.conflicts: list[Conflict] = []
+        self.accepted: dict[str, bytes | None] = {}
+        """The unpublished edits that the drafts were saved against, by workspace path."""
+        files = {draft.path: source_file(self.vault, draft.path) for draft in drafts}
+        arrivals = {self.vault.workspace_path(draft.renamed_to) for draft in drafts if draft.renamed_to}
+        edits = {edit.path: edit for edit in unpublished(copy, {*files.values(), *arrivals}.__contains__)}
+        present = {path for path, edit in edits.items() if edit.data is not None}
+        for draft in drafts:
+            if draft.renamed_to and self.vault.workspace_path(draft.renamed_to) in present:
+                raise refusal(draft.renamed_to, "exists, unpublished, in the working copy. Choose another path.")
+            if edit := edits.get(files[draft.path]):
+                self._against_edit(draft, edit)
+            else:
+                self._compare(draft, self.committed(files[draft.path]), draft.base)
+
+    def committed(self, workspace_path: str) -> bytes | None:
+        tree = self.vault.files.tree
+        located = tree.locate(workspace_path)
+        real = tree.follow(located).real if located else None
+        return tree.read(real) if real and tree.is_file(real) else None
+
+    def _against_edit(self, draft: Draft, edit: Edit) -> None:
+        if edit.committed is None and not self._would_be_listed(draft, edit):
+            message = f'The working copy has a file "{draft.path}" that is in no manifest. Choose another path.'
+            hidden = three_way(self._copy, draft.path, None, None, draft.data)
+            raise ServiceError("source_conflict", message, path=draft.path, conflicts=[hidden])
+        theirs, clean = self._with_head(edit)
+        # The service keeps no copy of an unpublished version, but both sides descend from the committed one.
+        base = edit.base if draft.base is None and draft.source_sha256 else draft.base
+        self._compare(draft, theirs, base, clean=clean)
+        self.accepted[edit.path] = edit.data
+
+    def _with_head(self, edit: Edit) -> tuple[bytes | None, bool]:
+        """An edit that a publish passed by lacks what was published. Taking it as it is would revert that."""
+        if not edit.is_stale:
+            return edit.data, True
+        merge = three_way(self._copy, edit.path, edit.base, edit.committed, edit.data)
+        if merge.merged is None:
+            return edit.data, False
+        return encode_like(merge.merged, edit.committed if merge.ours is None else edit.data), merge.clean
+
+    def _compare(self, draft: Draft, theirs: bytes | None, base: bytes | None, *, clean: bool = True) -> None:
+        if fingerprint(theirs) != draft.source_sha256:
+            conflict = three_way(self._copy, draft.path, base, theirs, None if draft.deletes else draft.data)
+            self.conflicts.append(replace(conflict, clean=clean and conflict.clean))
+
+    def _would_be_listed(self, draft: Draft, edit: Edit) -> bool:
+        vault = with_overlay(self.vault, {edit.path: edit.data})
+        return any(note.path == draft.path for note in vault.internal.notes)

@@ -1,0 +1,136 @@
+"""The working copy's edits as the web sees them, and the operation that publishes them."""
+
+from typing import Annotated
+from uuid import UUID
+
+import msgspec
+from msgspec import Meta, Struct
+
+from reader_service.database.connection import Database
+from reader_service.documents.differences import Hunk, differences
+from reader_service.documents.scope import Scope
+from reader_service.drafts.requests import Remark, Sha256
+from reader_service.drafts.rules import is_decision_in_force
+from reader_service.errors import ServiceError
+from reader_service.identity.model import User
+from reader_service.operations import rows as operations
+from reader_service.operations.model import Operation
+from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
+from reader_service.publishing.from_obsidian.publish import (
+    Action,
+    action_of,
+    conflict_of,
+    default_message,
+    publish_change_set,
+)
+from reader_service.publishing.publish import Unsound
+from reader_service.publishing.recovery import writing
+from reader_service.publishing.worker import Job
+from reader_service.working_copy.clone import WorkingCopy, find_copy, require_copy
+from reader_service.working_copy.commits import Person
+from reader_service.working_copy.conflicts import Conflict, source_conflict
+from reader_service.working_copy.contents import fingerprint
+from reader_service.working_copy.journal import Cause
+from reader_service.working_copy.unpublished import Edit
+from site_builder.diagnostics import Diagnostic, Refused, has_errors
+from site_builder.source.encoding import decode
+from site_builder.source.names import nfc
+from site_builder.workspace import Workspace
+
+WORKING_COPY = "working_copy"
+"""The operation's kind."""
+
+
+class SeenFile(Struct, frozen=True):
+    path: Annotated[str, Meta(min_length=1, description="From the workspace.")]
+    sha256: Sha256 | None
+    """Null if the file was deleted."""
+
+
+class ChangedFile(SeenFile, frozen=True):
+    action: Action
+    hunks: list[Hunk]
+    """From the version that the edit began from. Empty unless the file is text."""
+    conflict: Conflict | None
+
+
+class WorkingCopyChanges(Struct):
+    files: list[ChangedFile]
+    newly_public: list[str]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class PublishFiles(Struct, frozen=True):
+    operation_id: UUID
+    files: Annotated[list[SeenFile], Meta(min_length=1)]
+    message: Remark = ""
+    confirm_public: list[str] | None = None
+
+
+class _Work(Struct, frozen=True):
+    request: PublishFiles
+    format: int = 1
+
+
+def list_changes(workspace: Workspace, database: Database, scope: Scope) -> WorkingCopyChanges:
+    scope.require_everything()
+    copy = require_copy(find_copy(workspace))
+    with workspace.locked(), writing(workspace, copy, database):
+        change_set = find_change_set(workspace, copy, None, web=True)
+    return WorkingCopyChanges(
+        [_changed(copy, edit) for edit in change_set.changes], change_set.newly_public, change_set.diagnostics
+    )
+
+
+def request_files(database: Database, publisher: User, scope: Scope, request: PublishFiles) -> Operation:
+    scope.require_everything()
+    operation = operations.new(request.operation_id, publisher.id, WORKING_COPY, request)
+    with database.write() as connection:
+        if first := operations.earlier(connection, operation):
+            return first
+        operations.add(connection, operation, msgspec.json.encode(_Work(request)))
+    return operation
+
+
+def publish_files(job: Job) -> None:
+    request = msgspec.json.decode(job.operation.work or b"", type=_Work).request
+    seen = {nfc(file.path): file.sha256 for file in request.files}
+    change_set = find_change_set(job.workspace, job.copy, seen, web=True)
+    _require_as_seen(change_set, seen)
+    _require_no_decision(change_set)
+    if conflicts := [conflict_of(job.copy, edit) for edit in change_set.changes if edit.is_stale]:
+        raise source_conflict(conflicts)
+    if has_errors(change_set.diagnostics):
+        raise Unsound(*change_set.diagnostics)
+    name, message = job.publisher.name, request.message.strip() or default_message(change_set.changes)
+    cause = Cause(WORKING_COPY, name, message, (name,), job.operation.id)
+    confirmed = [nfc(path) for path in request.confirm_public or ()]
+    publish_change_set(job.workspace, job.copy, change_set, Person.of(job.publisher), cause, confirmed, job.database)
+
+
+def _changed(copy: WorkingCopy, edit: Edit) -> ChangedFile:
+    try:
+        old, new = (decode(data or b"").text for data in (edit.base, edit.data))
+    except Refused:
+        old = new = ""
+    conflict = conflict_of(copy, edit) if edit.is_stale else None
+    return ChangedFile(edit.path, fingerprint(edit.data), action_of(edit), differences(old, new), conflict)
+
+
+def _require_as_seen(change_set: ChangeSet, seen: dict[str, str | None]) -> None:
+    current = {edit.path: fingerprint(edit.data) for edit in change_set.changes}
+    for path, sha256 in seen.items():
+        if path not in current:  # One answer, whether or not such a file exists.
+            message = f'"{path}" is not among the changes that the web can publish. List them again.'
+            raise ServiceError("invalid", message, path=path)
+        if current[path] != sha256:
+            message = f'"{path}" was saved again since it was listed. List the changes again.'
+            raise ServiceError("source_conflict", message, path=path)
+
+
+def _require_no_decision(change_set: ChangeSet) -> None:
+    for edit in change_set.changes:
+        note = change_set.notes.get(edit.path)
+        if note and is_decision_in_force(note.properties.type, note.properties.status):
+            message = f'"{note.path}" is a decision in force, which the web cannot change. Supersede it instead.'
+            raise ServiceError("decision_in_force", message, path=note.path)

@@ -1,0 +1,34 @@
+"""Every page of the dashboard."""
+
+from litestar import Router
+
+from reader_service.database.connection import Database
+from reader_service.documents.library import Library
+from reader_service.drafts.service import DraftService
+from reader_service.identity.tokens import Tokens
+from reader_service.preview.previews import Previews
+from reader_service.web.dashboard.drafts import draft_pages
+from reader_service.web.dashboard.reviews import review_pages
+from reader_service.web.dashboard.sections import Sections
+from reader_service.web.dashboard.status import status_pages
+from reader_service.web.dashboard.tokens import token_page
+from reader_service.web.rendering import Renderer
+from site_builder.workspace import Workspace
+
+
+def dashboard_routes(
+    workspace: Workspace,
+    database: Database,
+    library: Library,
+    drafts: DraftService,
+    previews: Previews,
+    renderer: Renderer,
+) -> Router:
+    sections = Sections(renderer)
+    routers = [
+        draft_pages(library, drafts, sections),
+        review_pages(drafts, previews, sections),
+        token_page(Tokens(database), sections),
+        status_pages(workspace, database, sections),
+    ]
+    return Router("/workspace", route_handlers=routers)

@@ -1,0 +1,58 @@
+"""For publishers: the working copy's edits, the last sync and the audit trail."""
+
+from datetime import UTC, datetime
+
+import anyio
+from litestar import Response, Router, get
+from litestar.params import FromQuery
+
+from reader_service.api.audit import Cursor
+from reader_service.database.connection import Database
+from reader_service.http.access import Access, AnyRequest
+from reader_service.http.gate import scope_of
+from reader_service.publishing import audit
+from reader_service.publishing.from_obsidian.requests import list_changes
+from reader_service.publishing.publish import is_held
+from reader_service.sync.status import read_status
+from reader_service.web.dashboard.sections import Sections
+from reader_service.working_copy.clone import find_copy, require_copy
+from site_builder.workspace import Workspace
+
+_AUDIT_ENTRIES = 50
+
+
+def status_pages(workspace: Workspace, database: Database, sections: Sections) -> Router:
+    # Listing waits for the workspace lock, so only one request at a time may hold a thread for it.
+    listing = anyio.Semaphore(1)
+
+    @get("/working-copy")
+    async def working_copy_page(request: AnyRequest, part: FromQuery[bool] = False) -> Response[str]:
+        """The list needs a build, so the page is sent without it and a script fetches it."""
+        if not part:
+            return sections.show(request, "working_copy", "loading")
+        async with listing:
+            return await anyio.to_thread.run_sync(
+                lambda: sections.show(
+                    request, "working_copy", changes=list_changes(workspace, database, scope_of(request))
+                )
+            )
+
+    @get("/sync", sync_to_thread=True)
+    def sync_page(request: AnyRequest) -> Response[str]:
+        require_copy(find_copy(workspace))
+        status, held = read_status(workspace), is_held(workspace)
+        finished, succeeded = _moment(status.finished_at), _moment(status.succeeded_at)
+        return sections.show(request, "sync", status=status, held=held, finished_at=finished, succeeded_at=succeeded)
+
+    @get("/audit", sync_to_thread=True)
+    def audit_page(request: AnyRequest, cursor: Cursor = None) -> Response[str]:
+        with database.read() as connection:
+            trail = audit.page(connection, scope_of(request), cursor, _AUDIT_ENTRIES)
+        return sections.show(request, "audit", trail=trail, cursor=cursor)
+
+    handlers = [working_copy_page, sync_page, audit_page]
+    return Router("/", route_handlers=handlers, opt=Access.PUBLISH.rule)
+
+
+def _moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)

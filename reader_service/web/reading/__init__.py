@@ -1,0 +1,3 @@
+"""The pages that show a snapshot: the catalogue, documents and the folder tree."""
+
+__all__: list[str] = []

@@ -1,0 +1,90 @@
+"""The views of one document: its text, its source, its versions and what changed."""
+
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from reader_service.documents.addresses import PAGES, body_html, citation
+from reader_service.documents.differences import differences
+from reader_service.documents.library import Library
+from reader_service.documents.raw import raw
+from reader_service.documents.view import View
+from reader_service.drafts.rules import is_decision_in_force
+from reader_service.web.addresses import address
+from reader_service.web.reading.folders import Folders, trail
+from reader_service.web.rendering import DIAGRAM_POLICY, NOTE_POLICY, Page, Renderer
+from site_builder.outputs.pages import has_diagram, outline_of
+from site_builder.snapshot.model import Document
+
+_BACKLINKS_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class DocumentPages:
+    renderer: Renderer
+    language: str
+    origin: str
+    view: View
+    folders: Folders
+    document: Document
+    writes: bool
+    """The visitor may write, so the page offers changes."""
+
+    def text(self) -> Page:
+        view, document = self.view, self.document
+        body = Markup(body_html(view, document))
+        headings = outline_of(document)
+        outline = self.renderer.part(self.language, "partials/outline", headings=headings) if headings else Markup()
+        backlinks = view.backlinks(document)
+        page = self._page(
+            "text",
+            body=body,
+            outline=outline if len(headings) > 1 else "",
+            backlinks=backlinks[:_BACKLINKS_SHOWN],
+            backlink_count=len(backlinks),
+            superseded=[view.whole.documents[p] for p in document.supersedes if p in view.whole.documents],
+            previous=self.folders.beside(document.path, -1),
+            next=self.folders.beside(document.path, 1),
+        )
+        return replace(page, outline=outline, policy=DIAGRAM_POLICY if has_diagram(body) else NOTE_POLICY)
+
+    def raw(self) -> Page:
+        return self._page("raw", source=raw(self.view, self.document).text)
+
+    def versions(self, library: Library) -> Page:
+        return self._page("versions", versions=library.versions_in(self.view, self.document.path))
+
+    def differences(self, library: Library, since: str) -> Page:
+        """Without `since`, against the version before. A first version is all new."""
+        if not since:
+            earlier = library.versions_in(self.view, self.document.path)[1:]
+            since = earlier[0].snapshot_id if earlier else ""
+        before = library.view(self.view.scope, since, history=self.view.history) if since else None
+        old = raw(before, before.document(self.document.path)).text if before else ""
+        return self._page("differences", before=before, hunks=differences(old, raw(self.view, self.document).text))
+
+    def _page(self, tab: str, **context: object) -> Page:
+        view, document = self.view, self.document
+        main = self.renderer.part(
+            self.language,
+            f"document/{tab}",
+            tab=tab,
+            view=view,
+            document=document,
+            trail=trail(document.path),
+            citation=self.origin + citation(view, document.path),
+            tab_url=self._tab_url,
+            writes=self.writes,
+            in_force=is_decision_in_force(document.type, document.status),
+            **context,
+        )
+        stretch = self.folders.around(document.path)
+        tree = self.renderer.part(self.language, "partials/tree", view=view, stretch=stretch, current=document.path)
+        return Page(document.title, main, tree)
+
+    def _tab_url(self, tab: str, snapshot_id: str = "") -> str:
+        """In the view's snapshot, unless another is named."""
+        query = {"view": "" if tab == "text" else tab, "snapshot": snapshot_id}
+        view = replace(self.view, pinned=False) if snapshot_id else self.view
+        return address(f"{PAGES}/{quote(self.document.path)}", view, query)

@@ -1,0 +1,76 @@
+"""The folder tree. A page holds a bounded part of it, and the browser asks for the rest one stretch at a time."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from site_builder.snapshot.model import Document
+
+STRETCH = 50
+"""How many entries of one folder are sent at once."""
+
+
+class Entry(Struct, frozen=True):
+    path: str
+    title: str
+    is_folder: bool
+
+
+class Stretch(Struct, frozen=True):
+    folder: str
+    entries: list[Entry]
+    before: int = 0
+    """How many entries before these the browser has yet to get."""
+    resume: int = 0
+    """Where the entries after these start. 0 if there are none to get."""
+    opened: dict[str, "Stretch"] = {}
+
+
+def trail(path: str) -> list[Entry]:
+    """The folders above a path, outermost first."""
+    names = path.split("/")[:-1]
+    paths = accumulate(names, lambda parent, name: f"{parent}/{name}")
+    return [Entry(folder, name, is_folder=True) for folder, name in zip(paths, names, strict=True)]
+
+
+class Folders:
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._children: dict[str, list[Entry]] = {"": []}
+        self._positions: dict[str, int] = {}
+        for document in documents:
+            parent = ""
+            for entry in (*trail(document.path), Entry(document.path, document.title, is_folder=False)):
+                if entry.path not in self._positions:
+                    siblings = self._children.setdefault(parent, [])
+                    self._positions[entry.path] = len(siblings)
+                    siblings.append(entry)
+                parent = entry.path
+
+    def __contains__(self, folder: str) -> bool:
+        return folder in self._children
+
+    def starting_at(self, folder: str, start: int) -> Stretch:
+        """A folder that does not exist is empty."""
+        entries, stop = self._children.get(folder, []), start + STRETCH
+        return Stretch(folder, entries[start:stop], resume=stop if stop < len(entries) else 0)
+
+    def ending_at(self, folder: str, stop: int) -> Stretch:
+        start = max(0, stop - STRETCH)
+        return Stretch(folder, self._children.get(folder, [])[start:stop], before=start)
+
+    def around(self, path: str) -> Stretch:
+        """The entries near the way to a document or a folder, with the folders on that way open."""
+        way = [*(entry.path for entry in trail(path)), path] if path in self._positions else []
+        inner = self.starting_at(path if way else "", 0)
+        for step in reversed(way):
+            folder = step.rpartition("/")[0]
+            start = max(0, min(self._positions[step] - STRETCH // 2, len(self._children[folder]) - STRETCH))
+            inner = replace(self.starting_at(folder, start), before=start, opened={step: inner})
+        return inner
+
+    def beside(self, path: str, by: int) -> Entry | None:
+        """The neighbour in the same folder, if it is a document."""
+        siblings, position = self._children[path.rpartition("/")[0]], self._positions[path] + by
+        return siblings[position] if 0 <= position < len(siblings) and not siblings[position].is_folder else None

@@ -1,0 +1,80 @@
+"""The layout is cached per user and the content per page; each response joins them.
+
+Both are cached as bytes, so a page that was read before needs no template.
+"""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from litestar import Response
+from markupsafe import Markup, escape
+
+from reader_service.documents.view import View
+from reader_service.http.access import AnyRequest, visitor_of
+from reader_service.lru_cache import SizedLruCache
+from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer
+
+_CACHE_BYTES = 8_000_000
+
+
+@dataclass(frozen=True)
+class Content:
+    slots: Mapping[str, bytes]
+    policy: str
+
+    @classmethod
+    def of(cls, page: Page, folder: str, switch_url: str) -> "Content":
+        slots = {"title": page.title, "main": page.main, "tree": page.tree, "outline": page.outline}
+        slots |= {"folder": folder, "switch_url": switch_url}
+        return cls({name: escape(text).encode() for name, text in slots.items()}, page.policy)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.slots.values()))
+
+
+class _Layout:
+    def __init__(self, html: str, mark: str) -> None:
+        """In the HTML, each slot is its name between two marks."""
+        pieces = html.split(mark)
+        self._pieces, self._names = [piece.encode() for piece in pieces], pieces[1::2]
+
+    def around(self, content: Content) -> bytes:
+        pieces = self._pieces.copy()
+        pieces[1::2] = [content.slots[name] for name in self._names]
+        return b"".join(pieces)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._pieces))
+
+
+class Layouts:
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
+        self._cache: SizedLruCache[_Layout] = SizedLruCache(_CACHE_BYTES)
+
+    def respond(
+        self, request: AnyRequest, language: str, view: View, content: Content, current_url: str = ""
+    ) -> Response[bytes]:
+        """`current_url` leads from an older snapshot to the one that is served."""
+        # The visitor's grants are in the key and were just read from the database, so a change shows at once.
+        key = (visitor_of(request), language, view.key, content.policy, bool(content.slots["outline"]), current_url)
+        layout = self._cache.get(key, lambda: self._render(request, view, content, current_url))
+        headers = {"Content-Security-Policy": content.policy}
+        return Response(layout.around(content), media_type="text/html", headers=headers)
+
+    def _render(self, request: AnyRequest, view: View, content: Content, current_url: str) -> _Layout:
+        mark = secrets.token_hex()  # Random, so that no name of a user or a site can be taken for a slot.
+        slot = {name: Markup(f"{mark}{name}{mark}") for name in content.slots}
+        outline = slot["outline"] if content.slots["outline"] else Markup()
+        html = self._renderer.whole(
+            request,
+            Page(slot["title"], slot["main"], slot["tree"], outline),
+            "reading",
+            view=view,
+            folder=slot["folder"],
+            switch_url=slot["switch_url"],
+            draws_diagrams=content.policy == DIAGRAM_POLICY,
+            current_url=current_url,
+        )
+        return _Layout(str(html), mark)

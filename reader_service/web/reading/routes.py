@@ -1,0 +1,163 @@
+"""The pages that show a snapshot."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from litestar import Response, Router, get
+from litestar.concurrency import sync_to_thread
+from litestar.params import FromPath, FromQuery, QueryParameter
+from msgspec.structs import asdict
+
+from reader_service.agents.plain_text import page_markdown
+from reader_service.documents.addresses import PAGES, page_url, with_query
+from reader_service.documents.library import Library
+from reader_service.documents.lookup import document_named
+from reader_service.documents.view import View
+from reader_service.http.access import Access, AnyRequest, visitor_of
+from reader_service.http.gate import scope_of, served_view
+from reader_service.http.origin import Origin
+from reader_service.lru_cache import SizedLruCache
+from reader_service.web.addresses import TREE, address
+from reader_service.web.reading.catalogue_page import CataloguePages, Selection
+from reader_service.web.reading.document_pages import DocumentPages
+from reader_service.web.reading.layouts import Content, Layouts
+from reader_service.web.reading.navigation import NavigationCache
+from reader_service.web.rendering import Page, Renderer, html_response, redirect
+from site_builder.snapshot.model import Document
+
+Tab = Annotated[Literal["text", "raw", "versions", "differences", "markdown"], QueryParameter(name="view")]
+Place = Annotated[int, QueryParameter(ge=0)]
+PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
+
+_CACHE_BYTES = 64_000_000
+
+
+def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Router:
+    navigations, catalogue_pages = NavigationCache(), CataloguePages(library, renderer)
+    layouts, page_cache = Layouts(renderer), SizedLruCache[Content](_CACHE_BYTES)
+    library.after_switch.append(page_cache.clear)
+
+    def respond(request: AnyRequest, view: View, content: Content, document: Document | None = None) -> Response[bytes]:
+        current_url = "" if view.served else _current_url(library.view(view.scope, history=view.history), document)
+        return layouts.respond(request, renderer.language(request), view, content, current_url)
+
+    def document_key(request: AnyRequest, view: View, language: str, path: str, tab: str) -> Hashable:
+        return view.key, language, path, tab, origin.of(request), visitor_of(request).may("write")
+
+    @get(["/", "/workspace"], opt=Access.OPEN.rule)
+    async def home() -> Response[str]:
+        return redirect(PAGES)
+
+    @get(PAGES, opt=Access.READ.rule, sync_to_thread=True)
+    def catalogue_page(
+        request: AnyRequest,
+        q: FromQuery[str] = "",
+        type: FromQuery[str] = "",
+        status: FromQuery[str] = "",
+        tag: FromQuery[str] = "",
+        folder: FromQuery[str] = "",
+        links_to: FromQuery[str] = "",
+        number: PageNumber = 1,
+        snapshot: FromQuery[str | None] = None,
+        history: FromQuery[bool] = False,
+    ) -> Response[bytes]:
+        library.check_query(q)
+        view, language = library.view(scope_of(request), snapshot, history=history), renderer.language(request)
+        selection, navigation = Selection(q.strip(), type, status, tag, folder, links_to), navigations.of(view.visible)
+
+        def render() -> Content:
+            return _content(
+                view, catalogue_pages.render(language, view, navigation, selection, number), asdict(selection)
+            )
+
+        return respond(request, view, page_cache.get((view.key, language, selection, number), render))
+
+    @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule)
+    async def document_page(
+        request: AnyRequest,
+        path: FromPath[str],
+        tab: Tab = "text",
+        since: FromQuery[str] = "",
+        snapshot: FromQuery[str | None] = None,
+        history: FromQuery[bool] = False,
+    ) -> Response[str] | Response[bytes]:
+        path = path.removeprefix("/")
+        if not (request.scope["query_string"] or _prefers_markdown(request)):
+            view, language = served_view(request), renderer.language(request)
+            if (content := page_cache.find(document_key(request, view, language, path, tab))) is not None:
+                return layouts.respond(request, language, view, content)
+        return await sync_to_thread(render_document, request, path, tab, since, snapshot, history)
+
+    def render_document(
+        request: AnyRequest, path: str, tab: Tab, since: str, snapshot: str | None, history: bool
+    ) -> Response[str] | Response[bytes]:
+        view = library.view(scope_of(request), snapshot, history=history)
+        navigation = navigations.of(view.visible)
+        note = path if view.whole.find(path) else f"{path}.md"
+        if path in navigation.folders and not view.whole.find(note):
+            return redirect(with_query(PAGES, view, folder=path))
+        language, writes = renderer.language(request), visitor_of(request).may("write")
+        if writes and tab == "versions" and not view.whole.find(note):
+            return redirect(f"/workspace/deleted?path={quote(path)}")
+        if tab == "markdown" or (tab == "text" and _prefers_markdown(request)):
+            markdown = page_markdown(view, document_named(view, note))
+            return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot_id})
+        document = view.document(note)
+        pages = DocumentPages(renderer, language, origin.of(request), view, navigation.folders, document, writes)
+        key, query = document_key(request, view, language, document.path, tab), {"view": "" if tab == "text" else tab}
+        match tab:
+            case "text":
+                content = page_cache.get(key, lambda: _content(view, pages.text(), query, document))
+            case "raw":
+                content = page_cache.get(key, lambda: _content(view, pages.raw(), query, document))
+            # These two are not cached: they change when other snapshots are pruned.
+            case "versions":
+                content = _content(view, pages.versions(library), query, document)
+            case "differences":
+                content = _content(view, pages.differences(library, since), query | {"since": since}, document)
+        return respond(request, view, content, document)
+
+    @get(TREE, opt=Access.READ.rule, sync_to_thread=True)
+    def tree_stretch(
+        request: AnyRequest,
+        folder: FromQuery[str] = "",
+        start: Place = 0,
+        before: Place = 0,
+        snapshot: FromQuery[str | None] = None,
+        history: FromQuery[bool] = False,
+    ) -> Response[str]:
+        view = library.view(scope_of(request), snapshot, history=history)
+        folders = navigations.of(view.visible).folders
+        stretch = folders.ending_at(folder, before) if before else folders.starting_at(folder, start)
+        language = renderer.language(request)
+        return html_response(renderer.part(language, "partials/tree", view=view, stretch=stretch, current=""))
+
+    return Router("/", route_handlers=[home, catalogue_page, document_page, tree_stretch])
+
+
+def _content(view: View, page: Page, query: Mapping[str, str], document: Document | None = None) -> Content:
+    """`query` holds the parameters that a switch of history mode keeps."""
+    folder = document.path.rpartition("/")[0] if document else query.get("folder", "")
+    return Content.of(page, folder, _switch_url(view, document, query))
+
+
+def _prefers_markdown(request: AnyRequest) -> bool:
+    accepted = request.headers.get("accept", "")
+    return "text/markdown" in accepted or (visitor_of(request).sign_in is None and "text/html" not in accepted)
+
+
+def _switch_url(view: View, document: Document | None, query: Mapping[str, str]) -> str:
+    """The same page in the other mode. A superseded document has none, so it gives the catalogue."""
+    switched = replace(view, history=not view.history)
+    if document and document.superseded:
+        return with_query(PAGES, switched)
+    return address(f"{PAGES}/{quote(document.path)}" if document else PAGES, switched, query)
+
+
+def _current_url(served: View, document: Document | None) -> str:
+    """The catalogue, if the document is gone."""
+    if document and document.path in served.whole.documents:
+        return page_url(served, document.path)
+    return with_query(PAGES, served)

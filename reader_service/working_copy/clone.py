@@ -1,0 +1,156 @@
+"""The service's own clone. Whoever changes it holds the workspace lock."""
+
+import os
+import posixpath
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from reader_service.errors import ServiceError
+from reader_service.working_copy.checkout import Checkout
+from reader_service.working_copy.lfs import copy_lfs_objects
+from site_builder.diagnostics import Refused, error
+from site_builder.source.names import as_path
+from site_builder.source.repository import Repository, find_root
+from site_builder.workspace import Workspace
+
+FOLDER = "source"
+JOURNAL_FILE = "move.json"
+
+_FETCHED = "refs/pressmark/fetched"
+"""The checkout's HEAD, under the name that `Upstream.fetched` has for it."""
+
+_SETTINGS = {
+    "pressmark.format": "1",
+    "core.fsync": "committed,reference",
+    "core.hooksPath": os.devnull,
+    "core.fsmonitor": "false",
+    "core.autocrlf": "false",
+    "gc.autoDetach": "false",
+    "maintenance.autoDetach": "false",
+    "protocol.file.allow": "always",
+    "lfs.storage": "lfs",
+    "lfs.skipDownloadErrors": "true",
+}
+_LOCK_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class WorkingCopy:
+    repository: Repository
+    workspace: Path
+    """The workspace's folder in this clone."""
+
+    @classmethod
+    def find(cls, checkout: Checkout) -> "WorkingCopy | None":
+        root = checkout.workspace.state / FOLDER
+        return cls._at(root, checkout) if (root / ".git").is_dir() else None
+
+    @classmethod
+    def clone(cls, checkout: Checkout) -> "WorkingCopy":
+        """Made aside and renamed, so it exists whole or not at all. It does not record where the checkout is."""
+        root = checkout.workspace.state / FOLDER
+        if root.exists() and any(root.iterdir()):
+            message = f"The working copy goes in {root}, which holds other files and no repository. Move it away."
+            raise Refused(error("foreign_folder", message))
+        aside = root.with_suffix(".incoming")
+        shutil.rmtree(aside, ignore_errors=True)
+        repository = Repository.create(aside, checkout.repository.object_format())
+        for name, value in _SETTINGS.items():
+            repository.run("config", "--local", name, value)
+        repository.run("update-ref", "HEAD", _fetch(checkout.repository, repository))
+        repository.run("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
+        aside.replace(root)
+        return cls._at(root, checkout)
+
+    @classmethod
+    def _at(cls, root: Path, checkout: Checkout) -> "WorkingCopy":
+        return cls(Repository(root, checkout.workspace.memory), root / checkout.prefix)
+
+    def head(self) -> str:
+        return _commit(self.repository, "HEAD")
+
+    @property
+    def private(self) -> Path:
+        """Pressmark's own files, where neither git nor Obsidian looks."""
+        return self.repository.root / ".git/pressmark"
+
+    def tree_path(self, workspace_path: str) -> str:
+        """From the repository's root, in NFC."""
+        prefix = self.workspace.relative_to(self.repository.root).as_posix()
+        return as_path(posixpath.normpath(posixpath.join(prefix, workspace_path)))
+
+    def workspace_path(self, name: str) -> str:
+        return posixpath.relpath(f"/{as_path(name)}", f"/{self.tree_path('.')}")
+
+    def has_unfinished_publish(self) -> bool:
+        return (self.private / JOURNAL_FILE).exists()
+
+    def require_idle(self) -> None:
+        """Someone else's git may be at work here."""
+        if not _vanish([self.repository.root / ".git/index.lock"]):
+            message = "Another git command is using the working copy. If none runs, delete its .git/index.lock."
+            raise Refused(error("working_copy_busy", message))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Removes git's lock files, but only after a killed writer: others may run git here. See `recovery.writing`."""
+        mark = self.repository.root / ".git/pressmark-writing"
+        if mark.exists():
+            self._break_locks()
+        mark.touch()
+        try:
+            yield
+        finally:
+            mark.unlink()
+
+    def _break_locks(self) -> None:
+        folder = self.repository.root / ".git"
+        locks = [*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")]
+        _vanish(locks)  # The killed writer's git may have outlived it.
+        for lock in locks:
+            lock.unlink(missing_ok=True)
+
+
+def find_copy(workspace: Workspace) -> WorkingCopy | None:
+    return WorkingCopy.find(Checkout.of(workspace)) if find_root(workspace.root) else None
+
+
+def require_copy(copy: WorkingCopy | None) -> WorkingCopy:
+    if copy is None:
+        raise ServiceError("unavailable", "This host has no working copy. Ask the one that publishes.")
+    return copy
+
+
+def _vanish(locks: list[Path]) -> bool:
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while any(lock.exists() for lock in locks):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
+
+
+def _fetch(source: Repository, target: Repository) -> str:
+    options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow")
+    try:
+        # Or the source would download what it lacks, and so be written.
+        target.run("fetch", *options, str(source.root), f"+HEAD:{_FETCHED}", env={"GIT_NO_LAZY_FETCH": "1"})
+    except Refused as refusal:
+        if not source.is_partial():
+            raise
+        message = "The checkout is a partial clone and lacks part of its history. Clone it again without --filter."
+        raise Refused(error("partial_clone", message)) from refusal
+    commit = _commit(target, _FETCHED)
+    copy_lfs_objects(source, target, commit)
+    return commit
+
+
+def _commit(repository: Repository, ref: str) -> str:
+    if (commit := repository.commit(ref)) is None:
+        message = f"The working copy has lost {ref}. Move {repository.root} away, and `pressmark sync` makes a new one."
+        raise Refused(error("damaged_working_copy", message))
+    return commit

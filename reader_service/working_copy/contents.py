@@ -1,0 +1,94 @@
+"""What a file holds, in a commit and on disk. The two can be the same file in other bytes: line ends, Git LFS."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from site_builder.snapshot.model import sha256
+from site_builder.source.lfs import Pointer, as_pointer
+from site_builder.source.repository import Repository
+
+SUBMODULE = "160000"
+
+
+def blobs_of(repository: Repository, commit: str) -> dict[str, str]:
+    """By name."""
+    return {name: blob for name, mode, blob, _ in repository.files(commit) if mode != SUBMODULE}
+
+
+def committed(repository: Repository, commit: str, name: str) -> bytes | None:
+    """With a Git LFS pointer resolved, if its content is here."""
+    listed = repository.run("ls-tree", "-z", commit, "--", name).partition(b"\t")[0].decode().split()
+    return _content(repository, listed[2]) if listed and listed[1] == "blob" else None
+
+
+def on_disk(file: Path) -> bytes | None:
+    """A symbolic link is read as git reads it: as its target's name."""
+    try:
+        return bytes(file.readlink()) if file.is_symlink() else file.read_bytes()
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return None
+
+
+def as_committed(repository: Repository, name: str, data: bytes, like: bytes | None) -> bytes:
+    """Bytes from the disk, with the line ends that a commit would give them. `like` is the committed version."""
+    if b"\r\n" not in data or (like is not None and b"\r\n" in like):
+        return data
+    blob = repository.run("-c", "core.safecrlf=false", "hash-object", "-w", f"--path={name}", "--stdin", stdin=data)
+    return _content(repository, blob.decode().strip())
+
+
+def _possible_blobs(data: bytes | None, algorithm: str) -> set[str | None]:
+    """The ids that a file with these bytes has in a commit, unless git converts it."""
+    if data is None:
+        return {None}
+    forms = (data, lfs_pointer(data)[1])
+    return {hashlib.new(algorithm, b"blob %d\0" % len(form) + form).hexdigest() for form in forms}
+
+
+class FileStates:
+    """Some files of the working copy, as they were at one moment."""
+
+    def __init__(self, repository: Repository, names: Iterable[str]) -> None:
+        self._repository = repository
+        self.fingerprints: dict[str, str | None] = {}
+        self._blobs: dict[str, set[str | None]] = {}
+        self._converted: set[str] = set()
+        algorithm = repository.object_format()
+        for name in names:
+            data = on_disk(repository.root / name)
+            self.fingerprints[name] = fingerprint(data)
+            self._blobs[name] = _possible_blobs(data, algorithm)
+
+    def equal_to(self, blobs: Mapping[str, str], among: Iterable[str]) -> set[str]:
+        """Those that hold their blob, or are missing and have none."""
+        among = list(among)
+        unsure = [name for name in among if name in blobs and blobs[name] not in self._blobs[name]]
+        files = [name for name in unsure if name not in self._converted and (self._repository.root / name).is_file()]
+        self._converted.update(files)
+        for name, blob in self._repository.hashes(files).items():
+            if fingerprint(on_disk(self._repository.root / name)) == self.fingerprints[name]:
+                self._blobs[name].add(blob)
+        return {name for name in among if blobs.get(name) in self._blobs[name]}
+
+
+def fingerprint(data: bytes | None) -> str | None:
+    return None if data is None else sha256(data)
+
+
+def lfs_pointer(data: bytes) -> tuple[Pointer, bytes]:
+    pointer = Pointer(sha256(data), len(data))
+    text = f"version https://git-lfs.github.com/spec/v1\noid sha256:{pointer.sha256}\nsize {pointer.size}\n"
+    return pointer, text.encode()
+
+
+def records(texts: Iterable[str]) -> bytes:
+    """For git's `-z --stdin`."""
+    return os.fsencode("".join(f"{text}\0" for text in texts))
+
+
+def _content(repository: Repository, blob: str) -> bytes:
+    data = repository.run("cat-file", "blob", blob)
+    pointer = as_pointer(data)
+    return (pointer and pointer.content([pointer.stored_in(repository.lfs_folder())])) or data

@@ -1,0 +1,49 @@
+"""Brings the working copy's index and files from one commit to another.
+
+git's own checkout writes files in place and cannot go on after a kill. This can be repeated until it has ended once.
+"""
+
+from reader_service.working_copy.atomic_replacement import AtomicReplacer, Replacement
+from reader_service.working_copy.clone import WorkingCopy
+from reader_service.working_copy.contents import SUBMODULE, FileStates, blobs_of, fingerprint, on_disk, records
+from reader_service.working_copy.unpublished import forget_bases, remember_bases
+from site_builder.source.repository import Repository
+
+
+def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
+    """`seen` is `old` with the edits that `new` takes account of. A file with any other edit is left alone."""
+    repository, replacer = copy.repository, AtomicReplacer(copy)
+    left = replacer.recover()
+    accounted = set(repository.differences(old, seen)) if seen != old else set()
+    changing = accounted.union(repository.differences(old, new))
+    if not changing:
+        return
+    arriving = {name: (mode, blob) for name, mode, blob, _ in repository.files(new) if name in changing}
+    _update_index(repository, changing, arriving, new)
+    wanted = {name: blob for name, (mode, blob) in arriving.items() if mode != SUBMODULE}
+    states = FileStates(repository, changing)
+    behind = changing - states.equal_to(wanted, changing)
+    unedited = states.equal_to(blobs_of(repository, seen), behind)
+    _export(repository, replacer, sorted(unedited & wanted.keys()))
+    # Removals come first: a file may take a folder's place.
+    ordered = sorted(unedited, key=lambda name: (name in wanted, name))
+    left |= behind - unedited
+    left |= replacer.replace(
+        [Replacement(n, states.fingerprints[n], fingerprint(on_disk(replacer.staged / n))) for n in ordered]
+    )
+    forget_bases(copy, (changing - left) | accounted)
+    remember_bases(copy, left, seen)
+    repository.run("update-index", "-q", "--refresh", success=(0, 1))
+
+
+def _update_index(repository: Repository, changing: set[str], arriving: dict[str, tuple[str, str]], new: str) -> None:
+    """Or the next `git commit` here would undo the publish. What others have staged in other files stays."""
+    removals = (f"0 {'0' * len(new)}\t{name}" for name in changing - arriving.keys())
+    additions = (f"{mode} {blob}\t{name}" for name, (mode, blob) in arriving.items())
+    repository.run("update-index", "-z", "--index-info", stdin=records([*removals, *additions]))
+
+
+def _export(repository: Repository, replacer: AtomicReplacer, names: list[str]) -> None:
+    """From the index, as a checkout would write them."""
+    replacer.staged.mkdir(parents=True)
+    repository.run("checkout-index", f"--prefix={replacer.staged}/", "-z", "--stdin", stdin=records(names))

@@ -1,0 +1,145 @@
+import pytest
+from playwright.sync_api import expect
+from sqlalchemy import update
+
+from reader_service.database.tables import sign_ins
+from tests.reader_service.services import API, serving
+from tests.reader_service.web.editor.writers import NOTES, PLAN, published, working_copy
+from tests.workspaces import git, make_workspace
+
+MORE = PLAN.replace("A middle.", "A middle. More.")
+SAVES, OPERATIONS = f"**{API}/draft", "**/operations/*"
+
+
+def test_a_click_under_the_text_writes_at_its_end(ada):
+    pane = ada.edit("Home.md").page.locator(".editor-writing")
+    pane.click(position={"x": 200, "y": pane.bounding_box()["height"] - 20})
+    ada.page.keyboard.type("More.")
+    ada.sees("saved")
+    assert ada.draft("Home.md")["markdown"].endswith("More.\n")
+
+
+def cut(route):
+    route.abort()
+
+
+def lose_answer(route):
+    route.fetch()
+    route.abort()
+
+
+def test_opening_saves_nothing_typing_saves_by_itself_and_discarding_undoes_it(ada):
+    ada.edit("Plan.md").page.keyboard.press("Control+s")
+    expect(ada.page.locator(".editor-preview strong")).to_have_text("step")
+    assert ada.draft("Plan.md")["draft_revision"] == 0
+    ada.type_after("A middle.", " More.")
+    ada.sees("saved")
+    assert (ada.draft("Plan.md")["markdown"], ada.copies()) == (MORE, [])
+    ada.press("Discard")
+    ada.press("Discard")
+    ada.sees("unchanged")
+    expect(ada.page.locator(".editor-preview")).not_to_contain_text("More.")
+    assert ada.draft("Plan.md")["draft_revision"] == 0
+
+
+@pytest.mark.parametrize(("loss", "sent"), [(lose_answer, 1), (cut, 2)])
+def test_a_save_without_an_answer_is_looked_up_and_done_once(ada, provoked, loss, sent):
+    provoked += ["ERR_FAILED", "404"]
+    ids = []
+    ada.page.on("request", lambda request: request.method == "PUT" and ids.append(request.post_data_json))
+    ada.edit("Plan.md").page.route(SAVES, loss, times=1)
+    ada.page.route(OPERATIONS, cut)
+    ada.type_after("A middle.", "!")
+    ada.sees("unknown")
+    ada.page.unroute(OPERATIONS)
+    ada.sees("saved")
+    assert ids == ids[:1] * sent
+    assert ada.draft("Plan.md")["draft_revision"] == 1
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_publish_without_an_answer_is_unknown_until_its_operation_is_read(service, ada, provoked, reloads):
+    provoked.append("ERR_FAILED")
+    ada.edit("Plan.md").type_after("A middle.", " More.")
+    ada.confirm()
+    ada.page.route(f"**{API}/publish", lose_answer)
+    ada.page.route(OPERATIONS, cut)
+    ada.press("Publish")
+    ada.sees("unknown")
+    if reloads:
+        ada.page.reload()
+        ada.sees("unknown")
+    ada.page.unroute(OPERATIONS)
+    ada.sees("published")
+    expect(ada.dialog.get_by_role("link", name="View the page")).to_be_visible()
+    assert git(working_copy(service), "rev-list", "--count", "HEAD") == "2"
+
+
+def test_text_survives_an_expired_sign_in(service, ada, provoked):
+    provoked.append("401")
+    ada.edit("Plan.md")
+    with service.database.write() as connection:
+        connection.execute(update(sign_ins).values(expires_at=0))
+    ada.type_after("A middle.", " More.")
+    ada.sign_in_again("mistyped")
+    expect(ada.dialog.get_by_role("alert")).to_have_text("The password is wrong.")
+    ada.sees("unsaved")
+    ada.sign_in_again()
+    ada.sees("saved")
+    ada.publish()
+    assert published(service, "Plan.md") == MORE
+
+
+def test_text_typed_while_the_server_is_down_is_saved_when_it_is_back(tmp_path, arrive, provoked):
+    provoked += ["ERR_CONNECTION", "404"]
+    root = make_workspace(tmp_path / "ws", NOTES)
+    with serving(root) as service:
+        ada = arrive(service, "ada").edit("Plan.md")
+    ada.type_after("A middle.", " More.")
+    expect(ada.page.locator(".editor-notices")).to_contain_text("does not answer")
+    with serving(root, port=int(service.url.rpartition(":")[2])):
+        ada.sees("saved")
+        expect(ada.page.locator(".editor-preview")).to_contain_text("More.")
+        assert ada.draft("Plan.md")["markdown"] == MORE
+
+
+def test_leaving_with_unsaved_text_asks_first_and_the_text_comes_back(ada, provoked):
+    provoked += ["ERR_FAILED", "404"]
+    asked = []
+    ada.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    ada.edit("Plan.md").page.route(SAVES, cut)
+    ada.type_after("A middle.", " More.")
+    ada.page.goto("/workspace/docs")
+    tab = ada.other_tab().edit("Plan.md")
+    tab.sees("saved")
+    assert (asked, tab.draft("Plan.md")["markdown"], tab.copies()) == (["beforeunload"], MORE, [])
+
+
+@pytest.mark.parametrize(("choice", "kept"), [("Keep what I typed here", "Second."), ("Use the stored text", "First.")])
+def test_of_two_tabs_the_author_chooses_which_text_goes_on(ada, provoked, choice, kept):
+    provoked.append("409")
+    tab = ada.other_tab().edit("Plan.md")
+    ada.edit("Plan.md").type_after("A middle.", " First.")
+    ada.sees("saved")
+    tab.type_after("A middle.", " Second.")
+    tab.is_asked("This draft was changed elsewhere")
+    expect(tab.dialog.locator("mark")).to_have_text(["A middle. First.", "A middle. Second."])
+    tab.press(choice)
+    tab.sees("saved")
+    assert tab.draft("Plan.md")["markdown"] == PLAN.replace("A middle.", f"A middle. {kept}")
+
+
+def test_signing_out_elsewhere_leaves_no_copy_and_hides_the_text_until_its_author_is_back(ada, provoked):
+    provoked += ["ERR_FAILED", "404", "401"]
+    ada.edit("Plan.md").page.route(SAVES, cut)
+    ada.type_after("A middle.", " More.")
+    tab = ada.other_tab().edit("Home.md")
+    tab.page.on("dialog", lambda dialog: dialog.accept())
+    tab.sign_out()
+    tab.page.wait_for_url("**/login")
+    expect(ada.surface).to_be_hidden()
+    assert tab.copies() == []
+    ada.page.unroute(SAVES)
+    ada.sign_in_again()
+    ada.sees("saved")
+    assert ada.draft("Plan.md")["markdown"] == MORE
