@@ -21,7 +21,7 @@ _BODY_BYTES = 1024 * 1024
 
 
 def publish_routes(workspace: Workspace, database: Database, library: Library, worker: Worker) -> Router:
-    # Plans wait for the workspace lock, and must not use up the threads that serve readers.
+    # A plan waits for the workspace lock, so only one request at a time may hold a thread for it.
     planning = anyio.Semaphore(1)
 
     @post(

@@ -19,7 +19,7 @@ class Change(Struct):
     title: str
     status: str
     citation: str
-    """Of a removed document, in the older snapshot."""
+    """For a removed document, this cites the older snapshot."""
     superseded_by: list[str]
     previous_path: str | None = None
 
@@ -33,7 +33,7 @@ class Changes(Struct):
 
 
 def changes(old: View, new: View, *, history: bool) -> Changes:
-    """Both views are in history mode. Without `history`, a superseded document is told of only when it becomes so."""
+    """Both views are in history mode. Without `history`, a document that was superseded before is left out."""
     found = [
         Change(kind, d.path, d.title, d.status, citation(view, d.path), view.successors_if_superseded(d), previous)
         for kind, view, d, previous in _changed(old, new)

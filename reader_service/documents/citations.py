@@ -30,7 +30,7 @@ class Cited(Struct, frozen=True):
 
     @classmethod
     def parse(cls, url: str) -> "Cited":
-        """Its host is never asked, so any or none will do."""
+        """The URL's host is never contacted, so it may be any or missing."""
         try:
             parts = urlsplit(url.strip().replace("&amp;", "&"))
         except ValueError:
@@ -39,7 +39,7 @@ class Cited(Struct, frozen=True):
         snapshots = parse_qs(parts.query).get("snapshot", [])
         if not path or len(snapshots) != 1:
             raise ServiceError("invalid", f"This is not a citation, which reads {PAGES}/PATH?snapshot=ID#ANCHOR.")
-        # Commands also take a name such as `published`, under which a citation would hold for ever.
+        # Commands accept names such as `published` for a snapshot. A citation with such a name would never go stale.
         if not re.fullmatch("[0-9a-f]{64}", snapshots[0]):
             raise ServiceError("not_found", "No snapshot has this id. A citation needs all 64 hex digits of one.")
         return cls(snapshots[0], unquote(path), unquote(parts.fragment))
@@ -49,7 +49,7 @@ class Verdict(Struct, kw_only=True):
     state: State
     cited: Cited
     snapshot_id: str
-    """The one that it was checked against. The fields below say where the text is in it."""
+    """The snapshot that it was checked against. The fields below say where the text is in that snapshot."""
     working_draft: bool
     path: str | None = None
     anchor: str | None = None
@@ -57,7 +57,7 @@ class Verdict(Struct, kw_only=True):
     citation: str | None = None
     differences: list[Hunk] = []
     successors: list[Item] = []
-    """Those in force, however many supersessions away."""
+    """The documents in force that supersede it, directly or through others."""
 
     @property
     def holds(self) -> bool:
@@ -74,7 +74,7 @@ def check(cited: Cited, old: View, new: View, renames: Renames) -> Verdict:
     """Both views are in history mode."""
     verdict = Verdict(state="gone", cited=cited, snapshot_id=new.snapshot_id, working_draft=new.working_draft)
     if old.is_withdrawn(cited.path):
-        return verdict  # Withdrawn, so nothing more may be said of it.
+        return verdict  # Saying more would reveal something of a withdrawn note.
     document = document_named(old, cited.path)
     search = _Search(old, new, renames, document, anchor_named(document, cited.anchor))
     before, later = search.cited(), renames.follow(document.path)
@@ -105,14 +105,14 @@ class _Search:
         return next(self._places(self.old, self.document, [self.anchor]))
 
     def find(self, before: _Place, later: Document | None) -> _Place | None:
-        """The same text if it is anywhere, else what was made of it."""
+        """Where the same text is now or, failing that, the section that it was edited into."""
         if not self.anchor:
             return next(self._places(self.new, later, [""])) if later else None
         places = list(self._places(self.new, later, anchors(later))) if later else []
         same_anchor = next((place for place in places if place.anchor == self.anchor), None)
         if same_anchor and same_anchor.text == before.text:
             return same_anchor
-        # Text that stood elsewhere already is no move, and must not hide an edit of the cited one.
+        # Ignore text that another section already had: matching it would report an edit as a move.
         others = [name for name in anchors(self.document) if name != self.anchor]
         known = {place.text for place in self._places(self.old, self.document, others)}
         fresh = [place for place in places if place.text not in known]
@@ -131,7 +131,7 @@ class _Search:
         return max(renamed, key=lambda scored: scored[0])[1] if renamed else None
 
     def _elsewhere(self, but: Document | None) -> Iterator[_Place]:
-        """Where another document has gained this anchor."""
+        """The places in other documents that have this anchor now and did not before."""
         for path, document in self.new.documents.items():
             before = self.old.documents.get(path)
             had_it = before is not None and self.anchor in anchors(before)
@@ -157,7 +157,7 @@ def _without_heading(place: _Place) -> str:
 
 
 def _is_retitled(before: _Place, after: _Place) -> bool:
-    """A heading is part of what was said: "Allowed" may have become "Forbidden"."""
+    """A changed heading counts as a change: "Allowed" may have become "Forbidden"."""
     first, second = (section_at(place.document, place.anchor) for place in (before, after))
     return (first and first.title) != (second and second.title)
 
@@ -167,8 +167,8 @@ def _are_namesakes(first: _Place, second: _Place) -> bool:
 
 
 def _in_force(view: View, superseded: Document) -> list[Document]:
-    """If the trail ends in none, the direct successors."""
+    """The successors that are in force or, if there are none, the direct successors."""
     trail = [superseded]
-    for document in trail:  # It grows while it is read.
+    for document in trail:  # The loop also visits the successors that it appends.
         trail += [d for d in view.among(view.successors_if_superseded(document)) if d not in trail]
     return [d for d in trail if not d.superseded] or view.among(view.successors(superseded))

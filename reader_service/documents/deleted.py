@@ -16,7 +16,7 @@ class DeletedNote(Struct, frozen=True):
 
 
 def deleted_notes(snapshots: Snapshots, scope: Scope) -> list[DeletedNote]:
-    """Latest first, and never one that is withdrawn."""
+    """Most recently deleted first. Withdrawn notes are left out."""
     published = snapshots.published()
     newest = snapshots.open(published.newest.internal)
     found: dict[str, DeletedNote] = {}

@@ -1,4 +1,4 @@
-"""Finds what an agent names. When it cannot, it says what there is."""
+"""Finds a document or an anchor by name. The error for a wrong name suggests the nearest ones."""
 
 import difflib
 import posixpath
@@ -27,7 +27,7 @@ def document_named(view: View, path: str) -> Document:
 
 
 def anchor_named(document: Document, anchor: str) -> str:
-    """By the anchor itself, or by its heading's text. Empty stays empty."""
+    """By the anchor itself, or by its heading's text. An empty anchor means the whole document."""
     real, wanted = anchors(document), anchor.removeprefix("#")
     if not wanted or wanted in real:
         return wanted

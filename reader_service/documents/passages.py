@@ -24,7 +24,7 @@ class Passages:
     def __init__(self, view: View, document: Document) -> None:
         self._view, self.document = view, document
         self._markdown = view.markdown(document)
-        # The definitions follow the last section. Without sections, nothing needs them apart.
+        # Footnote definitions come after the last section. They are split off only to be added to a section.
         end = max((section.markdown[1] for section in document.sections), default=len(self._markdown))
         parts = _DEFINITION.split(self._markdown[end:])
         self._footnotes = dict(zip(parts[1::2], parts[2::2], strict=True))
@@ -55,13 +55,13 @@ class Passages:
 
 
 class _ElementText(HTMLParser):
-    """A block has no place in the Markdown, so its text comes from the HTML, with the marks that bear meaning."""
+    """A snapshot has no Markdown offsets for a block, so its text is taken from the HTML, with links and ticks."""
 
     def __init__(self, element_id: str) -> None:
         super().__init__()
         self._id, self._text = element_id, list[str]()
         self._closers: list[str] = []
-        """What ends each element that is open, from the block inwards."""
+        """The closing Markdown of each open element, outermost first."""
 
     def of(self, html: str) -> str:
         self.feed(html)

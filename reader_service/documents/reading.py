@@ -25,11 +25,11 @@ class Reading(Item, kw_only=True):
     """The headings in what was asked for. Only with the first part."""
     markdown: str
     characters: int
-    """In all parts together."""
+    """The length of all parts together."""
     max_characters: int
     next_offset: int | None
     notice: str
-    """Says in words that this is a part, if it is."""
+    """If the text is only a part, a sentence that says so and how to get the rest."""
 
 
 def read(view: View, path: str, anchor: str = "", offset: int = 0) -> Reading:

@@ -10,7 +10,7 @@ from reader_service.documents.view import View
 from site_builder.snapshot.model import Document
 
 ALIKE = 0.5
-"""As in git: a text that keeps half of itself is the same one, edited."""
+"""As in git, two texts that are at least half the same count as one that was edited."""
 _WORD = re.compile(r"[A-Za-z0-9]+|[^\W_]")
 
 
@@ -39,7 +39,7 @@ class Renames:
         return self._found[path]
 
     def _step_by_step(self, path: str) -> Document | None:
-        """A note is most like itself at the moment of its rename. Halving finds that in few snapshots."""
+        """Bisects the snapshots in between, since a rename is easiest to recognise before later edits pile up."""
         if not self._between:
             return None
         half = len(self._between) // 2
@@ -63,7 +63,7 @@ class Renames:
         if same := [d for d in self._added if d.source_sha256 == lost.source_sha256]:
             return max(same, key=keeps_its_name)
         text = self._old.markdown(lost)
-        # A move retypes relative links, and a short note has too few words to be known by them.
+        # A move rewrites relative links in the source but not in the Markdown object, so compare that too.
         if text.strip() and (same := [d for d in self._added if d.markdown_sha256 == lost.markdown_sha256]):
             return max(same, key=keeps_its_name)
         words = pairs_of_words(text)

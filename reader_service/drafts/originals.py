@@ -13,7 +13,7 @@ from site_builder.source.config import Config
 
 
 class Originals:
-    """By the newest publication, for one request. A rollback changes what readers see, not what a draft replaces."""
+    """Made for one request. It reads the newest publication even after a rollback, as drafts are committed on that."""
 
     def __init__(self, library: Library, scope: Scope, config: Config) -> None:
         self._library, self.scope, self.config = library, scope, config

@@ -11,7 +11,7 @@ from site_builder.source.names import fold, is_hidden, is_within, nfc
 
 _NAME_BYTES = 255
 _PATH_BYTES = 768
-"""macOS allows 1,024, of which the folders above the vault need their share."""
+"""macOS allows 1,024 bytes in a whole path; the rest is left for the folders above the vault."""
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
@@ -57,9 +57,9 @@ def check_vault_path(path: str, config: Config) -> str:
 
 
 def check_free(path: str, existing: Iterable[str], allowed: str = "") -> None:
-    """Whether a file can be made here on every system, beside the `existing` ones. `allowed` is about to go.
+    """Raises unless every system could make this file beside the `existing` ones. `allowed` is being removed.
 
-    A path that is itself among them passes: what it means that the file exists is for the caller to say.
+    A path that exists already passes; the caller decides whether that is an error.
     """
     others = [other for other in existing if other != allowed]
     if path in others:

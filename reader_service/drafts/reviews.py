@@ -38,7 +38,7 @@ def send_back(session: DraftSession, request: Return) -> Draft:
     if draft and draft.review == "returned":
         raise _too_late(path, "returned", "has been returned already")
     if draft is None or draft.review != "submitted":
-        # One answer for both, since it is nobody's business which drafts a user has not submitted.
+        # A missing draft and an unsubmitted one get the same answer, so that private drafts stay private.
         raise _too_late(path, "gone", "has left the queue: it was published, or its author changed or withdrew it")
     if draft.publishing:
         raise _too_late(path, "publishing", "is being published")

@@ -32,7 +32,9 @@ class DraftService:
 
     @contextmanager
     def writing(self, user_id: str, scope: Scope) -> Iterator[DraftSession]:
-        originals = Originals(self._library, scope, self._config)  # Opening a snapshot must not hold up other writers.
+        originals = Originals(
+            self._library, scope, self._config
+        )  # Outside the transaction, since opening a snapshot is slow.
         with self._database.write() as connection:
             yield DraftSession(connection, user_id, originals)
             remove_unused(connection)

@@ -61,14 +61,14 @@ class DraftSession:
         raise ServiceError("draft_conflict", message, path=draft.path, draft_revision=0, markdown=None)
 
     def open_idle(self, path: str, revision: int) -> Draft:
-        """For any change but to the text, which an author may go on typing during a publish."""
+        """As `open_at`, but refuses during a publish. Only the text may be changed then."""
         draft = self.open_at(path, revision)
         if draft.publishing:
             raise self._conflict(f'Your draft of "{path}" is being published. Wait for that to end.', draft)
         return draft
 
     def store(self, draft: Draft) -> Draft:
-        """A changed draft leaves the review queue. A publisher's note stays, for the author to work from."""
+        """Changing a submitted draft takes it out of the review queue. A returned one keeps the publisher's note."""
         if draft.review == "submitted":
             draft = replace(draft, review="", review_note="")
         return rows.save(self.connection, draft)

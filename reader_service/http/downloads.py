@@ -1,4 +1,4 @@
-"""Answers that are an author's bytes. Whatever those hold, they never run as script on the service's origin."""
+"""Responses that carry an author's own file. Their headers keep any script in it from running on our origin."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -39,7 +39,7 @@ def raw_response(view: View, source: Raw) -> Response[bytes]:
 def file_response(
     request: AnyRequest, attachment: Attachment, read: Callable[[bool], bytes], more_headers: Mapping[str, str]
 ) -> Response[Any]:
-    """`read` gives the whole file. It is told whether only a part is wanted, as more parts will be soon."""
+    """`read` gives the whole file. Its argument is true for a range request, so that it can cache the file."""
     kind, etag = media.kind(attachment.path), f'"{attachment.sha256}"'
     headers = {
         "Content-Security-Policy": _POLICIES.get(kind, _SANDBOXED),

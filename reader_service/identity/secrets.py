@@ -12,7 +12,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 
 _hasher = PasswordHasher()
 _hashing = threading.Semaphore(2)
-"""Each hash takes 64 MB, so a crowd at the door has to queue."""
+"""At most two hashes run at once; each uses 64 MB."""
 
 
 def new_secret(prefix: str = "") -> str:

@@ -1,4 +1,4 @@
-"""Makes a commit what readers see. Until the ref moves, a publish can fail and leave no trace; then it only goes on."""
+"""Makes a commit what readers see. A failure before the ref moves leaves no trace; after it, the publish is resumed."""
 
 import uuid
 from collections.abc import Collection
@@ -66,7 +66,7 @@ def require_not_held(workspace: Workspace) -> None:
 
 
 def build_ahead(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress) -> Built | None:
-    """Needs no lock. None if the commit is refused, which `publish_commit` will say if it comes to that."""
+    """Needs no lock. Gives None if the commit is refused; `publish_commit` reports why."""
     try:
         return Built(commit, *_build(workspace, copy, commit, progress))
     except Refused:
@@ -74,7 +74,7 @@ def build_ahead(workspace: Workspace, copy: WorkingCopy, commit: str, progress: 
 
 
 def warm_cache(workspace: Workspace, copy: WorkingCopy) -> None:
-    """Builds HEAD for nothing but this process's memory, so that its first publish is as quick as any other."""
+    """Builds HEAD only to fill the memory cache, so that the first publish is as quick as later ones."""
     with suppress(Refused):
         make_snapshots(
             read_vault(copy.workspace, copy.head(), workspace.config, memory=workspace.memory), workspace.cache_folder()
@@ -106,7 +106,7 @@ def publish_commit(
     if confirm_public is not None:
         require_confirmed(exposed, confirm_public)
     before = workspace.publications().current()
-    # A sync reads every object back, and so mends the store. An author is not kept waiting for that.
+    # A sync reads every object back, which repairs a damaged store. Other publishes skip that, to be quick.
     trusted = None if cause.kind == _SYNC.kind else before
     _store(workspace, made, progress, trusted)
     _index(workspace, made, progress)
@@ -134,7 +134,7 @@ def resume(workspace: Workspace, copy: WorkingCopy, database: Database, progress
         if is_held(workspace) or copy.head() != pending.old:
             journal.clear(copy)
             return
-        journal.move_ref(copy, pending)  # Rather than start over: the killed writer's git may yet move it.
+        journal.move_ref(copy, pending)  # Do not start over: the killed writer's git may still move the ref.
     if not is_held(workspace) and not _is_stored(workspace, pending.snapshots):
         _, made = _build(workspace, copy, pending.new, progress)
         _store(workspace, made, progress)

@@ -25,7 +25,7 @@ from site_builder.workspace import Workspace
 _IDLE_SECONDS = 1.0
 _LOCKED_SECONDS = 0.05
 _ATTEMPTS = 3
-"""When someone commits in the working copy during each."""
+"""How often a publish is tried when someone commits in the working copy during it."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Worker:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        self._background.once()  # What a kill left is settled before the first answer.
+        self._background.once()  # Finish any interrupted publish before the first request is answered.
         self._should_warm_cache = True
         with self._background.running():
             yield

@@ -24,12 +24,12 @@ def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str) -> str
     if not unreturned:
         return theirs
 
-    # What a rewritten upstream dropped is dropped here too, unless some of it was written here.
+    # Commits that a force-push removed upstream are dropped here too, unless some were made in the working copy.
     is_rewritten = not contains(repository, theirs, upstream.followed)
     if is_rewritten and contains(repository, theirs, upstream.returned):
         if unreturned.isdisjoint(own):
             return theirs
-        # As if upstream had made its change in a new commit. `merge-tree --merge-base` needs a later git.
+        # Treat the rewrite as one new commit on the old tip. `merge-tree --merge-base` needs a later git.
         side = _commit(copy, f"{theirs}^{{tree}}", upstream.followed)
     elif contains(repository, ours, theirs):
         return ours
@@ -70,7 +70,7 @@ def _require_merge_tree(repository: Repository) -> None:
 
 
 def _advice(upstream: Upstream) -> str:
-    """Publishers read it on the web, so it has no absolute path."""
+    """Publishers read this advice on the web, so it names no absolute path."""
     root, workspace = upstream.checkout.repository.root, upstream.checkout.workspace
     folder = workspace.state / FOLDER
     copy = shlex.quote(folder.relative_to(root).as_posix()) if folder.is_relative_to(root) else f"STATE_DIR/{FOLDER}"

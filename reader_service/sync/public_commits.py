@@ -1,4 +1,4 @@
-"""Tells whether commits hold only what the public site shows. In doubt, they do not."""
+"""Tells whether commits hold only what the public site shows. Anything uncertain counts as secret."""
 
 import os
 import re
@@ -27,7 +27,7 @@ class Secret(NamedTuple):
 
 
 def first_secret(workspace: Workspace, copy: WorkingCopy, commits: Iterable[str]) -> Secret | None:
-    """Each commit is judged by its own manifests: a later one cannot take back what an earlier one holds."""
+    """Each commit is judged by its own manifests, since a push sends the earlier commits too."""
     for commit in commits:
         if not (names := _written(copy, commit)):
             continue

@@ -17,7 +17,7 @@ from site_builder.source.config import seconds
 from site_builder.source.repository import Repository
 
 NAME = "pressmark-upstream"
-"""Of the remote, for the length of one command. The working copy never stores its address."""
+"""The remote's name, defined anew for each command. The working copy never stores its address."""
 
 _URL = re.compile(r"(?P<scheme>[\w+.-]+)://(?:[^/]*@)?(?P<host>\[[^]]*\]|[^/:]*)(?::[0-9]*)?(?P<path>/.*)?")
 _SCP = re.compile(r"(?:[^/:]*@)?(?P<host>\[[^]]*\]|[^/:]{2,}):(?P<path>.*)")
@@ -28,7 +28,7 @@ _UNATTENDED = {
     "SSH_ASKPASS": "",
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
-    "GIT_NO_LAZY_FETCH": "1",  # Or a partial clone would download what it lacks, and so be written.
+    "GIT_NO_LAZY_FETCH": "1",  # Otherwise a partial clone would be written to, to fetch its missing objects.
 }
 
 
@@ -59,7 +59,7 @@ class Remote:
         path = _local_path(self._rewritten("push" if push else "fetch"))
         if path is None:
             return None
-        for suffix in ("/.git", "", ".git/.git", ".git"):  # As git tries them.
+        for suffix in ("/.git", "", ".git/.git", ".git"):  # In the order in which git tries them.
             found = self.repository.run("rev-parse", "--resolve-git-dir", f"{path}{suffix}", success=(0, 128))
             if found:
                 return common_dir(self.repository.root / os.fsdecode(found.rstrip(b"\r\n")))
@@ -71,7 +71,7 @@ class Remote:
 
         root = self.repository.root
         command = ["git", "-c", f"remote.{NAME}.url={self.url}", *arguments]
-        # A session of its own has no terminal for ssh to ask on, and can be ended with all that git started.
+        # In a new session ssh has no terminal to prompt on, and one signal ends git and its children.
         options: dict[str, Any] = {"as_process": True, "start_new_session": True, "istream": subprocess.PIPE}
         started: Any = Git(root).execute(command, env=_UNATTENDED | _location(root), **options)
         with started.proc as process:
@@ -87,7 +87,7 @@ class Remote:
         return os.fsdecode(answer)
 
     def _rewritten(self, direction: str) -> str:
-        """By the `insteadOf` and `pushInsteadOf` of the operator's git settings."""
+        """The URL after the `insteadOf` and `pushInsteadOf` of the operator's git settings."""
         listed = os.fsdecode(self.repository.run("-c", f"remote.{NAME}.url={self.url}", "remote", "-v"))
         if found := re.search(rf"^{NAME}\t(.*) \({direction}\)$", listed, re.MULTILINE):
             return found[1]

@@ -33,7 +33,7 @@ def sync(
     on_wait: Callable[[], None] = lambda: None,
     cause: Cause = _UNASKED,
 ) -> Synced:
-    """Records how it ended. The workspace lock is held only between the fetch and the push."""
+    """Records its result as the sync status. The workspace lock is held only between the fetch and the push."""
     checkout = Checkout.of(workspace)
     require_publisher(workspace)
     with sync_lock(workspace, on_wait):
@@ -63,7 +63,7 @@ def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None], c
         try:
             new = merged(copy, upstream, ours, theirs) if theirs else ours
             outcome = publish_commit(workspace, copy, ours, new, progress, cause=cause, built=built)
-        except Refused as refusal:  # The mend may be made already, and only not committed.
+        except Refused as refusal:  # Also list uncommitted files: the fix may be in one.
             raise Refused(*refusal.diagnostics, *uncommitted) from refusal
         if theirs:
             upstream.follow(theirs)

@@ -1,4 +1,4 @@
-"""How the last sync ended, kept so that publishers can see why it failed. And the lock that syncs take."""
+"""The result of the last sync, stored so that publishers can see why it failed, and the lock that syncs take."""
 
 import re
 import time
@@ -26,7 +26,7 @@ class SyncStatus(Struct, frozen=True):
     finished_at: float | None = None
     succeeded_at: float | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
-    """With no path of the server."""
+    """Paths of the server are removed from them."""
 
 
 def read_status(workspace: Workspace) -> SyncStatus:
@@ -63,7 +63,7 @@ def sync_lock(workspace: Workspace, on_wait: Callable[[], None] = lambda: None) 
 def _without_server_paths(diagnostic: Diagnostic, workspace: Workspace) -> Diagnostic:
     def cleaned(text: str) -> str:
         text = text.replace(f"{workspace.root}/", "").replace(str(workspace.state), "STATE_DIR")
-        # What is said of a note may quote a link that starts with a slash.
+        # A note's diagnostic may quote a link that starts with a slash, which must not be hidden as a path.
         return text if diagnostic.path.endswith(".md") and text[:1] != "/" else _ABSOLUTE_PATH.sub("…", text)
 
     return replace(diagnostic, path=cleaned(diagnostic.path), message=cleaned(diagnostic.message))

@@ -37,7 +37,7 @@ class Upstream:
         """Gives its tip, or None if it is empty. May wait for the network, so not under the workspace lock."""
         self._catch_up()
         remote = Remote.configured(self.checkout, self.repository)
-        # A shallow source is followed as deep as it goes, now and after it is deepened.
+        # Fetch all the history that a shallow source has, including any that it gains later.
         depth = "--unshallow" if self.repository.is_shallow() else "--update-shallow"
         options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", depth)
         try:
@@ -67,7 +67,7 @@ class Upstream:
         return namesake if namesake in refs else refs[0] if len(refs) == 1 else "HEAD"
 
     def _catch_up(self) -> None:
-        """After a killed sync, a merge made by hand, or the first clone."""
+        """Repairs the refs after a killed sync, a merge made by hand, or the first clone."""
         git_dir = self.repository.root / ".git"
         for name in (self.fetched, self.followed, self.returned, "shallow"):
             (git_dir / f"{name}.lock").unlink(missing_ok=True)
@@ -86,7 +86,7 @@ class Upstream:
             remote.run("lfs", "fetch", NAME, commit)
 
     def _ref(self, name: str) -> str:
-        """Each upstream has its own, or a change of `remote` or `branch` would look like a rewritten history."""
+        """Each upstream has its own refs, so that a new `remote` or `branch` does not look like a force-push."""
         settings = self.checkout.workspace.config.sync
         if not (settings.remote or settings.branch):
             return f"refs/pressmark/{name}"

@@ -1,7 +1,7 @@
-"""Replaces files that someone else may save at any moment.
+"""Atomically replaces files that Obsidian may save at any moment.
 
-No check can close the gap before a rename, so nothing is overwritten: the new file trades places with the old one, and
-what came out is checked afterwards. A list on disk lets the check be made after a kill too.
+A file can change between a check and a rename, so nothing is overwritten. The new file is exchanged with the old one,
+and the old one is checked afterwards and put back if it had changed. A list on disk allows that check after a kill too.
 """
 
 import errno
@@ -40,7 +40,7 @@ class AtomicReplacer:
         """The caller puts the new files here, under their names."""
 
     def replace(self, replacements: list[Replacement]) -> set[str]:
-        """Gives the files that were left as someone else had them."""
+        """Gives the names of the files that were not replaced, because someone had changed them."""
         _flush(self.staged / replacement.name for replacement in replacements if replacement.new)
         FileBlobs(self.scratch).put([(_LIST_FILE, msgspec.json.encode(replacements))])
         left = set()
@@ -52,7 +52,7 @@ class AtomicReplacer:
         return left | self.recover()
 
     def recover(self) -> set[str]:
-        """Puts back whatever came out that was not expected, gives its names, and clears the scratch folder."""
+        """Puts back the files that changed while being replaced, gives their names, and clears the scratch folder."""
         listed = FileBlobs(self.scratch).get(_LIST_FILE)
         replacements = msgspec.json.decode(listed, type=list[Replacement]) if listed else []
         left = {
@@ -83,7 +83,7 @@ class AtomicReplacer:
             _create(target, staged)
             return
         for folder in _folders(self._root, replacement.name):
-            with suppress(OSError):  # Only an empty one goes.
+            with suppress(OSError):  # This removes only empty folders.
                 folder.rmdir()
 
     def _rescue(self, replacement: Replacement, spare: Path) -> bool:
@@ -95,12 +95,12 @@ class AtomicReplacer:
             if fingerprint(data) not in (replacement.old, replacement.new):
                 self._put_back(replacement, slot, data)
                 return True
-            if slot is spare and replacement.new and not os.path.lexists(target):  # Stopped between out and in.
+            if slot is spare and replacement.new and not os.path.lexists(target):  # Killed between the two renames.
                 _create(target, spare)
         return False
 
     def _put_back(self, replacement: Replacement, slot: Path, data: bytes) -> None:
-        """If the file has been saved yet again, that save stays, and git keeps this one."""
+        """If the file was saved again meanwhile, the later save stays on disk and this one is kept in a commit."""
         target = self._root / replacement.name
         self._keep(replacement, data)
         if not os.path.lexists(target):

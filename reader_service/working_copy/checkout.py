@@ -45,7 +45,7 @@ class Checkout:
             raise _not_committed(self.workspace, "the last one has none of the vault's notes")
 
     def uncommitted(self) -> list[Diagnostic]:
-        """One warning for all that readers will not see."""
+        """One warning about all the uncommitted changes, which readers will not see."""
         changed = (self.repository.root / name for _, name in self.repository.status())
         names = sorted(path.name for path in changed if self._is_input(path))
         if not names:

@@ -51,7 +51,7 @@ class WorkingCopy:
 
     @classmethod
     def clone(cls, checkout: Checkout) -> "WorkingCopy":
-        """Made aside and renamed, so it exists whole or not at all. It does not record where the checkout is."""
+        """Made under another name and renamed, so a kill leaves no half clone. The checkout's path is not stored."""
         root = checkout.workspace.state / FOLDER
         if root.exists() and any(root.iterdir()):
             message = f"The working copy goes in {root}, which holds other files and no repository. Move it away."
@@ -90,8 +90,8 @@ class WorkingCopy:
         return (self.private / JOURNAL_FILE).exists()
 
     def require_idle(self) -> None:
-        """Someone else's git may be at work here."""
-        if not _vanish([self.repository.root / ".git/index.lock"]):
+        """Refuses while another git command, such as an Obsidian plugin's, holds the index."""
+        if not _wait_for_removal([self.repository.root / ".git/index.lock"]):
             message = "Another git command is using the working copy. If none runs, delete its .git/index.lock."
             raise Refused(error("working_copy_busy", message))
 
@@ -110,7 +110,7 @@ class WorkingCopy:
     def _break_locks(self) -> None:
         folder = self.repository.root / ".git"
         locks = [*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")]
-        _vanish(locks)  # The killed writer's git may have outlived it.
+        _wait_for_removal(locks)  # The killed writer's git process may still be running.
         for lock in locks:
             lock.unlink(missing_ok=True)
 
@@ -125,7 +125,7 @@ def require_copy(copy: WorkingCopy | None) -> WorkingCopy:
     return copy
 
 
-def _vanish(locks: list[Path]) -> bool:
+def _wait_for_removal(locks: list[Path]) -> bool:
     deadline = time.monotonic() + _LOCK_SECONDS
     while any(lock.exists() for lock in locks):
         if time.monotonic() > deadline:
@@ -137,7 +137,7 @@ def _vanish(locks: list[Path]) -> bool:
 def _fetch(source: Repository, target: Repository) -> str:
     options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow")
     try:
-        # Or the source would download what it lacks, and so be written.
+        # Without this variable, a partial clone would download its missing objects, which writes to the checkout.
         target.run("fetch", *options, str(source.root), f"+HEAD:{_FETCHED}", env={"GIT_NO_LAZY_FETCH": "1"})
     except Refused as refusal:
         if not source.is_partial():

@@ -57,7 +57,7 @@ def commit_tree(
 
 
 def write_tree(copy: WorkingCopy, parent: str, edits: Edits) -> str:
-    """As `git add` would store the edits, by the parent's own attributes."""
+    """Stores the edits as `git add` would, following the parent commit's .gitattributes."""
     repository, scratch = copy.repository, copy.private / "outgoing"
     modes = {name: mode for name, mode, _, _ in repository.files(parent)}
     spelled = spellings(modes, [copy.tree_path(path) for path in edits])
@@ -92,7 +92,7 @@ def keep(copy: WorkingCopy, parent: str, edits: Edits, unless_in: str | None = N
 
 
 def spellings(names: Collection[str], tree_paths: Collection[str]) -> dict[str, str]:
-    """Each path in the Unicode form that git has it in, or has its folders in."""
+    """Each path in the Unicode form that git already uses for that file or its folders."""
     known: dict[str, str] = {}
     for name in names:
         part = name
@@ -108,7 +108,7 @@ def spellings(names: Collection[str], tree_paths: Collection[str]) -> dict[str, 
 
 
 def _put_in_lfs(repository: Repository, files: Mapping[str, bytes], env: Mapping[str, str]) -> dict[str, bytes]:
-    """Gives the pointers. This needs no git-lfs, which a server may lack."""
+    """Stores the files that belong in Git LFS and gives their pointers, without git-lfs, which a server may lack."""
     answer = repository.run("check-attr", "--cached", "-z", "--stdin", "filter", stdin=records(files), env=env)
     fields = os.fsdecode(answer).split("\0")
     pointers = {}

@@ -1,4 +1,4 @@
-"""What a file holds, in a commit and on disk. The two can be the same file in other bytes: line ends, Git LFS."""
+"""Reads and compares files in a commit and on disk. Line ends and Git LFS can give one file different bytes in each."""
 
 import hashlib
 import os
@@ -13,7 +13,7 @@ SUBMODULE = "160000"
 
 
 def blobs_of(repository: Repository, commit: str) -> dict[str, str]:
-    """By name."""
+    """The blob id of each file, by name."""
     return {name: blob for name, mode, blob, _ in repository.files(commit) if mode != SUBMODULE}
 
 
@@ -62,7 +62,7 @@ class FileStates:
             self._blobs[name] = _possible_blobs(data, algorithm)
 
     def equal_to(self, blobs: Mapping[str, str], among: Iterable[str]) -> set[str]:
-        """Those that hold their blob, or are missing and have none."""
+        """The files among these whose content is their blob, or that are missing both on disk and in `blobs`."""
         among = list(among)
         unsure = [name for name in among if name in blobs and blobs[name] not in self._blobs[name]]
         files = [name for name in unsure if name not in self._converted and (self._repository.root / name).is_file()]

@@ -1,6 +1,6 @@
 """Brings the working copy's index and files from one commit to another.
 
-git's own checkout writes files in place and cannot go on after a kill. This can be repeated until it has ended once.
+git's own checkout overwrites files and cannot resume after a kill. This can be run again until it completes.
 """
 
 from reader_service.working_copy.atomic_replacement import AtomicReplacer, Replacement
@@ -37,13 +37,13 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
 
 
 def _update_index(repository: Repository, changing: set[str], arriving: dict[str, tuple[str, str]], new: str) -> None:
-    """Or the next `git commit` here would undo the publish. What others have staged in other files stays."""
+    """Without this, the next `git commit` here would undo the publish. Changes staged in other files stay staged."""
     removals = (f"0 {'0' * len(new)}\t{name}" for name in changing - arriving.keys())
     additions = (f"{mode} {blob}\t{name}" for name, (mode, blob) in arriving.items())
     repository.run("update-index", "-z", "--index-info", stdin=records([*removals, *additions]))
 
 
 def _export(repository: Repository, replacer: AtomicReplacer, names: list[str]) -> None:
-    """From the index, as a checkout would write them."""
+    """Stages the files from the index, as a checkout would write them."""
     replacer.staged.mkdir(parents=True)
     repository.run("checkout-index", f"--prefix={replacer.staged}/", "-z", "--stdin", stdin=records(names))

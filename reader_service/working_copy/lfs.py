@@ -8,7 +8,7 @@ from site_builder.source.repository import Repository
 
 
 def copy_lfs_objects(source: Repository, target: Repository, commit: str) -> None:
-    """Those that the commit names and the source has. A build reports any other that it needs."""
+    """Copies the objects that the commit needs and the source has. The build reports any that are still missing."""
     if not (pointers := lacking_lfs_objects(target, commit)):
         return
     theirs, ours = source.lfs_folder(), target.lfs_folder()
@@ -22,7 +22,7 @@ def copy_lfs_objects(source: Repository, target: Repository, commit: str) -> Non
 
 
 def lacking_lfs_objects(repository: Repository, commit: str) -> dict[Pointer, str]:
-    """Each with the name of a file that it stands for."""
+    """The pointers whose content is not stored here, each with the name of a file that uses it."""
     names = {blob: name for name, _, blob, size in repository.files(commit) if size in POINTER_SIZES}
     pointers = {pointer: names[blob] for blob, data in repository.blobs(names).items() if (pointer := as_pointer(data))}
     if not pointers:

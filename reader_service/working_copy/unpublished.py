@@ -1,6 +1,7 @@
 """What Obsidian has changed in the working copy, and from which version each change began.
 
-That is HEAD's version, unless a publish passed the file by. Then a ref remembers the commit, until the file is HEAD's.
+An edit's base is HEAD's version, unless a publish skipped the file because it was edited. Then a ref records the older
+commit, until the file equals HEAD's version again.
 """
 
 import os
@@ -29,7 +30,7 @@ class Edit:
 
     @property
     def is_stale(self) -> bool:
-        """HEAD's version is not the one that it began from, so committing it as it is would revert someone."""
+        """HEAD has changed since the edit began, so committing it as it is would revert someone's change."""
         return self.base != self.committed
 
 
@@ -54,13 +55,13 @@ def edits_of(copy: WorkingCopy, head: str, names: list[str]) -> list[Edit]:
 
 
 def remember_bases(copy: WorkingCopy, names: Iterable[str], commit: str) -> None:
-    """A file that was passed by before keeps its earlier base."""
+    """A file that an earlier publish skipped keeps its earlier base."""
     if refs := set(map(_ref, names)):
         _update(copy, [f"update {ref} {commit}" for ref in refs - _bases(copy).keys()])
 
 
 def forget_base(copy: WorkingCopy, name: str) -> None:
-    """For when the file has taken in HEAD's version."""
+    """Call this once HEAD's version has been merged into the file."""
     forget_bases(copy, [name])
 
 
@@ -70,7 +71,7 @@ def forget_bases(copy: WorkingCopy, names: Iterable[str]) -> None:
 
 
 def forget_settled_bases(copy: WorkingCopy) -> None:
-    """Of the files that were reverted or committed by hand."""
+    """Forgets the bases of the files that were reverted or committed by hand."""
     if bases := _bases(copy):
         edited = {_ref(name) for _, name in copy.repository.status()}
         _update(copy, [f"delete {ref}" for ref in bases.keys() - edited])

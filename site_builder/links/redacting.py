@@ -1,4 +1,4 @@
-"""Resolves for a writer on the web, who must not learn what the vault holds beyond the internal snapshot."""
+"""Resolves links for a writer on the web, and redacts every mention of a file outside the internal snapshot."""
 
 from collections.abc import Container, Mapping
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """Tells whether a file of the last site is still what its inputs would give, so that it need not be made again.
 
-It holds one hash of each file's name, inputs and content. So a damaged cache or a changed file only costs time.
+It holds one hash of each file's name, inputs and content, so a damaged cache or a changed file only costs time.
 """
 
 import hashlib

@@ -57,7 +57,7 @@ def dry_run(
         drafts = chosen(connection, visitor, scope, choices)
     if (copy := find_copy(workspace)) is None:
         return _partial_plan(library, scope, drafts)
-    # Half-way through another publish, the files would look edited.
+    # Take the lock, because the files would look edited half-way through another publish.
     with workspace.locked(), writing(workspace, copy, database):
         check = SourceCheck(workspace, copy, drafts)
     held = is_held(workspace)

@@ -73,7 +73,7 @@ def _draft(connection: Connection, visitor: Visitor, choice: Choice) -> Draft:
     draft = draft_rows.find(connection, author_id, path)
     if draft and not is_own and draft.review == "returned":
         raise _too_late(path, "returned", "has been returned to its author")
-    # One answer for both, since it is nobody's business which drafts a user has not submitted.
+    # A missing draft and an unsubmitted one get the same answer, so that private drafts stay private.
     if draft is None or not (is_own or draft.review == "submitted"):
         raise _too_late(path, "gone", "is not there: it may have been published, discarded or withdrawn")
     if draft.revision != choice.draft_revision:

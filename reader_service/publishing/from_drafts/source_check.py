@@ -54,7 +54,7 @@ class SourceCheck:
         self.accepted[edit.path] = edit.data
 
     def _with_head(self, edit: Edit) -> tuple[bytes | None, bool]:
-        """An edit that a publish passed by lacks what was published. Taking it as it is would revert that."""
+        """Merges HEAD's version into an edit that began before it, since the edit alone would revert that version."""
         if not edit.is_stale:
             return edit.data, True
         merge = three_way(self._copy, edit.path, edit.base, edit.committed, edit.data)

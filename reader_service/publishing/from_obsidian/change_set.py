@@ -1,4 +1,4 @@
-"""Decides which of the working copy's edits go out, and what that would show. Changes nothing."""
+"""Works out which of the working copy's edits a publish would commit, and with what result. Changes nothing."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -37,12 +37,13 @@ class ChangeSet:
     edits: Edits
     """What is committed: the changes, and the internal manifest with the lines that they need."""
     left: list[str]
+    """The changed files that are not committed."""
     notes: Mapping[str, Note]
     """At `head`, by each file that they are read from."""
     newly_public: list[str]
     diagnostics: tuple[Diagnostic, ...]
     is_empty: bool
-    """Nor has HEAD anything that readers lack."""
+    """There is nothing to commit, and readers have HEAD's snapshots already."""
 
 
 def find_change_set(
@@ -113,7 +114,7 @@ def _vault_path(vault: Vault, path: str) -> str | None:
 def _attachments(
     workspace: Workspace, vault: Vault, made: Made, going: set[str], is_chosen: Callable[[str], bool]
 ) -> set[str]:
-    """Those of the documents that go out, and the chosen ones that any document uses or used."""
+    """The attachments of the documents that go out, and the chosen ones that any document uses or used."""
     snapshots = [made.internal, made.public]
     brought = {
         vault.workspace_path(path)

@@ -1,4 +1,4 @@
-"""Publishes what a survey of the working copy change_set, or merges what stands in the way."""
+"""Publishes a change set, or merges what was published since into the files that conflict."""
 
 import os
 from collections.abc import Collection
@@ -32,7 +32,7 @@ def conflict_of(copy: WorkingCopy, edit: Edit) -> Conflict:
 
 
 def operator(checkout: Repository) -> Person:
-    """Who `git commit` would name in the checkout, short of guessing from the machine's name."""
+    """The author that the checkout's git settings name. Unlike git, it does not guess from the host's name."""
 
     def setting(field: str) -> str:
         configured = checkout.run("config", "--default", "", "--get", f"user.{field}").decode(errors="replace")
@@ -54,7 +54,7 @@ def publish_change_set(
     confirm_public: Collection[str],
     database: Database | None = None,
 ) -> Outcome:
-    """Commits the bytes that the survey read. The caller holds the workspace lock, and is `recovery.writing`."""
+    """Commits the change set's own bytes. The caller holds the workspace lock, and is `recovery.writing`."""
     head = copy.head()
     if overtaken := change_set.edits.keys() & map(
         copy.workspace_path, copy.repository.differences(change_set.head, head)
@@ -69,7 +69,7 @@ def publish_change_set(
 
 
 def merge_into_file(copy: WorkingCopy, name: str) -> Merge:
-    """Takes HEAD's version into a file whose base is behind. git keeps what the file held."""
+    """Merges HEAD's version into a file that was edited from an older one. A commit keeps the file's old content."""
     head, seen = copy.head(), on_disk(copy.repository.root / name)
     edit = next(iter(edits_of(copy, head, [name])), None)
     if edit is None:

@@ -120,7 +120,7 @@ def _changed(copy: WorkingCopy, edit: Edit) -> ChangedFile:
 def _require_as_seen(change_set: ChangeSet, seen: dict[str, str | None]) -> None:
     current = {edit.path: fingerprint(edit.data) for edit in change_set.changes}
     for path, sha256 in seen.items():
-        if path not in current:  # One answer, whether or not such a file exists.
+        if path not in current:  # The same answer for an unlisted file and a missing one.
             message = f'"{path}" is not among the changes that the web can publish. List them again.'
             raise ServiceError("invalid", message, path=path)
         if current[path] != sha256:

@@ -22,9 +22,9 @@ class Stretch(Struct, frozen=True):
     folder: str
     entries: list[Entry]
     before: int = 0
-    """How many entries before these the browser has yet to get."""
+    """How many earlier entries of the folder were left out."""
     resume: int = 0
-    """Where the entries after these start. 0 if there are none to get."""
+    """The position of the next entry that was left out, or 0 if there is none."""
     opened: dict[str, "Stretch"] = {}
 
 
@@ -61,7 +61,7 @@ class Folders:
         return Stretch(folder, self._children.get(folder, [])[start:stop], before=start)
 
     def around(self, path: str) -> Stretch:
-        """The entries near the way to a document or a folder, with the folders on that way open."""
+        """The entries near a document or a folder and near each of its parents, with those parents open."""
         way = [*(entry.path for entry in trail(path)), path] if path in self._positions else []
         inner = self.starting_at(path if way else "", 0)
         for step in reversed(way):

@@ -1,4 +1,4 @@
-"""The way to the identity provider and back."""
+"""The redirect to the identity provider, and its callback."""
 
 from dataclasses import replace
 from typing import Annotated
