@@ -38,7 +38,7 @@ def refresh_bundles(root: Path) -> None:
     node, npm = shutil.which("node"), shutil.which("npm")
     if not node or not npm:
         raise BundleError("Node.js and npm were not found")
-    for command in ([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], [node, SCRIPT]):
+    for command in ([npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"], [node, SCRIPT]):
         if subprocess.run(command, cwd=root).returncode:
             raise BundleError(f"`{Path(command[0]).name} {command[1]}` failed")
     stamp.write_text(fingerprint(root))

@@ -13,6 +13,7 @@ import pytest
 from tests.workspaces import make_workspace, write
 
 SCRIPTS = Path(__file__).parent.parent / "scripts"
+BIOME = SCRIPTS.with_name("node_modules") / ".bin/biome"
 
 
 @pytest.mark.parametrize("script", ["run", "test"])
@@ -75,3 +76,23 @@ def test_a_source_archive_runs_and_is_not_made_a_repository(project):
     shutil.rmtree(project / ".git")
     run_and_sign_in(project)
     assert not (project / ".git").exists()
+
+
+@pytest.mark.skipif(not (BIOME.exists() or os.environ.get("CI")), reason="Biome and tsc need Node.js.")
+def test_biome_and_tsc_check_a_new_browser_file_and_not_an_old_one_that_it_imports(tmp_path):
+    def findings(new):
+        write(tmp_path / "reader_service/web/assets", {"new.js": f'import {{ toast }} from "./toast.js";\n\n{new}'})
+        commands = ([BIOME, "ci", "--error-on-warnings"], [sys.executable, "scripts/check_js_types.py"])
+        done = [subprocess.run(command, cwd=tmp_path, capture_output=True, text=True) for command in commands]
+        assert not any("assets/toast.js" in each.stdout + each.stderr for each in done)
+        return [each.returncode != 0 for each in done]
+
+    for name in ("biome.json", "tsconfig.json", ".gitignore"):
+        shutil.copy(SCRIPTS.with_name(name), tmp_path)
+    (tmp_path / "node_modules").symlink_to(BIOME.parents[1])
+    write(tmp_path, {"scripts/check_js_types.py": (SCRIPTS / "check_js_types.py").read_text()})
+    write(tmp_path, {"reader_service/web/assets/toast.js": "export function toast(text){debugger;return text}"})
+    typed = "/** @param {string} text */\n"
+    assert findings(f"{typed}export const say = (text) => toast(text);\n") == [False, False]
+    assert findings("export const say = (text) => toast(text);\n") == [False, True]
+    assert findings(f'{typed}export const say = (text) => toast(text == "a");\n') == [True, False]
