@@ -3,8 +3,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from argon2 import PasswordHasher, profiles
 from playwright.sync_api import sync_playwright
 
+from reader_service.identity import secrets
 from tests.servers import PostgreSQL, SeaweedFS, give_up
 from tests.workspaces import EQUIPMENT, set_environment
 
@@ -55,11 +57,27 @@ def browser():
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="Give every workspace a PostgreSQL database.")
+    parser.addoption("--quick", action="store_true", help="Leave out browsers, other servers and tests marked slow.")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--postgresql"):
-        items[:] = [item for item in items if not item.get_closest_marker("one_database")]
+    def is_left_out(item):
+        fixtures, marks = set(item.fixturenames), {mark.name for mark in item.iter_markers()}
+        if config.getoption("--quick") and ("slow" in marks or fixtures & {"browser", "postgresql", "s3"}):
+            return True
+        return config.getoption("--postgresql") and ("one_database" in marks or "browser" in fixtures)
+
+    config.hook.pytest_deselected(items=list(filter(is_left_out, items)))
+    items[:] = [item for item in items if not is_left_out(item)]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_password_hashes():
+    """A real hash takes a quarter of a second. Gives the real hasher. Commands run as processes still use that."""
+    real = secrets._hasher
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(secrets, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+        yield real
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Runs the real service on a loopback port, in a thread of the test's own process."""
 
 import socket
+import ssl
 import threading
 import time
 from contextlib import ExitStack, contextmanager
@@ -18,6 +19,8 @@ from tests.workspaces import commit
 
 API = "/api/workspace/documents"
 PASSWORD = "a long enough phrase"
+_NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+"""The service speaks plain HTTP, and each client would otherwise load every root certificate."""
 
 
 class Service:
@@ -27,7 +30,9 @@ class Service:
 
     def client(self, **options):
         """Anonymous, unless the options say otherwise."""
-        return self._stack.enter_context(httpx.Client(base_url=self.url, timeout=60, trust_env=False, **options))
+        return self._stack.enter_context(
+            httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=_NO_CERTIFICATES, **options)
+        )
 
     def sign_in(self, name):
         """A client with the user's cookie, which sends the CSRF token too."""

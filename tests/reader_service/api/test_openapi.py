@@ -1,22 +1,29 @@
+from uuid import uuid4
+
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from tests.reader_service.documents.reading import ask
+from tests.reader_service.drafts.writing import act, digest, discard, get, id_of, save
+from tests.reader_service.publishing.authors import GRANTS
 from tests.reader_service.services import API, PASSWORD, serving
-from tests.workspaces import make_workspace
+from tests.reader_service.sync.syncing import COPY
+from tests.workspaces import make_workspace, write
 
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
-    with serving(make_workspace(tmp_path_factory.mktemp("openapi"), {"a.md": "# One\n\n[[a]] 中文"})) as running:
+    with serving(
+        make_workspace(tmp_path_factory.mktemp("openapi"), {"a.md": "# One\n\n[[a]] 中文", "b.md": "B"})
+    ) as running:
         running.accounts.add("reader", PASSWORD, ["read"])
+        running.accounts.add("editor", PASSWORD, GRANTS)
         yield running
 
 
@@ -44,24 +51,67 @@ def test_the_description_gives_a_write_its_conflicts_and_an_upload_its_body(desc
     assert "413" in upload["post"]["responses"]
 
 
-def test_generated_requests_get_only_the_answers_that_are_described(service, description):
-    schema = schemathesis.openapi.from_dict(description)
-    for operation in (result.ok() for result in schema.get_all_operations()):
-        exercise(service, operation)
+@pytest.mark.slow
+@pytest.mark.parametrize("user", ["reader", "editor"])
+def test_generated_requests_get_only_the_answers_that_are_described(service, description, user):
+    operations = [result.ok() for result in schemathesis.openapi.from_dict(description).get_all_operations()]
+    statuses = {operation.label: exercise(service, user, operation) for operation in operations}
+    if user == "reader":
+        assert 403 in statuses[f"PUT {API}/draft"]
+    else:
+        writes = {label: seen for label, seen in statuses.items() if API in label and not label.startswith("GET")}
+        assert [label for label, seen in writes.items() if 200 not in seen] == []
 
 
-def exercise(service, operation):
-    client = service.sign_in("reader")
-    credentials = {"cookies": dict(client.cookies), "headers": {"X-CSRF-Token": client.headers["X-CSRF-Token"]}}
+def real_values(service, client, operation):
+    """No generated path, hash or revision exists, so without these most requests would end at 404 or 409."""
     real = {"path": "a.md", "snapshot": service.snapshot_id, "since": service.snapshot_id}
-    modes = [GenerationMode.POSITIVE, GenerationMode.NEGATIVE]
-    cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in modes])
+    if operation.method.upper() == "GET" or "/identity/" in operation.path or get(client, "drafts", "").is_error:
+        return real
+    # Each write starts from one new, submitted draft, and one edit in the working copy.
+    for draft in get(client, "drafts", "").json()["items"]:
+        discard(client, draft["path"])
+    draft = save(client, "a.md", f"# One\n\n{uuid4()}").json()
+    act(client, "draft/submit", "a.md", draft["draft_revision"])
+    write(service.root / COPY / "content", {"b.md": (edit := str(uuid4()))})
+    return real | {
+        "operation_id": str(uuid4()),
+        "user": id_of(client),
+        "new_path": "c.md",
+        "name": "a.mp3",
+        "source_sha256": draft["source_sha256"],
+        "draft_revision": 0 if operation.path.endswith("/supersede") else draft["draft_revision"],
+        "drafts": [{"path": "a.md", "draft_revision": draft["draft_revision"]}],
+        "files": [{"path": "content/b.md", "sha256": digest(edit)}],
+    }
 
-    @settings(max_examples=15, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-    @given(cases, st.booleans())
+
+def exercise(service, user, operation):
+    """Gives the statuses of the answers."""
+    client, statuses = service.sign_in(user), set()
+    credentials = {"cookies": dict(client.cookies), "headers": {"X-CSRF-Token": client.headers["X-CSRF-Token"]}}
+
     def send(case, aimed):
-        if aimed and case.query:  # No generated name is a document's, so most requests would end at 404.
-            case.query.update({name: real[name] for name in real if name in case.query})
-        case.validate_response(case.call(base_url=service.url, **credentials), checks=CHECKS)
+        real = real_values(service, client, operation) if aimed else {}
+        for values in (case.query, case.body):
+            if isinstance(values, dict):
+                values.update({name: real[name] for name in real if name in values})
+        answer = case.call(base_url=service.url, **credentials)
+        statuses.add(answer.status_code)
+        case.validate_response(answer, checks=CHECKS)
 
-    send()
+    def fuzz(mode, aimed, examples):
+        seeded = settings(
+            max_examples=examples,
+            derandomize=True,
+            deadline=None,
+            database=None,
+            suppress_health_check=list(HealthCheck),
+        )
+        seeded(given(operation.as_strategy(generation_mode=mode))(lambda case: send(case, aimed)))()
+
+    fuzz(GenerationMode.POSITIVE, aimed=True, examples=6)
+    fuzz(GenerationMode.POSITIVE, aimed=False, examples=4)
+    if operation.body or operation.query or operation.path_parameters:
+        fuzz(GenerationMode.NEGATIVE, aimed=False, examples=6)
+    return statuses

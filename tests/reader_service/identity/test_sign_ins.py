@@ -42,13 +42,14 @@ def test_a_wrong_name_and_a_wrong_password_get_one_answer(service):
     }
 
 
-def test_no_secret_is_stored(service):
+def test_no_secret_is_stored_and_a_password_is_costly_to_guess(service, cheap_password_hashes, monkeypatch):
+    monkeypatch.setattr("reader_service.identity.secrets._hasher", cheap_password_hashes)
     client, agent = service.user("reader", "read"), service.agent("reader")
     secrets = [PASSWORD, *client.cookies.values(), client.headers["X-CSRF-Token"], agent.headers["Authorization"][7:]]
     with service.database.read() as connection:
         rows = [row for table in tables_in(connection) for row in rows_of(connection, table)]
     stored = repr(rows).encode() + b"".join(files_in(service.workspace.state).values())
-    assert b"$argon2id$" in stored
+    assert b"$argon2id$v=19$m=65536,t=3,p=4$" in stored
     assert [secret for secret in secrets if secret.encode() in stored] == []
 
 
