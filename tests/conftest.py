@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -69,6 +70,12 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=list(filter(is_left_out, items)))
     items[:] = [item for item in items if not is_left_out(item)]
+
+
+def pytest_collection_finish():
+    """The garbage collector would walk every imported library again and again, which takes a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(50_000, 3, 3)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -66,6 +66,7 @@ def source(tmp_path):
 
 
 @needs_bundles
+@pytest.mark.slow
 def test_a_wheel_from_the_sdist_builds_a_vault_outside_the_checkout(source, tmp_path):
     wheel, warnings = package(source, "wheel", tmp_path / "wheel")
     assert "diagrams" not in warnings
@@ -79,6 +80,7 @@ def test_a_wheel_from_the_sdist_builds_a_vault_outside_the_checkout(source, tmp_
 
 
 @needs_bundles
+@pytest.mark.slow
 def test_a_wheel_serves_the_editor_where_there_is_no_node(source, tmp_path):
     wheel, _ = package(source, "wheel", tmp_path / "wheel")
     with zipfile.ZipFile(wheel) as archive:
@@ -90,6 +92,7 @@ def test_a_wheel_serves_the_editor_where_there_is_no_node(source, tmp_path):
     assert int(served.stdout) == (PROJECT / EDITOR).stat().st_size
 
 
+@pytest.mark.slow
 def test_without_node_the_install_warns_and_diagrams_show_their_source(source, tmp_path):
     shutil.rmtree(source / SITE_BUNDLES, ignore_errors=True)
     wheel, warnings = package(source, "wheel", tmp_path / "wheel")
@@ -102,6 +105,7 @@ def test_without_node_the_install_warns_and_diagrams_show_their_source(source, t
 
 @needs_bundles
 @pytest.mark.parametrize("name", ["package-lock.json", f"{EDITOR_SOURCES}/rich/view.js"])
+@pytest.mark.slow
 def test_a_changed_input_makes_the_bundles_stale(source, tmp_path, name):
     assert (source / STAMP).is_file()
     with (source / name).open("a") as file:

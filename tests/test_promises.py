@@ -11,6 +11,8 @@ import pytest
 from tests.site_links import dead_links
 from tests.workspaces import commit, files_in, git, make_workspace, pressmark
 
+pytestmark = pytest.mark.slow
+
 SECRET = "zzhush"
 SEEDS = range(3)
 WORDS = ["loaf", "crumb", "**proof**", "==crust==", "面包", "使用Docker部署", "`code`", "$x^2$", "#baking"]

@@ -12,6 +12,8 @@ import pytest
 
 from tests.workspaces import make_workspace, write
 
+pytestmark = pytest.mark.slow
+
 SCRIPTS = Path(__file__).parent.parent / "scripts"
 BIOME = SCRIPTS.with_name("node_modules") / ".bin/biome"
 

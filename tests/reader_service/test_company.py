@@ -17,7 +17,7 @@ from tests.reader_service.services import API, PASSWORD, serving
 from tests.servers import Nginx, eventually
 from tests.workspaces import git, make_workspace, pressmark, set_environment
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 NOTES = {"a.md": "first", "b.md": "---\ntype: pointer\nsource: ../PLAN.md\n---", "../PLAN.md": "## Plan\nwords"}
 MANIFESTS = {"public": {"documents": []}, "internal": {"documents": ["**/*.md"], "sources": ["PLAN.md"]}}
 OPERATIONS = Path(__file__).parents[2] / "content/guide/Operations.md"

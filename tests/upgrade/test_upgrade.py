@@ -64,7 +64,8 @@ def test_a_workspace_opens_whole_and_publishes(stored):
     assert_whole_and_publishing(stored, stored / "workspace")
 
 
-@pytest.mark.parametrize("database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.slow
 def test_a_backup_restores_into_a_fresh_clone_and_publishes(stored, database, request):
     git(stored, "clone", "-q", "workspace", "clone")
     if database == "postgresql":
@@ -74,6 +75,7 @@ def test_a_backup_restores_into_a_fresh_clone_and_publishes(stored, database, re
     assert_whole_and_publishing(stored, stored / "clone")
 
 
+@pytest.mark.slow
 def test_a_publish_that_was_killed_is_finished(stored):
     root = stored / "interrupted"
     assert published(root).newest.number == 2

@@ -12,6 +12,8 @@ from reader_service.identity.tokens import Tokens
 from tests.reader_service.services import API, PASSWORD
 from tests.workspaces import command, pressmark
 
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
 DECISION = (
     "---\ntype: decision\nstatus: active\n---\nWe keep one queue for all jobs of the company.\n\n"
     "## Retries\nA failed job is retried three times. %%ask finance%%\n\n## Owners\nThe platform team runs it.\n"

@@ -1,11 +1,15 @@
 import time
 from hashlib import sha256
 
+import pytest
+
 from tests.reader_service.publishing.web_writes import edit, publish_files
 from tests.reader_service.services import API, serving
 from tests.reader_service.sync.remotes import add_remote, configure, push_as_colleague
 from tests.reader_service.sync.syncing import COPY, served_text
 from tests.workspaces import commit, files_in, git, write
+
+pytestmark = pytest.mark.slow
 
 ALL = ("read", "write", "publish")
 LINES = "one\n\ntwo\n\nthree\n"

@@ -15,6 +15,8 @@ from tests.reader_service.services import API, serving
 from tests.reader_service.sync.syncing import COPY
 from tests.workspaces import EQUIPMENT, files_in, git, make_workspace, pressmark, set_environment, write
 
+pytestmark = pytest.mark.slow
+
 
 def fresh_clone(origin, folder):
     git(folder.parent, "clone", "-q", str(origin), folder.name)

@@ -8,6 +8,8 @@ from reader_service.errors import ServiceError
 from tests.reader_service.changes.plans import INTERNAL, NOTHING, STRICT, build, draft, plan, renaming
 from tests.workspaces import commit, make_workspace
 
+pytestmark = pytest.mark.one_database
+
 DECISION = "---\ntype: decision\nstatus: active\n---\nText\n"
 NOTES = {
     "a.md": "A",

@@ -6,6 +6,8 @@ from reader_service.errors import ServiceError
 from tests.reader_service.changes.plans import INTERNAL, NOTHING, STRICT, build, draft, plan, renaming
 from tests.workspaces import make_workspace
 
+pytestmark = pytest.mark.one_database
+
 OLD = "---\naliases: [Elder]\n---\n# Part\n\nText ^id\n"
 BODIES = {
     "[[Old]] [[old|label]]": "[[New one]] [[New one|label]]",

@@ -4,6 +4,8 @@ from reader_service.errors import ServiceError
 from tests.reader_service.changes.plans import INTERNAL, NOTHING, STRICT, build, draft, plan
 from tests.workspaces import make_workspace
 
+pytestmark = pytest.mark.one_database
+
 LINK = 'superseded_by: "[[walrus]]"'
 
 

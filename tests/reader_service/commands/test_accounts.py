@@ -5,6 +5,8 @@ import pytest
 from tests.reader_service.services import API, PASSWORD
 from tests.workspaces import git, pressmark
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def service(serve):

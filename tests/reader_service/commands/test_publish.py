@@ -7,6 +7,8 @@ import pytest
 from tests.reader_service.sync.syncing import COPY, served_text, synced
 from tests.workspaces import command, commit, git, make_workspace, pressmark, write
 
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
 LINES = "one\n\ntwo\n\nthree\n"
 
 

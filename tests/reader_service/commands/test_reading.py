@@ -6,6 +6,8 @@ import pytest
 from tests.reader_service.services import API, PASSWORD
 from tests.workspaces import make_workspace, pressmark, write
 
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
 NOTES = {"rules/重试 (v2).md": "---\nstatus: active\n---\n## 次数\nRetry three times.\n\n## Waits\nA minute.\n"}
 (PATH,) = NOTES
 

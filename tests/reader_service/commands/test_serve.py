@@ -11,6 +11,8 @@ from tests.reader_service.sync.remotes import configure
 from tests.reader_service.sync.syncing import published, served_text, synced
 from tests.workspaces import command, commit, pressmark
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def running(root):

@@ -4,7 +4,7 @@ from reader_service.database.connection import DATABASE_FILE
 from tests.reader_service.drafts.writing import get, refusal, save
 from tests.workspaces import pressmark
 
-pytestmark = pytest.mark.one_database
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
 
 @pytest.mark.parametrize("replaced", [False, True])

@@ -8,6 +8,8 @@ from tests.reader_service.sync.syncing import COPY
 from tests.servers import free_ports
 from tests.workspaces import files_in, git, make_workspace, pressmark, set_environment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def root(tmp_path):

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.reader_service.documents.reading import ask, found, paths, read, refusal
+
+pytestmark = pytest.mark.one_database
 
 NOTES = {
     "a.md": "---\ntype: Guide\nstatus: Active\ntags: [Ops/Deploy]\nrelated: ['[[b]]', '[[old]]']\n---\n# A\n\nkettle",
@@ -8,8 +12,8 @@ NOTES = {
 }
 
 
-def test_filters_ignore_case_and_a_tag_includes_its_nested_tags(serve):
-    reader = serve(NOTES).user("reader", "read")
+def test_filters_ignore_case_and_a_tag_includes_its_nested_tags(shared_service):
+    reader = shared_service.reader
     assert found(reader) == ["a.md", "b.md", "c.md"]
     assert found(reader, type="GUIDE") == ["a.md", "b.md"]
     assert found(reader, type="guide", status="active") == ["a.md"]
@@ -18,6 +22,7 @@ def test_filters_ignore_case_and_a_tag_includes_its_nested_tags(serve):
     assert found(reader, "search", q=" ") == found(reader, "search", q="") == []
 
 
+@pytest.mark.slow
 def test_a_document_comes_with_its_outline_relations_and_citation(serve):
     service = serve(NOTES, public={"documents": ["c.md"]})
     reader = service.user("reader", "read")
@@ -29,8 +34,8 @@ def test_a_document_comes_with_its_outline_relations_and_citation(serve):
     assert 'href="/workspace/docs/a.md"' in second["html"]
 
 
-def test_a_superseded_document_shows_only_in_history_mode(serve):
-    reader = serve(NOTES).user("reader", "read")
+def test_a_superseded_document_shows_only_in_history_mode(shared_service):
+    reader = shared_service.reader
     for route in ("document", "raw", "versions"):
         assert refusal(ask(reader, route, path="old.md")) == (404, "not_found")
         assert ask(reader, route, path="old.md", history=True).status_code == 200
@@ -40,6 +45,7 @@ def test_a_superseded_document_shows_only_in_history_mode(serve):
     assert read(reader, "document", path="old.md", history=True)["superseded_by"] == ["b.md"]
 
 
+@pytest.mark.slow
 def test_pages_stay_in_one_snapshot_and_skip_nothing_when_a_publish_withdraws_a_note(serve):
     service = serve(NOTES, public={"documents": []})
     reader = service.user("reader", "read")

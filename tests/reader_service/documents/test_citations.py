@@ -9,6 +9,8 @@ from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 from tests.workspaces import make_workspace, write
 
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
 RULE = "Retry a failed call three times, then page whoever is on call.[^why] See [[Glossary|the terms]].\n"
 NOTE = (
     "---\ntype: decision\nstatus: active\n---\nOpening words about calls between our services.\n\n"

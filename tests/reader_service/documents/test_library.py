@@ -1,11 +1,15 @@
 import gc
 from hashlib import sha256
 
+import pytest
+
 from reader_service.documents.sources import Sources
 from site_builder.snapshot.model import Snapshot
 from tests.reader_service.documents.reading import NOTHING, ask, found, paths, read, refusal, stored_object
 from tests.reader_service.services import serving
 from tests.workspaces import commit, make_workspace, pressmark
+
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
 PICTURE, CHART = b"a picture", b"a chart"
 NOTES = {

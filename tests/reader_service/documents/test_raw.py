@@ -1,6 +1,10 @@
 from hashlib import sha256
 
+import pytest
+
 from tests.reader_service.documents.reading import ask, refusal
+
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
 LINES = ["---", "title: T", "---", "# One", "a\u2028b\x0cc %%aside%%", "## 二", "上文 ^mark", "# Three", "end"]
 SAVED_AS = {

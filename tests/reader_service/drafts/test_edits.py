@@ -2,6 +2,8 @@ import pytest
 
 from tests.reader_service.drafts.writing import act, digest, get, refusal, save
 
+pytestmark = pytest.mark.slow
+
 DECISION = "---\ntype: decision\nstatus: active\n---\nUse tea.\n"
 NOTES = {"a.md": "one\n", "b.md": "two\n", "d.md": DECISION}
 

@@ -66,6 +66,7 @@ def test_an_operation_sent_again_gives_its_first_result_and_does_nothing(serve):
     assert refusal(save(ann, "a.md", "one", operation_id="1")) == (422, "invalid")
 
 
+@pytest.mark.slow
 def test_saving_keeps_the_encoding_and_line_ends_of_the_source(serve):
     forms = {f"{encoding}.md": encoding for encoding in ("utf-8", "utf-16-le", "utf-16-be")}
     service = serve({path: "\ufeff旧\r\n".encode(encoding) for path, encoding in forms.items()})
@@ -76,6 +77,7 @@ def test_saving_keeps_the_encoding_and_line_ends_of_the_source(serve):
         assert get(ann, "draft", path).json()["markdown"] == "新\nline\n"
 
 
+@pytest.mark.slow
 def test_a_save_over_a_moved_source_is_kept_with_a_base_from_its_own_past_only(serve):
     service = serve({"a.md": "first", "b.md": "other"})
     ann = service.user("ann", "read", "write")
@@ -87,6 +89,7 @@ def test_a_save_over_a_moved_source_is_kept_with_a_base_from_its_own_past_only(s
     assert not save(ann, "a.md", "merged", source_sha256=digest("second")).json()["source_moved"]
 
 
+@pytest.mark.slow
 def test_a_rollback_does_not_change_what_a_draft_begins_from(serve):
     service = serve({"a.md": "first"})
     publications = service.workspace.publications()
@@ -96,6 +99,7 @@ def test_a_rollback_does_not_change_what_a_draft_begins_from(serve):
     assert get(service.user("ann", "read", "write"), "draft/start", "a.md").json()["markdown"] == "second"
 
 
+@pytest.mark.slow
 def test_a_bad_path_is_refused_by_name(serve):
     internal = {"documents": ["**/*.md"], "exclude": ["secret"]}
     ann = serve({"Guide/Café.md": "x"}, internal=internal).user("ann", "read", "write")
@@ -107,6 +111,7 @@ def test_a_bad_path_is_refused_by_name(serve):
     assert ann.get(f"{API}/drafts").json()["items"] == []
 
 
+@pytest.mark.slow
 def test_a_draft_can_be_saved_after_its_path_has_been_taken(serve):
     service = serve({"a.md": "x"})
     ann = service.user("ann", "read", "write")
@@ -119,6 +124,7 @@ def test_a_draft_can_be_saved_after_its_path_has_been_taken(serve):
     ("text", "status", "cause"),
     [("字" * 34, 413, "100 bytes"), ("\0a", 422, "NUL"), ("a\ud800 and so on", 422, "surrogate")],
 )
+@pytest.mark.slow
 def test_text_that_cannot_be_a_note_is_refused_and_the_draft_stays(serve, text, status, cause):
     ann = serve({"a.md": "old"}, config="[limits]\nnote_bytes = 100\n").user("ann", "read", "write")
     assert save(ann, "a.md", "x" * 100).status_code == 200
@@ -129,11 +135,13 @@ def test_text_that_cannot_be_a_note_is_refused_and_the_draft_stays(serve, text, 
     assert get(ann, "draft", "a.md").json()["markdown"] == "x" * 100
 
 
+@pytest.mark.slow
 def test_a_change_to_a_decision_in_force_is_saved_and_flagged(serve):
     ann = serve({"d.md": "---\ntype: decision\nstatus: 生效\n---\nold"}).user("ann", "read", "write")
     assert save(ann, "d.md", "new").json()["decision_in_force"]
 
 
+@pytest.mark.slow
 def test_a_draft_that_a_publish_has_taken_can_be_typed_in_and_nothing_else(serve):
     service = serve({"a.md": "old"})
     ann = service.user("ann", "read", "write")

@@ -7,6 +7,8 @@ from reader_service.database.tables import uploads
 from tests.reader_service.drafts.writing import act, digest, refusal, save
 from tests.reader_service.services import API
 
+pytestmark = pytest.mark.slow
+
 PNG = b"\x89PNG\r\n\x1a\n pixels"
 
 

@@ -14,8 +14,8 @@ def id_of(data):
     return sha256(data).hexdigest()
 
 
-def test_a_range_gives_those_bytes(serve):
-    reader = serve(NOTES).user("reader", "read")
+def test_a_range_gives_those_bytes(shared_service):
+    reader = shared_service.reader
     for asked, status, content_range, body in [
         ("bytes=2-4", 206, "bytes 2-4/10", b"234"),
         ("bytes=7-", 206, "bytes 7-9/10", b"789"),
@@ -38,8 +38,8 @@ def test_a_range_gives_those_bytes(serve):
         assert ask(reader, "attachment", {"Range": "bytes=0-0", "If-Range": known}, id=id_of(DIGITS)).content == body
 
 
-def test_an_attachment_has_its_type_and_name_and_only_a_pdf_is_out_of_the_sandbox(serve):
-    reader = serve(NOTES).user("reader", "read")
+def test_an_attachment_has_its_type_and_name_and_only_a_pdf_is_out_of_the_sandbox(shared_service):
+    reader = shared_service.reader
     listed = read(reader, "document", path="a.md")["attachments"]
     headers = {item["path"]: ask(reader, "attachment", id=item["id"]).headers for item in listed}
     assert headers["片 段.mp4"]["content-type"] == "video/mp4"
@@ -59,9 +59,8 @@ def test_a_type_that_a_page_cannot_show_is_downloaded(serve):
     assert headers["content-disposition"].startswith("attachment;")
 
 
-def test_a_drawing_shows_in_a_page_and_its_script_never_runs(serve, browser):
-    service = serve(NOTES)
-    cookies = service.user("reader", "read").cookies
+def test_a_drawing_shows_in_a_page_and_its_script_never_runs(shared_service, browser):
+    service, cookies = shared_service, shared_service.reader.cookies
     with browser.new_context(base_url=service.url) as context:
         context.add_cookies([{"name": name, "value": value, "url": service.url} for name, value in cookies.items()])
         page = context.new_page()

@@ -4,10 +4,7 @@ import pytest
 
 from tests.reader_service.services import API, PASSWORD
 
-
-@pytest.fixture
-def service(serve):
-    return serve({"Payroll.md": "text"})
+NOTES = {"Payroll.md": "text"}
 
 
 @pytest.mark.parametrize(
@@ -24,24 +21,24 @@ def service(serve):
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_every_error_has_one_shape(service, method, path, body, status, code):
-    answer = service.client().request(method, path, content=iter(body) if isinstance(body, list) else body)
+def test_every_error_has_one_shape(shared_service, method, path, body, status, code):
+    answer = shared_service.client().request(method, path, content=iter(body) if isinstance(body, list) else body)
     assert (answer.status_code, answer.json()["code"]) == (status, code)
     assert set(answer.json()) == {"code", "message", "request_id", "details"}
     assert answer.json()["request_id"] == answer.headers["X-Request-Id"]
     assert answer.headers["Cache-Control"] == "private, no-store"
 
 
-def test_head_is_answered_like_get(service):
-    client = service.user("reader", "read")
+def test_head_is_answered_like_get(shared_service):
+    client = shared_service.reader
     head, get = client.head(API), client.get(API)
     assert (head.status_code, head.content, head.headers["Content-Length"]) == (200, b"", str(len(get.content)))
-    assert service.client().head(API).status_code == 401
+    assert shared_service.client().head(API).status_code == 401
 
 
-def test_the_log_holds_route_templates_and_nothing_of_the_request(service, caplog):
+def test_the_log_holds_route_templates_and_nothing_of_the_request(serve, caplog):
     caplog.set_level(logging.INFO, "reader_service")
-    client = service.user("reader", "read")
+    client = serve(NOTES).user("reader", "read")
     for url in (f"{API}/search?q=Payroll", "/workspace/docs/Payroll.md", "/Payroll", "/healthz"):
         client.get(url)
     log = "\n".join(record.getMessage() for record in caplog.records if record.name.startswith("reader_service"))
@@ -49,7 +46,8 @@ def test_the_log_holds_route_templates_and_nothing_of_the_request(service, caplo
     assert [word for word in ("Payroll", PASSWORD, *client.cookies.values()) if word in log] == []
 
 
-def test_without_its_database_the_service_lets_nobody_in_and_then_recovers(service):
+def test_without_its_database_the_service_lets_nobody_in_and_then_recovers(serve):
+    service = serve(NOTES)
     client = service.user("reader", "read")
 
     def rename(old, new):

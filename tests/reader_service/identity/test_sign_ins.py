@@ -34,6 +34,7 @@ def test_signing_in_gives_a_guarded_cookie_for_twelve_hours(service):
     )
 
 
+@pytest.mark.slow
 def test_a_wrong_name_and_a_wrong_password_get_one_answer(service):
     service.accounts.add("reader", PASSWORD)
     answers = [attempt(service, "reader", "wrong"), attempt(service, "nobody", PASSWORD)]
@@ -42,6 +43,7 @@ def test_a_wrong_name_and_a_wrong_password_get_one_answer(service):
     }
 
 
+@pytest.mark.slow
 def test_no_secret_is_stored_and_a_password_is_costly_to_guess(service, cheap_password_hashes, monkeypatch):
     monkeypatch.setattr("reader_service.identity.secrets._hasher", cheap_password_hashes)
     client, agent = service.user("reader", "read"), service.agent("reader")
@@ -60,6 +62,7 @@ def test_a_change_of_grant_counts_from_the_next_request(service):
         assert [visitor.get(API).status_code for visitor in visitors] == [status, status]
 
 
+@pytest.mark.slow
 def test_a_new_password_ends_sign_ins_but_not_tokens(service):
     client, agent = service.user("reader", "read"), service.agent("reader")
     service.accounts.set_password("reader", "another long phrase")
@@ -67,6 +70,7 @@ def test_a_new_password_ends_sign_ins_but_not_tokens(service):
     assert [attempt(service, "reader", p).status_code for p in (PASSWORD, "another long phrase")] == [401, 200]
 
 
+@pytest.mark.slow
 def test_disabling_ends_everything_and_enabling_brings_nothing_back(service):
     visitors = [service.user("reader", "read"), service.agent("reader")]
     service.accounts.set_disabled("reader", disabled=True)
@@ -76,6 +80,7 @@ def test_disabling_ends_everything_and_enabling_brings_nothing_back(service):
     assert service.sign_in("reader").get(API).status_code == 200
 
 
+@pytest.mark.slow
 def test_an_expired_sign_in_is_refused(service):
     client = service.user("reader", "read")
     with service.database.write() as connection:
@@ -97,11 +102,13 @@ def test_signing_out_needs_this_sign_ins_token_and_ends_it_on_the_server(service
     assert (copy.get(SESSION).status_code, other.get(SESSION).status_code) == (401, 200)
 
 
+@pytest.mark.slow
 def test_another_site_cannot_sign_a_browser_in(service):
     service.accounts.add("reader", PASSWORD)
     assert attempt(service, "reader", PASSWORD, headers={"Origin": "https://example.org"}).status_code == 403
 
 
+@pytest.mark.slow
 def test_behind_a_proxy_the_configured_origin_is_its_own(serve):
     service = serve({"A.md": "text"}, config='[service]\nurl = "https://docs.example.org/"')
     service.accounts.add("reader", PASSWORD)
@@ -110,6 +117,7 @@ def test_behind_a_proxy_the_configured_origin_is_its_own(serve):
     assert "Secure" in answer.headers["set-cookie"]
 
 
+@pytest.mark.slow
 def test_ten_wrong_passwords_hold_up_that_name_alone_even_if_sent_at_once(service):
     for name in ("reader", "other"):
         service.accounts.add(name, PASSWORD)
@@ -121,6 +129,7 @@ def test_ten_wrong_passwords_hold_up_that_name_alone_even_if_sent_at_once(servic
     assert attempt(service, "other", PASSWORD).status_code == 200
 
 
+@pytest.mark.slow
 def test_bad_tokens_are_limited_without_shutting_out_good_ones(service):
     service.accounts.add("reader", PASSWORD, ["read"])
     stranger = service.client(headers={"Authorization": "Bearer wrong"})

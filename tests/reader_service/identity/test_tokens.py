@@ -7,6 +7,8 @@ from reader_service.database.tables import tokens
 from tests.reader_service.services import API
 from tests.workspaces import pressmark
 
+pytestmark = pytest.mark.slow
+
 TOKENS = "/api/identity/tokens"
 
 

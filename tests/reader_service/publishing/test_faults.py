@@ -28,6 +28,8 @@ from tests.reader_service.services import API, serving
 from tests.reader_service.sync.syncing import COPY, published, served_text, synced
 from tests.workspaces import git, write
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def failing(step, problem, times=1):

@@ -10,6 +10,8 @@ from tests.reader_service.sync.remotes import add_remote, push_as_colleague
 from tests.reader_service.sync.syncing import COPY, published, served_text
 from tests.workspaces import files_in, git, make_workspace, pressmark, write
 
+pytestmark = pytest.mark.slow
+
 NOTES = ("a.md", "b.md")
 START = "top\n\nmiddle\n\nbottom\n"
 

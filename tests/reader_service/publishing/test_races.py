@@ -9,6 +9,8 @@ from tests.reader_service.publishing.faults import server
 from tests.reader_service.services import API
 from tests.reader_service.sync.syncing import served_text
 
+pytestmark = pytest.mark.slow
+
 NAMES = [f"user{number}" for number in range(8)]
 
 

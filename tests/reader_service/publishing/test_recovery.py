@@ -10,6 +10,8 @@ from site_builder.workspace import Workspace
 from tests.reader_service.sync.syncing import COPY, published, served_text, synced
 from tests.workspaces import commit, files_in, git
 
+pytestmark = pytest.mark.slow
+
 KILLED_AFTER = """
 import os, pkgutil, signal, sys
 from pathlib import Path

@@ -1,8 +1,12 @@
 import json
 
+import pytest
+
 from site_builder.snapshot.model import sha256
 from tests.reader_service.sync.syncing import published, refusal, served_text, synced
 from tests.workspaces import commit, pressmark
+
+pytestmark = pytest.mark.slow
 
 
 def result(root, *arguments):

@@ -1,7 +1,11 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.reader_service.services import API
+
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
 SWITCHES = 50
 

@@ -14,6 +14,8 @@ from tests.reader_service.sync.remotes import PRIVATE, add_remote, configure, pu
 from tests.reader_service.sync.syncing import COPY, published, refusal, served_text, synced
 from tests.workspaces import commit, files_in, git, make_workspace, write
 
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
 
 def status(root):
     return read_status(Workspace.at(root))

@@ -8,6 +8,8 @@ from tests.reader_service.publishing.faults import after
 from tests.reader_service.sync.syncing import COPY, published, refusal, served_text, synced
 from tests.workspaces import commit, files_in, git, make_workspace, pressmark, write
 
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
 
 def test_sync_gives_the_snapshot_that_a_build_gives(root):
     built = json.loads(pressmark(root, "build", "--json").stdout)["internal"]

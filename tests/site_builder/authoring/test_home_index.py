@@ -7,6 +7,8 @@ from site_builder.diagnostics import Refused
 from site_builder.workspace import Workspace
 from tests.workspaces import files_in, make_workspace, pressmark
 
+pytestmark = pytest.mark.slow
+
 START, END = "<!-- index:start -->", "<!-- index:end -->"
 STALE = f"{START}\n- [[Gone]] %%\n{END}\n"
 

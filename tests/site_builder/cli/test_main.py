@@ -9,6 +9,8 @@ import pytest
 from site_builder.workspace import Workspace
 from tests.workspaces import command, make_workspace, pressmark, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def root(tmp_path):

@@ -8,6 +8,8 @@ import pytest
 from site_builder.snapshot.model import sha256
 from tests.workspaces import commit, files_in, make_workspace, pressmark
 
+pytestmark = pytest.mark.slow
+
 NOTES = {"index.md": "[[Set up#Steps]] #topic %%secret%%", "guide/Set up.md": "# Steps\n![[a b.png]]", "a b.png": "png"}
 
 

@@ -26,10 +26,12 @@ SETTINGS = {"name": ["Handbook", "Guide"], "url": ["", "https://example.org/a"],
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_after_any_change_a_site_that_reuses_files_equals_a_fresh_one(tmp_path, seed):
     chance, cache, previous = random.Random(seed), tmp_path / "cache", None
     notes, settings, picture = [note(path) for path in PATHS], {}, b""
     cache.mkdir()
+    memory = MemoryCache()
     changes = [*CHOICES, *SETTINGS, "permalink", "order", "picture"]
     for step, change in enumerate(chance.sample(changes, len(changes))):
         if change in CHOICES:
@@ -45,7 +47,7 @@ def test_after_any_change_a_site_that_reuses_files_equals_a_fresh_one(tmp_path, 
             picture = b"drawn"
         snapshot, folder = snapshot_of(*notes, files={"p.png": picture}, **settings), tmp_path / str(step)
         write_site(snapshot, folder, cache=cache, previous=previous)
-        fresh, written, previous = SiteFiles(snapshot, MemoryCache()), files_in(folder), folder
+        fresh, written, previous = SiteFiles(snapshot, memory), files_in(folder), folder
         assert [name for name in fresh.names if written[name] != fresh.read(name)] == [], change
 
 

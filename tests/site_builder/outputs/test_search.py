@@ -11,6 +11,8 @@ from site_builder.outputs.urls import plan_urls
 from tests.site_builder.outputs.pagefind_files import contents_of, varied_notes
 from tests.site_builder.outputs.snapshots import note, snapshot_of
 
+pytestmark = pytest.mark.slow
+
 
 def site_of(body, **properties):
     return snapshot_of(note("A.md", f"<p>{body}</p>", **properties))

@@ -81,6 +81,7 @@ def outcome(root, cache=None, memory=None):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_after_any_changes_a_warm_result_equals_a_cold_one(tmp_path, seed, monkeypatch):
     chance, cache, memory = random.Random(seed), tmp_path / "cache", MemoryCache()
     notes = {name: some_note(chance) for name in NOTES} | dict.fromkeys(PICTURES, b"picture")

@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from site_builder.preview.watch import times_to_build
 from tests.workspaces import command, make_workspace, pressmark, write
 
+pytestmark = pytest.mark.slow
+
 CONFIG = '[site]\nurl = "https://example.org/handbook/"\n'
 PATIENCE = 120_000
 

@@ -68,6 +68,7 @@ def test_drafts_go_out_as_one_commit_once_and_without_what_others_staged(service
     assert publish(ann, save(ann, "b.md", "C", "C")).json()["revision"] == record["revision"]
 
 
+@pytest.mark.slow
 def test_a_publisher_publishes_submitted_drafts_in_their_writers_names(service, ann, copy):
     entries = []
     for name, path, began_from in (("bob", "a.md", BASE), ("cy", "b.md", "B")):
@@ -88,6 +89,7 @@ def test_a_publisher_publishes_submitted_drafts_in_their_writers_names(service, 
 
 
 @pytest.mark.parametrize("committed", [True, False])
+@pytest.mark.slow
 def test_a_changed_source_is_a_conflict_until_the_author_saves_against_it(service, ann, copy, committed):
     entry = save(ann, "a.md", ONE, BASE)
     (commit if committed else write)(copy, {"content/a.md": THREE})
@@ -100,6 +102,7 @@ def test_a_changed_source_is_a_conflict_until_the_author_saves_against_it(servic
     assert THREE.strip() in [git(copy, "show", f"{c}:content/a.md") for c in git(copy, "rev-list", "--all").split()]
 
 
+@pytest.mark.slow
 def test_a_deleted_source_and_a_new_note_that_now_exists_are_conflicts(ann, copy):
     entries = save(ann, "a.md", ONE, BASE), save(ann, "new.md", "mine", None)
     write(copy, {"content/a.md": None, "content/new.md": "yours"})
@@ -119,6 +122,7 @@ def test_a_conflict_never_shows_a_file_outside_the_manifests(serve):
 
 
 @pytest.mark.parametrize("moment", ["during the build", "just before the swap", "just before a swap that is cut short"])
+@pytest.mark.slow
 def test_a_file_that_obsidian_saves_during_a_publish_stays_and_reverts_nothing(service, ann, copy, moment):
     saves, exchange = [THREE], atomic_replacement.exchange
 
@@ -163,6 +167,7 @@ def test_the_plan_and_the_refusals_agree_on_errors_and_on_what_becomes_public(se
     assert_in_agreement(service.root)
 
 
+@pytest.mark.slow
 def test_a_commit_keeps_modes_unicode_forms_and_line_ends(tmp_path):
     name = unicodedata.normalize("NFD", "café/é.md")
     root = make_workspace(tmp_path / "ws", {name: "A\r\n", "b.md": "B\n"})
@@ -177,6 +182,7 @@ def test_a_commit_keeps_modes_unicode_forms_and_line_ends(tmp_path):
     assert_in_agreement(root)
 
 
+@pytest.mark.slow
 def test_the_deployed_site_follows_publishes_and_rollbacks(serve):
     service = serve({"index.md": "walrus"}, config='[site]\ndeploy_dir = "../www"\n')
     ann, first, page = service.user("ann", *GRANTS), service.snapshot_id, service.root.parent / "www/index.html"
@@ -187,6 +193,7 @@ def test_the_deployed_site_follows_publishes_and_rollbacks(serve):
     eventually(lambda: "walrus" in page.read_text())
 
 
+@pytest.mark.slow
 def test_an_upload_a_rename_and_a_deletion_reach_the_working_copy_together(serve):
     service = serve({"a.md": "[[b]]", "old/b.md": "B", "c.md": "C"}, public={"documents": []})
     ann, picture = service.user("ann", *GRANTS), b"\x89PNG\r\n\x1a\n" + bytes(32)

@@ -10,6 +10,8 @@ from tests.reader_service.services import API, serving
 from tests.reader_service.sync.syncing import COPY
 from tests.workspaces import commit, git, make_workspace, pressmark, write
 
+pytestmark = pytest.mark.slow
+
 PNG = b"\x89PNG\r\n\x1a\n picture"
 DECISION = "---\r\ntype: decision\r\nstatus: active\r\n---\r\nUse tabs.\r\n"
 NOTES = {

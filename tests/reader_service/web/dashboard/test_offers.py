@@ -1,7 +1,11 @@
 import re
 
+import pytest
+
 from tests.reader_service.web.dashboard.team import DOCS, save
 from tests.workspaces import pressmark
+
+pytestmark = pytest.mark.slow
 
 PLAN = f"{DOCS}/team/Plan.md"
 

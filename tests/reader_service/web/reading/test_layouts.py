@@ -6,6 +6,8 @@ from bs4 import BeautifulSoup
 from reader_service.database.connection import DATABASE_FILE
 from tests.workspaces import pressmark
 
+pytestmark = pytest.mark.slow
+
 PAGE = "/workspace/docs/a.md"
 
 

@@ -118,6 +118,7 @@ def test_a_superseded_document_shows_only_in_history_mode(service):
     assert "Old rule" in texts(follow(service, listed, ".history-switch"), ".listing-title")
 
 
+@pytest.mark.slow
 def test_the_page_of_a_superseded_document_names_its_successor_by_title(serve):
     service = serve({"old.md": "---\nstatus: superseded\nsuperseded_by: '[[new]]'\n---\n", "new.md": "# Travel rules"})
     page = read(service.user("ada", "read"), f"{DOCS}/old.md", 404)
@@ -140,6 +141,7 @@ def test_a_fault_gives_a_page_that_offers_a_retry_and_hides_the_cause(service, m
     assert "Thursday" in follow(service, page, ".panel-actions a").text
 
 
+@pytest.mark.slow
 def test_a_page_that_was_read_is_withdrawn_all_the_same(serve):
     service = serve({"Kept.md": "Kept.", "Secret.md": "Hush."}, public={"documents": []})
     ada, first = service.user("ada", "read"), service.snapshot_id

@@ -11,6 +11,8 @@ from tests.reader_service.web.editor.writers import Writer
 from tests.servers import free_ports
 from tests.workspaces import make_workspace, set_environment
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """
 [service]
 password_sign_in = false
