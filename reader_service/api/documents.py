@@ -31,7 +31,6 @@ _RANGES = {
 Filter = Annotated[str, QueryParameter(description="In any letter case. A tag includes its nested tags.")]
 Limit = Annotated[int, QueryParameter(ge=1, le=catalogue.LARGEST_LIMIT)]
 Cursor = Annotated[str | None, QueryParameter(description="The `next_cursor` of the page before.")]
-
 AttachmentId = Annotated[str, QueryParameter(min_length=1, description="From a document's `attachments`.")]
 Query = Annotated[str, QueryParameter(description="Plain text. It has no syntax.")]
 
