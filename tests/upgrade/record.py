@@ -26,11 +26,10 @@ from urllib.parse import quote
 
 import httpx
 
+from tests.reader_service.services import API, PASSWORD
 from tests.workspaces import GIT_ENVIRONMENT, make_workspace, write
 
 RELEASES = Path(__file__).with_name("releases")
-API = "/api/workspace/documents"
-PASSWORD = "a long enough phrase"
 USERS = {"editor": "read,write,publish", "writer": "read,write", "reader": "read"}
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>'
 UPLOAD = b'<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>'

@@ -66,10 +66,12 @@ def test_generated_requests_get_only_the_answers_that_are_described(service, des
 def real_values(service, client, operation):
     """No generated path, hash or revision exists, so without these most requests would end at 404 or 409."""
     real = {"path": "a.md", "snapshot": service.snapshot_id, "since": service.snapshot_id}
-    if operation.method.upper() == "GET" or "/identity/" in operation.path or get(client, "drafts", "").is_error:
+    if operation.method.upper() == "GET" or "/identity/" in operation.path:
+        return real
+    if (drafts := get(client, "drafts", "")).is_error:
         return real
     # Each write starts from one new, submitted draft, and one edit in the working copy.
-    for draft in get(client, "drafts", "").json()["items"]:
+    for draft in drafts.json()["items"]:
         discard(client, draft["path"])
     draft = save(client, "a.md", f"# One\n\n{uuid4()}").json()
     act(client, "draft/submit", "a.md", draft["draft_revision"])
@@ -114,4 +116,6 @@ def exercise(service, user, operation):
     fuzz(GenerationMode.POSITIVE, aimed=False, examples=4)
     if operation.body or operation.query or operation.path_parameters:
         fuzz(GenerationMode.NEGATIVE, aimed=False, examples=6)
+    if operation.query:  # A bad value beside a path that exists gets further than one beside a path that does not.
+        fuzz(GenerationMode.NEGATIVE, aimed=True, examples=4)
     return statuses
