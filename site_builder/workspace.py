@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from site_builder.diagnostics import Refused, error
 from site_builder.environment import STORE_URL, Environment
 from site_builder.host import HOST_FILE, Host, this_host
+from site_builder.locks import holding
 from site_builder.memory_cache import MemoryCache
 from site_builder.snapshot.blobs import Blobs, FileBlobs
 from site_builder.snapshot.cached_blobs import CachedBlobs
@@ -128,17 +129,9 @@ class Workspace:
     @contextmanager
     def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
         """One writer at a time. The operating system holds the lock, so a kill releases it."""
-        lock = FileLock(self.make_state() / "lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            on_wait()
-            lock.acquire()
-        try:
+        with holding(FileLock(self.make_state() / "lock"), on_wait):
             self.claim_bucket()
             yield
-        finally:
-            lock.release()
 
 
 def find_root(start: Path) -> Path | None:

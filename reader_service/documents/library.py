@@ -6,7 +6,6 @@ The pointer is read for every request, so a publish needs no restart.
 import threading
 from collections.abc import Callable, Container
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 from reader_service.allocator import return_freed_memory
@@ -34,9 +33,9 @@ class SnapshotIds(NamedTuple):
 
 
 class Library:
-    def __init__(self, workspace: Workspace, cache_folder: Path | None = None) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._snapshots, self._limits = Snapshots(workspace), workspace.config.limits
-        self._indexes = Indexes(cache_folder or workspace.state / "cache")
+        self._indexes = Indexes(workspace.state / "cache")
         self._is_on_disk = not workspace.environment.get(STORE_URL)
         self._visible = lru_cache(OPEN_SNAPSHOTS)(self._find_visible)
         # After a switch, one request opens the new snapshot and the others wait for it.

@@ -25,4 +25,5 @@ class _LocalLibrary(Library):
 
 
 def local_answers(workspace: Workspace) -> Answers:
-    return Answers(_LocalLibrary(workspace, workspace.cache_folder()), EVERYTHING)
+    workspace.cache_folder()  # The search index goes there, so it is first closed to other users and hidden from git.
+    return Answers(_LocalLibrary(workspace), EVERYTHING)

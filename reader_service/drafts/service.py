@@ -32,9 +32,8 @@ class DraftService:
 
     @contextmanager
     def writing(self, user_id: str, scope: Scope) -> Iterator[DraftSession]:
-        originals = Originals(
-            self._library, scope, self._config
-        )  # Outside the transaction, since opening a snapshot is slow.
+        # Outside the transaction, since opening a snapshot is slow.
+        originals = Originals(self._library, scope, self._config)
         with self._database.write() as connection:
             yield DraftSession(connection, user_id, originals)
             remove_unused(connection)

@@ -42,11 +42,8 @@ class Completions:
         if wants_heading and not name.strip():
             return _headings("", self._own_headings(markdown), heading)
         newest = self._library.published().newest
-        view, names, folder = (
-            self._library.view(scope, newest.internal),
-            self._names(scope, newest),
-            posixpath.dirname(path),
-        )
+        view = self._library.view(scope, newest.internal)
+        names, folder = self._names(scope, newest), posixpath.dirname(path)
         matches = _matching(view.documents.values(), name)
         if not wants_heading:
             return [_note(document, alias, _shortest(document, names, folder)) for document, alias in matches]

@@ -20,7 +20,7 @@ from site_builder.workspace import Workspace
 
 def published_vault(workspace: Workspace, library: Library, scope: Scope, publication: Publication) -> Vault:
     if copy := find_copy(workspace):
-        return read_vault(copy.workspace, publication.commit, workspace.config, memory=workspace.memory)
+        return copy.read_vault(publication.commit, workspace.config)
     files = _files_of(library.view(scope, publication.internal, history=True), workspace.config)
     with tempfile.TemporaryDirectory() as empty:
         return read_vault(Path(empty), None, workspace.config, files)

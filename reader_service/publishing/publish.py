@@ -27,7 +27,6 @@ from site_builder.snapshot.names import short
 from site_builder.snapshot.records import Pointer
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.source.model import Vault
-from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 _SYNC = Cause("sync")
@@ -76,9 +75,7 @@ def build_ahead(workspace: Workspace, copy: WorkingCopy, commit: str, progress: 
 def warm_cache(workspace: Workspace, copy: WorkingCopy) -> None:
     """Builds HEAD only to fill the memory cache, so that the first publish is as quick as later ones."""
     with suppress(Refused):
-        make_snapshots(
-            read_vault(copy.workspace, copy.head(), workspace.config, memory=workspace.memory), workspace.cache_folder()
-        )
+        make_snapshots(copy.read_vault(copy.head(), workspace.config), workspace.cache_folder())
 
 
 def publish_commit(
@@ -156,7 +153,7 @@ def _complete(workspace: Workspace, copy: WorkingCopy, pending: JournalEntry, da
 
 
 def _build(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress) -> tuple[Vault, Made]:
-    vault = read_vault(copy.workspace, commit, workspace.config, memory=workspace.memory)
+    vault = copy.read_vault(commit, workspace.config)
     made = make_snapshots(vault, workspace.cache_folder(), progress)
     if has_errors(made.diagnostics):
         raise Unsound(*made.diagnostics)

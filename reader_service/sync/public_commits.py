@@ -11,7 +11,6 @@ from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note
 from site_builder.source.model import TextFile, Vault
 from site_builder.source.names import fold
-from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 _COMMENT = re.compile(r"%%|<!--(?! index:(?:start|end) -->)")
@@ -31,7 +30,7 @@ def first_secret(workspace: Workspace, copy: WorkingCopy, commits: Iterable[str]
     for commit in commits:
         if not (names := _written(copy, commit)):
             continue
-        vault = read_vault(copy.workspace, commit, workspace.config, memory=workspace.memory)
+        vault = copy.read_vault(commit, workspace.config)
         made = make_snapshots(vault, workspace.cache_folder())
         texts = {file.path: file for note in vault.public.notes for file in (note.file, note.pointed) if file}
         attachments = set(map(vault.workspace_path, made.public.attachments))

@@ -2,16 +2,17 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from typing import Literal
 
 import msgspec
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic, has_errors
+from site_builder.locks import holding
 from site_builder.snapshot.blobs import FileBlobs
 from site_builder.workspace import Workspace
 
@@ -45,19 +46,9 @@ def write_status(workspace: Workspace, diagnostics: Iterable[Diagnostic]) -> Non
     FileBlobs(workspace.state / _FOLDER).put([(_FILE, msgspec.json.encode(status))])
 
 
-@contextmanager
-def sync_lock(workspace: Workspace, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+def sync_lock(workspace: Workspace, on_wait: Callable[[], None] = lambda: None) -> AbstractContextManager[None]:
     """Taken before the workspace lock, and held while the network is waited for. A thread may take it twice."""
-    lock = FileLock(workspace.make_state() / "sync.lock", is_singleton=True)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        on_wait()
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+    return holding(FileLock(workspace.make_state() / "sync.lock", is_singleton=True), on_wait)
 
 
 def _without_server_paths(diagnostic: Diagnostic, workspace: Workspace) -> Diagnostic:

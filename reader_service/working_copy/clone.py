@@ -4,17 +4,21 @@ import os
 import posixpath
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 
 from reader_service.errors import ServiceError
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.lfs import copy_lfs_objects
 from site_builder.diagnostics import Refused, error
+from site_builder.source.config import Config
+from site_builder.source.model import Vault
 from site_builder.source.names import as_path
 from site_builder.source.repository import Repository, find_root
+from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 FOLDER = "source"
@@ -72,6 +76,11 @@ class WorkingCopy:
 
     def head(self) -> str:
         return _commit(self.repository, "HEAD")
+
+    def read_vault(
+        self, commit: str, config: Config, overlay: Mapping[str, bytes | None] = MappingProxyType({})
+    ) -> Vault:
+        return read_vault(self.workspace, commit, config, overlay, self.repository.memory)
 
     @property
     def private(self) -> Path:

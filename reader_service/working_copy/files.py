@@ -44,6 +44,6 @@ def _update_index(repository: Repository, changing: set[str], arriving: dict[str
 
 
 def _export(repository: Repository, replacer: AtomicReplacer, names: list[str]) -> None:
-    """Stages the files from the index, as a checkout would write them."""
+    """Writes the files from the index to the scratch folder, as a checkout would write them."""
     replacer.staged.mkdir(parents=True)
     repository.run("checkout-index", f"--prefix={replacer.staged}/", "-z", "--stdin", stdin=records(names))

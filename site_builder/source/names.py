@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 
 _DIGITS = re.compile(r"([0-9]+)")
 _REMEMBERED_KEYS = 20_000
@@ -40,6 +41,11 @@ def is_hidden(path: str) -> bool:
 def is_within(path: str, folder: str) -> bool:
     """The empty folder is the root."""
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def folders_above(path: str) -> list[str]:
+    """Outermost first: `a/b/c.md` gives `a` and `a/b`."""
+    return list(accumulate(path.split("/")[:-1], lambda parent, name: f"{parent}/{name}"))
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -59,7 +59,7 @@ def dry_run(
         return _partial_plan(library, scope, drafts)
     # Take the lock, because the files would look edited half-way through another publish.
     with workspace.locked(), writing(workspace, copy, database):
-        check = SourceCheck(workspace, copy, drafts)
+        check = SourceCheck(copy, workspace.config, drafts)
     held = is_held(workspace)
     if check.conflicts:
         return PublishPlan(ready=False, held=held, conflicts=check.conflicts)

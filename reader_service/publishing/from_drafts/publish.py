@@ -21,7 +21,7 @@ from site_builder.workspace import Workspace
 
 def publish_drafts(job: Job) -> None:
     asked = work.decode(job.operation.work)
-    check = SourceCheck(job.workspace, job.copy, asked.drafts)
+    check = SourceCheck(job.copy, job.workspace.config, asked.drafts)
     if check.conflicts:
         raise source_conflict(check.conflicts)
     plan = plan_drafts(job.workspace, job.database, check, asked.drafts)

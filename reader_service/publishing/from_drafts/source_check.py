@@ -12,15 +12,15 @@ from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.conflicts import Conflict, three_way
 from reader_service.working_copy.contents import fingerprint
 from reader_service.working_copy.unpublished import Edit, unpublished
+from site_builder.source.config import Config
 from site_builder.source.encoding import encode_like
-from site_builder.source.vault import read_vault, with_overlay
-from site_builder.workspace import Workspace
+from site_builder.source.vault import with_overlay
 
 
 class SourceCheck:
-    def __init__(self, workspace: Workspace, copy: WorkingCopy, drafts: Sequence[Draft]) -> None:
+    def __init__(self, copy: WorkingCopy, config: Config, drafts: Sequence[Draft]) -> None:
         self._copy, self.head = copy, copy.head()
-        self.vault = read_vault(copy.workspace, self.head, workspace.config, memory=workspace.memory)
+        self.vault = copy.read_vault(self.head, config)
         self.conflicts: list[Conflict] = []
         self.accepted: dict[str, bytes | None] = {}
         """The unpublished edits that the drafts were saved against, by workspace path."""

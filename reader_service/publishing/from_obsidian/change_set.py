@@ -22,7 +22,6 @@ from site_builder.source.encoding import decode
 from site_builder.source.manifest import MANIFEST_FILES, parse_manifest
 from site_builder.source.model import Note, Vault
 from site_builder.source.names import is_hidden, is_within
-from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 _MARKER = re.compile(r"^(?:<{7}|>{7}) \S.*", re.MULTILINE)
@@ -53,7 +52,7 @@ def find_change_set(
 
     For the web, the public manifest stays as it is, and only chosen files that a manifest lists go out.
     """
-    head, read = copy.head(), partial(read_vault, copy.workspace, config=workspace.config, memory=workspace.memory)
+    head, read = copy.head(), partial(copy.read_vault, config=workspace.config)
     before = read(head)
     notes = _notes_by_file(before)
     names = {copy.workspace_path(name): name for _, name in copy.repository.status()}

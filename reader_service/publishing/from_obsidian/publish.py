@@ -56,9 +56,8 @@ def publish_change_set(
 ) -> Outcome:
     """Commits the change set's own bytes. The caller holds the workspace lock, and is `recovery.writing`."""
     head = copy.head()
-    if overtaken := change_set.edits.keys() & map(
-        copy.workspace_path, copy.repository.differences(change_set.head, head)
-    ):
+    published_since = map(copy.workspace_path, copy.repository.differences(change_set.head, head))
+    if overtaken := change_set.edits.keys() & published_since:
         message = "Someone published this file meanwhile. Run `pressmark publish` again."
         raise Refused(*(error("source_conflict", message, path) for path in sorted(overtaken)))
     commit = write_commit(copy, head, change_set.edits, author, PRESSMARK, cause.message)

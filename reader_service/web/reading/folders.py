@@ -1,12 +1,12 @@
 """The folder tree. A page holds a bounded part of it, and the browser asks for the rest one stretch at a time."""
 
 from collections.abc import Iterable
-from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from site_builder.snapshot.model import Document
+from site_builder.source.names import folders_above
 
 STRETCH = 50
 """How many entries of one folder are sent at once."""
@@ -30,9 +30,7 @@ class Stretch(Struct, frozen=True):
 
 def trail(path: str) -> list[Entry]:
     """The folders above a path, outermost first."""
-    names = path.split("/")[:-1]
-    paths = accumulate(names, lambda parent, name: f"{parent}/{name}")
-    return [Entry(folder, name, is_folder=True) for folder, name in zip(paths, names, strict=True)]
+    return [Entry(folder, folder.rpartition("/")[2], is_folder=True) for folder in folders_above(path)]
 
 
 class Folders:
@@ -62,7 +60,7 @@ class Folders:
 
     def around(self, path: str) -> Stretch:
         """The entries near a document or a folder and near each of its parents, with those parents open."""
-        way = [*(entry.path for entry in trail(path)), path] if path in self._positions else []
+        way = [*folders_above(path), path] if path in self._positions else []
         inner = self.starting_at(path if way else "", 0)
         for step in reversed(way):
             folder = step.rpartition("/")[0]
