@@ -11,7 +11,7 @@ def folder_routes() -> Router:
     @get("/", opt=Access.WRITE.rule, sync_to_thread=True)
     def folder_paths(request: AnyRequest) -> list[str]:
         """In navigation order, each before those inside it."""
-        documents = served_view(request).documents
-        return list(dict.fromkeys(folder for path in documents for folder in folders_above(path)))
+        one_per_folder = {path.rpartition("/")[0]: path for path in served_view(request).documents}
+        return list(dict.fromkeys(folder for path in one_per_folder.values() for folder in folders_above(path)))
 
     return Router("/workspace/folders", route_handlers=[folder_paths], include_in_schema=False)
