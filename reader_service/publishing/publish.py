@@ -13,6 +13,7 @@ from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
 from reader_service.publishing import audit, work
 from reader_service.publishing.exposure import newly_public, require_confirmed
+from reader_service.publishing.redaction import selected_files
 from reader_service.working_copy import journal
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import Edits, keep
@@ -49,7 +50,11 @@ class Built(NamedTuple):
 
 
 class Unsound(Refused):
-    """The commit does not validate."""
+    """The commit does not validate. `selected` are the workspace paths that readers would have had."""
+
+    def __init__(self, diagnostics: tuple[Diagnostic, ...], selected: frozenset[str]) -> None:
+        super().__init__(*diagnostics)
+        self.selected = selected
 
 
 def is_held(workspace: Workspace) -> bool:
@@ -156,7 +161,7 @@ def _build(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progr
     vault = copy.read_vault(commit, workspace.config)
     made = make_snapshots(vault, workspace.cache_folder(), progress)
     if has_errors(made.diagnostics):
-        raise Unsound(*made.diagnostics)
+        raise Unsound(made.diagnostics, selected_files(vault, made))
     return vault, made
 
 

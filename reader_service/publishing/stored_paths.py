@@ -1,5 +1,7 @@
 """The paths in a stored snapshot, which a publish compares with those of the next. No text is read."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from site_builder.workspace import Workspace
@@ -15,6 +17,13 @@ class StoredPaths(msgspec.Struct):
 
     documents: list[_Entry]
     attachments: list[_Entry]
+    exclude: list[str] = []
+
+    def files(self, content: str, is_withdrawn: Callable[[str], bool] = lambda _: False) -> set[str]:
+        """Workspace paths, for a vault in the folder `content`."""
+        top = "" if content == "." else f"{content}/"
+        entries = (entry for entry in (*self.documents, *self.attachments) if not is_withdrawn(entry.path))
+        return {path for entry in entries for path in (top + entry.path, entry.source_path) if path}
 
 
 def stored_paths(workspace: Workspace, snapshot_id: str) -> StoredPaths:

@@ -14,7 +14,7 @@ from reader_service.operations.background import Background, log_failure
 from reader_service.operations.model import Operation
 from reader_service.operations.signal import Signal
 from reader_service.publishing import work
-from reader_service.publishing.publish import Unsound, is_held, require_not_held, warm_cache
+from reader_service.publishing.publish import is_held, require_not_held, warm_cache
 from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import recover, writing
 from reader_service.working_copy import journal
@@ -121,10 +121,6 @@ def as_refusal(problem: Exception, subject: str) -> ServiceError:
     """What git and the system say names paths of the server, so it goes to the log only."""
     if isinstance(problem, ServiceError):
         return problem
-    if isinstance(problem, Unsound):
-        errors = [found for found in problem.diagnostics if found.severity == "error"]
-        message = f"Nothing was published. Fix the errors, of which the first is {errors[0]}"
-        return ServiceError("validation_failed", message, diagnostics=problem.diagnostics)
     first = problem.diagnostics[0] if isinstance(problem, Refused) else None
     if first and first.code == "publishing_held":
         return ServiceError("publishing_held", first.message)

@@ -11,6 +11,7 @@ from filelock import FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
+from reader_service.publishing.redaction import redacted
 from site_builder.diagnostics import Diagnostic, has_errors
 from site_builder.locks import holding
 from site_builder.snapshot.blobs import FileBlobs
@@ -35,6 +36,11 @@ def read_status(workspace: Workspace) -> SyncStatus:
         return msgspec.json.decode(FileBlobs(workspace.state / _FOLDER).get(_FILE) or b"{}", type=SyncStatus)
     except msgspec.DecodeError:  # The next sync writes it anew.
         return SyncStatus()
+
+
+def status_for_publishers(workspace: Workspace) -> SyncStatus:
+    status = read_status(workspace)
+    return replace(status, diagnostics=tuple(redacted(workspace, status.diagnostics)))
 
 
 def write_status(workspace: Workspace, diagnostics: Iterable[Diagnostic]) -> None:

@@ -15,6 +15,7 @@ from reader_service.publishing.from_drafts.requests import Choices, chosen
 from reader_service.publishing.from_drafts.source_check import SourceCheck
 from reader_service.publishing.publish import is_held
 from reader_service.publishing.recovery import writing
+from reader_service.publishing.redaction import redacted, selected_files
 from reader_service.working_copy.clone import find_copy
 from reader_service.working_copy.conflicts import Conflict
 from site_builder.diagnostics import Diagnostic, has_errors
@@ -62,7 +63,8 @@ def dry_run(
         check = SourceCheck(copy, workspace.config, drafts)
     held = is_held(workspace)
     if check.conflicts:
-        return PublishPlan(ready=False, held=held, conflicts=check.conflicts)
+        conflicts = check.conflicts if visitor.may("publish") else _for_writer(library, scope, check, drafts)
+        return PublishPlan(ready=False, held=held, conflicts=conflicts)
     planned = plan_drafts(workspace, database, check, drafts).edits
     changes = [_change(path, check.committed(path), data) for path, data in sorted(planned.items())]
     vault = with_overlay(check.vault, planned)
@@ -74,8 +76,21 @@ def dry_run(
         files=[change for change in changes if change],
         pages=[_page(draft, before if draft.deletes else after) for draft in drafts],
         becomes_public=newly_public(workspace, vault, made.public),
-        diagnostics=list(made.diagnostics),
+        diagnostics=redacted(workspace, made.diagnostics, selected_files(vault, made) | check.typed),
     )
+
+
+def _for_writer(library: Library, scope: Scope, check: SourceCheck, drafts: list[Draft]) -> list[Conflict]:
+    """Only a publisher may read what the working copy holds beyond the published text."""
+    documents = library.view(scope, library.published().newest.internal, history=True).documents
+    by_path = {draft.path: draft for draft in drafts}
+
+    def is_published(conflict: Conflict) -> bool:
+        document = documents.get(conflict.path)
+        has_own_base = conflict.base is None or by_path[conflict.path].base is not None
+        return has_own_base and conflict.source_sha256 in (None, document and document.source_sha256)
+
+    return [found if is_published(found) else check.one_sided(by_path[found.path]) for found in check.conflicts]
 
 
 def _partial_plan(library: Library, scope: Scope, drafts: list[Draft]) -> PublishPlan:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from reader_service.changes.plan import Plan, plan_changes
 from reader_service.database.connection import Database
@@ -11,11 +12,13 @@ from reader_service.errors import ServiceError
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing import work
 from reader_service.publishing.from_drafts.source_check import SourceCheck
-from reader_service.publishing.publish import publish_commit
+from reader_service.publishing.publish import Unsound, publish_commit
+from reader_service.publishing.redaction import selected_files, validation_failed
 from reader_service.publishing.worker import Job
 from reader_service.working_copy.commits import Person, write_commit
 from reader_service.working_copy.conflicts import source_conflict
 from reader_service.working_copy.journal import Cause
+from site_builder.diagnostics import Diagnostic
 from site_builder.workspace import Workspace
 
 
@@ -32,23 +35,33 @@ def publish_drafts(job: Job) -> None:
         job.copy, check.head, plan.edits, writers[0], Person.of(job.publisher), f"{message}\n{trailers}"
     )
     authors = tuple(writer.name for writer in writers)
-    publish_commit(
-        job.workspace,
-        job.copy,
-        check.head,
-        commit,
-        confirm_public=asked.confirm_public,
-        cause=Cause(job.operation.kind, job.publisher.name, message, authors, job.operation.id, tuple(plan.uploads)),
-        accepted={path: data for path, data in check.accepted.items() if _replaces(plan, check, path)},
-        database=job.database,
-    )
+    cause = Cause(job.operation.kind, job.publisher.name, message, authors, job.operation.id, tuple(plan.uploads))
+    try:
+        publish_commit(
+            job.workspace,
+            job.copy,
+            check.head,
+            commit,
+            confirm_public=asked.confirm_public,
+            cause=cause,
+            accepted={path: data for path, data in check.accepted.items() if _replaces(plan, check, path)},
+            database=job.database,
+        )
+    except Unsound as unsound:
+        raise validation_failed(job.workspace, unsound.diagnostics, unsound.selected | check.typed) from None
 
 
 def plan_drafts(workspace: Workspace, database: Database, check: SourceCheck, drafts: Sequence[Draft]) -> Plan:
     with database.read() as connection:
         uploads = [upload for user_id in _writers(drafts) for upload in draft_rows.uploads_of(connection, user_id)]
     readers = {upload: partial(_upload_data, database, upload) for upload in uploads}
-    return plan_changes(drafts, readers, check.vault, check.committed, workspace.cache_folder())
+    try:
+        return plan_changes(drafts, readers, check.vault, check.committed, workspace.cache_folder())
+    except ServiceError as refusal:
+        if refusal.code != "validation_failed":
+            raise
+        diagnostics = cast(list[Diagnostic], refusal.details["diagnostics"])
+        raise validation_failed(workspace, diagnostics, selected_files(check.vault) | check.typed) from None
 
 
 def _replaces(plan: Plan, check: SourceCheck, path: str) -> bool:

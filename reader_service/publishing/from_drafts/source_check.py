@@ -26,6 +26,8 @@ class SourceCheck:
         """The unpublished edits that the drafts were saved against, by workspace path."""
         files = {draft.path: source_file(self.vault, draft.path) for draft in drafts}
         arrivals = {self.vault.workspace_path(draft.renamed_to) for draft in drafts if draft.renamed_to}
+        self.typed = {*files.values(), *arrivals, *map(self.vault.workspace_path, files)}
+        """The workspace paths that the drafts themselves name."""
         edits = {edit.path: edit for edit in unpublished(copy, {*files.values(), *arrivals}.__contains__)}
         present = {path for path, edit in edits.items() if edit.data is not None}
         for draft in drafts:
@@ -42,12 +44,19 @@ class SourceCheck:
         real = tree.follow(located).real if located else None
         return tree.read(real) if real and tree.is_file(real) else None
 
+    def one_sided(self, draft: Draft) -> Conflict:
+        """A conflict that shows nothing of the other side."""
+        return three_way(self._copy, draft.path, None, None, None if draft.deletes else draft.data)
+
     def _against_edit(self, draft: Draft, edit: Edit) -> None:
         if edit.committed is None and not self._would_be_listed(draft, edit):
             message = f'The working copy has a file "{draft.path}" that is in no manifest. Choose another path.'
-            hidden = three_way(self._copy, draft.path, None, None, draft.data)
-            raise ServiceError("source_conflict", message, path=draft.path, conflicts=[hidden])
+            raise ServiceError("source_conflict", message, path=draft.path, conflicts=[self.one_sided(draft)])
         theirs, clean = self._with_head(edit)
+        is_changed = edit.data is not None and fingerprint(theirs) != draft.source_sha256
+        if is_changed and not self._would_be_listed(draft, edit):
+            self.conflicts.append(self.one_sided(draft))
+            return
         # The service keeps no copy of an unpublished version, but both sides descend from the committed one.
         base = edit.base if draft.base is None and draft.source_sha256 else draft.base
         self._compare(draft, theirs, base, clean=clean)

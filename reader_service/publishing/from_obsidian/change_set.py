@@ -8,6 +8,7 @@ from functools import partial
 from reader_service.changes import manifest_text
 from reader_service.changes.places import real_path
 from reader_service.publishing.exposure import newly_public
+from reader_service.publishing.redaction import selected_files
 from reader_service.publishing.stored_paths import stored_paths
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import Edits
@@ -39,6 +40,8 @@ class ChangeSet:
     """The changed files that are not committed."""
     notes: Mapping[str, Note]
     """At `head`, by each file that they are read from."""
+    selected: frozenset[str]
+    """The notes and attachments that readers would have afterwards."""
     newly_public: list[str]
     diagnostics: tuple[Diagnostic, ...]
     is_empty: bool
@@ -76,7 +79,9 @@ def find_change_set(
     vault = read(head, overlay=tried | lines) if tried else before
     made = make_snapshots(vault, workspace.cache_folder())
 
-    texts = {*notes, *_notes_by_file(vault), *map(vault.workspace_path, before.unreadable | vault.unreadable)}
+    texts = {*notes, *_notes_by_file(vault)}
+    if not web:  # A note that cannot be read may hold a veto.
+        texts.update(map(vault.workspace_path, before.unreadable | vault.unreadable))
     going = {path for path in tried if is_chosen(path) and (path in texts or path in manifests)}
     going |= {path for path in _attachments(workspace, vault, made, going, is_chosen) if path in tried}
     edits = {path: tried[path] for path in sorted(going)} | lines
@@ -93,6 +98,7 @@ def find_change_set(
         edits=edits,
         left=sorted(names.keys() - going),
         notes=notes,
+        selected=selected_files(vault, made).union(_notes_by_file(vault)),
         newly_public=newly_public(workspace, vault, made.public),
         diagnostics=(*made.diagnostics, *filter(None, map(_new_marker, changes))),
         is_empty=is_served and not edits,

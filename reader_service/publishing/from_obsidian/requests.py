@@ -1,5 +1,6 @@
 """The working copy's edits as the web sees them, and the operation that publishes them."""
 
+from dataclasses import replace
 from typing import Annotated
 from uuid import UUID
 
@@ -25,6 +26,7 @@ from reader_service.publishing.from_obsidian.publish import (
 )
 from reader_service.publishing.publish import Unsound
 from reader_service.publishing.recovery import writing
+from reader_service.publishing.redaction import redacted, validation_failed
 from reader_service.publishing.worker import Job
 from reader_service.working_copy.clone import WorkingCopy, find_copy, require_copy
 from reader_service.working_copy.commits import Person
@@ -57,7 +59,7 @@ class ChangedFile(SeenFile, frozen=True):
 class WorkingCopyChanges(Struct):
     files: list[ChangedFile]
     newly_public: list[str]
-    diagnostics: tuple[Diagnostic, ...]
+    diagnostics: list[Diagnostic]
 
 
 class PublishFiles(Struct, frozen=True):
@@ -77,9 +79,9 @@ def list_changes(workspace: Workspace, database: Database, scope: Scope) -> Work
     copy = require_copy(find_copy(workspace))
     with workspace.locked(), writing(workspace, copy, database):
         change_set = find_change_set(workspace, copy, None, web=True)
-    return WorkingCopyChanges(
-        [_changed(copy, edit) for edit in change_set.changes], change_set.newly_public, change_set.diagnostics
-    )
+    files = [_changed(copy, change_set, edit) for edit in change_set.changes]
+    diagnostics = _without_hidden_text(change_set)
+    return WorkingCopyChanges(files, change_set.newly_public, redacted(workspace, diagnostics, change_set.selected))
 
 
 def request_files(database: Database, publisher: User, scope: Scope, request: PublishFiles) -> Operation:
@@ -98,22 +100,43 @@ def publish_files(job: Job) -> None:
     change_set = find_change_set(job.workspace, job.copy, seen, web=True)
     _require_as_seen(change_set, seen)
     _require_no_decision(change_set)
-    if conflicts := [conflict_of(job.copy, edit) for edit in change_set.changes if edit.is_stale]:
+    if conflicts := [conflict_of(job.copy, _shown(change_set, edit)) for edit in change_set.changes if edit.is_stale]:
         raise source_conflict(conflicts)
     if has_errors(change_set.diagnostics):
-        raise Unsound(*change_set.diagnostics)
+        raise validation_failed(job.workspace, _without_hidden_text(change_set), change_set.selected)
     name, message = job.publisher.name, request.message.strip() or default_message(change_set.changes)
     cause = Cause(WORKING_COPY, name, message, (name,), job.operation.id)
     confirmed = [nfc(path) for path in request.confirm_public or ()]
-    publish_change_set(job.workspace, job.copy, change_set, Person.of(job.publisher), cause, confirmed, job.database)
-
-
-def _changed(copy: WorkingCopy, edit: Edit) -> ChangedFile:
+    author = Person.of(job.publisher)
     try:
-        old, new = (decode(data or b"").text for data in (edit.base, edit.data))
+        publish_change_set(job.workspace, job.copy, change_set, author, cause, confirmed, job.database)
+    except Unsound as unsound:
+        raise validation_failed(job.workspace, unsound.diagnostics, unsound.selected) from None
+
+
+def _shown(change_set: ChangeSet, edit: Edit) -> Edit:
+    """A note that the edit takes from readers, as by a veto, shows as deleted: its new text is not for them."""
+    is_withdrawn = edit.path in change_set.notes and edit.path not in change_set.selected
+    return replace(edit, data=None) if is_withdrawn else edit
+
+
+def _without_hidden_text(change_set: ChangeSet) -> list[Diagnostic]:
+    """The message about a note that cannot be read may quote it."""
+    hidden = change_set.notes.keys() - change_set.selected
+    message = "This note cannot be published as it is. `pressmark publish --dry-run` says why."
+    return [
+        msgspec.structs.replace(found, message=message) if found.path in hidden else found
+        for found in change_set.diagnostics
+    ]
+
+
+def _changed(copy: WorkingCopy, change_set: ChangeSet, edit: Edit) -> ChangedFile:
+    shown = _shown(change_set, edit)
+    try:
+        old, new = (decode(data or b"").text for data in (shown.base, shown.data))
     except Refused:
         old = new = ""
-    conflict = conflict_of(copy, edit) if edit.is_stale else None
+    conflict = conflict_of(copy, shown) if edit.is_stale else None
     return ChangedFile(edit.path, fingerprint(edit.data), action_of(edit), differences(old, new), conflict)
 
 

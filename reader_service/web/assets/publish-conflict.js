@@ -38,7 +38,7 @@ export async function settle(steps, conflict, draft) {
   const title = say("conflict_title", path);
   const close = { label: say("close") };
   if (draft && base === null && theirs === null)
-    return steps.show(title, [notice("error", say("path_taken"))], [close]);
+    return steps.show(title, [notice("error", say("conflict_unpublished"))], [close]);
 
   const both = sides([say("theirs"), theirs], [say(draft?.own ? "ours" : "their_draft"), ours]);
   if (!draft?.own) {

@@ -13,7 +13,7 @@ from reader_service.http.gate import scope_of
 from reader_service.publishing import audit
 from reader_service.publishing.from_obsidian.requests import list_changes
 from reader_service.publishing.publish import is_held
-from reader_service.sync.status import read_status
+from reader_service.sync.status import status_for_publishers
 from reader_service.web.dashboard.sections import Sections
 from reader_service.working_copy.clone import find_copy, require_copy
 from site_builder.workspace import Workspace
@@ -40,14 +40,14 @@ def status_pages(workspace: Workspace, database: Database, sections: Sections) -
     @get("/sync", sync_to_thread=True)
     def sync_page(request: AnyRequest) -> Response[str]:
         require_copy(find_copy(workspace))
-        status, held = read_status(workspace), is_held(workspace)
+        status, held = status_for_publishers(workspace), is_held(workspace)
         finished, succeeded = _moment(status.finished_at), _moment(status.succeeded_at)
         return sections.show(request, "sync", status=status, held=held, finished_at=finished, succeeded_at=succeeded)
 
     @get("/audit", sync_to_thread=True)
     def audit_page(request: AnyRequest, cursor: Cursor = None) -> Response[str]:
         with database.read() as connection:
-            trail = audit.page(connection, scope_of(request), cursor, _AUDIT_ENTRIES)
+            trail = audit.page(workspace, connection, scope_of(request), cursor, _AUDIT_ENTRIES)
         return sections.show(request, "audit", trail=trail, cursor=cursor)
 
     handlers = [working_copy_page, sync_page, audit_page]
