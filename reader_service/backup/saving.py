@@ -14,6 +14,7 @@ from reader_service.backup.published import published_blobs
 from reader_service.database.connection import Database
 from reader_service.database.migrate import format_of
 from reader_service.database.rows_copy import rows_of, tables_in
+from reader_service.operations.attempts import GaveUp
 from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import writing
 from reader_service.sync.status import sync_lock
@@ -37,8 +38,8 @@ def back_up(
             error("invalid", "A backup cannot go into the working copy, which it holds. Choose another place.")
         )
     with sync_lock(workspace, on_wait), workspace.locked(on_wait):
-        with writing(workspace, copy, database) if copy else nullcontext():
-            pass  # That has finished what a killed publish left.
+        with suppress(GaveUp), writing(workspace, copy, database) if copy else nullcontext():
+            pass  # That has finished what a killed publish left. If it gave up, the backup holds the journal.
         with archive.writing(file) as writer:
             progress("Saving the database", 0, 3)
             with database.frozen() as connection:

@@ -12,7 +12,6 @@ from reader_service.commands.sync import describe
 from reader_service.database.migrate import open_database
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing.publisher import require_publisher
-from reader_service.publishing.recovery import recover
 from reader_service.running import marked_as_running
 from reader_service.sync.run import sync
 from site_builder.cli.context import current_workspace, say_waiting, starting_folder
@@ -96,8 +95,6 @@ def _prepare(workspace: Workspace) -> None:
     """Once something was published, no fault stops the start: what cannot be read is answered with 503."""
     try:
         if (published := workspace.publications().current()) is not None:
-            with progress_bar() as progress:
-                recover(workspace, progress, say_waiting)
             workspace.store().open(published.internal)
             return
     except (Refused, OSError) as problem:

@@ -1,4 +1,5 @@
 from reader_service.commands.refusals import as_command
+from reader_service.operations.attempts import forget_attempts
 from reader_service.publishing.deploy import deploy
 from reader_service.publishing.publish import Outcome
 from reader_service.sync.run import sync as run_sync
@@ -13,6 +14,7 @@ from site_builder.workspace import Workspace
 def sync(*, json: JsonFlag = False) -> None:
     """Merge and publish the commits of your checkout, or of the configured remote. Push, if that is configured."""
     workspace = current_workspace()
+    forget_attempts(workspace)
     try:
         with progress_bar() as progress, as_command():
             outcome = run_sync(workspace, progress, say_waiting)

@@ -14,6 +14,7 @@ from reader_service.errors import Code, ServiceError
 from reader_service.http.access import AnyRequest
 from reader_service.http.envelope import request_id
 from reader_service.http.gate import bearer_token
+from reader_service.operations.attempts import GaveUp
 from site_builder.diagnostics import Refused
 
 STATUS: dict[Code, int] = {
@@ -72,6 +73,8 @@ def error_handler(error_page: ErrorPage) -> Callable[[AnyRequest, Exception], Re
 def _as_service_error(raised: Exception) -> ServiceError:
     if isinstance(raised, ServiceError):
         return raised
+    if isinstance(raised, GaveUp):
+        return ServiceError("unavailable", raised.message)
     if isinstance(raised, Refused | OSError):
         _log.error("%s", raised)
         return ServiceError("unavailable", "The documents cannot be read. An operator will find why in the log.")

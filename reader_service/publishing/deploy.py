@@ -7,6 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from reader_service.operations.attempts import GaveUp, attempt
 from reader_service.operations.background import Background
 from site_builder.building.site_folder import replace_site
 from site_builder.diagnostics import Diagnostic
@@ -52,7 +53,8 @@ def deploying(workspace: Workspace) -> Iterator[None]:
     def chore() -> float:
         if (snapshot_id := due(workspace)) and time.monotonic() >= retry_at.get(snapshot_id, 0):
             retry_at[snapshot_id] = time.monotonic() + _RETRY_SECONDS
-            deploy(workspace)
+            with attempt(workspace, f"deploy-{snapshot_id}", GaveUp("writing deploy_dir", "Run `pressmark sync`.")):
+                deploy(workspace)
             retry_at.clear()
         return _POLL_SECONDS
 

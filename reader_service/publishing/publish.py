@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
+from reader_service.operations.attempts import GaveUp, attempt
 from reader_service.publishing import audit, work
 from reader_service.publishing.exposure import newly_public, require_confirmed
 from reader_service.publishing.redaction import selected_files
@@ -80,7 +81,9 @@ def build_ahead(workspace: Workspace, copy: WorkingCopy, commit: str, progress: 
 def warm_cache(workspace: Workspace, copy: WorkingCopy) -> None:
     """Builds HEAD only to fill the memory cache, so that the first publish is as quick as later ones."""
     with suppress(Refused):
-        make_snapshots(copy.read_vault(copy.head(), workspace.config), workspace.cache_folder())
+        head = copy.head()
+        with attempt(workspace, f"warm-{head}", GaveUp("a build", "The cache stays cold.")):
+            make_snapshots(copy.read_vault(head, workspace.config), workspace.cache_folder())
 
 
 def publish_commit(

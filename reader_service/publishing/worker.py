@@ -1,8 +1,8 @@
 """Carries out the pending operations, oldest first, whichever process recorded them."""
 
 import errno
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
 from reader_service.database.connection import Database
@@ -10,6 +10,7 @@ from reader_service.errors import ServiceError
 from reader_service.identity.accounts import Accounts
 from reader_service.identity.model import User
 from reader_service.operations import rows as operations
+from reader_service.operations.attempts import GaveUp, attempt
 from reader_service.operations.background import Background, log_failure
 from reader_service.operations.model import Operation
 from reader_service.operations.signal import Signal
@@ -24,6 +25,7 @@ from site_builder.workspace import Workspace
 
 _IDLE_SECONDS = 1.0
 _LOCKED_SECONDS = 0.05
+_GIVEN_UP_SECONDS = 60.0
 _ATTEMPTS = 3
 """How often a publish is tried when someone commits in the working copy during it."""
 
@@ -50,18 +52,15 @@ class Worker:
         """`handlers` are by the operation's kind."""
         self._workspace, self._database, self._handlers = workspace, database, handlers
         self._background = Background("publish", self._work, _IDLE_SECONDS)
-        self._should_warm_cache = False
+        self._should_warm_cache = True
         self.settled = Signal()
 
     def wake(self) -> None:
         self._background.wake()
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        self._background.once()  # Finish any interrupted publish before the first request is answered.
-        self._should_warm_cache = True
-        with self._background.running():
-            yield
+    def running(self) -> AbstractContextManager[None]:
+        """Readers are served meanwhile, even while an interrupted publish is taken up."""
+        return self._background.running()
 
     def _work(self) -> float:
         seconds = self._round()
@@ -86,15 +85,23 @@ class Worker:
                 recover(self._workspace, on_wait=_give_up)
         except _Locked:
             return _LOCKED_SECONDS
+        except GaveUp as problem:
+            log_failure("publish", problem)
+            return _GIVEN_UP_SECONDS
         return _IDLE_SECONDS
 
     def _settle(self, operation_id: str) -> None:
         copy = find_copy(self._workspace)
+        refusal = GaveUp("this publish", "Nothing was published or lost. Publish less at once, or tell an operator.")
         try:
-            with writing(self._workspace, require_copy(copy), self._database):
+            with (
+                writing(self._workspace, require_copy(copy), self._database),
+                attempt(self._workspace, operation_id, refusal),
+            ):
                 self._carry_out(require_copy(copy), operation_id)
         except Exception as problem:
-            if copy and (pending := journal.read(copy)) and pending.cause.operation_id == operation_id:
+            pending = journal.read(copy) if copy and not isinstance(problem, GaveUp) else None
+            if pending and pending.cause.operation_id == operation_id:
                 log_failure(f"operation {operation_id} will be resumed", problem)
                 return
             with self._database.write() as connection:
@@ -125,7 +132,7 @@ def as_refusal(problem: Exception, subject: str) -> ServiceError:
     if first and first.code == "publishing_held":
         return ServiceError("publishing_held", first.message)
     log_failure(subject, problem)
-    if first and first.code in ("head_moved", "working_copy_busy"):
+    if first and first.code in ("head_moved", "working_copy_busy", "gave_up"):
         return ServiceError("unavailable", first.message)
     if isinstance(problem, OSError) and problem.errno in (errno.ENOSPC, errno.EDQUOT):
         return ServiceError("unavailable", "The server's disk is full. Publish again when an operator has made room.")

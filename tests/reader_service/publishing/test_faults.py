@@ -92,7 +92,7 @@ def test_the_next_start_completes_a_publish_that_was_killed_at_any_step(root, tm
                 ann.post(f"{API}/publish", json=body)
             assert process.wait() == -signal.SIGKILL
             process, ann.base_url = servers.enter_context(server(root, trigger))
-            record = ann.get(f"{API}/operations/{body['operation_id']}").json()
+            record = ended(ann, body)
             assert (record["state"], served_text(root), draft(ann, "a.md")) == ("succeeded", step, {})
             assert (record["revision"], record["snapshot_id"]) == (
                 published(root).newest.commit,
