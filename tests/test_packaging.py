@@ -17,6 +17,8 @@ from hatch_build import EDITOR_BUNDLES, EDITOR_SOURCES, SITE_BUNDLES, STAMP
 from tests.workspaces import files_in, make_workspace
 
 PROJECT = Path(__file__).parent.parent
+METADATA = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))
+PLATFORMS = [("linux", "x86_64"), ("darwin", "arm64"), ("darwin", "x86_64"), ("win32", "AMD64"), ("win32", "ARM64")]
 MERMAID = f"{SITE_BUNDLES}/mermaid.min.js"
 EDITOR = f"{EDITOR_BUNDLES}/editor.js"
 SERVED_EDITOR = "from reader_service.web.static import StaticFiles; print(len(StaticFiles().contents['editor.js']))"
@@ -114,15 +116,30 @@ def test_a_changed_input_makes_the_bundles_stale(source, tmp_path, name):
     assert "Node.js and npm were not found" in warnings
 
 
+def requirements(texts, platform):
+    """By name, those that hold on the platform."""
+    system, machine = platform
+    environment = {"sys_platform": system, "platform_machine": machine}
+    parsed = (Requirement(text) for text in texts if isinstance(text, str))
+    return {canonicalize_name(r.name): r for r in parsed if not r.marker or r.marker.evaluate(environment)}
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
 @pytest.mark.parametrize(("pins", "group"), [("pins-run.txt", "build"), ("pins-test.txt", "dev")])
-def test_the_pins_satisfy_the_ranges(pins, group):
-    project = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))
-    ranges = [*project["project"]["dependencies"], *project["dependency-groups"][group]]
+def test_the_pins_satisfy_the_ranges(pins, group, platform):
+    ranges = [*METADATA["project"]["dependencies"], *METADATA["dependency-groups"][group]]
     lines = (PROJECT / "scripts" / pins).read_text("utf-8").splitlines()
-    pinned = dict(line.split()[0].split("==") for line in lines if "==" in line)
-    for wanted in (Requirement(text) for text in ranges if isinstance(text, str)):
-        version = pinned.get(canonicalize_name(wanted.name))
+    pinned = requirements((line for line in lines if not line.startswith("#")), platform)
+    for name, wanted in requirements(ranges, platform).items():
+        version = name in pinned and str(pinned[name].specifier).removeprefix("==")
         assert version and version in wanted.specifier, f"{wanted} is not pinned: run scripts/pin"
+
+
+def test_no_platform_needs_a_release_that_has_no_wheel_for_it():
+    needs = {platform: requirements(METADATA["project"]["dependencies"], platform) for platform in PLATFORMS}
+    assert [platform for platform in PLATFORMS if "psycopg" not in needs[platform]] == [("win32", "ARM64")]
+    first_without = {"cbor2": "6.0.0", "cryptography": "49.0.0", "argon2-cffi-bindings": "26.1.0"}
+    assert not [name for name, version in first_without.items() if version in needs["darwin", "x86_64"][name].specifier]
 
 
 def test_the_lock_file_names_no_registry():
