@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from reader_service.errors import ServiceError
 from site_builder.media import kind
+from site_builder.outputs.slugs import names_a_device
 from site_builder.source.config import OUTPUT_FOLDERS, Config
 from site_builder.source.names import fold, is_hidden, is_within, nfc
 
@@ -18,7 +19,7 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _INVISIBLE = re.compile(r"[\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]")
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
 _NOT_IN_WIKILINKS = re.compile(r"[#^\[\]]|%%")
-_DEVICE = re.compile(r"(?:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|git~[0-9]) *(?:\..*)?", re.IGNORECASE)
+_SHORT_NAME_OF_GIT = re.compile(r"git~[0-9] *(?:\..*)?", re.IGNORECASE)
 
 
 def refusal(path: str, cause: str) -> ServiceError:
@@ -96,5 +97,5 @@ def _check_name(name: str, path: str) -> None:
     stem = posixpath.splitext(name)[0]
     if name != name.strip().rstrip(".") or stem != stem.strip():
         raise refusal(path, "has a name that starts or ends with a space, or ends with a dot. Remove that.")
-    if _DEVICE.fullmatch(name):
+    if names_a_device(name) or _SHORT_NAME_OF_GIT.fullmatch(name):
         raise refusal(path, f'has the name "{name}", which Windows reserves. Choose another.')

@@ -13,11 +13,23 @@ NAME_BYTES = 200
 PLACE_BYTES = 600
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*#\\]')
+_DEVICE = re.compile(
+    r"(?<![^/])(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:[./]|\Z))", re.IGNORECASE
+)
 
 
 def fold(name: str) -> str:
     """What two names share if some file system takes them for one."""
     return unicodedata.normalize("NFC", name.casefold())
+
+
+def names_a_device(path: str) -> bool:
+    """Windows can hold no file or folder under such a name, even with an extension."""
+    return _DEVICE.search(path) is not None
+
+
+def avoid_devices(path: str) -> str:
+    return _DEVICE.sub(r"\1_", path)
 
 
 def shorten(name: str, limit: int) -> str:
@@ -39,7 +51,7 @@ def _slug(name: str) -> str:
 
 
 def slug_path(path: str) -> str:
-    return shorten("/".join(_slug(name) for name in path.split("/") if name), PLACE_BYTES)
+    return shorten(avoid_devices("/".join(_slug(name) for name in path.split("/") if name)), PLACE_BYTES)
 
 
 def is_folder_page(path: str) -> bool:
@@ -53,13 +65,17 @@ def note_place(path: str) -> str:
     return slug_path(re.sub(r"(?i)(?<=[^/])\.md$", "", path))
 
 
-def permalink_place(permalink: str) -> str:
+def as_written(permalink: str) -> str:
     return unicodedata.normalize("NFC", unquote(permalink.strip())).strip("/")
+
+
+def permalink_place(permalink: str) -> str:
+    return avoid_devices(as_written(permalink))
 
 
 def permalink_fault(permalink: str) -> str | None:
     """Why it cannot be a place, as the end of a sentence."""
-    place = permalink_place(permalink)
+    place = as_written(permalink)
     names = place.split("/") if place else []
     if re.match(r"//|[A-Za-z][A-Za-z0-9+.-]*:", permalink.strip()):
         return "is a whole URL, not a path in the site"

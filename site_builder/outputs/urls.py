@@ -6,9 +6,18 @@ from dataclasses import dataclass
 from itertools import count
 from urllib.parse import quote, unquote
 
-from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.diagnostics import Diagnostic, Refused, error, has_errors, warning
 from site_builder.neutral import Target
-from site_builder.outputs.slugs import fold, note_place, permalink_fault, permalink_place, shorten, slug_path
+from site_builder.outputs.slugs import (
+    as_written,
+    avoid_devices,
+    fold,
+    note_place,
+    permalink_fault,
+    permalink_place,
+    shorten,
+    slug_path,
+)
 from site_builder.outputs.tags import tag_names
 from site_builder.snapshot.model import Document, SnapshotManifest
 
@@ -67,11 +76,14 @@ def url_diagnostics(manifest: SnapshotManifest) -> tuple[Diagnostic, ...]:
         elif (owner := owners.setdefault(fold(place), document)) is not document:
             message = f"{owner.path} and {document.path} both have the permalink /{place}. Change one of them."
             found.append(error("url_clash", message, document.source_path))
+        elif place != as_written(document.permalink):
+            message = f"Windows reserves a name in the permalink {document.permalink!r}, so the page is at /{place}/."
+            found.append(warning("invalid_permalink", f"{message} Choose another name.", document.source_path))
     return tuple(found)
 
 
 def plan_urls(manifest: SnapshotManifest) -> UrlPlan:
-    if faults := url_diagnostics(manifest):
+    if has_errors(faults := url_diagnostics(manifest)):
         raise Refused(*faults)
     documents = manifest.documents
     chosen = {document.path: permalink_place(document.permalink) for document in documents if document.permalink}
@@ -154,11 +166,12 @@ def _former_places(documents: Iterable[Document]) -> Iterator[tuple[str, str]]:
 
 def _raw_files(paths: list[str], pages: Iterable[str]) -> dict[str, str]:
     """`pages` are the folded names of the files that pages have inside `raw/`."""
-    folders = {fold(path[:end]) for path in paths for end, character in enumerate(path) if character == "/"}
+    wishes = {path: avoid_devices(path) for path in paths}
+    folders = {fold(wish[:end]) for wish in wishes.values() for end, character in enumerate(wish) if character == "/"}
     taken = set(pages)
     urls = {}
     for path in sorted(paths):
-        stem, suffix = posixpath.splitext(path)
+        stem, suffix = posixpath.splitext(wishes[path])
         stem = shorten("/".join(shorten(name, 240) for name in stem.split("/")), 800)
         names = (f"{stem}{suffix}" if n == 1 else f"{stem}-{n}{suffix}" for n in count(1))
         name = next(name for name in names if fold(name) not in taken and fold(name) not in folders)

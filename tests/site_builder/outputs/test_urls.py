@@ -1,3 +1,4 @@
+from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
 import pytest
@@ -43,6 +44,20 @@ def test_a_permalink_is_the_url(permalink, url):
 def test_a_permalink_that_is_no_path_in_the_site_is_an_error(permalink):
     [found] = url_diagnostics(snapshot_of(note("A.md", permalink=permalink)).manifest)
     assert (found.severity, found.code, found.path) == ("error", "invalid_permalink", "content/A.md")
+
+
+def test_no_name_in_the_site_is_one_that_windows_reserves():
+    notes = [
+        note("Con!.md", tags=("nul", "a/AUX", "lpt1/b", "console")),
+        note("aux/COM1.notes.md", aliases=("old/prn",)),
+        note("A.md", permalink="docs/NUL"),
+    ]
+    urls = plan(*notes, files={"prn/con .png": b""})
+    names = [*urls.pages.values(), *urls.files.values(), *urls.tags.values(), *urls.redirects]
+    assert not [name for url in names for name in unquote(url).split("/") if PureWindowsPath(name).is_reserved()]
+    assert (urls.pages["A.md"], urls.tags["nul"], urls.tags["console"]) == ("docs/NUL_/", "tags/nul_/", "tags/console/")
+    [found] = url_diagnostics(snapshot_of(*notes).manifest)
+    assert (found.severity, found.code, found.path) == ("warning", "invalid_permalink", "content/A.md")
 
 
 def test_two_permalinks_that_clash_are_an_error_that_names_both():
