@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable
+from urllib.parse import quote
 from xml.sax.saxutils import escape
 
 import yaml
@@ -43,23 +44,27 @@ def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
 
 
 def llms_index(snapshot: Snapshot, plan: UrlPlan) -> str:
+    base = _base_url(snapshot.manifest.site)
     sections: dict[str, list[str]] = {}
     for document in current_documents(snapshot):
         folder = document.path.rpartition("/")[0]
         summary = f": {link_text(document.summary)}" if document.summary else ""
-        sections.setdefault(folder, []).append(f"- [{link_text(document.title)}]({plan.files[document.path]}){summary}")
+        link = f"[{link_text(document.title)}]({base}{plan.files[document.path]})"
+        sections.setdefault(folder, []).append(f"- {link}{summary}")
     lists = (f"## {link_text(folder) or 'Pages'}\n\n" + "\n".join(lines) for folder, lines in sections.items())
     return "\n\n".join([_introduction(snapshot.manifest.site), *lists]) + "\n"
 
 
 def llms_full(snapshot: Snapshot, plan: UrlPlan) -> bytes:
+    base = _base_url(snapshot.manifest.site)
+
     def url_of(target: Target) -> str:
-        return plan.url(target) if target.kind == "tag" else plan.files[target.path] + target.hash
+        return base + (plan.url(target) if target.kind == "tag" else plan.files[target.path] + target.hash)
 
     parts = [_introduction(snapshot.manifest.site)]
     labels: dict[str, int] = {}
     for document in current_documents(snapshot):
-        parts += ["---", f"Source: [{link_text(document.path)}]({plan.files[document.path]})"]
+        parts += ["---", f"Source: [{link_text(document.path)}]({base}{plan.files[document.path]})"]
         if not document.starts_with_title:
             parts.append(f"# {link_text(document.title)}")
         body = relink_markdown(snapshot.markdown(document), url_of).strip("\n")
@@ -83,14 +88,19 @@ def catalogue(snapshot: Snapshot, plan: UrlPlan) -> str:
 
 
 def sitemap(site: SiteSettings, urls: Iterable[str]) -> str:
-    """Without the site's URL the addresses can only start at the host's root."""
+    base = escape(_base_url(site))
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',
-        *(f"  <url><loc>{escape(site.url.rstrip('/'))}/{url}</loc></url>" for url in sorted(urls)),
+        *(f"  <url><loc>{base}{url}</loc></url>" for url in sorted(urls)),
         "</urlset>\n",
     ]
     return "\n".join(lines)
+
+
+def _base_url(site: SiteSettings) -> str:
+    """Empty if the site's address is not known, which leaves links relative."""
+    return site.url and quote(site.url.rstrip("/"), safe="%/:[]") + "/"
 
 
 def _relative(url: str, here: str) -> str:

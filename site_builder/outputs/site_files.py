@@ -110,9 +110,10 @@ def _exports(snapshot: Snapshot, plan: UrlPlan, generated: list[Page]) -> Iterat
     yield "llms.txt", partial(exports.llms_index, snapshot, plan)
     yield "llms-full.txt", partial(exports.llms_full, snapshot, plan)
     yield "snapshot.json", partial(exports.catalogue, snapshot, plan)
-    listed = [plan.pages[document.path] for document in current_documents(snapshot)]
-    listed += [page.url for page in generated if page.template != "missing"]
-    yield "sitemap.xml", partial(exports.sitemap, snapshot.manifest.site, listed)
+    if snapshot.manifest.site.url:  # The protocol allows only whole URLs.
+        listed = [plan.pages[document.path] for document in current_documents(snapshot)]
+        listed += [page.url for page in generated if page.template != "missing"]
+        yield "sitemap.xml", partial(exports.sitemap, snapshot.manifest.site, listed)
     # Else GitHub Pages would turn raw/ into HTML and drop names that start with an underscore.
     yield ".nojekyll", bytes
 
