@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -49,18 +48,23 @@ def _start(snapshot: Snapshot, cache: Path) -> subprocess.Popen[bytes]:
         order.write(msgspec.msgpack.encode((snapshot.id, snapshot.encoded, bodies)))
         order.seek(0)
         # -P keeps the user's folder off the import path.
-        command = [sys.executable, "-P", "-m", __name__, str(cache), str(os.getpid())]
-        return subprocess.Popen(command, stdin=order, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        command = [sys.executable, "-P", "-m", __name__, str(cache)]
+        return subprocess.Popen(command, stdin=order, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.1)
+def _end_with_the_build() -> None:
+    """The build never reads the pipe, so a write waits until the build has gone, and then fails.
+
+    The parent's id would not tell: in a virtual environment on Windows, the parent is a launcher.
+    """
+    with suppress(OSError):
+        while True:
+            os.write(sys.stdout.fileno(), bytes(4096))
     os._exit(1)
 
 
 def _index() -> None:
-    threading.Thread(target=_end_with, args=[int(sys.argv[2])], daemon=True).start()
+    threading.Thread(target=_end_with_the_build, daemon=True).start()
     gc.disable()
     snapshot_id, encoded, bodies = msgspec.msgpack.decode(sys.stdin.buffer.read())
     snapshot = Snapshot(snapshot_id, msgspec.json.decode(encoded, type=SnapshotManifest), bodies.__getitem__)

@@ -1,7 +1,6 @@
 """Serves the stage to browsers on this machine."""
 
 import errno
-import mimetypes
 import re
 import threading
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from site_builder import media
 from site_builder.diagnostics import Refused, error
 from site_builder.failures import explain
 from site_builder.preview.pages import BLANK_PAGE, SCRIPT_URL, with_preview
@@ -24,6 +24,15 @@ _LOCAL_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECA
 _CHANGES_URL = "/.pressmark/changes"
 _HEARTBEAT_SECONDS = 15
 _HTML, _TEXT = "text/html; charset=utf-8", "text/plain; charset=utf-8"
+# Not from `mimetypes`, which on Windows reads the registry, where `.js` is often plain text that no browser will run.
+_MEDIA_TYPES = {
+    "css": "text/css",
+    "js": "text/javascript",
+    "json": "application/json",
+    "md": _TEXT,
+    "txt": _TEXT,
+    "xml": "application/xml",
+}
 
 
 class PreviewServer(ThreadingTCPServer):
@@ -80,7 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._announce_change(query)
         elif path == SCRIPT_URL:
             script = files("site_builder.preview").joinpath("reload.js").read_bytes()
-            self._send(_Answer(HTTPStatus.OK, "text/javascript", script))
+            self._send(_Answer(HTTPStatus.OK, _MEDIA_TYPES["js"], script))
         else:
             self._send(_answer(self.server.stage, unquote(path, errors="replace"), query))
 
@@ -135,5 +144,4 @@ def _look_up(stage: Stage, scene: Scene, path: str, query: str) -> _Answer:
 def _content(status: HTTPStatus, name: str, content: bytes, scene: Scene) -> _Answer:
     if name.endswith(".html"):
         return _Answer(status, _HTML, with_preview(content, scene))
-    media_type = _TEXT if name.endswith((".md", ".txt")) else mimetypes.guess_type(f"/{name}")[0]
-    return _Answer(status, media_type or "application/octet-stream", content)
+    return _Answer(status, _MEDIA_TYPES.get(media.extension(name)) or media.media_type(name), content)

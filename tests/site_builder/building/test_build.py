@@ -1,6 +1,8 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -82,7 +84,12 @@ def test_a_search_that_fails_after_the_storing_changes_nothing(edited, monkeypat
     assert outputs(edited) == before
 
 
-def test_a_large_vaults_search_index_comes_from_another_process(root, monkeypatch):
+def test_a_large_vaults_search_index_comes_from_another_process(root, tmp_path, monkeypatch):
+    # In a virtual environment on Windows, python.exe starts the real interpreter as its child.
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(launcher))
     monkeypatch.setattr(indexer, "_DOCUMENTS_FOR_A_PROCESS", 1)
     monkeypatch.setattr(indexer, "usable_cores", lambda: 2)
     monkeypatch.setattr(Index, "update", None)
@@ -90,6 +97,14 @@ def test_a_large_vaults_search_index_comes_from_another_process(root, monkeypatc
     built = build(root)
     hits = Indexes(root / ".pressmark" / "cache").search(built.internal, "spelt", built.internal.documents, 5)
     assert [hit.path for hit in hits] == ["bread.md"]
+
+
+def test_the_indexer_ends_when_its_build_has_gone(tmp_path):
+    command = [sys.executable, "-m", indexer.__name__, tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.wait(timeout=60) == 1
+        assert process.stderr.read() == b""
 
 
 def test_a_signal_while_storing_changes_nothing(edited, request):
@@ -117,13 +132,13 @@ def test_a_build_keeps_unchanged_files_and_makes_tampered_ones_anew(root, tmp_pa
     site, before = root / "site", files_in(root / "site")
     kept = (site / "404.html").stat().st_ino
     (site / "index.html").write_bytes(before["index.html"].replace(b"First", b"Worst"))
-    (site / "sitemap.xml").chmod(0o600)
+    (site / "snapshot.json").chmod(0o600)
     (site / "llms.txt").rename(tmp_path / "elsewhere")
     (site / "llms.txt").symlink_to(tmp_path / "elsewhere")
     build(root)
     assert files_in(site) == before
     assert (site / "404.html").stat().st_ino == kept
-    assert (site / "sitemap.xml").stat().st_mode & 0o644 == 0o644
+    assert (site / "snapshot.json").stat().st_mode & 0o644 == 0o644
     assert not (site / "llms.txt").is_symlink()
 
 

@@ -1,9 +1,11 @@
+import os
 import re
 import socket
 import subprocess
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -18,8 +20,10 @@ PATIENCE = 120_000
 
 
 @contextmanager
-def previewing(root):
-    with subprocess.Popen(command(root, "preview", "--port", 0), stdout=subprocess.PIPE, text=True) as process:
+def previewing(root, **options):
+    with subprocess.Popen(
+        command(root, "preview", "--port", 0), stdout=subprocess.PIPE, text=True, **options
+    ) as process:
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0]
         finally:
@@ -78,6 +82,18 @@ def test_only_the_public_site_is_served_and_only_under_a_local_name(tmp_path):
     with previewing(root) as url:
         assert {path: status(url, path) for path in expected} == expected
         assert status(url, "/handbook/", Host="example.org") == 403
+
+
+def test_media_types_do_not_come_from_the_system(tmp_path):
+    # On Windows, `mimetypes` adds what the registry says in the same way.
+    registry = "import mimetypes\nfor each in ('.js', '.css', '.svg'): mimetypes.add_type('text/plain', each)"
+    write(tmp_path, {"registry/sitecustomize.py": registry})
+    root = make_workspace(tmp_path / "workspace", {"a.md": "A"}, config=CONFIG)
+    expected = {"site.js": "text/javascript", "site.css": "text/css", "favicon.svg": "image/svg+xml"}
+    with previewing(root, env=os.environ | {"PYTHONPATH": str(tmp_path / "registry")}) as url:
+        for name, media_type in expected.items():
+            with urlopen(f"{url}assets/{name}") as answer:
+                assert answer.headers["Content-Type"] == media_type
 
 
 def test_the_last_good_site_keeps_a_picture_that_has_left_the_vault(tmp_path, page):
