@@ -1,6 +1,7 @@
 """Transactions. A database that cannot be reached is `unavailable`, whatever the driver calls it."""
 
 import logging
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,11 +10,15 @@ from typing import Any
 from sqlalchemy import Connection, Executable, Row, exc
 
 from reader_service.database.engines import postgresql_engine, sqlite_engine
+from reader_service.database.long_work import long_work
 from reader_service.errors import ServiceError
 from reader_service.waiting import WouldWait
 
 DATABASE_FILE = "pressmark.db"
 _TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('pressmark:' || current_schema()))"
+_CONNECTIONS = 12
+"""To PostgreSQL, in use at once by one process."""
+_CONNECTION_WAIT_SECONDS = 30
 _log = logging.getLogger(__name__)
 
 
@@ -26,6 +31,7 @@ class Database:
         self._engine = sqlite_engine(self._file, read_only=read_only) if self.is_local else postgresql_engine(url)
         self._impatient_engine = sqlite_engine(self._file, busy_seconds=0)
         self._impatient: Connection | None = None
+        self._free = threading.BoundedSemaphore(_CONNECTIONS)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -34,7 +40,7 @@ class Database:
             # Connections would go on with the old file, and its write-ahead log would corrupt any other.
             raise _unavailable(f"{self._file} was moved or replaced. Put it back, or restart the service.")
         try:
-            with self._engine.connect() as connection:
+            with self._slot(), self._engine.connect() as connection:
                 self._opened = self._opened or (_identity(self._file) if self.is_local else None)
                 yield connection
         except exc.IntegrityError:
@@ -43,8 +49,18 @@ class Database:
             raise ServiceError("invalid", "The request holds a NUL, or a number that is too large.") from problem
         except exc.DBAPIError as problem:
             raise _unavailable(problem.orig) from problem
-        except exc.TimeoutError as problem:
-            raise _unavailable("every connection is in use") from problem
+
+    @contextmanager
+    def _slot(self) -> Iterator[None]:
+        if self.is_local:
+            yield
+            return
+        if not self._free.acquire(timeout=_CONNECTION_WAIT_SECONDS):
+            raise _unavailable("every connection is in use")
+        try:
+            yield
+        finally:
+            self._free.release()
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -79,7 +95,7 @@ class Database:
     @contextmanager
     def frozen(self) -> Iterator[Connection]:
         """Every statement sees one moment, and no writer waits."""
-        with self.read() as connection:
+        with long_work(), self.read() as connection:
             connection.exec_driver_sql("BEGIN" if self.is_local else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 

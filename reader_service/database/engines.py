@@ -5,7 +5,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
-from sqlalchemy.engine.interfaces import DBAPIConnection
 
 from site_builder.diagnostics import Refused, error
 from site_builder.environment import DATABASE_URL
@@ -13,7 +12,6 @@ from site_builder.environment import DATABASE_URL
 _BUSY_SECONDS = 10
 # A server that has gone silent must become an error, not a request that waits for ever. The URL may say otherwise.
 _PATIENCE = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
-_SESSION = "SET lock_timeout = '60s'; SET idle_in_transaction_session_timeout = '10min'; SET client_encoding = 'UTF8'"
 
 
 def sqlite_engine(file: Path, *, read_only: bool = False, busy_seconds: int = _BUSY_SECONDS) -> Engine:
@@ -46,11 +44,17 @@ def postgresql_engine(address: str) -> Engine:
         message = f"{DATABASE_URL} must be like postgresql://USER:PASSWORD@HOST/NAME, the password percent-encoded."
         raise Refused(error("config_invalid", message))
     url = url.set(drivername="postgresql+psycopg", query=_PATIENCE | dict(url.query))
-    engine = create_engine(url, pool_pre_ping=True, pool_size=4, max_overflow=8, hide_parameters=True)
-    event.listen(engine, "connect", _prepare_postgresql)
+    try:
+        # Imported here, since psycopg is not installed on every platform.
+        from reader_service.database.deadline import Server
+    except ImportError as problem:
+        message = (
+            f'{DATABASE_URL} needs the driver psycopg. Run `pip install "psycopg[binary]"` beside Pressmark. '
+            "On Windows on ARM, run `pip install psycopg` and put the folder of PostgreSQL's libpq.dll on PATH."
+        )
+        raise Refused(error("unavailable", message)) from problem
+    # `Database` limits the connections in use. The pool would not wake those who wait when a connection fails.
+    engine = create_engine(url, pool_pre_ping=True, pool_size=4, max_overflow=-1, hide_parameters=True)
+    server = Server()
+    event.listen(engine, "do_connect", lambda _dialect, _record, _arguments, parameters: server.connect(parameters))
     return engine
-
-
-def _prepare_postgresql(connection: DBAPIConnection, _: object) -> None:
-    connection.cursor().execute(_SESSION)
-    connection.commit()

@@ -10,6 +10,7 @@ from filelock import FileLock
 from sqlalchemy import Connection
 
 from reader_service.database.connection import DATABASE_FILE, Database
+from reader_service.database.long_work import long_work
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Refused, error
 from site_builder.environment import DATABASE_URL
@@ -61,7 +62,8 @@ def upgrade(connection: Connection, to: str) -> None:
         raise Refused(error("newer_format", message))
     config = _alembic()
     config.attributes["connection"] = connection
-    command.upgrade(config, to)
+    with long_work():
+        command.upgrade(config, to)
 
 
 def _alembic() -> Config:
