@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,13 +17,19 @@ from joserfc.errors import JoseError
 from joserfc.jwk import KeySet
 
 from reader_service.errors import ServiceError
+from reader_service.identity.claims import GOOGLE, VERIFICATIONS, Claims
 from site_builder.source.config import Oidc, is_secure_address
 
 _SECONDS = 10
 _CLOCK_LEEWAY_SECONDS = 120
 _ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)]
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
+_FAILURES = (requests.RequestException, KeyError, TypeError, ValueError)
 _log = logging.getLogger(__name__)
+
+
+class _Misdescribed(ValueError):
+    """The provider's description of itself cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +61,14 @@ class Provider:
             )
         return str(url)
 
-    def claims(self, attempt: Attempt, state: str, code: str) -> dict[str, Any]:
+    def claims(self, attempt: Attempt, state: str, code: str) -> Claims:
         """Of the person who came back with this state and code."""
-        if not (attempt.secret and code and hmac.compare_digest(state.encode(), attempt.derived("state").encode())):
-            raise _refusal()
+        if not attempt.secret:
+            raise refusal("The browser sent no cookie of the attempt. It took too long, or began at another address.")
+        if not hmac.compare_digest(state.encode(), attempt.derived("state").encode()):
+            raise refusal("The state is not that of this browser's last attempt.")
+        if not code:
+            raise refusal("The provider sent no code.")
         with _talking():
             description = self.description()
             with self._client(attempt, description) as client:
@@ -65,19 +76,24 @@ class Provider:
                     description["token_endpoint"], code=code, code_verifier=attempt.derived("verifier")
                 )
             claims = self._verified(token, attempt, _fetch(description["jwks_uri"]))
+            endpoint = description.get("userinfo_endpoint") or ""
+            if not is_secure_address(endpoint):
+                return Claims(claims, self.settings)
+        try:
             # Some providers give the address and the groups only when asked.
-            if is_secure_address(endpoint := description.get("userinfo_endpoint", "")):
-                told = _fetch(endpoint, {"Authorization": f"Bearer {token['access_token']}"})
-                return _merged(claims, told)
-            return claims
+            told = _fetch(endpoint, {"Authorization": f"Bearer {token['access_token']}"})
+        except _FAILURES as problem:
+            _log.warning("The identity provider's UserInfo failed: %s", _cause(problem))
+            return Claims(claims, self.settings, user_info_failed=True)
+        return Claims(_merged(claims, told), self.settings)
 
     def description(self) -> dict[str, Any]:
         with _talking():
             found = _fetch(f"{self.settings.issuer.rstrip('/')}/.well-known/openid-configuration")
             if str(found["issuer"]).rstrip("/") != self.settings.issuer.rstrip("/"):
-                raise ValueError(f"it calls itself {found['issuer']}")
+                raise _Misdescribed(f"it calls itself {found['issuer']}")
             if not all(is_secure_address(found[name]) for name in _ENDPOINTS):
-                raise ValueError("it has an endpoint without HTTPS")
+                raise _Misdescribed("it has an endpoint without HTTPS")
             return found
 
     def _client(self, attempt: Attempt, description: Mapping[str, Any]) -> Any:
@@ -97,8 +113,10 @@ class Provider:
     def _verified(self, token: Mapping[str, Any], attempt: Attempt, keys: Any) -> dict[str, Any]:
         decoded = jwt.decode(token["id_token"], KeySet.import_key_set(keys), _ALGORITHMS)
         issuer = self.settings.issuer.rstrip("/")
+        # Google documents its name both with and without the scheme.
+        names = [issuer, f"{issuer}/", *([issuer.partition("://")[2]] if issuer == GOOGLE else [])]
         options: Any = {
-            "iss": {"essential": True, "values": [issuer, f"{issuer}/"]},
+            "iss": {"essential": True, "values": names},
             "aud": {"essential": True, "value": self.settings.client_id},
         }
         expected = {"nonce": attempt.derived("nonce"), "client_id": self.settings.client_id}
@@ -111,12 +129,13 @@ class Provider:
 
 def _merged(signed: dict[str, Any], told: dict[str, Any]) -> dict[str, Any]:
     if told.get("sub") != signed["sub"]:
-        raise _refusal()
+        raise refusal("UserInfo is about another subject than the ID token.")
     # Whether an address is verified must come from where the address does.
-    if "email" not in signed:
-        signed.pop("email_verified", None)
-    elif signed["email"] != told.get("email"):
-        told.pop("email_verified", None)
+    for name in VERIFICATIONS:
+        if "email" not in signed:
+            signed.pop(name, None)
+        elif signed["email"] != told.get("email"):
+            told.pop(name, None)
     return told | signed
 
 
@@ -126,17 +145,37 @@ def _fetch(url: str, headers: Mapping[str, str] | None = None) -> dict[str, Any]
     return dict(answer.json())
 
 
-def _refusal() -> ServiceError:
-    return ServiceError("unauthenticated", "The provider did not confirm who you are. Try again.")
+def refusal(reason: str, **details: object) -> ServiceError:
+    """The reason goes to the log alone."""
+    _log.warning("A sign-in was refused. %s", reason)
+    return ServiceError("unauthenticated", "The provider did not confirm who you are. Try again.", **details)
+
+
+def unavailable(reason: str) -> ServiceError:
+    _log.error("The identity provider failed: %s", reason)
+    return ServiceError("unavailable", "The identity provider cannot be reached. Try again shortly.")
+
+
+def error_code(told: object) -> str:
+    """Only the code of an OAuth error is logged, since a provider's description may quote what it was sent."""
+    return told if isinstance(told, str) and re.fullmatch("[a-z_]{1,40}", told) else "an error"
+
+
+def _cause(problem: Exception) -> str:
+    """The text of any other error may quote a header, and so a token."""
+    is_safe = isinstance(problem, requests.HTTPError | requests.ConnectionError | requests.Timeout | _Misdescribed)
+    if isinstance(problem, KeyError):
+        return f"its answer has no {problem}"
+    return str(problem) if is_safe else type(problem).__name__
 
 
 @contextmanager
 def _talking() -> Iterator[None]:
     try:
         yield
-    except (AuthlibBaseError, JoseError) as problem:
-        _log.warning("The identity provider's answer was refused: %s", problem.error)
-        raise _refusal() from problem
-    except (requests.RequestException, KeyError, TypeError, ValueError) as problem:
-        _log.error("The identity provider failed: %r", problem)
-        raise ServiceError("unavailable", "The identity provider cannot be reached. Try again shortly.") from problem
+    except JoseError as problem:
+        raise refusal(f"The ID token is not valid: {problem}") from problem
+    except AuthlibBaseError as problem:
+        raise refusal(f"The provider answered the code with {error_code(problem.error)}.") from problem
+    except _FAILURES as problem:
+        raise unavailable(_cause(problem)) from problem

@@ -1,5 +1,6 @@
 """Turns what a provider says of a person into a user and a sign-in."""
 
+import logging
 import re
 import time
 import uuid
@@ -11,14 +12,14 @@ from sqlalchemy import Connection, insert, select, update
 
 from reader_service.database.connection import Database
 from reader_service.database.tables import identities, users
-from reader_service.errors import ServiceError
-from reader_service.identity.accounts import EMAIL, name_key
+from reader_service.identity.accounts import name_key
+from reader_service.identity.claims import Claims
 from reader_service.identity.model import GRANTS, User, Visitor
-from reader_service.identity.provider import Attempt, Provider
+from reader_service.identity.provider import Attempt, Provider, refusal, unavailable
 from reader_service.identity.sign_ins import start_sign_in
-from site_builder.source.config import Oidc
 
 _LONGEST_NAME = 56
+_log = logging.getLogger(__name__)
 
 
 class SingleSignOn:
@@ -26,42 +27,50 @@ class SingleSignOn:
         self._database, self.provider = database, provider
 
     def finish(self, attempt: Attempt, state: str, code: str) -> Visitor:
-        claims, settings = self.provider.claims(attempt, state, code), self.provider.settings
+        claims = self.provider.claims(attempt, state, code)
         # Never by name or address: either could be made to match someone else's account.
-        key = {"issuer": settings.issuer.rstrip("/"), "subject": str(claims["sub"])}
-        mapped = mapped_grants(claims, settings)
+        key = {"issuer": claims.settings.issuer.rstrip("/"), "subject": str(claims.values["sub"])}
+        mapped = claims.grants()
         with self._database.write() as connection:
             known = connection.execute(select(identities).filter_by(**key)).first()
-            user_id = known.user_id if known else _add_user(connection, claims)
+            # What a mapping gave, it takes back. What an operator gave stays.
+            lost = set(known.mapped_grants.split()) - mapped if known else set()
+            _require_decided(claims, lost, is_new=not known)
+            user_id = known.user_id if known else _add_user(connection, claims.values)
             statement = (
                 update(identities).filter_by(**key) if known else insert(identities).values(user_id=user_id, **key)
             )
             connection.execute(statement.values(mapped_grants=" ".join(sorted(mapped))))
-            # What a mapping gave, it takes back. What an operator gave stays.
-            lost = set(known.mapped_grants.split()) - mapped if known else set()
             changes = {f"may_{grant}": grant in mapped for grant in mapped | lost}
-            connection.execute(update(users).filter_by(id=user_id).values(email=_verified_email(claims), **changes))
+            email = users.c.email if claims.email_is_unknown else claims.email
+            connection.execute(update(users).filter_by(id=user_id).values(email=email, **changes))
             user = User.of(connection.execute(select(users).filter_by(id=user_id)).one())
             if user.disabled:
-                raise ServiceError("unauthenticated", "This account is disabled.")
-            return start_sign_in(connection, user)
+                raise refusal(f"The user {user.name} is disabled.")
+            visitor = start_sign_in(connection, user)
+        _log_shortfall(user, claims, lost)
+        return visitor
 
 
-def mapped_grants(claims: Mapping[str, Any], settings: Oidc) -> set[str]:
-    groups = claims.get(settings.groups_claim)
-    names = [groups] if isinstance(groups, str) else groups if isinstance(groups, list) else []
-    email = _verified_email(claims).lower()
-    addresses = (email, f"*@{email.partition('@')[2]}") if email else ()
-    return {
-        *(grant for group, grants in settings.groups.items() if group in names for grant in grants),
-        *(grant for address, grants in settings.emails.items() if address.lower() in addresses for grant in grants),
-    }
+def _require_decided(claims: Claims, lost: set[str], *, is_new: bool) -> None:
+    """A grant that cannot be checked is neither taken away nor used again."""
+    undecided, who = claims.undecided_grants(), f"the subject {claims.values['sub']}"
+    if lost & undecided and claims.has_too_many_groups:
+        raise refusal(f"The grants of {who} cannot be checked. {claims.summary()}", groups_left_out=True)
+    if claims.user_info_failed and (lost & undecided or (is_new and undecided and not claims.grants())):
+        raise unavailable(f"the sign-in of {who} needs UserInfo. {claims.summary()}")
 
 
-def _verified_email(claims: Mapping[str, Any]) -> str:
-    email = claims.get("email")
-    is_verified = claims.get("email_verified") is True or claims.get("email_verified") == "true"
-    return email if is_verified and isinstance(email, str) and EMAIL.fullmatch(email) else ""
+def _log_shortfall(user: User, claims: Claims, lost: set[str]) -> None:
+    if lost:
+        outcome = f"lost the grants {', '.join(sorted(lost))}"
+    elif undecided := claims.undecided_grants():
+        outcome = f"could not be checked for the grants {', '.join(sorted(undecided))}"
+    elif not claims.grants():
+        outcome = "matched no mapping"
+    else:
+        return
+    _log.warning("The user %s signed in, and %s. %s", user.name, outcome, claims.summary())
 
 
 def _add_user(connection: Connection, claims: Mapping[str, Any]) -> str:

@@ -33,7 +33,7 @@ def login_routes(sign_ins: SignIns, single_sign_on: SingleSignOn | None, origin:
             username=username,
             refusal=refusal,
             onward=onward,
-            provider_refused="refused" in request.query_params,
+            provider_refused=request.query_params.get("refused"),
         )
         page = Page(renderer.words(language).sign_in, main)
         response = renderer.respond(request, page, STATUS[refusal.code] if refusal else 200)

@@ -11,7 +11,7 @@ from litestar.params import FromQuery, QueryParameter
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.origin import Origin
-from reader_service.identity.provider import Attempt
+from reader_service.identity.provider import Attempt, error_code, refusal
 from reader_service.identity.secrets import new_secret
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.web.addresses import LOGIN, SINGLE_SIGN_ON, local_url
@@ -44,14 +44,20 @@ def single_sign_on_routes(single_sign_on: SingleSignOn | None, origin: Origin) -
         return response
 
     @get("/callback", sync_to_thread=True)
-    def come_back(request: AnyRequest, returned: State = "", code: FromQuery[str] = "") -> Response[str]:
+    def come_back(
+        request: AnyRequest, returned: State = "", code: FromQuery[str] = "", error: FromQuery[str] = ""
+    ) -> Response[str]:
         secret, _, wanted = request.cookies.get(_COOKIE, "").partition(".")
         try:
-            visitor = configured().finish(attempt(request, secret), returned, code)
-        except ServiceError as refusal:
-            if refusal.code != "unauthenticated":
+            service = configured()
+            if error:
+                raise refusal(f"The provider sent the browser back with {error_code(error)}.")
+            visitor = service.finish(attempt(request, secret), returned, code)
+        except ServiceError as problem:
+            if problem.code != "unauthenticated":
                 raise
-            response = redirect(f"{LOGIN}?refused=true&next={quote(local_url(wanted), safe='')}")
+            why = "groups" if problem.details.get("groups_left_out") else "true"
+            response = redirect(f"{LOGIN}?refused={why}&next={quote(local_url(wanted), safe='')}")
         else:
             response = redirect(local_url(wanted))
             response.set_cookie(origin.cookie(request, visitor.sign_in))
