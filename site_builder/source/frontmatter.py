@@ -5,8 +5,10 @@ import re
 
 from frontmatter.default_handlers import BaseHandler
 from msgspec import Struct
+from msgspec.structs import replace
 
 from site_builder.diagnostics import Refused, error
+from site_builder.source import near_vetoes
 from site_builder.source.config import Limits
 from site_builder.source.encoding import decode
 from site_builder.source.model import Properties, TextFile
@@ -68,13 +70,17 @@ def read_note(data: bytes, path: str = "", limits: Limits = _DEFAULT_LIMITS) -> 
     """`path` is a workspace path. Raises Refused if the encoding or the frontmatter is at fault."""
     split = split_frontmatter(decode(data, path).text, path)
     file = TextFile(path, data, hashlib.sha256(data).hexdigest(), split.body, split.body_line)
+    stray = tuple(near_vetoes.in_body(split.body, split.body_line))
     if split.frontmatter is None:
-        return file, Properties()
+        return file, Properties(near_vetoes=stray)
     if len(split.frontmatter.encode()) > limits.frontmatter_bytes:
         limit = f"{limits.frontmatter_bytes:,} bytes ([limits] frontmatter_bytes)"
         raise Refused(error("too_large", f"The frontmatter is over {limit}. Shorten it, or raise the limit.", path))
     try:
-        return file, read_properties(read_yaml(split.frontmatter, split.frontmatter_line, limits.nesting))
+        root = read_yaml(split.frontmatter, split.frontmatter_line, limits.nesting)
+        properties = read_properties(root)
     except InvalidYaml as problem:
         message = f"The frontmatter cannot be read. {problem.message}"
         raise Refused(error("frontmatter", message, path, problem.line)) from None
+    misread = near_vetoes.in_frontmatter(split.frontmatter, split.frontmatter_line, root)
+    return file, replace(properties, near_vetoes=(*misread, *stray))

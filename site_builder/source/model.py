@@ -25,6 +25,13 @@ class Mention(Struct, frozen=True):
     line: int
 
 
+class Veto(Struct, frozen=True):
+    name: str
+    line: int
+    is_near: bool = False
+    """It is typed in a place or a form in which it does not count as a property."""
+
+
 class Properties(Struct, frozen=True):
     """A note's frontmatter. Every scalar is text as typed; what is not set is empty."""
 
@@ -44,6 +51,7 @@ class Properties(Struct, frozen=True):
     """Every other property under its name as typed: texts, and lists and mappings of them."""
     lines: dict[str, int] = {}
     """The line of each property, by its name in lower case."""
+    near_vetoes: tuple[Veto, ...] = ()
 
     @property
     def is_superseded(self) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.diagnostics import Diagnostic, Refused, error, warning
 from site_builder.media import kind
 from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
-from site_builder.source.model import Audience, Note
+from site_builder.source.model import Audience, Note, Veto
 from site_builder.source.names import fold
 from site_builder.source.properties import type_problems, value_of, veto
 from site_builder.source.texts import NoteText, Texts, Wanted
@@ -36,6 +36,9 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
         for audience in listings:
             if found := veto(text.properties, audience):
                 result.vetoes.setdefault((audience, path), f'"{found.name}" in {text.file.path}:{found.line}')
+                is_read = audience == "internal" or path in listings[audience].notes
+                if found.is_near and is_read:
+                    result.problems.append(_near_veto_warning(found, text.file.path))
 
     real = {}
     for path in paths:
@@ -69,6 +72,14 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
             record_vetoes(path, text)
             result.notes[path] = replace(result.notes[path], pointed=text.file)
     return result
+
+
+def _near_veto_warning(found: Veto, path: str) -> Diagnostic:
+    message = (
+        f'This "{found.name}" looks like a mistyped or misplaced veto, so the note is held back. Write it as a plain '
+        "`name: value` line in the one --- block that opens the note. If it is an example, put it in backticks."
+    )
+    return warning("near_veto", message, path, found.line)
 
 
 def _source(note: Note, files: VaultFiles, listings: list[Listing]) -> Wanted:

@@ -2,31 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from site_builder.diagnostics import Diagnostic, error
 from site_builder.source.config import NoteType
-from site_builder.source.model import Audience, Mention, Properties
+from site_builder.source.model import Audience, Mention, Properties, Veto
 from site_builder.source.names import fold
 from site_builder.source.property_text import statuses, without_comments
+from site_builder.source.veto_values import BINDING, is_veto
 from site_builder.source.yaml_nodes import InvalidYaml, Node
 
 _TEXTS = ("title", "summary", "type", "status", "updated", "permalink")
 _LISTS = ("tags", "aliases", "related", "supersedes", "superseded_by")
 _KNOWN = frozenset((*_TEXTS, *_LISTS, "description", "source", "draft", "publish", "visibility"))
-_HARMLESS = {
-    "draft": {"false", "no", "n", "off", "0", "否", "", "null", "~"},
-    "publish": {"true", "yes", "y", "on", "1", "是"},
-    "visibility": {"public"},
-}
-_DRAFT_STATUSES = frozenset(("draft", "草稿"))
 _COMMA_SEPARATED = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^,])+")
 _TAG = re.compile(r"[^\s,，、#]+")
-
-
-class Veto(NamedTuple):
-    name: str
-    line: int
 
 
 def read_properties(frontmatter: Node) -> Properties:
@@ -77,17 +67,17 @@ def value_of(properties: Properties, name: str) -> Any:
 
 def veto(properties: Properties, audience: Audience) -> Veto | None:
     """The property that keeps a note from this audience. A value that is not understood vetoes."""
-    names = ("draft", "status", "publish", "visibility") if audience == "public" else ("draft", "status")
-    lines = properties.lines
-    return next((Veto(name, lines[name]) for name in names if name in lines and _vetoes(properties, name)), None)
+    names, lines = BINDING[audience], properties.lines
+    found = [Veto(name, lines[name]) for name in names if name in lines and _vetoes(properties, name)]
+    return next((each for each in (*found, *properties.near_vetoes) if each.name in names), None)
 
 
 def _vetoes(properties: Properties, name: str) -> bool:
     if name == "status":
-        return not _DRAFT_STATUSES.isdisjoint(statuses(properties.status))
+        return is_veto(name, statuses(properties.status), is_sure=True)
     value = value_of(properties, name)
     words = {fold(str(item)).strip() for item in (value if value and isinstance(value, list) else [value or ""])}
-    return not words <= _HARMLESS[name]
+    return is_veto(name, words, is_sure=True)
 
 
 def type_problems(properties: Properties, types: Mapping[str, NoteType], path: str) -> Iterator[Diagnostic]:

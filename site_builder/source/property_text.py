@@ -1,8 +1,10 @@
 """What a reader gets to see of a property's text."""
 
 import re
+import unicodedata
 
 _COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
+_INVISIBLE = re.compile("[\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 LOCAL_LINK = re.compile(
     r"""!?\[(?P<label>[^\[\]]*)\]\((?!<?(?:[a-z][a-z0-9+.-]*:|//))
@@ -24,6 +26,11 @@ def blanked_comments(value: str) -> str:
 def as_shown(value: str) -> str:
     """Without what its author hid: comments, and the targets of labelled links into the vault."""
     return LOCAL_LINK.sub(r"\g<label>", _WIKILINK.sub(r"\1", without_comments(value))).strip()
+
+
+def normalised(text: str) -> str:
+    """In lower case, without invisible characters, and with ASCII for an input method's full-width forms."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
 
 
 def statuses(value: str) -> set[str]:
