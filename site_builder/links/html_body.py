@@ -10,7 +10,7 @@ from site_builder.links.labels import title
 from site_builder.links.outline import Outline, Passage, Text, claim
 from site_builder.links.page import Page
 from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView
-from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Tag, Template, Url
+from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Query, Tag, Template, Url
 from site_builder.markdown.sanitiser import last_gate
 from site_builder.neutral import Target
 
@@ -55,6 +55,8 @@ class HtmlBody:
                     out.append(self._page.attribute(text, part))
                 case FootnoteMark(index):
                     out.append(self._footnote_mark(self._page.footnote(text, index)))
+                case Query(label):
+                    out.append(escape(self._page.labels.view.format(label)))
                 case Embed():
                     html = self._embed(text, part, in_link)
                     if html.startswith("<div") and _in_paragraph(out):

@@ -11,7 +11,7 @@ from site_builder.links.markdown_blocks import as_prose, closed, is_paragraph, o
 from site_builder.links.outline import Outline, Passage, Text
 from site_builder.links.page import Page
 from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView
-from site_builder.markdown.model import Embed, FootnoteMark, Link, Template, Url
+from site_builder.markdown.model import Embed, FootnoteMark, Link, Query, Template, Url
 from site_builder.neutral import Target
 
 _CONTAINER_MARKS = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t])*")
@@ -60,6 +60,8 @@ class MarkdownBody:
                     written = self._page.attribute(text, part)
                 case FootnoteMark(index):
                     written = f"[^{self._page.footnote(text, index)}]"
+                case Query(label):
+                    written = f"({self._page.labels.view.format(label)})"
                 case Embed():
                     written, is_note = self._embed(text, part)
                     if is_note and part.indent is not None:

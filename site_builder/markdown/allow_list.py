@@ -89,6 +89,11 @@ _RASTER_IMAGE = re.compile(r"data:image/(?:png|jpe?g|gif|webp|avif|bmp)[;,]")
 _STYLE_VALUE = re.compile(r"(?:(?:rgba?|hsla?|oklch|calc|var|min|max|repeat|linear-gradient)\(|[\w\s#%.,'\"!/*+)-])*+")
 
 
+def is_foreign(tag: str) -> bool:
+    """Whether it is one of SVG or MathML, which follow XML's syntax."""
+    return tag in _SVG_TAGS or tag in _MATHML_TAGS
+
+
 def url_kind(url: str, *, is_image: bool = False) -> Literal["local", "outside", "unsafe"]:
     plain = _IGNORED_BY_BROWSERS.sub("", url).lower()
     if scheme := _SCHEME.match(plain):

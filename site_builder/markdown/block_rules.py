@@ -10,7 +10,7 @@ from markdown_it.rules_block import StateBlock
 
 from site_builder.markdown.rules.callout import callout
 from site_builder.markdown.rules.definition import definition
-from site_builder.markdown.rules.fence import fence
+from site_builder.markdown.rules.fence import fence, indented_code
 from site_builder.markdown.rules.footnote import footnote_definition
 from site_builder.markdown.rules.heading import heading
 from site_builder.markdown.rules.html import html_block
@@ -36,7 +36,7 @@ _RULES = {
     "commented_paragraph": _Rule(commented_paragraph, "%<"),
     "maths": _Rule(maths_block, "$", _TEXT_AND_QUOTES),
     "table": _Rule(table, None, _TEXT),
-    "code": _Rule(rules_block.code, None),
+    "code": _Rule(indented_code, None),
     "fence": _Rule(fence, "`~", _ALL),
     "blockquote": _Rule(quote, ">", _ALL),
     "hr": _Rule(rules_block.hr, "*-_", _ALL),

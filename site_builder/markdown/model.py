@@ -1,7 +1,7 @@
 """A parsed text: finished HTML and finished Markdown, with slots for all that depends on other files.
 
-It is the same for every path and audience, so it is cached by the text's hash. Comments are gone from all of it.
-Lines count from 1 and offsets from 0, both in the text that was parsed.
+It is the same for every path and audience, so it is cached by the text's hash. Comments, hidden HTML and the text
+of queries are gone from all of it. Lines count from 1 and offsets from 0, both in the text that was parsed.
 """
 
 from typing import Literal
@@ -85,7 +85,13 @@ class FootnoteMark(Slot, frozen=True):
     """An index into `Parsed.footnotes`."""
 
 
-Template = tuple[str | Link | Embed | Url | Id | Tag | FootnoteMark, ...]
+class Query(Slot, frozen=True):
+    """A query block or an inline query, whose results would depend on the audience. It is filled with a placeholder."""
+
+    label: str
+
+
+Template = tuple[str | Link | Embed | Url | Id | Tag | FootnoteMark | Query, ...]
 
 
 class Fragment(Struct, frozen=True, array_like=True):

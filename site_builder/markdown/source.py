@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from site_builder.diagnostics import Diagnostic, error, warning
+from site_builder.markdown.hiding import hiding_names
 from site_builder.markdown.model import Options
 from site_builder.markdown.scanner import Scanner
 
@@ -44,6 +46,10 @@ class Source:
         self.definitions: dict[str, Destination] = {}
         self.footnote_names: set[str] = set()
         self.diagnostics: list[Diagnostic] = []
+
+    @cached_property
+    def hiding_names(self) -> set[str]:
+        return hiding_names(self.text)
 
     def line_at(self, offset: int) -> int:
         """Counted from 1, and so also the index of the next line."""

@@ -8,6 +8,7 @@ from html import unescape
 from markdown_it.token import Token
 
 from site_builder.markdown.allow_list import ATTRIBUTES, URL_ATTRIBUTES, VOID_TAGS, url_kind
+from site_builder.markdown.hiding import ATTRIBUTE
 from site_builder.markdown.model import Embed, Id, Link, Reference, Url
 from site_builder.markdown.render.addresses import local_reference
 from site_builder.markdown.render.output import Output
@@ -15,7 +16,6 @@ from site_builder.markdown.render.templates import Part, attribute_text, joined
 from site_builder.markdown.sanitiser import clean_attributes
 from site_builder.markdown.source import Excerpt, TooDeep, unmasked
 
-_ATTRIBUTE = re.compile(r"""\s?([^\s"'<>/=\x00]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""")
 # Only a whole entity: `?a=1&copy=2` holds no ©.
 _ENTITY = re.compile(r"&#?\w+;")
 _SPAN_PARAGRAPHS = ("div", "details", "center", "section")
@@ -133,7 +133,7 @@ class AuthorHtml:
         position: int = token.meta["position"]
         values: dict[str, str] = {}
         references = {}
-        for match in _ATTRIBUTE.finditer(token.content, 1 + len(token.tag)):
+        for match in ATTRIBUTE.finditer(token.content, 1 + len(token.tag)):
             name, group = match[1].lower(), match.lastindex or 1
             if name in values:
                 continue

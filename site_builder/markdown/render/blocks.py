@@ -9,6 +9,7 @@ from site_builder.markdown.render.code import code_block
 from site_builder.markdown.render.inline import InlineWriter, plain_text
 from site_builder.markdown.render.maths import mathml
 from site_builder.markdown.render.output import Output
+from site_builder.markdown.render.queries import query_slot
 from site_builder.markdown.render.templates import Part, attribute_text, escape
 from site_builder.markdown.render.tree import Node
 from site_builder.markdown.rules.callout import Callout
@@ -53,8 +54,11 @@ class BlockWriter:
                 self._anchors(self._claim_names(node))
                 InlineWriter(self.output, node.indent).write(token.children or (), author_html)
                 self._html.append("\n")
+            case "fence" if "query" in token.meta:
+                self._open(node, "div", ' class="placeholder"')
+                self._html += ('<p class="placeholder-label">', query_slot(token, self.output), "</p></div>\n")
             case "fence" | "code_block":
-                self._wrapped(node, code_block(token.content, token.info, source, source.line_start(node.lines[0])))
+                self._wrapped(node, code_block(token.content, token.info))
             case "maths_block":
                 formula = mathml(token.content, source, source.line_start(node.lines[0]), display=True)
                 self._wrapped(node, f'<div class="math-block">{formula}</div>\n')

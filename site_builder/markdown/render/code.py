@@ -1,34 +1,23 @@
-"""Code blocks, and the fences that are something else: diagrams and queries."""
+"""Code blocks and diagrams."""
 
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from site_builder.markdown.render.templates import escape
-from site_builder.markdown.source import Source
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-_QUERIES = {"base": "Base", "dataview": "Dataview query", "dataviewjs": "Dataview script", "query": "Search query"}
 # Pygments takes seconds over a megabyte, and some of its lexers are quadratic in a line's length.
 _LONGEST_HIGHLIGHTED = 100_000
 _LONGEST_HIGHLIGHTED_LINE = 2_000
 
 
-def code_block(code: str, info: str, source: Source, offset: int) -> str:
+def code_block(code: str, info: str) -> str:
     language = next(iter(info.split()), "")
     name = language.lower()
     if name == "mermaid":
         return f'<pre class="diagram"><code>{escape(code)}</code></pre>\n'
-    if label := _QUERIES.get(name):
-        message = (
-            f"only Obsidian can run this {name} block, so the page shows its source. Paste its results to publish them"
-        )
-        source.warn("unsupported_block", message, offset)
-        return (
-            f'<div class="placeholder"><p class="placeholder-label">{label}</p>'
-            f"<pre><code>{escape(code)}</code></pre></div>\n"
-        )
     attribute = f' class="language-{escape(language)}"' if language else ""
     return f'<pre class="highlight"><code{attribute}>{_highlighted(code, name)}</code></pre>\n'
 

@@ -8,6 +8,7 @@ from site_builder.diagnostics import in_order
 from site_builder.markdown.model import Block, Fragment, Heading, Parsed, Piece, Template
 from site_builder.markdown.render.blocks import BlockWriter, WrittenHeading
 from site_builder.markdown.render.edits import Comments
+from site_builder.markdown.render.hidden_html import without_hidden
 from site_builder.markdown.render.output import Findings, Output
 from site_builder.markdown.render.templates import dedented, joined
 from site_builder.markdown.render.tree import Node, build_tree, take_apart
@@ -15,7 +16,7 @@ from site_builder.markdown.source import Excerpt, Source
 
 
 def render(source: Source, tokens: list[Token]) -> Parsed:
-    root, footnotes = build_tree(tokens, source)
+    root, footnotes = build_tree(without_hidden(tokens, source), source)
     parsed = _parsed(source, root, footnotes)
     take_apart(root)
     return parsed

@@ -13,6 +13,7 @@ from site_builder.markdown.render.addresses import caption, local_reference, out
 from site_builder.markdown.render.author_html import AuthorHtml
 from site_builder.markdown.render.maths import mathml
 from site_builder.markdown.render.output import Output
+from site_builder.markdown.render.queries import query_slot
 from site_builder.markdown.render.templates import attribute_text, dedented, escape, joined
 from site_builder.markdown.source import Destination, unmasked
 
@@ -76,6 +77,8 @@ class InlineWriter:
                 case "code_inline":
                     code = token.content.replace("\\|", "|") if self._in_table else token.content
                     html.append(f"<code>{escape(code)}</code>")
+                case "query":
+                    html += ('<span class="unavailable">', query_slot(token, output), "</span>")
                 case "wikilink":
                     self._wikilink(token)
                 case "wiki_embed":

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Tag, Template, Url
+from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Query, Tag, Template, Url
 
-Part = str | Link | Embed | Url | Id | Tag | FootnoteMark
+Part = str | Link | Embed | Url | Id | Tag | FootnoteMark | Query
 
 _TAB = 4
 

@@ -4,6 +4,7 @@ import re
 
 from markdown_it import rules_inline
 
+from site_builder.markdown.rules.query import inline_query
 from site_builder.markdown.states import InlineState
 
 _BACKTICKS = re.compile("`+")
@@ -19,4 +20,8 @@ def code_span(state: InlineState) -> bool:
             state.append_pending(backticks[0])
             state.pos = backticks.end()
             return True
-    return rules_inline.backtick(state, False)
+    count = len(state.tokens)
+    rules_inline.backtick(state, False)
+    if len(state.tokens) > count and (label := inline_query((token := state.tokens[-1]).content)):
+        token.type, token.meta = "query", {"query": label, "span": state.excerpt.span(start, state.pos)}
+    return True

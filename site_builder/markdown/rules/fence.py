@@ -1,17 +1,48 @@
-"""Fenced code: markdown-it's rule, but that a comment beside the language's name is not code."""
+"""Fenced and indented code: markdown-it's rules, and the comments and queries that look like code."""
+
+import re
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
+from site_builder.markdown.rules.diagram import without_remarks
+from site_builder.markdown.rules.query import block_query
 from site_builder.markdown.source import Excerpt, unmasked
-from site_builder.markdown.states import source_of
+from site_builder.markdown.states import content_start, source_of
+
+# Not `printf("%d%%")`, `a %% b` or a notebook's `%%time`.
+_LIKE_A_COMMENT = re.compile(r"^[ \t]*+%%(?![a-z{])|(?<![\d%])%%(?!\{)(?:[^%\n]|%\s)++%%", re.MULTILINE)
 
 
 def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not rules_block.fence(state, start, end, silent):
         return False
-    if not silent:
-        token = state.tokens[-1]
-        info = Excerpt(source_of(state), token.info, state.eMarks[start])
-        token.info = unmasked(info.masked(0, len(token.info)))
+    if silent:
+        return True
+    token, source = state.tokens[-1], source_of(state)
+    token.info = unmasked(Excerpt(source, token.info, state.eMarks[start]).masked(0, len(token.info)))
+    language = next(iter(token.info.lower().split()), "")
+    if label := block_query(language):
+        token.meta = {"query": label, "span": (content_start(state, start), state.eMarks[state.line - 1])}
+    elif language == "mermaid" and "%%" in token.content:
+        token.content = without_remarks(_content(state, token, start + 1)) + "\n"
     return True
+
+
+def indented_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if not rules_block.code(state, start, end, silent):
+        return False
+    token = state.tokens[-1]
+    if comment := _LIKE_A_COMMENT.search(token.content):
+        message = (
+            "this %% comment is indented, which makes it code, so it is published. "
+            "Remove the indentation to hide it, or put it between ``` lines to show it"
+        )
+        source_of(state).warn("indented_comment", message, _content(state, token, start).offset(comment.end()))
+    return True
+
+
+def _content(state: StateBlock, token: Token, first_line: int) -> Excerpt:
+    text = token.content.removesuffix("\n")
+    return Excerpt(source_of(state), text, state.eMarks[first_line + text.count("\n")])

@@ -1,7 +1,7 @@
 """An author's HTML, as a token for each tag. What is not an element, as in `List<T>`, stays text."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from html import unescape
 
 from markdown_it import rules_block
@@ -23,7 +23,7 @@ _OFTEN_LEFT_OPEN = re.compile("br|hr|wbr|col|p|li|dt|dd|tr|td|th|tbody|thead|rt|
 _ELEMENTS = frozenset(name.lower() for name in TAGS | UNWRAPPED_TAGS | EMPTIED_TAGS)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _closing_tag(name: str) -> re.Pattern[str]:
     return re.compile(rf"</{name}\s*>", re.IGNORECASE)
 
@@ -34,13 +34,17 @@ def _is_placeholder(tag: str, name: str, source: Source, offset: int) -> bool:
     return is_bare and not _OFTEN_LEFT_OPEN.fullmatch(name) and not source.scanner.find(_closing_tag(name), offset)
 
 
-def _element_name(text: str, position: int) -> str:
+def _element_name(text: str, position: int, source: Source) -> str:
+    """Any other name is one too if the note hides text with it: `<x-note hidden>…</x-note>`."""
     match = _NAME.match(text, position)
-    return name if match and (name := match[1].lower()) in _ELEMENTS else ""
+    name = match[1].lower() if match else ""
+    if not name or name in _ELEMENTS:
+        return name
+    return name if name in source.hiding_names and source.scanner.find(_closing_tag(name), 0) else ""
 
 
 def _tag_at(excerpt: Excerpt, start: int, limit: int, syntax: re.Pattern[str]) -> tuple[Token, int] | None:
-    name = _element_name(excerpt.text, start)
+    name = _element_name(excerpt.text, start, excerpt.source)
     match = syntax.match(excerpt.text, start, limit) if name else None
     if not match or _is_placeholder(match[0], name, excerpt.source, excerpt.offset(start)):
         return None
@@ -69,8 +73,8 @@ def html_inline(state: InlineState) -> bool:
 
 def html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     opened_at = content_start(state, start)
-    name = _element_name(state.src, opened_at)
     source = source_of(state)
+    name = _element_name(state.src, opened_at, source)
     # CommonMark would give the rest of the note to one of these that is never closed.
     if not name or (name in (*EMPTIED_TAGS, "pre") and not source.scanner.find(_closing_tag(name), opened_at)):
         return False
@@ -92,7 +96,7 @@ def _past_comments(state: StateBlock, position: int, next_line: int) -> int:
         position = match.end()
         if match[0] in COMMENT_OPENERS:
             position = source.scanner.comment_end(match.start()) or position
-        elif (name := _element_name(state.src, match.start())) in EMPTIED_TAGS and state.src[position] != "/":
+        elif (name := _element_name(state.src, match.start(), source)) in EMPTIED_TAGS and state.src[position] != "/":
             closing = source.scanner.find(_closing_tag(name), position)
             position = closing.end() if closing else position
         if position > state.eMarks[next_line - 1]:

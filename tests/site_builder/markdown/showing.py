@@ -1,6 +1,6 @@
 """Templates as text, with each slot written out in braces."""
 
-from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Options, Tag, Url
+from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Options, Query, Tag, Url
 from site_builder.markdown.parser import parse
 
 
@@ -24,6 +24,8 @@ def _part(part):
             return part.name
         case Tag():
             return f"{{tag {part.name}}}"
+        case Query():
+            return f"{{{part.label}}}"
         case FootnoteMark():
             return f"{{note {part.footnote}}}"
     return part

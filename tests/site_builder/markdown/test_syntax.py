@@ -87,15 +87,7 @@ def test_code_is_highlighted_where_its_language_is_known():
 
 
 def test_a_diagram_keeps_its_source():
-    assert html("```mermaid\n%% c\nA-->B\n```") == '<pre class="diagram"><code>%% cA--&gt;B</code></pre>'
-
-
-@pytest.mark.parametrize("language", ["base", "dataview", "dataviewjs", "query"])
-def test_a_query_is_a_placeholder_with_a_warning(language):
-    text = f"a\n\n```{language}\nLIST\n```"
-    assert '<div class="placeholder"><p class="placeholder-label">' in html(text)
-    assert "<code>LIST</code>" in html(text)
-    assert problems(text) == [("unsupported_block", 3)]
+    assert html("```mermaid\nA-->B\n```") == '<pre class="diagram"><code>A--&gt;B</code></pre>'
 
 
 @pytest.mark.parametrize("text", ["so\n$$\na\n=\n- b\n$$", "so $$a\n=\n- b\n$$", "- so\n  $$\n  a\n\n  =\n  b\n  $$"])

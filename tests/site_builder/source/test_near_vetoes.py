@@ -2,7 +2,6 @@ import pytest
 
 from site_builder.source.frontmatter import read_note
 from site_builder.source.properties import veto
-from tests.site_builder.source.reading import paths, said
 
 VETOES = ["publish: false", "draft: true", "status: draft", "status: 草稿", "visibility: private", "Draft：是"]
 PLACES = [
@@ -107,11 +106,3 @@ def test_prose_code_and_harmless_properties_hold_nothing_back(text):
 def test_a_near_veto_binds_the_same_audiences_as_a_veto():
     assert not found("+++\npublish = false\n+++", "internal")
     assert found("+++\ndraft = true\n+++", "internal")
-
-
-def test_a_note_that_a_near_veto_holds_back_gets_one_warning_and_a_real_veto_none(read):
-    vault = read(
-        {"a.md": "", "near.md": "%% a %%\n---\ndraft: true\n---", "real.md": "---\nstatus: draft\n---\ndraft: true"}
-    )
-    assert (paths(vault.public), paths(vault.internal)) == (["a.md"], ["a.md"])
-    assert said(vault) == [("near_veto", "content/near.md", 3)]

@@ -143,3 +143,11 @@ def test_a_source_that_cannot_be_shown_is_an_error_on_its_line(read, source):
     notes = {"a.md": f"---\ntype: pointer\nsource: {source}\n---\n", "hr/pay.md": ""}
     vault = read(notes, public=EVERYTHING | {"sources": ["content/**"], "exclude": ["hr"]})
     assert said(vault) == [("pointer_source", "content/a.md", 3)]
+
+
+def test_a_note_that_a_near_veto_holds_back_gets_one_warning_and_a_real_veto_none(read):
+    vault = read(
+        {"a.md": "", "near.md": "%% a %%\n---\ndraft: true\n---", "real.md": "---\nstatus: draft\n---\ndraft: true"}
+    )
+    assert (paths(vault.public), paths(vault.internal)) == (["a.md"], ["a.md"])
+    assert said(vault) == [("near_veto", "content/near.md", 3)]
