@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 SITE_FOLDER = "site"
 MANIFESTS_FOLDER = "manifests"
+WORKING_COPY_FOLDER = "source"
+"""The service's clone, in the state folder."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Each publication is an entry in a numbered log. It counts only once the `publish
 so one atomic write switches readers over, and an entry left by a killed writer is simply written again.
 """
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
@@ -51,6 +52,19 @@ class Publications:
         keys = [key for key in self._blobs.list(PUBLICATIONS) if key < _entry_key(published.newest.number)]
         earlier = [decode(key, data, Publication) for key in keys if (data := self._blobs.get(key)) is not None]
         return [*earlier, published.newest]
+
+    def readable_log(self) -> list[Publication]:
+        """For a store that may be damaged: every entry that can be read, even without the pointer."""
+        entries: dict[int, Publication] = {}
+        for key in self._blobs.list(PUBLICATIONS):
+            with suppress(Refused):
+                entry = decode(key, self._blobs.get(key) or b"", Publication)
+                entries[entry.number] = entry
+        with suppress(Refused):
+            if published := self.current():
+                newest = published.newest
+                return [*(entry for entry in entries.values() if entry.number < newest.number), newest]
+        return list(entries.values())
 
     def require_empty_log(self) -> None:
         """For when there is no pointer. A lone first entry is what a killed writer leaves."""

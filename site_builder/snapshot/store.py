@@ -24,6 +24,8 @@ BUILT = "built"
 PUBLISHED = "published"
 """The pointer to what the service serves."""
 
+REPAIR = "Run `pressmark snapshot repair`, or restore it from a backup."
+
 _FORMAT_KEY, _UNUSED_KEY = "store.json", "unused.json"
 OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
 PUBLICATIONS = "publications/"
@@ -178,10 +180,10 @@ def _require_format(key: str, data: bytes, known: int) -> None:
 
 def _damaged(key: str, fault: str) -> Refused:
     if key == pointer_key(PUBLISHED):
-        remedy = "delete it and run `pressmark sync`"
-    elif key == _FORMAT_KEY or key.startswith(PUBLICATIONS):
-        remedy = "delete it"
+        remedy = "Restore it from a backup, or delete it and run `pressmark sync`."
+    elif key == _FORMAT_KEY or key.startswith((PUBLICATIONS, _POINTERS)):
+        remedy = "Restore it from a backup, or delete it."
     else:
-        remedy = "mend it by building its revision again (`pressmark build --rev`)"
-    message = f"This file of the store {fault}. Restore it from a backup, or {remedy}."
+        remedy = REPAIR
+    message = f"This file of the store {fault}. {remedy}"
     return Refused(error("damaged_store", message, f"{STORE_FOLDER}/{key}"))

@@ -1,13 +1,14 @@
 """Reads the whole store and checks every hash and every name in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order
 from site_builder.progress import Progress, silent
+from site_builder.snapshot.damage import Damage
 from site_builder.snapshot.publications import Publications
-from site_builder.snapshot.store import Store
+from site_builder.snapshot.store import REPAIR, Store
 
 
 @dataclass(frozen=True)
@@ -38,23 +39,23 @@ def verify_store(store: Store, only: Sequence[str] = (), progress: Progress = si
                 pointed |= {pointer.public: name, pointer.internal: name}
     ids = list(dict.fromkeys(only)) or store.ids()
     for lost in sorted(pointed.keys() - set(ids)):
-        message = f"The pointer `{pointed[lost]}` names snapshot {lost}, which is missing. Restore it, or build again."
+        message = f"The pointer `{pointed[lost]}` names snapshot {lost}, which is missing. {REPAIR}"
         faults.append(error("damaged_store", message))
 
-    needs: dict[str, set[str]] = {}
-    for snapshot_id in ids:
-        with noting_faults():
-            needs[snapshot_id] = set(store.open(snapshot_id).manifest.objects())
-    digests = sorted(set(() if only else store.objects()).union(*needs.values()))
-    sound: set[str] = set()
+    damage = Damage(store, ids)
+    count = read_objects(store, damage, () if only else store.objects(), progress)
+    losses = damage.losses()
+    return Verified(len(ids), count, tuple(losses), in_order([*faults, *damage.diagnostics(losses)]))
+
+
+def read_objects(store: Store, damage: Damage, others: Iterable[str] = (), progress: Progress = silent) -> int:
+    """Those that its snapshots need, and the others. Gives how many."""
+    digests = sorted(damage.objects.union(others))
     for done, digest in enumerate(digests):
         progress("Verifying", done, len(digests))
-        with noting_faults():
+        with damage.noting(digest):
             store.read(digest)
-            sound.add(digest)
-
-    damaged = tuple(snapshot_id for snapshot_id in ids if snapshot_id not in needs or needs[snapshot_id] - sound)
-    return Verified(len(ids), len(digests), damaged, in_order(faults))
+    return len(digests)
 
 
 def verify_publications(store: Store, publications: Publications) -> list[Diagnostic]:
@@ -69,7 +70,7 @@ def verify_publications(store: Store, publications: Publications) -> list[Diagno
         return list(refusal.diagnostics)
     stored = set(store.ids())
     messages = [
-        f"The publication of {entry.commit} names snapshot {lost}, which is missing. Restore it, or build that again."
+        f"The publication of {entry.commit} names snapshot {lost}, which is missing. {REPAIR}"
         for entry in log
         for lost in (entry.public, entry.internal)
         if lost not in stored

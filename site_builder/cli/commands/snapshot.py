@@ -5,6 +5,7 @@ from cyclopts import App, Parameter, validators
 from msgspec.structs import asdict
 
 from site_builder.building.export_folder import export_snapshot
+from site_builder.building.repair import repair_store
 from site_builder.cli.context import current_workspace, locked_workspace, starting_folder
 from site_builder.cli.durations import Duration
 from site_builder.cli.output import JsonFlag, counted, progress_bar, report, say, show
@@ -64,6 +65,20 @@ def verify(*ids: str, json: JsonFlag = False) -> int:
         show(*(f"damaged  {snapshot_id}" for snapshot_id in found.damaged))
         verified = f"{counted(found.snapshots, 'snapshot')} and {counted(found.objects, 'object')}"
         show(f"Verified {verified}: {counted(len(faults), 'fault')}.")
+    return 1 if faults else 0
+
+
+@snapshot.command
+def repair(*, json: JsonFlag = False) -> int:
+    """Make the damaged and missing parts of snapshots again from git. It changes nothing but the store."""
+    with locked_workspace() as workspace, progress_bar() as progress:
+        found = repair_store(workspace, progress)
+        faults = found.diagnostics or verify_publications(workspace.store(), workspace.publications())
+    report(faults, json=json, repaired=found.repaired, damaged=found.damaged)
+    if not json:
+        show(*(f"repaired {snapshot_id}" for snapshot_id in found.repaired))
+        show(*(f"damaged  {snapshot_id}" for snapshot_id in found.damaged))
+        show(f"Repaired {counted(len(found.repaired), 'snapshot')}; {len(found.damaged):,} still damaged.")
     return 1 if faults else 0
 
 
