@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from site_builder.attachments import findings
 from site_builder.building.validate import require_sound, tolerating_broken_links
 from site_builder.diagnostics import Diagnostic, Refused, has_errors, warning
 from site_builder.pipeline.snapshots import make_snapshots
@@ -37,16 +38,20 @@ def find_exposure(
     """Of the files as they are now; with `since`, only what was not public at that commit. Gives warnings too."""
     now, diagnostics = _exposure_at(workspace, None, progress)
     require_sound(diagnostics)
+    # They hold for an attachment that was public before, too: its bytes may have changed since.
+    warnings = tuple(found for found in diagnostics if found.code == findings.CODE)
     if since is None:
-        return now, ()
+        return now, warnings
     try:
         earlier, diagnostics = _exposure_at(workspace, since, progress)
     except Refused as refusal:
         if any(found.code == "config_missing" for found in refusal.diagnostics):
-            return now, ()  # Before there was a workspace, nothing was public.
+            return now, warnings  # Before there was a workspace, nothing was public.
         raise
-    message = f"The vault had errors at {since}. What could not be read there is listed as newly public."
-    return now.beyond(earlier), (warning("unsound_revision", message),) if has_errors(diagnostics) else ()
+    if has_errors(diagnostics):
+        message = f"The vault had errors at {since}. What could not be read there is listed as newly public."
+        warnings += (warning("unsound_revision", message),)
+    return now.beyond(earlier), warnings
 
 
 def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from site_builder.links.locator import Locator
 from site_builder.links.names import Names
 from site_builder.links.outline import Outline
+from site_builder.pipeline.attachments import Known
 from site_builder.pipeline.derivations import Derivation
-from site_builder.snapshot.model import Attachment
 from site_builder.source.model import Audience, Vault
 
 
@@ -21,8 +21,7 @@ class Parts:
     outlines: Mapping[str, Outline] = field(default_factory=dict)
     locators: dict[Audience, Locator] = field(default_factory=dict)
     derivations: dict[Audience, Mapping[str, Derivation]] = field(default_factory=dict)
-    attachments: dict[tuple[str, str], Attachment] = field(default_factory=dict)
-    """By vault path and git blob."""
+    attachments: Known = field(default_factory=dict)
 
 
 class LastBuild:

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from site_builder import media
-from site_builder.diagnostics import Diagnostic, Refused, error, in_order
+from site_builder.diagnostics import Diagnostic, in_order
 from site_builder.links.locator import Locator
 from site_builder.links.names import Names
 from site_builder.outputs.urls import url_diagnostics
+from site_builder.pipeline.attachments import Attachments
 from site_builder.pipeline.composer import Composer
 from site_builder.pipeline.documents import Composed
 from site_builder.pipeline.last_build import LastBuild, Parts
 from site_builder.pipeline.outlines import outlines_of
 from site_builder.pipeline.parsing import parse_problems
 from site_builder.progress import Progress, silent
-from site_builder.snapshot.model import Attachment, SiteSettings, Snapshot, SnapshotManifest, sha256
+from site_builder.snapshot.model import SiteSettings, Snapshot, SnapshotManifest
 from site_builder.source.model import Selection, Vault
 
 
@@ -39,8 +39,8 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
         parts = Parts(last.settings, vault.paths, names, outlines)
         maker = _Maker(vault, parts, last, cache, once_parsed)
         public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
-        parts.outlines = outlines.finish()
-    diagnostics = list(vault.diagnostics)
+        parts.outlines, parts.attachments = outlines.finish(), maker.attachments.known
+    diagnostics = [*vault.diagnostics, *maker.attachments.diagnostics]
     for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
         diagnostics += parse_problems(text.file, text.parsed)
     last_build.keep(parts)
@@ -51,7 +51,7 @@ class _Maker:
     def __init__(self, vault: Vault, parts: Parts, last: Parts, cache: Path | None, progress: Progress) -> None:
         """Fills in `parts`, from `last` where it can."""
         self._vault, self._parts, self._last, self._cache, self._progress = vault, parts, last, cache, progress
-        self._attachments: dict[str, Attachment | None] = {}
+        self.attachments = Attachments(vault, last.attachments)
         self.diagnostics: list[Diagnostic] = []
 
     def snapshot(self, selection: Selection) -> Snapshot:
@@ -60,7 +60,7 @@ class _Maker:
         documents = tuple(each.document for each in composed)
         objects = {digest: data for each in composed for digest, data in each.objects.items()}
         used = frozenset(path for document in documents for path in document.attachments)
-        attachments = tuple(filter(None, map(self._attachment, sorted(used))))
+        attachments = tuple(filter(None, (self.attachments.take(path, selection.audience) for path in sorted(used))))
         version = vault.version(selection, used)
         manifest = SnapshotManifest(
             audience=selection.audience,
@@ -71,8 +71,8 @@ class _Maker:
             attachments=attachments,
             exclude=selection.exclude if selection.audience == "internal" else (),
         )
-        paths = {attachment.sha256: attachment.path for attachment in attachments}
-        return Snapshot.of(manifest, lambda sha: objects[sha] if sha in objects else _reread(vault, paths[sha], sha))
+        files, read = {attachment.sha256: attachment for attachment in attachments}, self.attachments.read
+        return Snapshot.of(manifest, lambda sha: objects[sha] if sha in objects else b"".join(read(files[sha])))
 
     def _composed(self, selection: Selection) -> list[Composed]:
         audience, parts, last = selection.audience, self._parts, self._last
@@ -83,29 +83,3 @@ class _Maker:
         parts.locators[audience], parts.derivations[audience] = locator, derived
         self.diagnostics += composer.diagnostics
         return [derivation.composed for derivation in derived.values()]
-
-    def _attachment(self, path: str) -> Attachment | None:
-        if path not in self._attachments:
-            try:
-                self._attachments[path] = self._hashed(path)
-            except Refused as refusal:
-                self.diagnostics += refusal.diagnostics
-                self._attachments[path] = None
-        return self._attachments[path]
-
-    def _hashed(self, path: str) -> Attachment:
-        blob = self._vault.files.blob(path)
-        if (attachment := self._last.attachments.get((path, blob))) is None:
-            data = self._vault.read_attachment(path)
-            attachment = Attachment(path, sha256(data), len(data), media.media_type(path))
-        if blob:
-            self._parts.attachments[path, blob] = attachment
-        return attachment
-
-
-def _reread(vault: Vault, path: str, sha: str) -> bytes:
-    """Attachments are too large to keep in memory, so one may change between being hashed and being written."""
-    data = vault.read_attachment(path)
-    if sha256(data) != sha:
-        raise Refused(error("file_changed", "this changed during the build; build again", vault.workspace_path(path)))
-    return data

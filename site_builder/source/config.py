@@ -58,6 +58,7 @@ class Markdown(Table, frozen=True):
 
 class Attachments(Table, frozen=True):
     types: tuple[str, ...] = tuple(sorted(MEDIA_TYPES))
+    strip: bool = False
 
 
 class NoteType(Table, frozen=True):
