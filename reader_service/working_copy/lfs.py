@@ -1,8 +1,11 @@
 """Git LFS keeps content outside git's objects, so a fetch does not bring it and a push does not send it."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from site_builder.snapshot.blobs import Blob, FileBlobs
+from site_builder.chunks import Content, checked, read_chunks
+from site_builder.diagnostics import Refused, error
+from site_builder.snapshot.blobs import FileBlobs
 from site_builder.source.lfs import POINTER_SIZES, Pointer, as_pointer
 from site_builder.source.repository import Repository
 
@@ -13,10 +16,12 @@ def copy_lfs_objects(source: Repository, target: Repository, commit: str) -> Non
         return
     theirs, ours = source.lfs_folder(), target.lfs_folder()
 
-    def found() -> Iterator[Blob]:
+    def found() -> Iterator[tuple[str, Content]]:
         for pointer, name in pointers.items():
-            if data := pointer.content([pointer.stored_in(theirs), source.root / name]):
-                yield pointer.stored_in(ours).relative_to(ours).as_posix(), data
+            if file := pointer.find([pointer.stored_in(theirs), source.root / name]):
+                changed = partial(Refused, error("file_changed", "This changed while it was read. Try again.", name))
+                key = pointer.stored_in(ours).relative_to(ours).as_posix()
+                yield key, checked(read_chunks(file), pointer.sha256, changed)
 
     FileBlobs(ours).put(found())
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from site_builder.building.staging import Staging
+from site_builder.chunks import write_chunks
 from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.export import exported_files
 from site_builder.workspace import Workspace
@@ -12,13 +13,13 @@ def export_snapshot(workspace: Workspace, snapshot_id: str, folder: Path) -> Non
     folder = folder.resolve()
     _require_free(workspace, folder)
     with Staging(folder) as staging:
-        for name, data in exported_files(workspace.store(), snapshot_id):
+        for name, content in exported_files(workspace.store(), snapshot_id):
             path = (staging.folder / name).resolve()
             if not path.is_relative_to(staging.folder):
                 message = f"The snapshot's path {name} leaves its folder. Restore the store, or build again."
                 raise Refused(error("damaged_store", message))
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+            write_chunks(path, content)
         _require_free(workspace, folder)
         staging.swap()
 

@@ -39,15 +39,21 @@ class SiteWriter:
         files, new, cache = self._files, self._new, OutputCache(self._cache)
         with _explained():
             for done, name in enumerate(files.names, 1):
-                content = earlier = new.earlier(name)
-                inputs = files.inputs(name)
-                if content is None or not (inputs and cache.confirms(name, inputs, content)):
-                    content = files.read(name)
-                    if inputs:
-                        cache.add(name, inputs, content)
-                new.write(name, content, earlier)
+                if attachment := files.attachments.get(name):
+                    new.copy(name, attachment.sha256, files.snapshot.chunks)
+                else:
+                    self._write_page(name, cache)
                 progress("Writing pages", done, len(files.names))
             cache.save()
+
+    def _write_page(self, name: str, cache: OutputCache) -> None:
+        content = earlier = self._new.earlier(name)
+        inputs = self._files.inputs(name)
+        if content is None or not (inputs and cache.confirms(name, inputs, content)):
+            content = self._files.read(name)
+            if inputs:
+                cache.add(name, inputs, content)
+        self._new.write(name, content, earlier)
 
     def write_search_index(self, progress: Progress = silent) -> None:
         """Waits for Pagefind."""

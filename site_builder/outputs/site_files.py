@@ -65,6 +65,8 @@ class SiteFiles:
             *_exports(snapshot, plan, generated),
         ]
         self._makers = {file_name(url): make for url, make in by_url}
+        self.attachments = {file_name(plan.files[file.path]): file for file in snapshot.manifest.attachments}
+        """By name. They may be large, so take them from `snapshot.chunks` and not from `read`."""
         self._has_mermaid = has_mermaid
 
     @property
@@ -76,7 +78,7 @@ class SiteFiles:
         return content.encode() if isinstance(content, str) else content
 
     def inputs(self, name: str) -> bytes | None:
-        """Stands for all that the file is made from. None for the few that depend on every note, or on none."""
+        """Stands for all that the file is made from. None for those that depend on every note, or on none."""
         return self._inputs.get(name)
 
     @cached_property
@@ -89,7 +91,6 @@ class SiteFiles:
         for document in snapshot.manifest.documents:
             own = _digest(shared, document, snapshot.backlinks.get(document.path))
             by_url |= {plan.pages[document.path]: own, plan.files[document.path]: own}
-        by_url |= {plan.files[file.path]: file.sha256.encode() for file in snapshot.manifest.attachments}
         return {file_name(url): inputs for url, inputs in by_url.items()}
 
 

@@ -1,9 +1,11 @@
 """A fresh snapshot reads its attachments from the vault. The last good site must outlive changes there."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from site_builder.chunks import read_chunks, write_chunks
 from site_builder.snapshot.model import Snapshot
 
 
@@ -12,13 +14,13 @@ def captured(snapshot: Snapshot, scratch: Path) -> Snapshot:
     digests = _digests(snapshot)
     for digest in digests - {copy.name for copy in scratch.iterdir()}:
         incoming = scratch / "incoming"
-        incoming.write_bytes(snapshot.read(digest))
+        write_chunks(incoming, snapshot.chunks(digest))
         incoming.replace(scratch / digest)
 
-    def read(digest: str) -> bytes:
-        return (scratch / digest).read_bytes() if digest in digests else snapshot.read(digest)
+    def stream(digest: str) -> Iterable[bytes]:
+        return read_chunks(scratch / digest) if digest in digests else snapshot.chunks(digest)
 
-    return replace(snapshot, read=read)
+    return replace(snapshot, read=lambda digest: b"".join(stream(digest)), stream=stream)
 
 
 def release_others(snapshot: Snapshot, scratch: Path) -> None:

@@ -3,7 +3,7 @@
 import errno
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -69,6 +69,9 @@ class _Answer(NamedTuple):
     media_type: str = _TEXT
     body: bytes = b""
     location: str = ""
+    rest: Iterable[bytes] = ()
+    """What follows `body`."""
+    rest_size: int = 0
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -97,12 +100,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, answer: _Answer) -> None:
         self._start(answer.status, answer.media_type)
-        self.send_header("Content-Length", str(len(answer.body)))
+        self.send_header("Content-Length", str(len(answer.body) + answer.rest_size))
         if answer.location:
             self.send_header("Location", answer.location)
         self.end_headers()
         if self.command == "GET":
             self.wfile.write(answer.body)
+            self.wfile.writelines(answer.rest)
 
     def _announce_change(self, version: str) -> None:
         self._start(HTTPStatus.OK, "text/event-stream")
@@ -136,6 +140,10 @@ def _look_up(stage: Stage, scene: Scene, path: str, query: str) -> _Answer:
         name = path.removeprefix(site.base) + ("index.html" if path.endswith("/") else "")
         if f"{name}/index.html" in site.files.names:
             return _Answer(HTTPStatus.FOUND, location=f"{quote(path)}/{query and '?'}{query}")
+        if (attachment := site.files.attachments.get(name)) and not name.endswith(".html"):
+            rest = iter(site.files.snapshot.chunks(attachment.sha256))
+            start = _content(HTTPStatus.OK, name, next(rest, b""), scene)
+            return start._replace(rest=rest, rest_size=attachment.size - len(start.body))
         if (content := stage.read(site, name)) is not None:
             return _content(HTTPStatus.OK, name, content, scene)
     return _content(HTTPStatus.NOT_FOUND, "404.html", site.files.read("404.html"), scene)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from urllib.parse import quote
 
+from site_builder.chunks import Content
 from site_builder.neutral import Target, relink_html, relink_markdown
 from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.store import Store
@@ -12,8 +13,8 @@ from site_builder.snapshot.store import Store
 _TAGS_PAGE = "tags.html"
 
 
-def exported_files(store: Store, snapshot_id: str) -> Iterator[tuple[str, bytes]]:
-    """Each file's path in the folder, and its bytes."""
+def exported_files(store: Store, snapshot_id: str) -> Iterator[tuple[str, Content]]:
+    """Each file's path in the folder, and its content."""
     snapshot = store.open(snapshot_id)
     yield "manifest.json", store.manifest_json(snapshot_id)
     for document in snapshot.manifest.documents:
@@ -22,7 +23,7 @@ def exported_files(store: Store, snapshot_id: str) -> Iterator[tuple[str, bytes]
         if snapshot.manifest.audience == "internal":
             yield f"sources/{document.path}", snapshot.read(document.source_sha256)
     for attachment in snapshot.manifest.attachments:
-        yield f"attachments/{attachment.path}", snapshot.read(attachment.sha256)
+        yield f"attachments/{attachment.path}", snapshot.chunks(attachment.sha256)
     yield _TAGS_PAGE, _tags_page(snapshot)
 
 

@@ -4,7 +4,7 @@ This is a stored format. A new field needs a default, so that older manifests st
 """
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -14,6 +14,7 @@ from msgspec import Struct
 
 FORMAT = 1
 Audience = Literal["public", "internal"]
+Stream = Callable[[str], Iterable[bytes]]
 
 
 def sha256(data: bytes) -> str:
@@ -130,11 +131,17 @@ class Snapshot:
     """An object by its hash: those very bytes, or Refused."""
     encoded: bytes = field(default=b"", repr=False, compare=False)
     """The manifest in canonical JSON, kept for the store. Empty for a snapshot that came from there."""
+    stream: Stream | None = field(default=None, repr=False, compare=False)
+    """How `chunks` gets an object. Without it, every object is in memory already."""
 
     @classmethod
-    def of(cls, manifest: SnapshotManifest, read: Callable[[str], bytes]) -> "Snapshot":
+    def of(cls, manifest: SnapshotManifest, read: Callable[[str], bytes], stream: Stream | None = None) -> "Snapshot":
         encoded = canonical_json(manifest)
-        return cls(sha256(encoded), manifest, read, encoded)
+        return cls(sha256(encoded), manifest, read, encoded, stream)
+
+    def chunks(self, digest: str) -> Iterable[bytes]:
+        """As `read`, for an attachment. Wrong bytes raise Refused before the last chunk, so keep none until then."""
+        return self.stream(digest) if self.stream else [self.read(digest)]
 
     @cached_property
     def documents(self) -> dict[str, Document]:

@@ -4,7 +4,7 @@ Paths are POSIX and NFC. A *vault path* runs from the vault root (`guide/Set up.
 folder with `pressmark.toml` (`content/guide/Set up.md`), and may start with `..` up to the repository's root.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -134,12 +134,16 @@ class Vault:
     """A note that an error here kept from being read is in neither selection, but it is in `unreadable`."""
     unreadable: frozenset[str]
     """Vault paths of listed notes that could not be read. A link to one adds no second diagnostic."""
-    read_attachment: Callable[[str], bytes]
+    stream_attachment: Callable[[str], Iterator[bytes]]
     """By vault path. Raises Refused if the file cannot be read, or is over the size limit."""
     version: Callable[[Selection, frozenset[str]], Version]
     """Of the snapshot made of this selection and these attachments (vault paths)."""
     files: VaultFiles
     """What it was read from, for those who plan a change to it."""
+
+    def read_attachment(self, path: str) -> bytes:
+        """Whole, for the few uses that cannot take it in chunks."""
+        return b"".join(self.stream_attachment(path))
 
     def workspace_path(self, path: str) -> str:
         return path if self.config.content == "." else f"{self.config.content}/{path}"

@@ -5,15 +5,16 @@ A *tree path* is POSIX and NFC, and runs from the repository's root, or from the
 
 import hashlib
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from site_builder.chunks import CHUNK_BYTES, NewHash, checked, has_hash, hash_and_size, read_chunks
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.memory_cache import MemoryCache
 from site_builder.source import lfs
@@ -23,6 +24,7 @@ from site_builder.source.repository import Repository
 Kind = Literal["file", "symlink", "submodule"]
 
 _MOST_SYMLINKS = 40
+_LOST = "git has lost this file's contents. Run `git fsck`, or clone again."
 
 
 class Entry(Struct, frozen=True):
@@ -34,6 +36,11 @@ class Entry(Struct, frozen=True):
     """Set if the bytes are the committed ones."""
     data: bytes | None = None
     """Set if the bytes are in no file."""
+
+    @property
+    def new_hash(self) -> NewHash:
+        """Given the bytes, it comes to `blob`."""
+        return partial(hashlib.new, "sha1" if len(self.blob) == 40 else "sha256", b"blob %d\0" % self.size)
 
 
 class Route(NamedTuple):
@@ -101,6 +108,26 @@ class Tree:
             raise Refused(found)
         return found
 
+    def stream(self, path: str) -> Iterator[bytes]:
+        """As `read`, for a file of any size."""
+        entry, file = self.entries[path], self.root / self.entries[path].name
+        try:
+            if pointer := self._lfs_pointer(path):
+                if (found := pointer.find(self._lfs_candidates(path, pointer))) is None:
+                    raise Refused(self._lfs_missing(path))
+                yield from checked(read_chunks(found), pointer.sha256, partial(self._changed, path))
+            elif entry.data is not None or entry.size <= CHUNK_BYTES:
+                yield self.read(path)
+            elif not (entry.blob and self.repository):
+                yield from read_chunks(file)
+            elif file.is_file() and has_hash(file, entry.blob, entry.new_hash):
+                yield from checked(read_chunks(file), entry.blob, partial(self._changed, path), entry.new_hash)
+            else:
+                lost = partial(Refused, self._unreadable(path, _LOST))
+                yield from checked(self.repository.blob_chunks(entry.blob), entry.blob, lost, entry.new_hash)
+        except OSError as problem:
+            raise Refused(self._not_read(path, problem)) from problem
+
     def read_all(self, paths: Iterable[str]) -> dict[str, bytes | Diagnostic]:
         """The bytes of each file, or why they cannot be had."""
         pointers = {path: self._lfs_pointer(path) for path in paths}
@@ -115,7 +142,7 @@ class Tree:
             try:
                 data = self._without_git(entry)
             except OSError as problem:
-                found[path] = self._unreadable(path, f"This file cannot be read: {problem.strerror}.")
+                found[path] = self._not_read(path, problem)
                 continue
             if data is None:
                 in_git[path] = entry.blob
@@ -123,8 +150,7 @@ class Tree:
                 found[path] = data
         blobs = self.repository.blobs(in_git.values()) if self.repository else {}
         for path, blob in in_git.items():
-            lost = "git has lost this file's contents. Run `git fsck`, or clone again."
-            found[path] = blobs[blob] if blob in blobs else self._unreadable(path, lost)
+            found[path] = blobs[blob] if blob in blobs else self._unreadable(path, _LOST)
         return found
 
     def _without_git(self, entry: Entry) -> bytes | None:
@@ -139,8 +165,7 @@ class Tree:
         with suppress(OSError):
             if file.lstat().st_size == entry.size:
                 data = file.read_bytes()
-                algorithm = "sha1" if len(entry.blob) == 40 else "sha256"
-                if hashlib.new(algorithm, b"blob %d\0" % len(data) + data).hexdigest() == entry.blob:
+                if hash_and_size([data], entry.new_hash)[0] == entry.blob:
                     return data
         return None
 
@@ -148,12 +173,22 @@ class Tree:
         return self._lfs_pointers.get(path) if self.entries[path].size in lfs.POINTER_SIZES else None
 
     def _lfs_content(self, path: str, pointer: lfs.Pointer) -> bytes | Diagnostic:
+        data = pointer.content(self._lfs_candidates(path, pointer))
+        return self._lfs_missing(path) if data is None else data
+
+    def _lfs_candidates(self, path: str, pointer: lfs.Pointer) -> list[Path]:
         stored = [pointer.stored_in(self._lfs_folder)] if self._lfs_folder else []
-        data = pointer.content([*stored, self.root / self.entries[path].name])
-        if data is None:
-            message = "This is a Git LFS pointer, and the file that it stands for is not here. Run `git lfs pull`."
-            return error("lfs_missing", message, self.workspace_path(path))
-        return data
+        return [*stored, self.root / self.entries[path].name]
+
+    def _lfs_missing(self, path: str) -> Diagnostic:
+        message = "This is a Git LFS pointer, and the file that it stands for is not here. Run `git lfs pull`."
+        return error("lfs_missing", message, self.workspace_path(path))
+
+    def _changed(self, path: str) -> Refused:
+        return Refused(error("file_changed", "This changed while it was read. Try again.", self.workspace_path(path)))
+
+    def _not_read(self, path: str, problem: OSError) -> Diagnostic:
+        return self._unreadable(path, f"This file cannot be read: {problem.strerror}.")
 
     def _unreadable(self, path: str, message: str) -> Diagnostic:
         return error("unreadable", message, self.workspace_path(path))

@@ -82,7 +82,7 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         internal=select("internal", files, listings, read),
         diagnostics=in_order(problems),
         unreadable=frozenset(read.unreadable),
-        read_attachment=partial(_read_attachment, files),
+        stream_attachment=partial(_stream_attachment, files),
         version=Versions(files, listings),
         files=files,
     )
@@ -108,14 +108,14 @@ def _read_setting(tree: Tree, workspace_path: str) -> bytes | None:
     return None
 
 
-def _read_attachment(files: VaultFiles, path: str) -> bytes:
+def _stream_attachment(files: VaultFiles, path: str) -> Iterator[bytes]:
     real = files.real(path) if path in files.paths else None
     if real is None:
         raise Refused(error("unreadable", "This is not a file in the vault.", files.workspace_path(path)))
     if files.tree.size(files.tree_path(real)) > (limit := files.config.limits.attachment_bytes):
         message = f"This attachment is over {limit:,} bytes ([limits] attachment_bytes). Shrink it, or raise the limit."
         raise Refused(error("too_large", message, files.workspace_path(path)))
-    return files.tree.read(files.tree_path(real))
+    return files.tree.stream(files.tree_path(real))
 
 
 def _left_out(files: VaultFiles, listings: Mapping[Audience, Listing]) -> Iterator[Diagnostic]:
