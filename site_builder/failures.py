@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 
 from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.snapshot.blobs import BucketError
 
 _REMEDIES = {
     errno.ENOSPC: "Free some space",
@@ -21,6 +22,8 @@ def explain(problem: BaseException) -> tuple[Diagnostic, ...]:
         return problem.diagnostics
     if isinstance(problem, KeyboardInterrupt):
         return (error("interrupted", "Stopped before it finished. Run it again to start over."),)
+    if isinstance(problem, BucketError):
+        return (error("io_error", str(problem)),)
     if isinstance(problem, OSError):
         place = f"{problem.filename}: " if problem.filename else ""
         remedy = _REMEDIES.get(problem.errno or 0, "Put that right")

@@ -3,7 +3,7 @@
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ from site_builder.locks import holding
 from site_builder.memory_cache import MemoryCache
 from site_builder.snapshot.blobs import Blobs, FileBlobs
 from site_builder.snapshot.cached_blobs import CachedBlobs
+from site_builder.snapshot.ledger import Ledger
 from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.store import STORE_ENTRIES, STORE_FOLDER, Store
 from site_builder.source.config import CONFIG_FILE, Config, load_config
@@ -40,6 +41,8 @@ class Workspace:
     environment: Environment = field(default_factory=Environment)
     memory: MemoryCache = field(default_factory=MemoryCache, compare=False, repr=False)
     """Shared by all builds that are given this object."""
+    patient: bool = field(default=True, compare=False)
+    """Whether to outlast a short outage of the bucket."""
 
     @classmethod
     def at(cls, root: Path) -> "Workspace":
@@ -69,6 +72,11 @@ class Workspace:
     def state(self) -> Path:
         return (self.root / self.config.state_dir).resolve()
 
+    @cached_property
+    def impatient(self) -> "Workspace":
+        """For work that only reads, where someone waits for the answer or will ask again."""
+        return replace(self, patient=False)
+
     def blobs(self) -> Blobs:
         """Where the store is kept."""
         return self._bucket or FileBlobs(self.snapshots)
@@ -79,10 +87,10 @@ class Workspace:
             return None
         from site_builder.snapshot.bucket import BucketBlobs  # Slow to import, and most workspaces have none.
 
-        return BucketBlobs(self.environment)
+        return BucketBlobs(self.environment, patient=self.patient)
 
     def reader_store(self) -> Store:
-        """With a local cache, if it is in a bucket. A writer or a check must see what the bucket itself holds."""
+        """With a local cache, if it is in a bucket. What stores or checks must see what the bucket itself holds."""
         return Store(CachedBlobs(self._bucket, self.state / "cache")) if self._bucket else self.store()
 
     def store(self) -> Store:
@@ -91,7 +99,7 @@ class Workspace:
         if names and names.isdisjoint(STORE_ENTRIES):
             message = f"The snapshot store goes here, but this folder holds {min(names)}. Rename the folder."
             raise Refused(error("foreign_folder", message, STORE_FOLDER))
-        return Store(self.blobs())
+        return Store(self.blobs(), Ledger(self._bucket.etags, self.state / "cache") if self._bucket else None)
 
     def publications(self) -> Publications:
         return Publications(self.blobs())

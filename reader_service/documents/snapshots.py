@@ -12,7 +12,7 @@ OPEN_SNAPSHOTS = 4
 
 class Snapshots:
     def __init__(self, workspace: Workspace) -> None:
-        self.store, self.publications = workspace.reader_store(), workspace.publications()
+        self.store, self.publications = workspace.impatient.reader_store(), workspace.impatient.publications()
         self.sources = Sources(self.store)
         self.open = lru_cache(OPEN_SNAPSHOTS)(self.store.open)
         self.log = lru_cache(2)(self._read_log)

@@ -24,7 +24,7 @@ _RETRY_SECONDS = 60
 
 def due(workspace: Workspace) -> str | None:
     """The id of the public snapshot that should be deployed and is not."""
-    published = workspace.publications().current() if workspace.config.site.deploy_dir else None
+    published = workspace.impatient.publications().current() if workspace.config.site.deploy_dir else None
     if published is None:
         return None
     is_there = (_folder(workspace) / SITE_MARK).is_file()
@@ -40,7 +40,9 @@ def deploy(workspace: Workspace, progress: Progress = silent) -> tuple[Diagnosti
             while snapshot_id := due(workspace):
                 # Or a kill after the swap, and then a rollback, would leave the record true of the wrong site.
                 _state(workspace).put([(_DEPLOYED, _record(workspace, None))])
-                warnings = replace_site(workspace, workspace.store().open(snapshot_id), _folder(workspace), progress)
+                warnings = replace_site(
+                    workspace, workspace.reader_store().open(snapshot_id), _folder(workspace), progress
+                )
                 _state(workspace).put([(_DEPLOYED, _record(workspace, snapshot_id))])
     return warnings
 

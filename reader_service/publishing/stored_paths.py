@@ -27,4 +27,4 @@ class StoredPaths(msgspec.Struct):
 
 
 def stored_paths(workspace: Workspace, snapshot_id: str) -> StoredPaths:
-    return msgspec.json.decode(workspace.store().manifest_json(snapshot_id), type=StoredPaths)
+    return msgspec.json.decode(workspace.reader_store().manifest_json(snapshot_id), type=StoredPaths)

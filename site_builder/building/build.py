@@ -68,10 +68,9 @@ def _adding(warnings: tuple[Diagnostic, ...]) -> Iterator[None]:
 
 
 def _intact_of_last_build(store: Store) -> Iterator[tuple[str, str]]:
-    """Audience and id of each snapshot whose objects all read back, so that storing need not check them again."""
+    """Audience and id of each snapshot whose objects are all sound, so that storing need not check them again."""
     with suppress(Refused):
         last = store.pointer(BUILT)
         for snapshot in map(store.open, (last.public, last.internal) if last else ()):
-            for digest in set(snapshot.manifest.objects()):
-                store.read(digest)
-            yield snapshot.manifest.audience, snapshot.id
+            if not store.lacking(snapshot.manifest.objects()):
+                yield snapshot.manifest.audience, snapshot.id

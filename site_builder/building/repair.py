@@ -3,11 +3,12 @@
 Only bytes that match a lost hash are written, so a build by another release or config can help and cannot harm.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from site_builder.chunks import checked
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.progress import Progress
@@ -61,7 +62,7 @@ def _repair(workspace: Workspace, snapshot_id: str, log: list[Publication]) -> N
         with suppress(Refused):  # An attachment of this commit cannot be read. Another commit may have it.
             made = make_snapshots(vault)
             if same := next((built for built in (made.public, made.internal) if built.id == snapshot_id), None):
-                store.add(same)
+                Store(workspace.blobs()).add(same)  # Without the ledger, since rot leaves an ETag as it was.
             else:
                 _take_matches(workspace, snapshot_id, vault, (made.public, made.internal))
 
@@ -111,16 +112,15 @@ def _take_matches(workspace: Workspace, snapshot_id: str, vault: Vault, built: t
     files |= {attachment.sha256: vault.workspace_path(attachment.path) for attachment in manifest.attachments}
     for digest in lost:
         with suppress(Refused):
-            data = makers[digest].read(digest) if digest in makers else _read(vault, files.get(digest))
-            if data is not None and sha256(data) == digest:
-                blobs.put([(object_key(digest), data)])
+            chunks = makers[digest].chunks(digest) if digest in makers else _stream(vault, files.get(digest))
+            blobs.put([(object_key(digest), checked(chunks, digest, Refused))])
 
 
-def _read(vault: Vault, workspace_path: str | None) -> bytes | None:
+def _stream(vault: Vault, workspace_path: str | None) -> Iterable[bytes]:
     tree = vault.files.tree
     located = tree.locate(workspace_path) if workspace_path else None
     real = tree.follow(located).real if located else None
-    return tree.read(real) if real and tree.is_file(real) else None
+    return tree.stream(real) if real and tree.is_file(real) else ()
 
 
 def _beyond_repair(snapshot_id: str, paths: list[str]) -> Diagnostic:

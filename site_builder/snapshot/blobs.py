@@ -2,12 +2,13 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
+from site_builder.chunks import Content, read_chunks, write_chunks
 from site_builder.plain_files import read_file, write_file
 
 Blob = tuple[str, bytes]
@@ -15,14 +16,28 @@ Blob = tuple[str, bytes]
 # A file system commits the syncs that wait together as one, so many threads help even on one core.
 _SYNC_THREADS = 16
 
+_T = TypeVar("_T")
+
+
+class BucketError(OSError):
+    """Its text names the cause and the cure."""
+
 
 class Blobs(Protocol):
     """Keys are relative POSIX paths. Anyone may read at any time; a writer holds the workspace lock."""
 
+    at_once: int
+    """How many requests are worth making at a time."""
+
     def get(self, key: str) -> bytes | None: ...
 
-    def put(self, blobs: Iterable[Blob]) -> None:
-        """Each blob appears whole or not at all, and all are durable on return."""
+    def stream(self, key: str) -> Iterator[bytes]:
+        """If the key is not there, reading the first chunk raises FileNotFoundError."""
+
+    def get_range(self, key: str, start: int, stop: int) -> bytes | None: ...
+
+    def put(self, blobs: Iterable[tuple[str, Content]]) -> Mapping[str, str]:
+        """Each blob appears whole or not at all, and all are durable on return. A bucket gives each key's ETag."""
 
     def list(self, prefix: str) -> Iterable[str]:
         """The keys under a prefix that ends in `/`, sorted."""
@@ -31,7 +46,17 @@ class Blobs(Protocol):
         """A key that is not there is no error."""
 
 
+def map_over(blobs: Blobs, request: Callable[[str], _T], names: Collection[str]) -> list[_T]:
+    """As `map`, for a function that waits for the blobs. A failure cancels those that have not started."""
+    if blobs.at_once == 1 or len(names) < 2:
+        return list(map(request, names))
+    with ThreadPoolExecutor(blobs.at_once) as pool:
+        return list(pool.map(request, names))
+
+
 class FileBlobs:
+    at_once = 1
+
     def __init__(self, root: Path) -> None:
         self._root = root
 
@@ -41,14 +66,26 @@ class FileBlobs:
         except FileNotFoundError:
             return None
 
-    def put(self, blobs: Iterable[Blob]) -> None:
+    def stream(self, key: str) -> Iterator[bytes]:
+        return read_chunks(self._root / key)
+
+    def get_range(self, key: str, start: int, stop: int) -> bytes | None:
+        with suppress(FileNotFoundError), (self._root / key).open("rb") as file:
+            file.seek(start)
+            return file.read(stop - start)
+        return None
+
+    def put(self, blobs: Iterable[tuple[str, Content]]) -> Mapping[str, str]:
         incoming = self._root / ".incoming"
         incoming.mkdir(parents=True, exist_ok=True)
         try:
             keys: dict[str, str] = {}
-            for number, (key, data) in enumerate(blobs):
+            for number, (key, content) in enumerate(blobs):
                 written = f"{incoming}/{number}"
-                write_file(written, data)
+                if isinstance(content, bytes):
+                    write_file(written, content)
+                else:
+                    write_chunks(Path(written), content)
                 keys[written] = key
             _sync_all(keys)
             folders = {key.rpartition("/")[0] for key in keys.values()}
@@ -60,6 +97,7 @@ class FileBlobs:
                 _sync_all({path for folder in folders for path in self._up_to_root(folder)})
         finally:
             shutil.rmtree(incoming, ignore_errors=True)  # With whatever a killed writer left there.
+        return {}
 
     def list(self, prefix: str) -> Iterable[str]:
         # File managers drop dot files into any folder that they show.
@@ -97,46 +135,3 @@ def _sync(path: str) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
-
-
-class _Journal:
-    """Blobs that remember what each key held before."""
-
-    def __init__(self, blobs: Blobs) -> None:
-        self._blobs = blobs
-        self._before: dict[str, bytes | None] = {}
-
-    def get(self, key: str) -> bytes | None:
-        return self._blobs.get(key)
-
-    def put(self, blobs: Iterable[Blob]) -> None:
-        self._blobs.put((self._remember(key), data) for key, data in blobs)
-
-    def list(self, prefix: str) -> Iterable[str]:
-        return self._blobs.list(prefix)
-
-    def delete(self, key: str) -> None:
-        self._blobs.delete(self._remember(key))
-
-    def undo(self) -> None:
-        # Newest first, so that an undo which is itself cut short leaves nothing that names a missing blob.
-        for key, data in reversed(self._before.items()):
-            if data is None:
-                self._blobs.delete(key)
-            elif self._blobs.get(key) != data:
-                self._blobs.put([(key, data)])
-
-    def _remember(self, key: str) -> str:
-        if key not in self._before:
-            self._before[key] = self._blobs.get(key)
-        return key
-
-
-@contextmanager
-def undone_on_failure(blobs: Blobs) -> Iterator[Blobs]:
-    journal = _Journal(blobs)
-    try:
-        yield journal
-    except BaseException:
-        journal.undo()
-        raise

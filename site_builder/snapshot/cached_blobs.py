@@ -1,19 +1,21 @@
-"""Keeps a reader's objects on the local disk. Only objects: they never change, and their name is their check."""
+"""Keeps a bucket's objects on the local disk. Only objects: they never change, and their name is their check."""
 
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from site_builder.snapshot.blobs import Blob, Blobs
+from site_builder.chunks import Content, has_hash, write_chunks
+from site_builder.snapshot.blobs import Blobs, BucketError, FileBlobs
 from site_builder.snapshot.model import sha256
 from site_builder.snapshot.store import OBJECTS
 
 
 class CachedBlobs:
     def __init__(self, blobs: Blobs, folder: Path) -> None:
-        self._blobs, self._folder = blobs, folder
+        self._blobs, self._folder, self._kept = blobs, folder, FileBlobs(folder)
+        self.at_once = blobs.at_once
 
     def get(self, key: str) -> bytes | None:
         if not key.startswith(OBJECTS):
@@ -24,12 +26,22 @@ class CachedBlobs:
                 return kept
         data = self._blobs.get(key)
         if data is not None:
-            with suppress(OSError):  # A full disk costs only speed.
-                _keep(file, data)
+            keep(file, data)
         return data
 
-    def put(self, blobs: Iterable[Blob]) -> None:
-        self._blobs.put(blobs)
+    def stream(self, key: str) -> Iterator[bytes]:
+        file = self._folder / key
+        is_kept = key.startswith(OBJECTS) and (has_hash(file, file.name) or keep(file, self._blobs.stream(key)))
+        return (self._kept if is_kept else self._blobs).stream(key)
+
+    def get_range(self, key: str, start: int, stop: int) -> bytes | None:
+        with suppress(OSError):
+            if key.startswith(OBJECTS) and (kept := self._kept.get_range(key, start, stop)) is not None:
+                return kept
+        return self._blobs.get_range(key, start, stop)
+
+    def put(self, blobs: Iterable[tuple[str, Content]]) -> Mapping[str, str]:
+        return self._blobs.put(blobs)
 
     def list(self, prefix: str) -> Iterable[str]:
         return self._blobs.list(prefix)
@@ -38,12 +50,20 @@ class CachedBlobs:
         self._blobs.delete(key)
 
 
-def _keep(file: Path, data: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=file.parent)
+def keep(file: Path, content: Content) -> bool:
+    """Replaces a file of the cache, whole or not at all. False if it cannot: a full disk costs only speed."""
     try:
-        with os.fdopen(descriptor, "wb") as written:
-            written.write(data)
-        Path(name).replace(file)
-    finally:
-        Path(name).unlink(missing_ok=True)
+        file.unlink(missing_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, name = tempfile.mkstemp(dir=file.parent)
+        try:
+            os.close(descriptor)
+            write_chunks(Path(name), content)
+            Path(name).replace(file)
+        finally:
+            Path(name).unlink(missing_ok=True)
+    except BucketError:
+        raise
+    except OSError:
+        return False
+    return True

@@ -5,17 +5,23 @@ So whatever a reader can find is whole, without a lock and whenever a writer was
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from typing import TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
+from site_builder.chunks import Content, checked
 from site_builder.diagnostics import Refused, error
-from site_builder.snapshot.blobs import Blob, Blobs, undone_on_failure
+from site_builder.snapshot.blobs import Blobs, map_over
+from site_builder.snapshot.journal import undone_on_failure
 from site_builder.snapshot.model import FORMAT, Snapshot, SnapshotManifest, canonical_json, sha256
 from site_builder.snapshot.records import Moment, Pointer, Record, cut_into_parts
+
+if TYPE_CHECKING:
+    from site_builder.snapshot.ledger import Ledger
 
 STORE_FOLDER = "snapshots"
 STORE_FORMAT = 1
@@ -41,8 +47,8 @@ class _Versioned(msgspec.Struct):
 
 
 class Store:
-    def __init__(self, blobs: Blobs) -> None:
-        self._blobs = blobs
+    def __init__(self, blobs: Blobs, ledger: "Ledger | None" = None) -> None:
+        self._blobs, self._ledger = blobs, ledger
         if (data := blobs.get(_FORMAT_KEY)) is not None:
             _require_format(_FORMAT_KEY, data, STORE_FORMAT)
 
@@ -80,9 +86,43 @@ class Store:
             raise _damaged(key, "does not match its hash")
         return data
 
+    def stream(self, digest: str) -> Iterator[bytes]:
+        """As `read`, for an object of any size. Damage raises Refused before the last chunk."""
+        key = object_key(digest)
+        try:
+            yield from checked(self._blobs.stream(key), digest, partial(_damaged, key, "does not match its hash"))
+        except FileNotFoundError:
+            raise _damaged(key, "is missing") from None
+
+    def read_range(self, digest: str, start: int, stop: int, range_digest: str) -> bytes:
+        """`range_digest` is the hash that these bytes had when `stream` found the object sound."""
+        key = object_key(digest)
+        if sha256(data := self._blobs.get_range(key, start, stop) or b"") != range_digest:
+            raise _damaged(key, "has changed or gone since it was checked")
+        return data
+
+    def faults(self, digests: Collection[str]) -> dict[str, Refused]:
+        """Reads these objects back, and gives those that are missing or damaged."""
+
+        def fault(digest: str) -> Refused | None:
+            try:
+                for _ in self.stream(digest):
+                    pass
+            except Refused as refusal:
+                return Refused(*refusal.diagnostics)  # Without its traceback, which holds a chunk.
+            return None
+
+        found = zip(digests, map_over(self._blobs, fault, digests), strict=True)
+        return {digest: refusal for digest, refusal in found if refusal}
+
+    def lacking(self, digests: Iterable[str]) -> Collection[str]:
+        """As `faults`, but an object in a bucket is not read again while its ETag stays the same."""
+        distinct = dict.fromkeys(digests)
+        return self._ledger.lacking(distinct, self.faults) if self._ledger else self.faults(distinct)
+
     def manifest_json(self, snapshot_id: str) -> bytes:
         """The bytes that were stored. Encoding the manifest again would add the fields of later versions."""
-        data = b"".join(map(self.read, self.record(snapshot_id).parts))
+        data = b"".join(map_over(self._blobs, self.read, self.record(snapshot_id).parts))
         if sha256(data) != snapshot_id:
             raise _damaged(record_key(snapshot_id), "lists parts that do not hash to its id")
         return data
@@ -93,7 +133,7 @@ class Store:
         manifest, record = decode(key, data, SnapshotManifest), self.record(snapshot_id)
         if record != Record.of(manifest, record.stored_at, record.parts):
             raise _damaged(key, "disagrees with its manifest")
-        return Snapshot(snapshot_id, manifest, self.read)
+        return Snapshot(snapshot_id, manifest, self.read, stream=self.stream)
 
     @contextmanager
     def writing(self) -> Iterator["Store"]:
@@ -101,7 +141,7 @@ class Store:
         with undone_on_failure(self._blobs) as blobs:
             first = {_IGNORE_KEY: _IGNORE_RULES, _FORMAT_KEY: canonical_json(_Versioned(STORE_FORMAT))}
             blobs.put((key, data) for key, data in first.items() if blobs.get(key) is None)
-            yield Store(blobs)
+            yield Store(blobs, self._ledger)
 
     def add(self, snapshot: Snapshot, trusted: str | None = None) -> None:
         """Writes what the store lacks of the snapshot, and mends what it holds damaged.
@@ -109,7 +149,7 @@ class Store:
         `trusted` is the id of a stored snapshot. The objects of what the two have in common are not read back.
         """
         parts = [(sha256(part), part) for part in cut_into_parts(snapshot)]
-        self._blobs.put(self._lacking(snapshot, self._in_doubt(snapshot, dict(parts), trusted), dict(parts)))
+        self._add_objects(snapshot, dict(parts), trusted)
         record = Record.of(snapshot.manifest, datetime.now(UTC), (digest for digest, _ in parts))
         with suppress(Refused):
             stored = self.record(snapshot.id)
@@ -144,12 +184,15 @@ class Store:
                 return filter(named.__contains__, snapshot.manifest.objects())
         return snapshot.manifest.objects()
 
-    def _lacking(self, snapshot: Snapshot, objects: Iterable[str], parts: Mapping[str, bytes]) -> Iterator[Blob]:
-        for digest in dict.fromkeys([*objects, *parts]):
-            try:
-                self.read(digest)
-            except Refused:
-                yield object_key(digest), parts.get(digest) or snapshot.read(digest)
+    def _add_objects(self, snapshot: Snapshot, parts: Mapping[str, bytes], trusted: str | None) -> None:
+        def content(digest: str) -> Content:
+            return parts.get(digest) or (snapshot.chunks if digest in attachments else snapshot.read)(digest)
+
+        attachments = {attachment.sha256 for attachment in snapshot.manifest.attachments}
+        lacking = self.lacking([*self._in_doubt(snapshot, parts, trusted), *parts])
+        etags = self._blobs.put((object_key(digest), content(digest)) for digest in lacking)
+        if self._ledger and etags:
+            self._ledger.note_written(etags, parts)
 
 
 def object_key(digest: str) -> str:

@@ -1,6 +1,6 @@
 """Reads the whole store and checks every hash and every name in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from site_builder.progress import Progress, silent
 from site_builder.snapshot.damage import Damage
 from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.store import REPAIR, Store
+
+_BATCH = 128
 
 
 @dataclass(frozen=True)
@@ -43,19 +45,9 @@ def verify_store(store: Store, only: Sequence[str] = (), progress: Progress = si
         faults.append(error("damaged_store", message))
 
     damage = Damage(store, ids)
-    count = read_objects(store, damage, () if only else store.objects(), progress)
+    count = len(damage.check(() if only else store.objects(), progress))
     losses = damage.losses()
     return Verified(len(ids), count, tuple(losses), in_order([*faults, *damage.diagnostics(losses)]))
-
-
-def read_objects(store: Store, damage: Damage, others: Iterable[str] = (), progress: Progress = silent) -> int:
-    """Those that its snapshots need, and the others. Gives how many."""
-    digests = sorted(damage.objects.union(others))
-    for done, digest in enumerate(digests):
-        progress("Verifying", done, len(digests))
-        with damage.noting(digest):
-            store.read(digest)
-    return len(digests)
 
 
 def verify_publications(store: Store, publications: Publications) -> list[Diagnostic]:

@@ -34,6 +34,7 @@ class FailingBlobs:
     def __init__(self, blobs, writes):
         self.blobs, self.writes = blobs, writes
         self.get, self.list, self.delete = blobs.get, blobs.list, blobs.delete
+        self.stream, self.at_once = blobs.stream, blobs.at_once
 
     def put(self, blobs):
         for blob in blobs:
