@@ -39,7 +39,7 @@ class Attachments:
         try:
             if audience == "public" and not (hashed and hashed.public):
                 hashed = self._inspected(path)
-            hashed = hashed or Hashed(_attachment(path, *hash_and_size(self._chunks(path))))
+            hashed = hashed or Hashed(_attachment(path, *hash_and_size(self._vault.stream_attachment(path))))
         except Refused as refusal:
             self.diagnostics += refusal.diagnostics
             return None
@@ -55,16 +55,13 @@ class Attachments:
         """Attachments are too large to keep in memory, so one may change between being hashed and being written."""
         path, original = attachment.path, self._by_path[attachment.path].original
         changed = error("file_changed", "this changed during the build; build again", self._vault.workspace_path(path))
-        chunks = checked(self._chunks(path), original.sha256, lambda: Refused(changed))
+        chunks = checked(self._vault.stream_attachment(path), original.sha256, lambda: Refused(changed))
         return chunks if attachment == original else _stripped(path, chunks, set())
-
-    def _chunks(self, path: str) -> Iterable[bytes]:
-        return [self._vault.read_attachment(path)]
 
     def _inspected(self, path: str) -> Hashed:
         strips, place = self._vault.config.attachments.strip, self._vault.workspace_path(path)
         found: set[Finding] = set()
-        chunks = _Hashing(self._chunks(path))
+        chunks = _Hashing(self._vault.stream_attachment(path))
         try:
             stripped = _attachment(path, *hash_and_size(_stripped(path, chunks, found)))
         except Unreadable as problem:

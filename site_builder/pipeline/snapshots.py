@@ -1,5 +1,6 @@
 """From a vault as read to its two snapshots, in memory. It writes nothing but the cache."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,8 +72,12 @@ class _Maker:
             attachments=attachments,
             exclude=selection.exclude if selection.audience == "internal" else (),
         )
-        files, read = {attachment.sha256: attachment for attachment in attachments}, self.attachments.read
-        return Snapshot.of(manifest, lambda sha: objects[sha] if sha in objects else b"".join(read(files[sha])))
+        files = {attachment.sha256: attachment for attachment in attachments}
+
+        def stream(sha: str) -> Iterable[bytes]:
+            return [objects[sha]] if sha in objects else self.attachments.read(files[sha])
+
+        return Snapshot.of(manifest, lambda sha: b"".join(stream(sha)), stream)
 
     def _composed(self, selection: Selection) -> list[Composed]:
         audience, parts, last = selection.audience, self._parts, self._last
