@@ -1,14 +1,14 @@
 """Joins upstream's commits and the working copy's, in git's objects alone. No file and no branch changes."""
 
 import os
-import re
+import posixpath
 import shlex
 
 from reader_service.sync.upstream import Upstream, commits_beyond, contains
 from reader_service.working_copy.clone import FOLDER, WorkingCopy
 from reader_service.working_copy.commits import PRESSMARK, commit_tree
 from site_builder.diagnostics import Refused, error
-from site_builder.source.repository import Repository
+from site_builder.source.git_program import git_version, too_old
 
 _OLDEST_GIT = (2, 38)
 
@@ -40,7 +40,8 @@ def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str) -> str
 
 def _merged_tree(upstream: Upstream, ours: str, theirs: str) -> str:
     repository = upstream.repository
-    _require_merge_tree(repository)
+    if git_version() < _OLDEST_GIT:
+        raise too_old("Both sides have new commits. Merging them", _OLDEST_GIT, git_version())
     if not repository.run("merge-base", ours, theirs, success=(0, 1)):
         message = "Upstream and the working copy have no commit in common. Check `remote` and `branch` under [sync]."
         raise Refused(error("unrelated_history", message))
@@ -50,23 +51,15 @@ def _merged_tree(upstream: Upstream, ours: str, theirs: str) -> str:
     files, is_conflicted, _ = answer.partition("\0\0")
     tree, *names = files.rstrip("\0").split("\0")
     if is_conflicted:
-        prefix = upstream.checkout.prefix
+        prefix = f"/{upstream.checkout.prefix.as_posix()}"
         message = "Upstream and the working copy changed this file in ways that clash."
-        clashes = (error("merge_conflict", message, os.path.relpath(name, prefix)) for name in names)
+        clashes = (error("merge_conflict", message, posixpath.relpath(f"/{name}", prefix)) for name in names)
         raise Refused(*clashes, error("merge_conflict", _advice(upstream)))
     return tree
 
 
 def _commit(copy: WorkingCopy, tree: str, *parents: str) -> str:
     return commit_tree(copy, tree, list(parents), PRESSMARK, PRESSMARK, "Merge upstream")
-
-
-def _require_merge_tree(repository: Repository) -> None:
-    version = tuple(map(int, re.findall(rb"[0-9]+", repository.run("version"))[:2]))
-    if version < _OLDEST_GIT:
-        needed, found = ("{}.{}".format(*numbers) for numbers in (_OLDEST_GIT, version))
-        message = f"Both sides have new commits. Merging them needs git {needed}, and this is {found}. Upgrade git."
-        raise Refused(error("git_too_old", message))
 
 
 def _advice(upstream: Upstream) -> str:

@@ -46,7 +46,9 @@ class Checkout:
 
     def uncommitted(self) -> list[Diagnostic]:
         """One warning about all the uncommitted changes, which readers will not see."""
-        changed = (self.repository.root / name for _, name in self.repository.status())
+        tree = scan(self.workspace.root, None, self.workspace.memory)
+        before = tree.base.entries if tree.base else {}
+        changed = (tree.root / path for path in {*tree.entries, *before} if tree.entries.get(path) != before.get(path))
         names = sorted(path.name for path in changed if self._is_input(path))
         if not names:
             return []

@@ -3,7 +3,6 @@
 import os
 import posixpath
 import shutil
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from types import MappingProxyType
 
 from reader_service.errors import ServiceError
 from reader_service.working_copy.checkout import Checkout
+from reader_service.working_copy.git_locks import break_locks, lock_files, wait_for_removal
 from reader_service.working_copy.lfs import copy_lfs_objects
 from site_builder.diagnostics import Refused, error
 from site_builder.source.config import Config
@@ -23,6 +23,8 @@ from site_builder.workspace import Workspace
 
 FOLDER = "source"
 JOURNAL_FILE = "move.json"
+READ_ONLY_UPLOAD = "--upload-pack=GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none git-upload-pack"
+"""For a fetch from a folder. Without it, a partial clone there would download the objects that it lacks."""
 
 _FETCHED = "refs/pressmark/fetched"
 """The checkout's HEAD, under the name that `Upstream.fetched` has for it."""
@@ -39,7 +41,6 @@ _SETTINGS = {
     "lfs.storage": "lfs",
     "lfs.skipDownloadErrors": "true",
 }
-_LOCK_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class WorkingCopy:
 
     @classmethod
     def _at(cls, root: Path, checkout: Checkout) -> "WorkingCopy":
-        return cls(Repository(root, checkout.workspace.memory), root / checkout.prefix)
+        return cls(Repository(root, checkout.workspace.memory, is_own=True), root / checkout.prefix)
 
     def head(self) -> str:
         return _commit(self.repository, "HEAD")
@@ -100,7 +101,7 @@ class WorkingCopy:
 
     def require_idle(self) -> None:
         """Refuses while another git command, such as an Obsidian plugin's, holds the index."""
-        if not _wait_for_removal([self.repository.root / ".git/index.lock"]):
+        if not wait_for_removal([self.repository.root / ".git/index.lock"]):
             message = "Another git command is using the working copy. If none runs, delete its .git/index.lock."
             raise Refused(error("working_copy_busy", message))
 
@@ -109,19 +110,12 @@ class WorkingCopy:
         """Removes git's lock files, but only after a killed writer: others may run git here. See `recovery.writing`."""
         mark = self.repository.root / ".git/pressmark-writing"
         if mark.exists():
-            self._break_locks()
+            break_locks(lock_files(self.repository.root / ".git"))
         mark.touch()
         try:
             yield
         finally:
             mark.unlink()
-
-    def _break_locks(self) -> None:
-        folder = self.repository.root / ".git"
-        locks = [*folder.glob("*.lock"), *folder.glob("refs/**/*.lock")]
-        _wait_for_removal(locks)  # The killed writer's git process may still be running.
-        for lock in locks:
-            lock.unlink(missing_ok=True)
 
 
 def find_copy(workspace: Workspace) -> WorkingCopy | None:
@@ -134,25 +128,13 @@ def require_copy(copy: WorkingCopy | None) -> WorkingCopy:
     return copy
 
 
-def _wait_for_removal(locks: list[Path]) -> bool:
-    deadline = time.monotonic() + _LOCK_SECONDS
-    while any(lock.exists() for lock in locks):
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.05)
-    return True
-
-
 def _fetch(source: Repository, target: Repository) -> str:
     options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--update-shallow")
     try:
-        # Without this variable, a partial clone would download its missing objects, which writes to the checkout.
-        target.run("fetch", *options, str(source.root), f"+HEAD:{_FETCHED}", env={"GIT_NO_LAZY_FETCH": "1"})
+        target.run("fetch", *options, READ_ONLY_UPLOAD, str(source.root), f"+HEAD:{_FETCHED}")
     except Refused as refusal:
-        if not source.is_partial():
-            raise
-        message = "The checkout is a partial clone and lacks part of its history. Clone it again without --filter."
-        raise Refused(error("partial_clone", message)) from refusal
+        source.require_nothing_missing(refusal.diagnostics[0].message)
+        raise
     commit = _commit(target, _FETCHED)
     copy_lfs_objects(source, target, commit)
     return commit

@@ -67,7 +67,7 @@ def write_tree(copy: WorkingCopy, parent: str, edits: Edits) -> str:
     folder = scratch / "files"
     folder.mkdir(parents=True)
     env = {"GIT_INDEX_FILE": str(scratch / "index"), "GIT_WORK_TREE": str(folder)}
-    update = ("-C", str(folder), "-c", "core.safecrlf=false", "update-index", "-z")
+    update = ("-c", "core.safecrlf=false", "update-index", "-z")
     try:
         repository.run("read-tree", parent, env=env)
         if removed := named.keys() - written.keys():

@@ -1,8 +1,7 @@
-"""Runs git. No question that is asked here writes to the repository, or depends on the user's git settings."""
+"""Asks git about a repository. No question here writes to it, or depends on the user's git settings."""
 
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,14 +10,20 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from site_builder.diagnostics import Refused, error
+from site_builder.diagnostics import Refused
 from site_builder.memory_cache import MemoryCache
+from site_builder.source.git_program import environment, failure, partial_clone, require_git, tells_of_missing_objects
 
 if TYPE_CHECKING:
     from git import Git
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _NAMES_ONLY = ("-r", "-z", "--name-only", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color")
+# Before 2.35, git takes even "false" for the name of a monitor program.
+_SETTINGS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", "-c", "safe.bareRepository=all")
+_ALWAYS = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+# Older versions of git know only the second variable, which allows no protocol.
+_NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
 class Change(NamedTuple):
@@ -39,19 +44,24 @@ class Repository:
 
     root: Path
     memory: MemoryCache = field(default_factory=MemoryCache, compare=False, repr=False)
+    is_own: bool = False
+    """Pressmark made it. In any other, git fetches nothing and runs no filter, since its settings name programs."""
 
     @classmethod
     def create(cls, root: Path, object_format: str) -> "Repository":
         """An empty one on the branch `main`, in a new folder, with nothing from the user's templates."""
+        require_git()
         from git import Git, GitError
 
         root.mkdir()
         options = ["--quiet", "--template=", "--initial-branch=main", f"--object-format={object_format}"]
+        # In the format `files` each ref has its own lock, so a killed fetch cannot block a publish.
+        env = environment(root) | {"GIT_DIR": str(root / ".git"), "GIT_DEFAULT_REF_FORMAT": "files"}
         try:
-            Git(root).execute(["git", "init", *options], env=_environment(root, root / ".git"))
+            Git(root).execute(["git", "init", *options], env=env)
         except GitError as problem:
-            raise _failure(str(problem)) from None
-        return cls(root)
+            raise failure(str(problem)) from None
+        return cls(root, is_own=True)
 
     def object_format(self) -> str:
         return self.run("rev-parse", "--show-object-format").decode().strip()
@@ -64,7 +74,12 @@ class Repository:
         return self.run("rev-parse", "--is-shallow-repository").startswith(b"true")
 
     def is_partial(self) -> bool:
-        return b"true" in self.run("config", "--bool", "--get-regexp", r"^remote\..*\.promisor$", success=(0, 1))
+        return bool(self.run("config", "--get-regexp", r"^remote\..*\.promisor$", "^true$", success=(0, 1)))
+
+    def require_nothing_missing(self, complaint: str) -> None:
+        """Names the cause, if git complained of objects that this partial clone lacks."""
+        if tells_of_missing_objects(complaint) and self.is_partial():
+            raise partial_clone()
 
     def ignores(self, name: str) -> bool:
         # check-ignore refuses to take literal pathspecs; "./" keeps a name from being read as a magic one.
@@ -81,14 +96,14 @@ class Repository:
 
     def status(self) -> list[tuple[str, str]]:
         """Two-letter code and name of each file that is changed, or is untracked and not ignored."""
-        found = self.run("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
+        found = self._read_files("status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
         return [(record[:2], record[3:]) for record in _records(found)]
 
     def hashes(self, names: Sequence[str]) -> dict[str, str]:
         """The blobs that these files would be if they were added. One that cannot be read ends the answer."""
         names = [name for name in names if "\n" not in name]
         request = os.fsencode("".join(f"./{name}\n" for name in names))
-        found = self.run("hash-object", "--stdin-paths", stdin=request, success=(0, 128)) if names else b""
+        found = self._read_files("hash-object", "--stdin-paths", stdin=request, success=(0, 128)) if names else b""
         return dict(zip(names, found.decode().split(), strict=False))
 
     def blobs(self, wanted: Iterable[str]) -> dict[str, bytes]:
@@ -104,6 +119,8 @@ class Repository:
             if size.isdigit():
                 found[blob] = answer[start : start + int(size)]
                 position += int(size) + 1
+        if (missing := [blob for blob in wanted if blob not in found]) and self.is_partial():
+            self._require_unknown(missing)
         return found
 
     def differences(self, old: str, new: str) -> list[str]:
@@ -119,7 +136,7 @@ class Repository:
             try:
                 yield from _changes(iter(lambda: process.stdout.read1(), b""))
                 if process.proc.wait():
-                    raise _failure(os.fsdecode(process.stderr.read()))
+                    raise self._failure(os.fsdecode(process.stderr.read()))
             finally:
                 process.proc.kill()
                 process.proc.communicate()
@@ -136,32 +153,50 @@ class Repository:
                 self._command(*arguments), istream=request, with_extended_output=True, with_exceptions=False, **options
             )
         if status not in success:
-            raise _failure(complaint)
+            raise self._failure(complaint)
         return bytes(answer)
 
+    def _read_files(self, *arguments: str, stdin: bytes = b"", success: tuple[int, ...] = (0,)) -> bytes:
+        """A command that reads the working tree, for which git would run the filters that .gitattributes names."""
+        listing = ("config", "-z", "--name-only", "--get-regexp", r"^filter\.")
+        keys = [] if self.is_own else _records(self.run(*listing, success=(0, 1)))
+        # Unlike -c, this option takes a key with "=" in it.
+        unset = (f"--config-env={key}=PRESSMARK_EMPTY" for key in keys)
+        return self.run(*unset, *arguments, stdin=stdin, success=success, env={"PRESSMARK_EMPTY": ""})
+
+    def _require_unknown(self, missing: Iterable[str]) -> None:
+        """A blob that has an id and no content does exist, but was left out of the clone."""
+        if any(self.run("rev-parse", "--verify", "--quiet", blob, success=(0, 1)) for blob in missing):
+            raise partial_clone()
+
+    def _failure(self, complaint: str) -> Refused:
+        self.require_nothing_missing(complaint)
+        return failure(complaint)
+
     def _command(self, *arguments: str) -> list[str]:
-        return ["git", "-C", str(self.root), *arguments]
+        return ["git", "-C", str(self.root), *_SETTINGS, *arguments]
 
     @contextmanager
     def _git(self) -> Iterator["Git"]:
-        if shutil.which("git") is None:
-            raise Refused(error("git", "The workspace is in a git repository, but git is not installed. Install it."))
-        # GitPython fails on import where git is missing, and a workspace outside a repository needs neither.
+        require_git()
         from git import GitError, Repo
 
+        variables = environment(self.root) | _ALWAYS | ({} if self.is_own else _NO_FETCH)
         try:
             with Repo(self.root, expand_vars=False) as repo:
-                repo.git.update_environment(**_environment(self.root, Path(repo.git_dir)))
+                repo.git.update_environment(**variables)
                 yield repo.git
         except GitError as problem:
-            raise _failure(f"{type(problem).__name__}. Run `git status` to see why.") from None
+            raise failure(f"{type(problem).__name__}. Run `git status` to see why.") from None
 
 
 def _files(root: Path, commit: str) -> Sequence[tuple[str, str, str, int]]:
-    files = []
-    for record in _records(Repository(root).run("ls-tree", "-r", "-l", "-z", commit)):
+    files, repository = [], Repository(root)
+    for record in _records(repository.run("ls-tree", "-r", "-l", "-z", commit)):
         facts, _, name = record.partition("\t")
         mode, _, blob, size = facts.split()
+        if size == "BAD" and repository.is_partial():
+            raise partial_clone()
         files.append((name, mode, blob, int(size) if size.isdigit() else 0))
     return tuple(files)
 
@@ -169,25 +204,6 @@ def _files(root: Path, commit: str) -> Sequence[tuple[str, str, str, int]]:
 def _cached_files() -> Callable[[Path, str], Sequence[tuple[str, str, str, int]]]:
     """An id always means the same files, and a publish asks several times for those of its two commits."""
     return lru_cache(maxsize=4)(_files)
-
-
-def _environment(root: Path, git_dir: Path) -> dict[str, str]:
-    """Under a git hook, variables name another repository or index. GitPython can override them, but not unset them."""
-    link = git_dir / "commondir"
-    common_dir = git_dir / os.fsdecode(link.read_bytes().rstrip(b"\r\n")) if link.exists() else git_dir
-    return {
-        "GIT_DIR": str(git_dir),
-        "GIT_COMMON_DIR": str(common_dir),
-        "GIT_WORK_TREE": str(root),
-        "GIT_INDEX_FILE": str(git_dir / "index"),
-        "GIT_OBJECT_DIRECTORY": str(common_dir / "objects"),
-        "GIT_LITERAL_PATHSPECS": "1",
-        "GIT_OPTIONAL_LOCKS": "0",
-    }
-
-
-def _failure(complaint: str) -> Refused:
-    return Refused(error("git", f"git cannot use the repository: {' '.join(complaint.split())}"))
 
 
 def _records(answer: bytes) -> list[str]:

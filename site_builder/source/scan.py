@@ -9,6 +9,7 @@ from pathlib import Path
 from site_builder.diagnostics import Refused, error
 from site_builder.memory_cache import MemoryCache
 from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS
+from site_builder.source.lfs import POINTER_SIZES, as_pointer
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.names import as_path
 from site_builder.source.repository import Repository, find_root
@@ -66,15 +67,26 @@ def _working_tree(head: Tree, committed: list[Entry], repository: Repository, pr
     present |= {name for name, path in uncommitted.items() if not head.follow(path).symlinks}
     on_disk = [entry for name in sorted(present) if (entry := _on_disk(repository.root, name))]
 
-    # `git status` also lists files that differ only in line ends, in Unicode form of the name, or in the index.
-    blobs = repository.hashes([e.name for e in on_disk if e.kind == "file" and head.is_file(as_path(e.name))])
-    for position, entry in enumerate(on_disk):
-        if entry.name in blobs and blobs[entry.name] == head.entries[as_path(entry.name)].blob:
-            on_disk[position] = head.entries[as_path(entry.name)]
+    unchanged = _unchanged(head, on_disk, repository)
+    on_disk = [unchanged.get(entry.name, entry) for entry in on_disk]
 
     listed = {name for _, name in status}
     tree = _with_entries(head, [*(entry for entry in committed if entry.name not in listed), *on_disk])
     return replace(tree, base=head if head.commit else None)
+
+
+def _unchanged(head: Tree, listed: list[Entry], repository: Repository) -> dict[str, Entry]:
+    """The commit's entry for each file that differs only in line ends, Unicode form of its name, or in the index.
+
+    git runs no filter here, so it also lists files that are just what their Git LFS pointer stands for.
+    """
+    was = {e.name: head.entries[as_path(e.name)] for e in listed if e.kind == "file" and head.is_file(as_path(e.name))}
+    same = {name for name, blob in repository.hashes(list(was)).items() if blob == was[name].blob}
+    small = {name: entry.blob for name, entry in was.items() if name not in same and entry.size in POINTER_SIZES}
+    texts = repository.blobs(small.values())
+    pointers = {name: as_pointer(texts.get(blob, b"")) for name, blob in small.items()}
+    same |= {name for name, pointer in pointers.items() if pointer and pointer.content([repository.root / name])}
+    return {name: was[name] for name in same}
 
 
 def _with_entries(tree: Tree, entries: Iterable[Entry]) -> Tree:
