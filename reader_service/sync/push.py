@@ -4,7 +4,8 @@ import os
 from typing import NamedTuple
 
 from reader_service.sync.public_commits import first_secret
-from reader_service.sync.remote import NAME, Remote, RemoteFailure, common_dir
+from reader_service.sync.remote import NAME, Remote, common_dir
+from reader_service.sync.remote_failure import RemoteFailure
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.lfs import lfs_objects_in
@@ -30,7 +31,7 @@ def push(checkout: Checkout, copy: WorkingCopy, commit: str) -> Push:
     try:
         return _push(checkout, copy, remote, commit, f"refs/heads/{branch}")
     except RemoteFailure as failure:
-        advice = (
+        advice = failure.advice or (
             f'If "{branch}" has commits of its own, merge them into the branch that is synced; if it is protected, '
             "allow the push or set another `push_branch`. Then sync again."
         )
@@ -51,7 +52,8 @@ def _push(checkout: Checkout, copy: WorkingCopy, remote: Remote, commit: str, re
             return _withheld(f"in commit {short(secret.commit)}, this file {secret.why}. {remedy}", secret.path)
     if objects := lfs_objects_in(copy.repository, revisions):
         remote.run("lfs", "push", "--object-id", NAME, *objects)
-    remote.run("push", "--quiet", "--no-follow-tags", "--no-recurse-submodules", NAME, f"{commit}:{ref}")
+    options = ("--quiet", "--no-follow-tags", "--no-recurse-submodules", "--no-signed")
+    remote.run("push", *options, NAME, f"{commit}:{ref}")
     copy.repository.run("update-ref", PUSHED, commit)
     return Push(sent=True)
 

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from reader_service.sync.remote_failure import RemoteFailure
 from reader_service.working_copy.checkout import Checkout
 from site_builder.diagnostics import Refused, error
 from site_builder.source.config import seconds
+from site_builder.source.git_program import environment
 from site_builder.source.repository import Repository
 
 NAME = "pressmark-upstream"
@@ -21,19 +23,14 @@ NAME = "pressmark-upstream"
 
 _URL = re.compile(r"(?P<scheme>[\w+.-]+)://(?:[^/]*@)?(?P<host>\[[^]]*\]|[^/:]*)(?::[0-9]*)?(?P<path>/.*)?")
 _SCP = re.compile(r"(?:[^/:]*@)?(?P<host>\[[^]]*\]|[^/:]{2,}):(?P<path>.*)")
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+_OPENSSH = re.compile(r"^(?:\S*/)?ssh(?=\s|$)")
 _UNATTENDED = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_ASKPASS": "",
     "SSH_ASKPASS": "",
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
-    "GIT_NO_LAZY_FETCH": "1",  # Otherwise a partial clone would be written to, to fetch its missing objects.
 }
-
-
-class RemoteFailure(Exception):
-    """What git said, without credentials."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +47,13 @@ class Remote:
         if url in os.fsdecode(checkout.repository.run("remote")).splitlines():
             found = checkout.repository.run("remote", "get-url", *(["--push"] if push else []), url)
             url, start = os.fsdecode(found).rstrip("\r\n"), checkout.repository.root
-        if not (_URL.fullmatch(url) or _SCP.fullmatch(url)):
+        if not _is_address(url):
             url = str(start / os.path.expanduser(url))  # noqa: PTH111  Path's raises for an unknown user.
         return cls(url, repository, seconds(settings.timeout))
+
+    @property
+    def is_folder(self) -> bool:
+        return self.url.startswith("file://") or not _is_address(self.url)
 
     def local_git_dir(self, *, push: bool = False) -> Path | None:
         """If the remote is on this machine: the folder with its refs, which all its worktrees share."""
@@ -73,7 +74,7 @@ class Remote:
         command = ["git", "-c", f"remote.{NAME}.url={self.url}", *arguments]
         # In a new session ssh has no terminal to prompt on, and one signal ends git and its children.
         options: dict[str, Any] = {"as_process": True, "start_new_session": True, "istream": subprocess.PIPE}
-        started: Any = Git(root).execute(command, env=_UNATTENDED | _location(root), **options)
+        started: Any = Git(root).execute(command, env=_UNATTENDED | self._batch_mode() | environment(root), **options)
         with started.proc as process:
             try:
                 answer, complaint = process.communicate(stdin, self.timeout)
@@ -82,9 +83,16 @@ class Remote:
             finally:
                 _end(process)
         if process.returncode:
-            said = " ".join((answer + complaint).decode(errors="replace").split())
-            raise RemoteFailure(_CREDENTIALS.sub("", said.replace(self.url, "the remote")).rstrip("."))
+            raise RemoteFailure.of((answer + complaint).decode(errors="replace"), self.url)
         return os.fsdecode(answer)
+
+    def _batch_mode(self) -> dict[str, str]:
+        """Where it cannot ask, OpenSSH tries empty passwords, for which a server may ban the host."""
+        command = os.environ.get("GIT_SSH_COMMAND") or os.fsdecode(
+            self.repository.run("config", "--default", os.environ.get("GIT_SSH", "ssh"), "--get", "core.sshCommand")
+        )
+        program = _OPENSSH.match(command)
+        return {"GIT_SSH_COMMAND": _OPENSSH.sub(r"\g<0> -o BatchMode=yes", command.strip())} if program else {}
 
     def _rewritten(self, direction: str) -> str:
         """The URL after the `insteadOf` and `pushInsteadOf` of the operator's git settings."""
@@ -97,6 +105,10 @@ class Remote:
 def common_dir(git_dir: Path) -> Path:
     link = git_dir / "commondir"
     return git_dir / os.fsdecode(link.read_bytes().rstrip(b"\r\n")) if link.exists() else git_dir
+
+
+def _is_address(url: str) -> bool:
+    return bool(_URL.fullmatch(url) or _SCP.fullmatch(url))
 
 
 def _local_path(url: str) -> Path | None:
@@ -113,12 +125,6 @@ def _local_path(url: str) -> Path | None:
 def _is_this_machine(host: str) -> bool:
     host = host.strip("[]").lower()
     return host in ("localhost", "::1", socket.gethostname().lower()) or host.startswith("127.")
-
-
-def _location(root: Path) -> dict[str, str]:
-    """Under a git hook, these variables name the user's checkout."""
-    inside = {"DIR": "", "COMMON_DIR": "", "INDEX_FILE": "index", "OBJECT_DIRECTORY": "objects"}
-    return {"GIT_WORK_TREE": str(root)} | {f"GIT_{name}": str(root / ".git" / path) for name, path in inside.items()}
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

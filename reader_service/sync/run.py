@@ -50,6 +50,7 @@ def sync(
 def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None], cause: Cause) -> Synced:
     workspace = checkout.workspace
     require_not_held(workspace)
+    before = workspace.publications().current()
     copy = _working_copy(checkout, progress, on_wait)
     uncommitted = [] if workspace.config.sync.remote else checkout.uncommitted()
     upstream = Upstream(checkout, copy.repository)
@@ -69,7 +70,9 @@ def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None], c
             upstream.follow(theirs)
     pushed = push(checkout, copy, outcome.commit)
     warnings = (*outcome.warnings, *uncommitted, *pushed.warnings)
-    return Synced(outcome.snapshot, outcome.commit, outcome.changed, warnings, pushed=pushed.sent)
+    # With a remote, the first sync publishes the checkout's commit before it fetches.
+    changed = outcome.changed or before is None
+    return Synced(outcome.snapshot, outcome.commit, changed, warnings, pushed=pushed.sent)
 
 
 def _working_copy(checkout: Checkout, progress: Progress, on_wait: Callable[[], None]) -> WorkingCopy:

@@ -3,8 +3,11 @@
 import os
 from dataclasses import dataclass
 
-from reader_service.sync.remote import NAME, Remote, RemoteFailure
+from reader_service.sync.remote import NAME, Remote
+from reader_service.sync.remote_failure import RemoteFailure
 from reader_service.working_copy.checkout import Checkout
+from reader_service.working_copy.clone import READ_ONLY_UPLOAD
+from reader_service.working_copy.git_locks import break_locks, reftable_locks
 from reader_service.working_copy.lfs import copy_lfs_objects, lacking_lfs_objects
 from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.model import canonical_json, sha256
@@ -39,7 +42,9 @@ class Upstream:
         remote = Remote.configured(self.checkout, self.repository)
         # Fetch all the history that a shallow source has, including any that it gains later.
         depth = "--unshallow" if self.repository.is_shallow() else "--update-shallow"
-        options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", depth)
+        options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", depth]
+        if remote.is_folder:
+            options.append(READ_ONLY_UPLOAD)
         try:
             if (source := self._source(remote)) is None:
                 return None
@@ -47,7 +52,8 @@ class Upstream:
             tip = self.repository.run("rev-parse", "--verify", self.fetched).decode().strip()
             self._fetch_lfs_objects(remote, tip)
         except RemoteFailure as failure:
-            advice = "Check `remote` and `branch` under [sync], the network, and that git gets in without a prompt."
+            self.checkout.repository.require_nothing_missing(str(failure))
+            advice = failure.advice or "Check `remote` and `branch` under [sync], and the network."
             raise Refused(error("remote_unreachable", f"Upstream cannot be fetched: {failure}. {advice}")) from None
         return tip
 
@@ -71,6 +77,7 @@ class Upstream:
         git_dir = self.repository.root / ".git"
         for name in (self.fetched, self.followed, self.returned, "shallow"):
             (git_dir / f"{name}.lock").unlink(missing_ok=True)
+        break_locks(reftable_locks(git_dir))
         tip = self.repository.commit(self.fetched)
         if tip and contains(self.repository, "HEAD", tip) and not contains(self.repository, self.followed, tip):
             if self.repository.commit(self.followed):  # It may hold commits that were made here.

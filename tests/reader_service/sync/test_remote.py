@@ -12,7 +12,7 @@ from site_builder.diagnostics import Refused
 from site_builder.workspace import Workspace
 from tests.reader_service.sync.remotes import PRIVATE, add_remote, configure, push_as_colleague
 from tests.reader_service.sync.syncing import COPY, published, refusal, served_text, synced
-from tests.workspaces import commit, files_in, git, make_workspace, write
+from tests.workspaces import commit, files_in, git, make_workspace, pressmark, write
 
 pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
@@ -207,3 +207,20 @@ def test_a_wrong_setting_is_refused_with_its_line(root, line):
     write(root, {"pressmark.toml": f"[sync]\n{line}\n"})
     with pytest.raises(Refused, match=r"pressmark\.toml:2: error\[config_invalid\]"):
         Workspace.at(root)
+
+
+def test_the_first_sync_says_that_it_published(root):
+    add_remote(root)
+    assert pressmark(root, "sync").stdout.startswith("Published snapshot")
+    assert not synced(root).changed
+
+
+def test_settings_that_ask_for_signatures_stop_no_merge_or_push(root, tmp_path, monkeypatch):
+    remote = add_remote(root)
+    synced(root)
+    commit(root / COPY, {"content/a.md": "own"})
+    push_as_colleague(remote, {"content/old/b.md": "theirs"})
+    signing = "".join(f"[{section}]\ngpgSign = true\n" for section in ("commit", "tag", "push"))
+    write(tmp_path, {"gitconfig": f"{signing}[merge]\nverifySignatures = true\n[log]\nshowSignature = true\n"})
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    assert synced(root).commit == git(remote, "rev-parse", "main")

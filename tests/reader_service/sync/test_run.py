@@ -4,6 +4,7 @@ import shutil
 import pytest
 from filelock import FileLock
 
+from site_builder.source.git_program import git_version
 from tests.reader_service.publishing.faults import after
 from tests.reader_service.sync.syncing import COPY, published, refusal, served_text, synced
 from tests.workspaces import commit, files_in, git, make_workspace, pressmark, write
@@ -192,3 +193,31 @@ def test_sync_works_from_a_hook_of_the_checkout(root, monkeypatch):
     monkeypatch.setenv("GIT_INDEX_FILE", str(root / ".git/index"))
     synced(root)
     assert (served_text(root), files_in(root / ".git")) == ("first", before)
+
+
+def test_a_checkout_that_comes_to_lack_objects_is_not_fetched_into(root, tmp_path):
+    git(root, "config", "uploadpack.allowFilter", "true")
+    partial = tmp_path / "partial"
+    git(root, "clone", "-q", "--filter=blob:none", root.as_uri(), partial)
+    synced(partial)
+    for text in ("second", "third"):
+        commit(root, {"content/a.md": text})
+    git(partial, "pull", "-q")
+    before = files_in(partial / ".git")
+    assert (refusal(partial).code, files_in(partial / ".git")) == ("partial_clone", before)
+
+
+@pytest.mark.parametrize("killed", ["fetch", "publish"])
+def test_a_lock_of_a_reftable_is_cleared_after_a_kill(root, monkeypatch, killed):
+    monkeypatch.setattr("reader_service.working_copy.git_locks._PATIENCE_SECONDS", 0)
+    synced(root)
+    if git_version() >= (2, 48):  # With an older git the lock is in its place, but stops nothing.
+        git(root / COPY, "refs", "migrate", "--ref-format=reftable")
+    write(root / COPY, {".git/reftable/tables.list.lock": ""})
+    if killed == "fetch":
+        commit(root, {"content/a.md": "second"})
+        synced(root)
+    else:
+        write(root / COPY, {".git/pressmark-writing": "", "content/a.md": "second"})
+        pressmark(root, "publish", "--yes")
+    assert (served_text(root), list((root / COPY).glob(".git/reftable/*.lock"))) == ("second", [])
