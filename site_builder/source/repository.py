@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from site_builder.chunks import chunks_of
 from site_builder.diagnostics import Refused
 from site_builder.memory_cache import MemoryCache
 from site_builder.source.git_program import environment, failure, partial_clone, require_git, tells_of_missing_objects
@@ -122,6 +123,16 @@ class Repository:
         if (missing := [blob for blob in wanted if blob not in found]) and self.is_partial():
             self._require_unknown(missing)
         return found
+
+    def blob_chunks(self, blob: str) -> Iterator[bytes]:
+        """Ends early if git has lost the blob, so the caller checks the hash."""
+        with self._git() as git:
+            process: Any = git.execute(self._command("cat-file", "blob", blob), as_process=True)
+            try:
+                yield from chunks_of(process.stdout)
+            finally:
+                process.proc.kill()
+                process.proc.communicate()
 
     def differences(self, old: str, new: str) -> list[str]:
         return _records(self.run("diff-tree", *_NAMES_ONLY, old, new))
