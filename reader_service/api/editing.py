@@ -38,7 +38,7 @@ class CompletionList(Struct):
 
 
 def editing_routes(library: Library, limits: Limits, vault_of: Callable[[Scope, Publication], Vault]) -> Router:
-    options, body_bytes = Options(nesting=limits.nesting), note_body_bytes(limits)
+    options, body_bytes = Options(nesting=limits.nesting, elements=limits.page_elements), note_body_bytes(limits)
     completions = Completions(library, options, vault_of)
 
     def within_limit(markdown: str) -> str:

@@ -51,7 +51,8 @@ def add_uploads(
 def _used(vault: Vault, draft: Draft, own: Mapping[str, Upload]) -> Iterator[Upload]:
     note, limits = listed_note(vault, draft.path), vault.config.limits
     origin = note.pointed.path if note and note.pointed else vault.workspace_path(draft.path)
-    parsed = parse(read_note(draft.data, origin, limits)[0].body, Options(vault.strict_line_breaks, limits.nesting))
+    options = Options(vault.strict_line_breaks, limits.nesting, limits.page_elements)
+    parsed = parse(read_note(draft.data, origin, limits)[0].body, options)
     locator = Locator(vault, vault.internal, Names({*vault.paths, *own}))
     for site in sites(draft.data, parsed, limits):
         found = locator.locate(origin, site.reference)

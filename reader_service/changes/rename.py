@@ -43,7 +43,7 @@ class _Links:
     """Files go by their workspace paths here, since links lead into the vault and out of it."""
 
     def __init__(self, vault: Vault, moves: Mapping[str, str]) -> None:
-        self.options = Options(vault.strict_line_breaks, vault.config.limits.nesting)
+        self.options = Options(vault.strict_line_breaks, vault.config.limits.nesting, vault.config.limits.page_elements)
         self._vault = vault
         self._moves = {vault.workspace_path(old): vault.workspace_path(new) for old, new in moves.items()}
         self._before = Locator(vault, vault.internal, Names(vault.paths))

@@ -4,27 +4,23 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.links.labels import title
 from site_builder.links.outline import Extent, Outline, Passage
+from site_builder.links.page_size import Unit, too_large
 from site_builder.links.resolver import Resolver, ToDocument
 from site_builder.source.config import Limits
 
 _FRAME_BYTES = 100
 """Less than what surrounds any embed, so that a flood of empty notes counts too."""
+_FRAME_ELEMENTS = 6
 
 _Key = tuple[str, str]
 
 
 class _Measure(NamedTuple):
     size: int
+    elements: int
     depth: int
-
-
-def too_large(outline: Outline, limits: Limits) -> Diagnostic:
-    message = (
-        f"with its embeds, this page is over the limit of {limits.page_bytes:,} bytes; "
-        "split the note, embed less, or raise `[limits] page_bytes`"
-    )
-    return error("page_limit", message, outline.note.file.path)
 
 
 class EmbedCheck:
@@ -42,26 +38,28 @@ class EmbedCheck:
         problems: list[Diagnostic] = []
         for outline in outlines:
             try:
-                size, depth = self._measure(outline.extent, [(outline.note.path, "")])
+                size, elements, depth = self._measure(outline.extent, [(outline.note.path, "")])
             except Refused as refusal:
                 problems += refusal.diagnostics
                 continue
-            if size > self._limits.page_bytes:
-                problems.append(too_large(outline, self._limits))
+            if size > self._limits.page_bytes or elements > self._limits.page_elements:
+                unit: Unit = "bytes" if size > self._limits.page_bytes else "elements"
+                problems.append(too_large(outline, self._limits, unit))
                 self._flooded = True
             else:
                 depths[outline.note.path] = depth
         return {path for path, depth in depths.items() if not (self._flooded and depth)}, problems
 
     def _measure(self, extent: Extent, chain: list[_Key]) -> _Measure:
-        size, depth = extent.size, 0
+        size, elements, depth = extent.size, extent.elements, 0
         for text, reference in extent.embeds:
             target = self._resolver.resolve(text, reference)
             if isinstance(target, ToDocument) and target.place and target.place.passages is not None:
                 where = (text.file.path, text.line(reference.line))
                 inner = self._embedded(target.place.passages, [*chain, (target.path, target.place.anchor)], where)
-                size, depth = size + inner.size + _FRAME_BYTES, max(depth, inner.depth + 1)
-        return _Measure(size, depth)
+                size += inner.size + _FRAME_BYTES + len(title(target.outline))
+                elements, depth = elements + inner.elements + _FRAME_ELEMENTS, max(depth, inner.depth + 1)
+        return _Measure(size, elements, depth)
 
     def _embedded(self, passages: tuple[Passage, ...], chain: list[_Key], where: tuple[str, int]) -> _Measure:
         *outer, key = chain

@@ -11,6 +11,9 @@ from site_builder.markdown.model import Embed, FootnoteMark, Fragment, Heading, 
 from site_builder.source.model import Note, TextFile
 from site_builder.source.names import fold
 
+_SLOT_ELEMENTS = 2
+"""A filled slot has attributes, which take as much memory as its element."""
+
 
 @dataclass(frozen=True, eq=False)
 class Text:
@@ -78,13 +81,29 @@ class Extent(NamedTuple):
     """Of some passages, before their embeds are expanded."""
 
     size: int
+    elements: int
     embeds: tuple[tuple[Text, Reference], ...]
 
     @classmethod
     def of(cls, passages: Sequence[Passage]) -> "Extent":
-        size = sum(len(part) for _, content in passages for part in content.html if isinstance(part, str))
-        found = ((text, slot) for text, content in passages for slot in slots(text, [content.html]))
-        return cls(size, tuple((text, slot.reference) for text, slot in found if isinstance(slot, Embed)))
+        found = [(text, slot) for text, content in passages for slot in slots(text, [content.html])]
+        html = [part for _, content in passages for part in _texts(content.html)]
+        markdown = (part for _, content in passages for part in _texts(content.markdown))
+        return cls(
+            max(sum(map(len, html)), sum(map(len, markdown))),
+            sum(part.count("<") - part.count("</") for part in html) + _SLOT_ELEMENTS * len(found),
+            tuple((text, slot.reference) for text, slot in found if isinstance(slot, Embed)),
+        )
+
+
+def _texts(template: Template) -> Iterator[str]:
+    for part in template:
+        if isinstance(part, str):
+            yield part
+        elif isinstance(part, Link):
+            yield from _texts(part.label)
+        elif isinstance(part, Embed):
+            yield part.alt
 
 
 def own_slots(parsed: Parsed) -> Iterator[Slot]:

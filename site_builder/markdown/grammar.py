@@ -1,6 +1,5 @@
 """The rules, put together: blocks first, then the text within each."""
 
-import re
 from functools import cache
 from typing import cast
 
@@ -25,7 +24,15 @@ from site_builder.markdown.rules.tag import tag
 from site_builder.markdown.rules.task import task
 from site_builder.markdown.rules.wikilink import wikilink
 from site_builder.markdown.source import Source, TooDeep
-from site_builder.markdown.states import InlineRule, InlineState, Run, content_start, source_of
+from site_builder.markdown.states import (
+    SYNTAX_START,
+    BlockState,
+    InlineRule,
+    InlineState,
+    Run,
+    content_start,
+    source_of,
+)
 
 _INLINE_RULES: dict[str, tuple[InlineRule, ...]] = {
     "\n": (lambda state: rules_inline.newline(state, False),),
@@ -47,8 +54,6 @@ _INLINE_RULES: dict[str, tuple[InlineRule, ...]] = {
     "h": (bare_url,),
     "w": (bare_url,),
 }
-# It begins with a plain set of characters, which lets `re` skip through prose.
-_SYNTAX_START = re.compile(r"[\n\\`&*_~=%$#@<\[!^hw](?<![hw](?!ttps?://|ww\.))")
 
 
 class _Inlines(ParserInline):
@@ -57,7 +62,7 @@ class _Inlines(ParserInline):
     def tokenize(self, plain_state: StateInline) -> None:
         state = cast(InlineState, plain_state)
         text, end = state.src, state.posMax
-        while match := _SYNTAX_START.search(text, state.pos, end):
+        while match := SYNTAX_START.search(text, state.pos, end):
             if (start := match.start()) > state.pos:
                 state.append_pending(text[state.pos : start])
                 state.pos = start
@@ -108,7 +113,8 @@ def _grammar() -> MarkdownIt:
 def tokenize(source: Source) -> list[Token]:
     md = _grammar()
     tokens: list[Token] = []
-    md.block.parse(source.text, md, {"source": source, "depth": 0}, tokens)
+    state = BlockState(source.text, md, {"source": source, "depth": 0}, tokens)
+    md.block.tokenize(state, 0, state.lineMax)
     for index, token in enumerate(tokens):
         if token.type == "inline":
             token.children = _children(md, token, task(tokens, index))
@@ -117,7 +123,8 @@ def tokenize(source: Source) -> list[Token]:
 
 def _children(md: MarkdownIt, inline: Token, start: int) -> list[Token]:
     text, excerpt = inline.content, inline.meta["excerpt"]
-    if start < len(text) and not _SYNTAX_START.search(text, start):
+    if start < len(text) and not SYNTAX_START.search(text, start):
+        excerpt.source.budget.spend(1)
         return [Token("text", "", 0, content=text[start:])]
     try:
         return InlineState(md, Run(excerpt, inline.meta["in_table"]), start, len(text)).parse()

@@ -14,6 +14,7 @@ from site_builder.diagnostics import Diagnostic
 class Options(Struct, frozen=True):
     strict_line_breaks: bool = False
     nesting: int = 100
+    elements: int = 500_000
 
 
 class Reference(Struct, frozen=True, array_like=True):

@@ -3,6 +3,7 @@
 from markdown_it.token import Token
 
 from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.markdown.budget import TooLarge
 from site_builder.markdown.grammar import tokenize
 from site_builder.markdown.model import Fragment, Options, Parsed, Piece
 from site_builder.markdown.render.document import render
@@ -11,24 +12,24 @@ from site_builder.markdown.source import Source, TooDeep
 
 def parse(text: str, options: Options) -> Parsed:
     """`text` has LF line ends and no frontmatter. What is wrong with it is in the result's diagnostics."""
-    source = _source(text, options)
     try:
+        source = _source(text, options)
         return render(source, tokenize(source))
-    except TooDeep as too_deep:
-        nothing = Piece(Fragment((), ()), 1, source.line_at(len(text)))
-        return Parsed((nothing,), diagnostics=(_nesting_error(too_deep, options),))
+    except (TooDeep, TooLarge) as excess:
+        nothing = Piece(Fragment((), ()), 1, text.count("\n") + 1)
+        return Parsed((nothing,), diagnostics=(_limit_error(excess, options),))
 
 
 def tokens(text: str, options: Options) -> list[Token]:
     """The token stream. Each token of level 0 that opens or is a block has its lines in `map`.
 
-    Comments and definitions are blocks too, so every line that is not blank is in one. Raises Refused past the
-    nesting limit.
+    Comments and definitions are blocks too, so every line that is not blank is in one. Raises Refused past a
+    limit.
     """
     try:
         return tokenize(_source(text, options))
-    except TooDeep as too_deep:
-        raise Refused(_nesting_error(too_deep, options)) from None
+    except (TooDeep, TooLarge) as excess:
+        raise Refused(_limit_error(excess, options)) from None
 
 
 def _source(text: str, options: Options) -> Source:
@@ -36,8 +37,14 @@ def _source(text: str, options: Options) -> Source:
     return Source(text.replace("\0", "\ufffd").replace("\r", "\n"), options)
 
 
-def _nesting_error(too_deep: TooDeep, options: Options) -> Diagnostic:
+def _limit_error(excess: TooDeep | TooLarge, options: Options) -> Diagnostic:
+    if isinstance(excess, TooLarge):
+        message = (
+            f"this note is over the limit of {options.elements:,} elements, such as table cells, list items and links; "
+            "split it, or raise `[limits] page_elements`"
+        )
+        return error("page_limit", message)
     message = (
         f"lists, quotes or formatting are nested too deeply here (the nesting limit is {options.nesting}). Flatten them"
     )
-    return error("nesting_limit", message, line=too_deep.line)
+    return error("nesting_limit", message, line=excess.line)

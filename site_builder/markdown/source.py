@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from site_builder.diagnostics import Diagnostic, error, warning
+from site_builder.markdown.budget import LINES_PER_ELEMENT, Budget
 from site_builder.markdown.hiding import hiding_names
 from site_builder.markdown.model import Options
 from site_builder.markdown.scanner import Scanner
@@ -40,6 +41,8 @@ class Source:
     def __init__(self, text: str, options: Options) -> None:
         self.text = text
         self.options = options
+        self.budget = Budget(options.elements)
+        self.budget.spend(text.count("\n") // LINES_PER_ELEMENT)
         self.scanner = Scanner(text)
         self.line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self.comments: list[Span] = []
@@ -100,6 +103,7 @@ class Excerpt:
 
     def hide_comment(self, start: int, limit: int) -> int:
         """Records the comment opened at `start`, and gives its end. One left open hides all up to `limit`."""
+        self.source.budget.spend(1)
         end = self.scanner.comment_end(start)
         if end is None or end > limit:
             self.source.report_unclosed(self.offset(start))

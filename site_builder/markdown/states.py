@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -11,11 +11,21 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.rules_inline.state_inline import Scanned
 from markdown_it.token import Token
 
+from site_builder.markdown import budget
 from site_builder.markdown.source import Destination, Excerpt, Source, TooDeep
 
+# It begins with a plain set of characters, which lets `re` skip through prose.
+SYNTAX_START = re.compile(r"[\n\\`&*_~=%$#@<\[!^hw](?<![hw](?!ttps?://|ww\.))")
+"""Where an inline rule may apply."""
 _CJK = re.compile(
     "[\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]"
 )
+
+
+class BlockState(StateBlock):
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        source_of(self).budget.spend(budget.BLOCK_TOKEN)
+        return super().push(ttype, tag, nesting)
 
 
 def source_of(state: StateBlock) -> Source:
@@ -93,8 +103,13 @@ class InlineState(StateInline):
         self.backticks, self.backticksScanned = inner.backticks, inner.backticksScanned
         return tokens
 
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        self.excerpt.source.budget.spend(budget.INLINE_TOKEN)
+        return super().push(ttype, tag, nesting)
+
     def emit(self, kind: str, end: int, content: str = "", **meta: Any) -> Token:
         """Makes a token of the text up to `end`, and moves there."""
+        self.excerpt.source.budget.spend(budget.PLACED_TOKEN)
         token = self.push(kind, "", 0)
         token.content = content
         token.meta = {"span": self.excerpt.span(self.pos, end), **meta}

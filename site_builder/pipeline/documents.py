@@ -6,13 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from site_builder.diagnostics import Refused
 from site_builder.links import markdown_body
-from site_builder.links.embeds import too_large
 from site_builder.links.html_body import HtmlBody
 from site_builder.links.labels import labels, title
 from site_builder.links.outline import Outline, Text
 from site_builder.links.page import Page
+from site_builder.links.page_size import require_within_limits
 from site_builder.links.resolver import Resolver
 from site_builder.links.validation import Relations
 from site_builder.neutral import Target
@@ -36,8 +35,8 @@ def compose(
     html_page, markdown_page = Page(resolver, words, Target.for_html), Page(resolver, words, markdown_body.neutral)
     body = HtmlBody(outline, html_page)
     html = body.write().encode()
-    if len(html) > config.limits.page_bytes:
-        raise Refused(too_large(outline, config.limits))
+    tags = _distinct([*outline.note.properties.tags, *(tag for text in outline.texts for tag in text.parsed.tags)])
+    require_within_limits(outline, html, tags, config.limits)
     text, offsets = markdown_body.MarkdownBody(outline, markdown_page).write()
     markdown = text.encode()
 
@@ -51,7 +50,7 @@ def compose(
         status=as_shown(properties.status),
         updated=as_shown(properties.updated),
         permalink=as_shown(properties.permalink),
-        tags=_distinct([*properties.tags, *(tag for text in outline.texts for tag in text.parsed.tags)]),
+        tags=tags,
         aliases=_distinct(properties.aliases),
         related=relations.related,
         supersedes=relations.supersedes,

@@ -56,7 +56,8 @@ def outlines_of(
     notes = {note.path: note for selection in (vault.public, vault.internal) for note in selection.notes}
     kept = {path: earlier[path] for path, note in notes.items() if path in earlier and earlier[path].note == note}
     changed = {path: note for path, note in notes.items() if path not in kept}
-    options, bodies = Options(vault.strict_line_breaks, vault.config.limits.nesting), _bodies(changed)
+    limits = vault.config.limits
+    options, bodies = Options(vault.strict_line_breaks, limits.nesting, limits.page_elements), _bodies(changed)
     with closing(parse_all(list(bodies.values()), options, cache, progress)) as parsed:
         yield Outlines(kept, changed, zip(bodies, parsed, strict=True))
     if cache and changed:

@@ -45,7 +45,9 @@ class UnsavedNotes:
     def __init__(self, vault: Vault, attachments: Container[str], parse_published: Parse) -> None:
         """`attachments` are those that the internal audience has. `parse_published` may remember its results."""
         self._vault, self._attachments = vault, attachments
-        self._options = Options(vault.strict_line_breaks, vault.config.limits.nesting)
+        self._options = Options(
+            vault.strict_line_breaks, vault.config.limits.nesting, vault.config.limits.page_elements
+        )
         self._outlines = _Outlines(vault.internal, lambda text: parse_published(text, self._options))
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
 

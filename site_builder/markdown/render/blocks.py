@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from site_builder.markdown.anchors import slug
+from site_builder.markdown.budget import HEADING
 from site_builder.markdown.model import Id
 from site_builder.markdown.render.author_html import AuthorHtml
 from site_builder.markdown.render.code import code_block
@@ -20,6 +21,11 @@ class WrittenHeading:
     node: Node
     anchor: str
     title: str
+
+
+def _plain_cell(tag: str, alignment: str, text: str) -> str:
+    style = f' style="text-align:{alignment}"' if alignment else ""
+    return f"<{tag}{style}>{escape(text)}</{tag}>\n"
 
 
 class BlockWriter:
@@ -48,6 +54,8 @@ class BlockWriter:
                 self._callout(node, token.meta["callout"])
             case "td_open" | "th_open":
                 self._cell(node)
+            case "plain_cells":
+                self._html.append("".join(_plain_cell(token.tag, *cell) for cell in token.meta["cells"]))
             case "definition" | "footnote_open":
                 self._remove_definition(node)
             case "html_block":
@@ -58,7 +66,7 @@ class BlockWriter:
                 self._open(node, "div", ' class="placeholder"')
                 self._html += ('<p class="placeholder-label">', query_slot(token, self.output), "</p></div>\n")
             case "fence" | "code_block":
-                self._wrapped(node, code_block(token.content, token.info))
+                self._wrapped(node, code_block(token.content, token.info, self.output.findings))
             case "maths_block":
                 formula = mathml(token.content, source, source.line_start(node.lines[0]), display=True)
                 self._wrapped(node, f'<div class="math-block">{formula}</div>\n')
@@ -133,6 +141,7 @@ class BlockWriter:
             self._html.append("\n")
 
     def _heading(self, node: Node, author_html: AuthorHtml) -> None:
+        self.output.source.budget.spend(HEADING)
         title = plain_text(node.content).strip()
         anchor = self.output.findings.ids.claim(slug(title))
         self.headings.append(WrittenHeading(node, anchor, " ".join(title.split())))

@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from site_builder.markdown.render.output import Findings
 from site_builder.markdown.render.templates import escape
 
 if TYPE_CHECKING:
@@ -11,22 +12,25 @@ if TYPE_CHECKING:
 # Pygments takes seconds over a megabyte, and some of its lexers are quadratic in a line's length.
 _LONGEST_HIGHLIGHTED = 100_000
 _LONGEST_HIGHLIGHTED_LINE = 2_000
+# Colours can make an element of every character.
+_MOST_HIGHLIGHTED_IN_A_NOTE = 400_000
 
 
-def code_block(code: str, info: str) -> str:
+def code_block(code: str, info: str, findings: Findings) -> str:
     language = next(iter(info.split()), "")
     name = language.lower()
     if name == "mermaid":
         return f'<pre class="diagram"><code>{escape(code)}</code></pre>\n'
     attribute = f' class="language-{escape(language)}"' if language else ""
-    return f'<pre class="highlight"><code{attribute}>{_highlighted(code, name)}</code></pre>\n'
+    return f'<pre class="highlight"><code{attribute}>{_highlighted(code, name, findings)}</code></pre>\n'
 
 
-def _highlighted(code: str, language: str) -> str:
+def _highlighted(code: str, language: str, findings: Findings) -> str:
     is_small = len(code) <= _LONGEST_HIGHLIGHTED and max(map(len, code.split("\n"))) <= _LONGEST_HIGHLIGHTED_LINE
     lexer = _lexer(language) if language and is_small else None
-    if lexer is None:
+    if lexer is None or findings.highlighted + len(code) > _MOST_HIGHLIGHTED_IN_A_NOTE:
         return escape(code)
+    findings.highlighted += len(code)
     tokens = list(lexer.get_tokens(code))
     # A few lexers drop what they do not understand.
     if "".join(text for _, text in tokens) != code:

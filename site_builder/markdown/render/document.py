@@ -5,7 +5,8 @@ from bisect import bisect_right
 from markdown_it.token import Token
 
 from site_builder.diagnostics import in_order
-from site_builder.markdown.model import Block, Fragment, Heading, Parsed, Piece, Template
+from site_builder.markdown.budget import CHARACTERS_PER_ELEMENT
+from site_builder.markdown.model import Block, Fragment, Heading, Link, Parsed, Piece, Template
 from site_builder.markdown.render.blocks import BlockWriter, WrittenHeading
 from site_builder.markdown.render.edits import Comments
 from site_builder.markdown.render.hidden_html import without_hidden
@@ -17,9 +18,10 @@ from site_builder.markdown.source import Excerpt, Source
 
 def render(source: Source, tokens: list[Token]) -> Parsed:
     root, footnotes = build_tree(without_hidden(tokens, source), source)
-    parsed = _parsed(source, root, footnotes)
-    take_apart(root)
-    return parsed
+    try:
+        return _parsed(source, root, footnotes)
+    finally:
+        take_apart(root)
 
 
 def _parsed(source: Source, root: Node, footnotes: dict[str, Node]) -> Parsed:
@@ -134,7 +136,19 @@ def _markdown(output: Output, first: Node, last: Node) -> Template:
 
 
 def _fragment(output: Output, first: Node, last: Node) -> Fragment:
-    return Fragment(joined(output.html[first.html[0] : last.html[1]]), _markdown(output, first, last))
+    """A copy of text that a piece has too, and so may each of the blocks around it."""
+    fragment = Fragment(joined(output.html[first.html[0] : last.html[1]]), _markdown(output, first, last))
+    output.source.budget.spend(_elements(fragment.html) + _elements(fragment.markdown))
+    return fragment
+
+
+def _elements(template: Template) -> int:
+    return sum(
+        len(part) // CHARACTERS_PER_ELEMENT
+        if isinstance(part, str)
+        else 1 + _elements(part.label if isinstance(part, Link) else ())
+        for part in template
+    )
 
 
 def _block(output: Output, name: str, node: Node) -> Block:

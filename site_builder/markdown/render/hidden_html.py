@@ -43,6 +43,8 @@ class _Pruner:
             is_hidden = self._is_inside(block.meta["excerpt"].offset(0))
             block.children = self._inline(block.children or (), is_hidden=is_hidden)
             return not is_hidden or bool(block.children)
+        if block.type == "plain_cells":
+            return not self._is_inside(block.meta["start"])
         if block.type == "html_block":
             block.children = self._inline(block.children or (), is_hidden=self._starts_hidden(block))
             return any(token.type != "text" or token.content.strip() for token in block.children)

@@ -34,10 +34,14 @@ def _convert(tex: str, *, display: bool) -> str:
 
 
 def mathml(tex: str, source: Source, offset: int, *, display: bool) -> str:
+    source.budget.require(len(tex))
     try:
-        return _convert(tex, display=display)
+        formula = _convert(tex, display=display)
     except LatexError as failure:
         reason = re.sub(r"^[0-9]+: ", "", str(failure)).strip().rstrip(".")
+    else:
+        source.budget.spend(formula.count("</"))
+        return formula
     message = f"this formula is shown as its source ({reason}). Correct it, or write \\$ for a dollar sign"
     source.warn("invalid_math", message, offset)
     return f'<code class="math-error">{escape(tex)}</code>'

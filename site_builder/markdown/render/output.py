@@ -18,6 +18,8 @@ class Findings:
     comments: Comments
     ids: UniqueIds = field(default_factory=UniqueIds)
     tags: dict[str, None] = field(default_factory=dict)
+    highlighted: int = 0
+    """Characters of code."""
     footnotes: list[Fragment] = field(default_factory=list)
     footnote_numbers: dict[str, int] = field(default_factory=dict)
     unwritten_footnotes: deque[str] = field(default_factory=deque)

@@ -7,6 +7,7 @@ from markdown_it.common.html_re import HTML_TAG_RE
 from markdown_it.common.utils import normalizeReference
 from markdown_it.helpers import parseLinkDestination, parseLinkTitle
 
+from site_builder.markdown.budget import BRACKETS_PER_ELEMENT
 from site_builder.markdown.rules.wikilink import wikilink_end
 from site_builder.markdown.source import Span
 from site_builder.markdown.states import Bracket, InlineState
@@ -19,6 +20,7 @@ _LONGEST_NAME = 999
 
 def bracket_at(state: InlineState, position: int) -> Bracket | None:
     if state.run.brackets is None:
+        state.excerpt.source.budget.spend(state.src.count("[") // BRACKETS_PER_ELEMENT)
         resume = state.pos
         state.run.brackets = _pair(state)
         state.pos = resume

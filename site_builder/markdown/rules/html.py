@@ -10,6 +10,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from site_builder.markdown.allow_list import EMPTIED_TAGS, TAGS, UNWRAPPED_TAGS
+from site_builder.markdown.budget import INLINE_TOKEN
 from site_builder.markdown.scanner import COMMENT_OPENERS
 from site_builder.markdown.source import Excerpt, Source, unmasked
 from site_builder.markdown.states import InlineState, content_start, source_of
@@ -124,6 +125,7 @@ def _children(excerpt: Excerpt) -> list[Token]:
         if match[0] in COMMENT_OPENERS:
             position = excerpt.scanner.comment_end(match.start()) or position
         elif match[0] == "<" and (found := _tag_at(excerpt, match.start(), len(text), _LAX_TAG)):
+            excerpt.source.budget.spend(INLINE_TOKEN)
             add_text(match.start())
             tokens.append(found[0])
             position = text_start = found[1]

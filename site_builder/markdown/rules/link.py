@@ -2,6 +2,7 @@
 
 from markdown_it.common.utils import unescapeAll
 
+from site_builder.markdown.budget import CHARACTERS_PER_ELEMENT
 from site_builder.markdown.rules.brackets import bracket_at, inline_tail
 from site_builder.markdown.source import Destination, unmasked
 from site_builder.markdown.states import InlineState
@@ -15,7 +16,9 @@ def link(state: InlineState) -> bool:
         return False
     excerpt = state.excerpt
     destination = bracket.definition
-    if not destination and (tail := inline_tail(state.src, bracket.closed_at + 1)):
+    if destination:
+        excerpt.source.budget.spend((len(destination.typed) + len(destination.title)) // CHARACTERS_PER_ELEMENT)
+    elif tail := inline_tail(state.src, bracket.closed_at + 1):
         address, title, _ = tail
         title_text = unescapeAll(unmasked(excerpt.masked(*title))).strip()
         destination = Destination(excerpt.masked(*address), excerpt.offset(address[0]), title_text)

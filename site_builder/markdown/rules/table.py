@@ -8,7 +8,7 @@ from site_builder.markdown.rules.block_id import is_marker_line
 from site_builder.markdown.rules.paragraph import Lines
 from site_builder.markdown.scanner import COMMENT_OPENERS, Scanner
 from site_builder.markdown.source import Excerpt, Span
-from site_builder.markdown.states import content_start, push_inline, source_of
+from site_builder.markdown.states import SYNTAX_START, content_start, push_inline, source_of
 
 _DELIMITER_ROW = re.compile(r"(?!-[ \t])\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+")
 _IN_ROW = re.compile(r"\\.|\||`+|%%|<!--|\[\[(?:(?!\[\[|\]\]).)*+\]\]")
@@ -30,6 +30,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     parent, state.parentType = state.parentType, "table"
     opening = state.push("table_open", "table", 1)
+    source_of(state).budget.spend(len(head))
     state.push("thead_open", "thead", 1)
     _push_row(state, "th", head, alignments)
     state.push("thead_close", "thead", -1)
@@ -41,6 +42,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             missing = max(len(alignments) - len(cells), 0)
             filled += missing
             filling = [(cells[-1][1], cells[-1][1])] * missing if filled <= _MOST_FILLED_CELLS else []
+            source_of(state).budget.spend(len(filling))
             _push_row(state, "td", cells + filling, alignments)
         state.push("tbody_close", "tbody", -1)
     state.push("table_close", "table", -1)
@@ -81,6 +83,7 @@ def _body(state: StateBlock, line: int, end: int) -> tuple[list[list[Span]], int
         if any(rule(state, line, end, True) for rule in terminators):
             break
         rows.append(_cells(state, line))
+        source_of(state).budget.spend(len(rows[-1]))
         line += 1
     return rows, line
 
@@ -89,6 +92,7 @@ def _cells(state: StateBlock, line: int) -> list[Span]:
     text, scanner = state.src, source_of(state).scanner
     position = start = content_start(state, line)
     line_end = state.eMarks[line]
+    source_of(state).budget.require(text.count("|", start, line_end))
     code_end = 0
     cells = []
     while match := _IN_ROW.search(text, position, line_end):
@@ -110,8 +114,15 @@ def _cells(state: StateBlock, line: int) -> list[Span]:
 
 
 def _push_row(state: StateBlock, tag: str, cells: list[Span], alignments: list[str]) -> None:
+    """Neighbouring cells of plain text share one token, since tokens of their own take 20 times the memory."""
     state.push("tr_open", "tr", 1)
     for column, (start, end) in enumerate(cells):
+        text = state.src[start:end].strip(" \t")
+        if column < len(alignments) and not SYNTAX_START.search(text):
+            if state.tokens[-1].type != "plain_cells":
+                state.push("plain_cells", tag, 0).meta = {"start": start, "cells": []}
+            state.tokens[-1].meta["cells"].append((alignments[column], text))
+            continue
         opening = state.push(f"{tag}_open", tag, 1)
         if column >= len(alignments):
             opening.meta["surplus"] = True
