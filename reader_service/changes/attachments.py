@@ -8,12 +8,12 @@ from reader_service.changes.places import check_creatable, listed_note, own_path
 from reader_service.changes.references import sites
 from reader_service.drafts.model import Draft, Upload
 from reader_service.drafts.paths import check_vault_path, refusal
+from site_builder.chunks import hash_and_size
 from site_builder.links.locator import Locator
 from site_builder.links.names import Found, Names
 from site_builder.markdown.model import Options
 from site_builder.markdown.parser import parse
 from site_builder.media import extension
-from site_builder.snapshot.model import sha256
 from site_builder.source.frontmatter import read_note
 from site_builder.source.model import Vault
 
@@ -32,7 +32,7 @@ def add_uploads(
     added: dict[str, str] = {}
     for upload, users in used.items():
         path = check_vault_path(upload.path, vault.config)
-        if present := added.get(path) or (sha256(vault.read_attachment(path)) if path in vault.files.paths else None):
+        if present := added.get(path) or _hash_in(vault, path):
             if present != upload.sha256:
                 raise refusal(path, "is taken by a different file. Upload yours again under another name.")
             continue
@@ -46,6 +46,10 @@ def add_uploads(
         if not vault.internal.rules.admits(path) and not is_vouched_for:
             manifests.add_attachment(path)
     return list(used)
+
+
+def _hash_in(vault: Vault, path: str) -> str | None:
+    return hash_and_size(vault.stream_attachment(path))[0] if path in vault.files.paths else None
 
 
 def _used(vault: Vault, draft: Draft, own: Mapping[str, Upload]) -> Iterator[Upload]:
