@@ -1,4 +1,4 @@
-"""A cache of values that differ widely in size, such as pages and attachments."""
+"""A cache of values that differ widely in size, such as pages."""
 
 import threading
 from collections.abc import Callable, Hashable, Sized
@@ -13,7 +13,7 @@ class SizedLruCache(Generic[_T]):
     """Threads may share one. The lock is not held while a value is made."""
 
     def __init__(self, most_bytes: int) -> None:
-        # A value over the limit is kept alone, so that seeking in a large video does not read it again each time.
+        # A value over the limit is kept alone, so that a very large page is not rendered again for each request.
         self._values = LRUCache[Hashable, _T](most_bytes, getsizeof=lambda value: min(len(value), most_bytes))
         self._lock = threading.Lock()
 

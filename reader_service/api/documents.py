@@ -19,9 +19,7 @@ from reader_service.http.access import Access, AnyRequest
 from reader_service.http.downloads import file_response, raw_response
 from reader_service.http.errors import Problem
 from reader_service.http.gate import scope_of
-from reader_service.lru_cache import SizedLruCache
 
-_CACHE_BYTES = 16 * 1024 * 1024
 _RANGES = {
     206: ResponseSpec(bytes, generate_examples=False, media_type="*/*", description="The bytes that `Range` asks for"),
     416: ResponseSpec(Problem, generate_examples=False, description="The range is outside the attachment"),
@@ -36,9 +34,6 @@ Query = Annotated[str, QueryParameter(description="Plain text. It has no syntax.
 
 
 def document_routes(library: Library) -> Router:
-    # A player asks for many ranges of one file, and each read from the store hashes all of it.
-    recent = SizedLruCache[bytes](_CACHE_BYTES)
-
     @get("/", sync_to_thread=True, summary="List documents")
     def list_documents(
         request: AnyRequest,
@@ -73,11 +68,7 @@ def document_routes(library: Library) -> Router:
         request: AnyRequest, id: AttachmentId, snapshot: SnapshotId = None, history: History = False
     ) -> Response[bytes]:
         view = library.view(scope_of(request), snapshot, history=history)
-
-        def read(in_part: bool) -> bytes:
-            whole = partial(view.attachment_bytes, id)
-            return recent.get((view.scope, id), whole) if in_part else whole()
-
+        read = partial(library.read_attachment, view, id)
         return file_response(request, view.attachment(id), read, {"X-Snapshot-Id": view.snapshot_id})
 
     @get("/search", sync_to_thread=True, summary="Search")

@@ -9,7 +9,7 @@ from reader_service.database.tables import metadata
 
 Values = dict[str, Any]
 _BATCH = 50
-"""Few, since a row can hold an upload."""
+"""Few, since a row can hold a note, or a chunk of an upload."""
 
 
 def tables_in(connection: Connection, names: Container[str] = metadata.tables) -> list[Table]:

@@ -78,6 +78,14 @@ uploads = Table(
     Column("sha256", String(64), nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("created_at", Double, nullable=False),
+)
+
+upload_chunks = Table(
+    "upload_chunks",
+    metadata,
+    Column("user_id", String(32), ForeignKey("users.id"), primary_key=True),
+    Column("path", Text, primary_key=True),
+    Column("start", BigInteger, primary_key=True),
     Column("data", LargeBinary, nullable=False),
 )
 

@@ -4,11 +4,12 @@ The pointer is read for every request, so a publish needs no restart.
 """
 
 import threading
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from reader_service.allocator import return_freed_memory
+from reader_service.documents.attachments import AttachmentReader
 from reader_service.documents.deleted import DeletedNote, deleted_notes
 from reader_service.documents.scope import EVERYTHING, Scope
 from reader_service.documents.snapshots import OPEN_SNAPSHOTS, Snapshots
@@ -35,6 +36,7 @@ class SnapshotIds(NamedTuple):
 class Library:
     def __init__(self, workspace: Workspace) -> None:
         self._snapshots, self._limits = Snapshots(workspace), workspace.config.limits
+        self._attachments = AttachmentReader(self._snapshots.store)
         self._indexes = Indexes(workspace.state / "cache")
         self._is_on_disk = not workspace.environment.get(STORE_URL)
         self._visible = lru_cache(OPEN_SNAPSHOTS)(self._find_visible)
@@ -100,6 +102,9 @@ class Library:
         """Only a version of this path is found. Otherwise a hash would give access to every object in the store."""
         is_version = any(version.source_sha256 == digest for version in self.versions(scope, path))
         return self._snapshots.store.read(digest) if is_version else None
+
+    def read_attachment(self, view: View, attachment_id: str, wanted: range | None = None) -> Iterator[bytes]:
+        return self._attachments.read(view.attachment(attachment_id).sha256, wanted)
 
     def deleted(self, scope: Scope) -> list[DeletedNote]:
         return deleted_notes(self._snapshots, scope)

@@ -112,9 +112,6 @@ class View:
         """The author's exact bytes."""
         return self._snapshot.read(self._own(document).source_sha256)
 
-    def attachment_bytes(self, attachment_id: str) -> bytes:
-        return self._snapshot.read(self.attachment(attachment_id).sha256)
-
     @property
     def _snapshot(self) -> Snapshot:
         return self.whole._snapshot

@@ -27,13 +27,13 @@ _OPENINGS = {
 }
 
 
-def check_type(name: str, data: bytes, types: tuple[str, ...]) -> None:
+def check_type(name: str, first_chunk: bytes, types: tuple[str, ...]) -> None:
     suffix = extension(name)
     if suffix not in types or kind(name) == "note":
         raise refusal(name, f"is not of a type that `attachments.types` allows: {', '.join(types) or 'none'}.")
-    if not data:
+    if not first_chunk:
         raise refusal(name, "is empty. Send the file's bytes as the request's body.")
-    if not re.match(_OPENINGS.get(suffix, b""), data[:_HEAD_BYTES], re.DOTALL):
+    if not re.match(_OPENINGS.get(suffix, b""), first_chunk[:_HEAD_BYTES], re.DOTALL):
         raise refusal(name, f"does not hold {suffix.upper()} data. Give it the extension of what it is.")
 
 

@@ -1,12 +1,13 @@
 """Drafts and uploads in the database. The caller holds the transaction, so that it can add rows of its own."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import asdict, replace
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
-from reader_service.database.tables import drafts, uploads
+from reader_service.database.tables import drafts, upload_chunks, uploads
 from reader_service.drafts.model import Draft, Upload
 
 _IS_OPEN = drafts.c.data.is_not(None)
@@ -54,13 +55,22 @@ def uploads_matching(connection: Connection, condition: ColumnElement[bool]) -> 
     return [Upload(*row) for row in connection.execute(select(*columns).where(condition))]
 
 
-def upload_data(connection: Connection, upload: Upload) -> bytes | None:
-    data: bytes | None = connection.scalar(select(uploads.c.data).where(_upload_key(upload)))
-    return data
+def upload_chunk(connection: Connection, upload: Upload, position: int) -> bytes:
+    """From the position to the end of the chunk that holds it. Empty if the upload is gone."""
+    query = select(upload_chunks.c.start, upload_chunks.c.data).where(
+        _chunks_key(upload), upload_chunks.c.start <= position
+    )
+    found = connection.execute(query.order_by(upload_chunks.c.start.desc()).limit(1)).first()
+    return bytes(found.data[position - found.start :]) if found else b""
 
 
-def add_upload(connection: Connection, upload: Upload, data: bytes) -> None:
-    connection.execute(insert(uploads).values(**asdict(upload), data=data, created_at=time.time()))
+def add_upload(connection: Connection, upload: Upload, chunks: Iterable[bytes]) -> None:
+    connection.execute(insert(uploads).values(**asdict(upload), created_at=time.time()))
+    start = 0
+    for chunk in chunks:
+        row = {"user_id": upload.user_id, "path": upload.path, "start": start, "data": chunk}
+        connection.execute(insert(upload_chunks), row)
+        start += len(chunk)
 
 
 def renew_upload(connection: Connection, upload: Upload) -> None:
@@ -68,7 +78,8 @@ def renew_upload(connection: Connection, upload: Upload) -> None:
 
 
 def remove_upload(connection: Connection, upload: Upload) -> None:
-    connection.execute(delete(uploads).where(_upload_key(upload)))
+    if connection.execute(delete(uploads).where(_upload_key(upload))).rowcount:
+        connection.execute(delete(upload_chunks).where(_chunks_key(upload)))
 
 
 def _key(user_id: str, path: str) -> ColumnElement[bool]:
@@ -77,6 +88,10 @@ def _key(user_id: str, path: str) -> ColumnElement[bool]:
 
 def _upload_key(upload: Upload) -> ColumnElement[bool]:
     return (uploads.c.user_id == upload.user_id) & (uploads.c.path == upload.path) & (uploads.c.sha256 == upload.sha256)
+
+
+def _chunks_key(upload: Upload) -> ColumnElement[bool]:
+    return (upload_chunks.c.user_id == upload.user_id) & (upload_chunks.c.path == upload.path)
 
 
 def _draft(row: Row[*tuple[Any, ...]]) -> Draft:

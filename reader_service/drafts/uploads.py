@@ -1,9 +1,12 @@
 """Attachments that wait in the database until a draft that names them is published."""
 
 import time
+from collections.abc import Iterator
+from typing import IO
 
 from sqlalchemy import Connection
 
+from reader_service.database.connection import Database
 from reader_service.database.tables import drafts, uploads
 from reader_service.drafts import rows
 from reader_service.drafts.attachment_files import check_type, is_named, place
@@ -13,33 +16,44 @@ from reader_service.drafts.reviews import is_submitted
 from reader_service.drafts.session import DraftSession
 from reader_service.errors import ServiceError
 from reader_service.identity.model import Visitor
-from site_builder.snapshot.model import sha256
+from site_builder.chunks import chunks_of, hash_and_size
 from site_builder.source.encoding import decode
 
 _KEPT_SECONDS = 7 * 24 * 3600
 
 
-def add(session: DraftSession, name: str, note_path: str | None, data: bytes) -> Upload:
-    originals, digest = session.originals, sha256(data)
-    check_type(name, data, originals.config.attachments.types)
+def add(session: DraftSession, name: str, note_path: str | None, file: IO[bytes]) -> Upload:
+    originals, (digest, size) = session.originals, hash_and_size(_from_start(file))
+    check_type(name, next(_from_start(file), b""), originals.config.attachments.types)
     path = place(name, digest, session.open(note_path).path if note_path else "", originals.paths())
     path = check_vault_path(path, originals.config)
     check_free(path, originals.paths())
     originals.check_included(path)
-    upload = Upload(session.user_id, path, digest, len(data))
+    upload = Upload(session.user_id, path, digest, size)
     if upload in rows.uploads_of(session.connection, session.user_id):
         rows.renew_upload(session.connection, upload)
     else:
-        rows.add_upload(session.connection, upload, data)
+        rows.add_upload(session.connection, upload, _from_start(file))
     return upload
 
 
-def read(session: DraftSession, visitor: Visitor, digest: str) -> tuple[Upload, bytes]:
+def find(session: DraftSession, visitor: Visitor, digest: str) -> Upload:
     for upload in rows.uploads_matching(session.connection, uploads.c.sha256 == digest):
-        may_see = upload.user_id == session.user_id or (visitor.may("publish") and _is_in_review(session, upload))
-        if may_see and (data := rows.upload_data(session.connection, upload)) is not None:
-            return upload, data
+        if upload.user_id == session.user_id or (visitor.may("publish") and _is_in_review(session, upload)):
+            return upload
     raise ServiceError("not_found", "You have no such upload. Once published, it is an attachment.")
+
+
+def read(database: Database, upload: Upload, wanted: range | None = None) -> Iterator[bytes]:
+    """Holds no connection between chunks, since a download may pause for long."""
+    position, stop = (0, upload.size) if wanted is None else (wanted.start, wanted.stop)
+    while position < stop:
+        with database.read() as connection:
+            chunk = rows.upload_chunk(connection, upload, position)[: stop - position]
+        if not chunk:
+            raise ServiceError("invalid", f'The upload "{upload.path}" is gone. Upload it again.', path=upload.path)
+        yield chunk
+        position += len(chunk)
 
 
 def remove_unused(connection: Connection) -> None:
@@ -51,6 +65,11 @@ def remove_unused(connection: Connection) -> None:
             rows.renew_upload(connection, upload)
         else:
             rows.remove_upload(connection, upload)
+
+
+def _from_start(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    return chunks_of(file)
 
 
 def _is_in_review(session: DraftSession, upload: Upload) -> bool:

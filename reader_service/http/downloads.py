@@ -1,11 +1,13 @@
 """Responses that carry an author's own file. Their headers keep any script in it from running on our origin."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
 from litestar import Response
+from litestar.response import Stream
 
 from reader_service.documents.raw import Raw
 from reader_service.documents.view import View
@@ -37,26 +39,32 @@ def raw_response(view: View, source: Raw) -> Response[bytes]:
 
 
 def file_response(
-    request: AnyRequest, attachment: Attachment, read: Callable[[bool], bytes], more_headers: Mapping[str, str]
+    request: AnyRequest,
+    attachment: Attachment,
+    read: Callable[[range | None], Iterator[bytes]],
+    more_headers: Mapping[str, str],
 ) -> Response[Any]:
-    """`read` gives the whole file. Its argument is true for a range request, so that it can cache the file."""
+    """`read` gives the chunks of a range or, for None, of the whole file."""
     kind, etag = media.kind(attachment.path), f'"{attachment.sha256}"'
     headers = {
         "Content-Security-Policy": _POLICIES.get(kind, _SANDBOXED),
         "Content-Disposition": _disposition("inline" if kind in _POLICIES else "attachment", attachment.path),
+        "Content-Type": attachment.media_type,
         "Accept-Ranges": "bytes",
         "ETag": etag,
         **more_headers,
     }
     asked = request.headers
     wanted = _range(asked.get("range", ""), attachment.size) if asked.get("if-range", etag) == etag else None
-    if wanted is None:
-        return Response(read(False), media_type=attachment.media_type, headers=headers)
-    if not wanted:
+    if wanted:
+        headers["Content-Range"] = f"bytes {wanted.start}-{wanted.stop - 1}/{attachment.size}"
+    elif wanted is not None:
         return _unsatisfiable(request, attachment.size)
-    headers["Content-Range"] = f"bytes {wanted.start}-{wanted.stop - 1}/{attachment.size}"
-    data = read(True)[wanted.start : wanted.stop]
-    return Response(data, status_code=206, media_type=attachment.media_type, headers=headers)
+    # A fault at the first chunk still gets its status. A later one ends the answer short of this length.
+    headers["Content-Length"] = str(len(wanted) if wanted else attachment.size)
+    rest = read(wanted)
+    chunks = chain([next(rest, b"")], rest)
+    return Stream(chunks, status_code=206 if wanted else 200, headers=headers)
 
 
 def _range(header: str, size: int) -> range | None:

@@ -19,11 +19,13 @@ _SECURITY_SCHEMES = {
     "csrf": {"type": "apiKey", "in": "header", "name": "X-CSRF-Token", "description": "The sign-in's `csrf_token`."},
     "token": {"type": "http", "scheme": "bearer", "description": "From `pressmark token create`. It only reads."},
 }
-_RAW_BODY = {
+_BYTES = {
     "required": True,
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
 }
-_REFUSALS = "refusals"
+_REFUSALS, _IS_RAW = "refusals", "raw_body"
+RAW_BODY = {_IS_RAW: True}
+"""For the `opt` of a route that reads the request's stream itself."""
 
 
 def refusing(*codes: Code) -> dict[str, Any]:
@@ -58,8 +60,8 @@ def _describe(app: Litestar) -> dict[str, Any]:
             if operation := description["paths"].get(route.path_format, {}).get(method.lower()):
                 access, writes = Access.of(handler), method != "GET"
                 operation["security"] = _security(access, writes)
-                if "body" in handler.parsed_fn_signature.parameters:  # Litestar describes `data` only.
-                    operation["requestBody"] = _RAW_BODY
+                if handler.opt.get(_IS_RAW):
+                    operation["requestBody"] = _BYTES
                 own = handler.opt.get(_REFUSALS, ()) if writes else ()
                 codes = list(dict.fromkeys([*_refusals(access, writes, operation), *own]))
                 operation["responses"].pop("400", None)  # Litestar's own, which the service sends as 422.

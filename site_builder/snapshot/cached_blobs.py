@@ -31,8 +31,11 @@ class CachedBlobs:
 
     def stream(self, key: str) -> Iterator[bytes]:
         file = self._folder / key
-        is_kept = key.startswith(OBJECTS) and (has_hash(file, file.name) or keep(file, self._blobs.stream(key)))
-        return (self._kept if is_kept else self._blobs).stream(key)
+        if key.startswith(OBJECTS) and (has_hash(file, file.name) or keep(file, self._blobs.stream(key))):
+            with suppress(FileNotFoundError):  # The cache may be deleted at any time.
+                yield from self._kept.stream(key)
+                return
+        yield from self._blobs.stream(key)
 
     def get_range(self, key: str, start: int, stop: int) -> bytes | None:
         with suppress(OSError):

@@ -8,6 +8,7 @@ from reader_service.changes.plan import Plan, plan_changes
 from reader_service.database.connection import Database
 from reader_service.drafts import rows as draft_rows
 from reader_service.drafts.model import Draft, Upload
+from reader_service.drafts.uploads import read as read_upload
 from reader_service.errors import ServiceError
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing import work
@@ -76,11 +77,7 @@ def _writers(drafts: Sequence[Draft]) -> list[str]:
 
 
 def _upload_data(database: Database, upload: Upload) -> bytes:
-    with database.read() as connection:
-        data = draft_rows.upload_data(connection, upload)
-    if data is None:
-        raise ServiceError("invalid", f'The upload "{upload.path}" is gone. Upload it again.', path=upload.path)
-    return data
+    return b"".join(read_upload(database, upload))
 
 
 def _default_message(drafts: Sequence[Draft]) -> str:

@@ -192,6 +192,6 @@ def test_a_view_reads_no_document_or_version_of_a_wider_one(service):
         with pytest.raises(KeyError):
             read(hidden)
     with pytest.raises(ServiceError):
-        narrow.attachment_bytes(sha256(PICTURE).hexdigest())
+        library.read_attachment(narrow, sha256(PICTURE).hexdigest())
     assert library.earlier_source(EVERYTHING, HIDDEN, hidden.source_sha256) == NOTES[HIDDEN].encode()
     assert library.earlier_source(NARROW, HIDDEN, hidden.source_sha256) is None
