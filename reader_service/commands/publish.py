@@ -21,6 +21,7 @@ from reader_service.publishing.recovery import writing
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.journal import Cause
+from site_builder.attachments.findings import CODE as ATTACHMENT_METADATA
 from site_builder.building.validate import require_sound
 from site_builder.cli.context import current_workspace, say_waiting, starting_folder
 from site_builder.cli.output import JsonFlag, report, say, show
@@ -87,6 +88,7 @@ def publish(
         return
     require_not_held(workspace)
     if not (yes or change_set.is_empty) and sys.stdin and sys.stdin.isatty():
+        report([found for found in change_set.diagnostics if found.code == ATTACHMENT_METADATA])
         _ask()
     author = operator(checkout.repository)
     cause = Cause("working_copy", author.name, message.strip() or default_message(change_set.changes), (author.name,))

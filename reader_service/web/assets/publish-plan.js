@@ -28,7 +28,7 @@ async function planFiles(files) {
     files: chosen.map(({ path, action }) => ({ path, change: action })),
     pages: [],
     becomes_public: whole ? listed.newly_public : [],
-    diagnostics: whole ? listed.diagnostics : [],
+    diagnostics: listed.diagnostics.filter((found) => whole || !isError(found)),
   };
 }
 
@@ -78,8 +78,11 @@ function fileList(files) {
 
 export function showPlan(plan, follow) {
   const errors = plan.diagnostics.filter(isError);
+  // An attachment can become public without changing. `becomes_public` names it from the vault's root.
+  const isExposed = ({ code, path }) =>
+    code === "attachment_metadata" && plan.becomes_public.some((name) => `/${path}`.endsWith(`/${name}`));
   const warnings = plan.diagnostics.filter(
-    (found) => !isError(found) && plan.files.some(({ path }) => path === found.path),
+    (found) => !isError(found) && (isExposed(found) || plan.files.some(({ path }) => path === found.path)),
   );
   return [
     plan.held && notice("warning", say("error_publishing_held")),
