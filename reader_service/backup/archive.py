@@ -13,7 +13,8 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 import msgspec
 from msgspec import Struct
 
-from site_builder.diagnostics import Refused, error
+from site_builder.chunks import chunks_of
+from site_builder.diagnostics import Diagnostic, Refused, error
 
 FORMAT = 1
 DATABASE, SOURCE, STORE = "database/", "source/", "store/"
@@ -29,6 +30,8 @@ class Contents(Struct, kw_only=True):
     """Of the working copy, as are the next two. git needs some that are empty."""
     executable: list[str] = []
     symlinks: dict[str, str] = {}
+    missing: list[Diagnostic] = []
+    """The files of the store that were damaged when the backup was made, and are not in it."""
 
 
 class _Versioned(Struct):
@@ -77,6 +80,10 @@ def _is_backup(file: Path) -> bool:
 class Reader:
     def __init__(self, archive: ZipFile, contents: Contents) -> None:
         self.archive, self.contents = archive, contents
+
+    def chunks(self, name: str) -> Iterator[bytes]:
+        with self.archive.open(name) as member:
+            yield from chunks_of(member)
 
     def under(self, prefix: str) -> list[str]:
         """Without the prefix."""

@@ -3,12 +3,12 @@
 from contextlib import closing
 from dataclasses import replace
 
-from reader_service.backup.published import published_blobs, put_published
+from reader_service.backup.published import PublishedBlobs, put_published
 from reader_service.database.connection import DATABASE_FILE
 from reader_service.database.migrate import open_database
 from reader_service.database.rows_copy import add_rows, holds_rows, rows_of, tables_in
 from reader_service.publishing.publisher import require_publisher
-from site_builder.diagnostics import Refused, error
+from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.environment import DATABASE_URL, STORE_URL, Environment
 from site_builder.workspace import Workspace
 
@@ -34,16 +34,16 @@ def move_database(workspace: Workspace) -> int:
     return count
 
 
-def move_store(workspace: Workspace) -> int:
-    """Gives the number of publications. The local folder is left as it is."""
+def move_store(workspace: Workspace) -> tuple[int, list[Diagnostic]]:
+    """Gives the number of publications, and what was too damaged to move. The local folder is left as it is."""
     workspace.environment.require(STORE_URL, "Moving the store")
     local = _local(workspace)
-    if (published := local.publications().current()) is None:
+    if local.publications().current() is None:
         raise Refused(error("not_found", "Nothing was published here, so `pressmark sync` can fill the bucket."))
     if workspace.publications().current() is not None:
         raise Refused(error("state_exists", f"{STORE_URL} already has published snapshots. Name an empty prefix."))
-    put_published(workspace.blobs(), published_blobs(local.blobs()))
-    return len(local.publications().log(published))
+    put_published(workspace.blobs(), source := PublishedBlobs(local.blobs()))
+    return len(local.publications().readable_log()), source.left_out()
 
 
 def require_moved(workspace: Workspace) -> None:

@@ -1,30 +1,69 @@
 """The part of a store that cannot be built again: what was published."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from site_builder.snapshot.blobs import Blob, Blobs
-from site_builder.snapshot.publications import Publications
-from site_builder.snapshot.store import OBJECTS, PUBLICATIONS, PUBLISHED, Store, object_key, pointer_key, record_key
+from msgspec.structs import replace
+
+from site_builder.diagnostics import Diagnostic, Refused
+from site_builder.snapshot.blobs import Blobs
+from site_builder.snapshot.damage import Damage
+from site_builder.snapshot.publications import Publication, Publications, Published
+from site_builder.snapshot.records import Record
+from site_builder.snapshot.store import (
+    OBJECTS,
+    PUBLICATIONS,
+    PUBLISHED,
+    Store,
+    decode,
+    object_key,
+    pointer_key,
+    record_key,
+)
+
+Streamed = tuple[str, Iterable[bytes]]
 
 
-def published_blobs(blobs: Blobs) -> Iterator[Blob]:
-    """Each is checked as it is read. The caller holds the workspace lock, so nothing is pruned meanwhile."""
-    store, publications = Store(blobs), Publications(blobs)
-    if (published := publications.current()) is None:
-        return
-    ids = {snapshot_id for entry in publications.log(published) for snapshot_id in (entry.public, entry.internal)}
-    needed = {digest for found in ids for digest in (*store.record(found).parts, *store.open(found).manifest.objects())}
-    yield from ((object_key(digest), store.read(digest)) for digest in sorted(needed))
-    for key in (*map(record_key, sorted(ids)), *blobs.list(PUBLICATIONS), pointer_key(PUBLISHED)):
-        if (data := blobs.get(key)) is not None:
-            yield key, data
+class PublishedBlobs:
+    """All of it that is sound. The caller holds the workspace lock, so nothing is pruned meanwhile."""
+
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs, self._store = blobs, Store(blobs)
+        log = Publications(blobs).readable_log()
+        self._ids = sorted({snapshot_id for entry in log for snapshot_id in (entry.public, entry.internal)})
+        self._damage = Damage(self._store, self._ids)
+        self._faults: list[Diagnostic] = []
+
+    def __iter__(self) -> Iterator[Streamed]:
+        damage = self._damage
+        # A manifest that cannot be read may need any object.
+        checked = damage.check(damage.parts.union(self._store.objects() if damage.unopened else ()))
+        for digest in filter(checked.get, checked):
+            yield object_key(digest), self._store.stream(digest)
+        yield from self._names(map(record_key, self._ids), Record)
+        yield from self._names(self._blobs.list(PUBLICATIONS), Publication)
+        yield from self._names([pointer_key(PUBLISHED)], Published)
+
+    def left_out(self) -> list[Diagnostic]:
+        """A warning for each file of the store that the iteration found missing or damaged."""
+        faults = (*self._faults, *self._damage.diagnostics(self._damage.losses()))
+        by_file = {found.path: found for found in faults}
+        return [replace(found, severity="warning", message=f"Left out. {found.message}") for found in by_file.values()]
+
+    def _names(self, keys: Iterable[str], kind: type) -> Iterator[Streamed]:
+        for key in keys:
+            try:
+                if (data := self._blobs.get(key)) is not None:
+                    decode(key, data, kind)
+                    yield key, [data]
+            except Refused as refusal:
+                self._faults += refusal.diagnostics
 
 
-def put_published(blobs: Blobs, source: Iterator[Blob]) -> None:
+def put_published(blobs: Blobs, source: Iterable[Streamed]) -> None:
     """In the store's own order: what is named is durable before its name."""
-    names: list[Blob] = []
+    names: list[Streamed] = []
 
-    def objects() -> Iterator[Blob]:
+    def objects() -> Iterator[Streamed]:
         for blob in source:
             if blob[0].startswith(OBJECTS):
                 yield blob
@@ -37,5 +76,5 @@ def put_published(blobs: Blobs, source: Iterator[Blob]) -> None:
         blobs.delete(key)
     blobs.put(blob for blob in names if blob[0] != pointer_key(PUBLISHED))
     blobs.put(blob for blob in names if blob[0] == pointer_key(PUBLISHED))
-    if not names:
+    if pointer_key(PUBLISHED) not in dict(names):
         blobs.delete(pointer_key(PUBLISHED))

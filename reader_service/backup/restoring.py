@@ -23,7 +23,7 @@ from reader_service.publishing.publisher import take_over
 from reader_service.running import require_stopped
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import FOLDER
-from site_builder.diagnostics import Refused, error
+from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.environment import DATABASE_URL
 from site_builder.progress import Progress
 from site_builder.snapshot.blobs import FileBlobs
@@ -33,8 +33,8 @@ from site_builder.workspace import Workspace
 
 def restore(
     workspace: Workspace, file: Path, *, force: bool, progress: Progress, on_wait: Callable[[], None]
-) -> Path | None:
-    """Gives the folder that holds the replaced state, if there was any."""
+) -> tuple[Path | None, list[Diagnostic]]:
+    """Gives the folder that holds the replaced state, if there was any, and what the backup lacks of the store."""
     progress("Checking the backup", 0, 4)
     with archive.reading(file) as backup:
         if backup.contents.database_format not in known_formats():
@@ -55,8 +55,8 @@ def restore(
             progress("Restoring the database", 2, 4)
             _restore_database(backup, workspace)
             progress("Restoring the snapshots", 3, 4)
-            put_published(workspace.blobs(), ((key, backup.archive.read(STORE + key)) for key in backup.under(STORE)))
-    return aside
+            put_published(workspace.blobs(), ((key, backup.chunks(STORE + key)) for key in backup.under(STORE)))
+    return aside, backup.contents.missing
 
 
 def _existing(workspace: Workspace) -> list[str]:
@@ -105,7 +105,7 @@ def _restore_source(backup: Reader, root: Path) -> None:
         return
     incoming, contents = root.with_suffix(".incoming"), backup.contents
     shutil.rmtree(incoming, ignore_errors=True)
-    FileBlobs(incoming).put((name, backup.archive.read(SOURCE + name)) for name in names)
+    FileBlobs(incoming).put((name, backup.chunks(SOURCE + name)) for name in names)
     for name in contents.folders:
         (incoming / name.removeprefix(SOURCE)).mkdir(parents=True, exist_ok=True)
     for name in contents.executable:

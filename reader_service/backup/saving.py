@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from reader_service.backup import archive
 from reader_service.backup.archive import DATABASE, SOURCE, STORE, Contents, Writer
-from reader_service.backup.published import published_blobs
+from reader_service.backup.published import PublishedBlobs
 from reader_service.database.connection import Database
 from reader_service.database.migrate import format_of
 from reader_service.database.rows_copy import rows_of, tables_in
@@ -19,13 +19,14 @@ from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import writing
 from reader_service.sync.status import sync_lock
 from reader_service.working_copy.clone import find_copy
-from site_builder.diagnostics import Refused, error
+from site_builder.chunks import chunks_of
+from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.progress import Progress
+from site_builder.snapshot.store import PUBLISHED, STORE_FOLDER, pointer_key
 from site_builder.workspace import Workspace
 
 _LEFT_OUT = ("sign_ins", "publisher")
 """A restore must not revive a sign-in that was ended, and it makes its own host the publisher."""
-_CHUNK_BYTES = 1024 * 1024
 
 
 def back_up(
@@ -48,9 +49,22 @@ def back_up(
             if copy:
                 _add_folder(writer, copy.repository.root)
             progress("Saving the snapshots", 2, 3)
-            for key, data in published_blobs(workspace.blobs()):
-                writer.add(STORE + key, [data])
+            for key, chunks in (published := PublishedBlobs(workspace.blobs())):
+                writer.add(STORE + key, chunks)
+            writer.contents.missing = _keep_from_earlier(writer, file, published.left_out())
     return writer.contents
+
+
+def _keep_from_earlier(writer: Writer, file: Path, missing: list[Diagnostic]) -> list[Diagnostic]:
+    """The backup that is about to be replaced may hold the last sound copy. Gives what is missing even so."""
+    names = {STORE + found.path.removeprefix(f"{STORE_FOLDER}/"): found for found in missing}
+    if names and file.exists():
+        with suppress(Refused), archive.reading(file) as earlier:
+            # The pointer is the one file that changes, so an earlier one would be wrong.
+            for name in sorted((names.keys() & earlier.contents.members.keys()) - {STORE + pointer_key(PUBLISHED)}):
+                writer.add(name, earlier.chunks(name))
+                del names[name]
+    return list(names.values())
 
 
 def add_database(writer: Writer, connection: Connection) -> None:
@@ -77,6 +91,6 @@ def _add_folder(writer: Writer, root: Path) -> None:
                 writer.contents.folders.append(name)
             elif path.is_file() and not (name.startswith(f"{SOURCE}.git/") and name.endswith(".lock")):
                 with suppress(FileNotFoundError), path.open("rb") as opened:  # Obsidian may have deleted it just now.
-                    writer.add(name, iter(lambda: opened.read(_CHUNK_BYTES), b""))
+                    writer.add(name, chunks_of(opened))
                     if os.fstat(opened.fileno()).st_mode & 0o100:
                         writer.contents.executable.append(name)

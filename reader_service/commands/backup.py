@@ -10,7 +10,7 @@ from reader_service.commands.refusals import as_command
 from reader_service.publishing.publisher import take_over as become_publisher
 from reader_service.running import require_stopped
 from site_builder.cli.context import current_workspace, locked_workspace, say_waiting, starting_folder
-from site_builder.cli.output import counted, progress_bar, show
+from site_builder.cli.output import counted, progress_bar, report, show
 
 move = App(help="Move this machine's state to PostgreSQL or a bucket. Stop the service first.")
 
@@ -20,6 +20,7 @@ def backup(file: Path, /) -> None:
     target = starting_folder() / file
     with current_database() as database, progress_bar() as progress:
         contents = saving.back_up(current_workspace(), database, target, progress, say_waiting)
+    report(contents.missing)
     show(f"Saved {counted(len(contents.members), 'file')} in {target}. It holds every internal note: keep it private.")
 
 
@@ -32,9 +33,10 @@ def restore(file: Path, /, *, force: bool = False) -> None:
         Move existing state aside, rather than refuse.
     """
     with as_command(), progress_bar() as progress:
-        aside = restoring.restore(
+        aside, missing = restoring.restore(
             current_workspace(), starting_folder() / file, force=force, progress=progress, on_wait=say_waiting
         )
+    report(missing)
     show("Restored. `pressmark serve` starts the service.", *([f"The earlier state is in {aside}."] if aside else []))
 
 
@@ -51,7 +53,9 @@ def store() -> None:
     """Copy the published snapshots into the empty bucket of PRESSMARK_STORE_URL."""
     with locked_workspace() as workspace:
         require_stopped(workspace)
-        show(f"Moved {counted(moving.move_store(workspace), 'publication')}.")
+        count, missing = moving.move_store(workspace)
+    report(missing)
+    show(f"Moved {counted(count, 'publication')}.")
 
 
 def take_over() -> None:

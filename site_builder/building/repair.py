@@ -18,7 +18,6 @@ from site_builder.snapshot.names import short
 from site_builder.snapshot.publications import Publication
 from site_builder.snapshot.records import cut_into_parts
 from site_builder.snapshot.store import Store, object_key
-from site_builder.snapshot.verify import read_objects
 from site_builder.source.model import Vault
 from site_builder.source.repository import find_root
 from site_builder.source.vault import read_vault
@@ -43,7 +42,7 @@ def repair_store(workspace: Workspace, progress: Progress) -> Repaired:
         with suppress(Refused):
             ids.update((pointer.public, pointer.internal) if (pointer := store.pointer(name)) else ())
     damage = Damage(store, sorted(ids))
-    read_objects(store, damage, store.objects(), progress)
+    damage.check(store.objects(), progress)
     for digest in damage.strays():
         store.remove_object(digest)
     before = damage.losses()
@@ -69,7 +68,7 @@ def _repair(workspace: Workspace, snapshot_id: str, log: list[Publication]) -> N
 
 def _losses(store: Store, *ids: str) -> Losses:
     damage = Damage(store, ids)
-    read_objects(store, damage)
+    damage.check()
     return damage.losses()
 
 

@@ -1,23 +1,25 @@
 """Tells which snapshots, and which files of them, the damaged parts of a store belong to."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order
+from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import SnapshotManifest
 from site_builder.snapshot.names import short
 from site_builder.snapshot.store import REPAIR, STORE_FOLDER, Store, record_key
 
 _MOST_NAMED = 5
+_AT_ONCE = 500
 
 Losses = Mapping[str, Mapping[str, str]]
 """By snapshot: the vault path that each lost object is of, by its hash. Empty where the manifest itself is lost."""
 
 
 class Damage:
-    """Opens the snapshots. The caller then reads the objects, each inside `noting`."""
+    """Opens the snapshots. `check` then reads the objects."""
 
     def __init__(self, store: Store, ids: Iterable[str]) -> None:
         self._store, self._ids = store, list(ids)
@@ -34,12 +36,14 @@ class Damage:
             except Refused as refusal:
                 self.unopened[snapshot_id] = _about_record(snapshot_id, refusal.diagnostics[0])
 
-    @contextmanager
-    def noting(self, digest: str) -> Iterator[None]:
-        try:
-            yield
-        except Refused as refusal:
-            self._faults[digest] = refusal.diagnostics[0]
+    def check(self, others: Iterable[str] = (), progress: Progress = silent) -> dict[str, bool]:
+        """Whether each is sound, of the objects that the manifests name and the others."""
+        digests = sorted(self.objects.union(others))
+        for done in range(0, len(digests), _AT_ONCE):
+            progress("Verifying", done, len(digests))
+            faults = self._store.faults(digests[done : done + _AT_ONCE])
+            self._faults |= {digest: refusal.diagnostics[0] for digest, refusal in faults.items()}
+        return {digest: digest not in self._faults for digest in digests}
 
     def strays(self) -> set[str]:
         """The damaged objects that no snapshot needs. None is certain while a manifest cannot be read."""

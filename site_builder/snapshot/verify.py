@@ -10,8 +10,6 @@ from site_builder.snapshot.damage import Damage
 from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.store import REPAIR, Store
 
-_BATCH = 128
-
 
 @dataclass(frozen=True)
 class Verified:
