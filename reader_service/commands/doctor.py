@@ -8,7 +8,7 @@ from site_builder.failures import explain
 
 
 def doctor(*, json: JsonFlag = False) -> int:
-    """Check git, file modes, the store, the database, the bundles and the working copy. It changes nothing."""
+    """Check git, file modes, the disk, the store, the database, bundles and the working copy. It changes nothing."""
     logging.disable()  # What the parts would log, the findings say.
     workspace, diagnostics, checks = current_workspace(), list[Diagnostic](), []
     for name, check in CHECKS.items():

@@ -1,16 +1,18 @@
 """Each check gives what is well as text, and what is not as diagnostics."""
 
+import platform
 import shutil
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 
-from sqlalchemy import func, select
+from sqlalchemy import func, inspect, select
 
 from reader_service.backup.moving import has_local_database, require_moved
 from reader_service.database.connection import DATABASE_FILE, Database
 from reader_service.database.migrate import format_of, known_formats
-from reader_service.database.tables import users
+from reader_service.database.tables import operations, users
+from reader_service.doctor.blockages import Findings, disk, git_locks, old_operations
 from reader_service.errors import ServiceError
 from reader_service.identity.provider import Provider
 from reader_service.sync.push import PUSHED
@@ -19,15 +21,14 @@ from reader_service.sync.upstream import Upstream, commits_beyond
 from reader_service.web.static import EDITOR
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import find_copy
-from site_builder.diagnostics import Diagnostic, error, warning
+from site_builder.diagnostics import error, warning
 from site_builder.environment import DATABASE_URL, ENVIRONMENT_FILE, OIDC_CLIENT_SECRET, STORE_URL
 from site_builder.outputs.note_style import MERMAID
 from site_builder.snapshot.names import short
 from site_builder.snapshot.store import BUILT
-from site_builder.snapshot.verify import verify_store
+from site_builder.snapshot.verify import verify_publications, verify_store
 from site_builder.workspace import Workspace
 
-Findings = Iterator[Diagnostic | str]
 _OLDEST_GIT = (2, 38)
 
 
@@ -46,6 +47,9 @@ def git(workspace: Workspace) -> Findings:
 
 
 def file_modes(workspace: Workspace) -> Findings:
+    if platform.system() == "Windows":  # Its access lists do not show in the mode, which is the same for everyone.
+        yield "not checked on Windows; keep the workspace in a folder that only you can open"
+        return
     private = {workspace.state: "700", workspace.state / ENVIRONMENT_FILE: "600"}
     loose = [path for path in private if path.exists() and stat.S_IMODE(path.stat().st_mode) & 0o077]
     for path in loose:
@@ -62,11 +66,12 @@ def store(workspace: Workspace) -> Findings:
     if (pointer := published or opened.pointer(BUILT)) is None:
         yield f"{where}, with no snapshot yet"
         return
-    yield from (faults := verify_store(opened, [pointer.public, pointer.internal]).diagnostics)
+    verified = verify_store(opened)
+    yield from (faults := [*verified.diagnostics, *verify_publications(opened, workspace.publications())])
     if published and published.held:
         yield warning("publishing_held", "A rollback holds publishing. `pressmark snapshot release` ends that.")
     if not faults:
-        yield f"{where}; snapshot {short(pointer.internal)} is whole"
+        yield f"{where}; snapshot {short(pointer.internal)} is whole, as are all {verified.snapshots:,}"
 
 
 def database(workspace: Workspace) -> Findings:
@@ -85,6 +90,8 @@ def database(workspace: Workspace) -> Findings:
             else:
                 count = connection.scalar(select(func.count()).select_from(users))
                 yield f"{'PostgreSQL' if url else 'SQLite'}, format {found}, {count} users"
+                if inspect(connection).has_table(operations.name):
+                    yield from old_operations(connection)
     except ServiceError:
         remedy = f"Start its server, or correct {DATABASE_URL}" if url else "Check its permissions, or restore a backup"
         yield error("unavailable", f"The database cannot be read. {remedy}.")
@@ -133,5 +140,5 @@ def single_sign_on(workspace: Workspace) -> Findings:
 
 CHECKS: dict[str, Callable[[Workspace], Findings]] = {
     check.__name__.replace("_", " "): check
-    for check in (git, file_modes, store, database, bundles, working_copy, single_sign_on)
+    for check in (git, file_modes, disk, store, database, bundles, working_copy, git_locks, single_sign_on)
 }

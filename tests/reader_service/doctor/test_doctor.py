@@ -10,6 +10,8 @@ from tests.workspaces import files_in, git, make_workspace, pressmark, set_envir
 
 pytestmark = pytest.mark.slow
 
+OF_THIS_MACHINE = ("no_bundles", "disk_full")
+
 
 @pytest.fixture
 def root(tmp_path):
@@ -20,7 +22,7 @@ def findings(root):
     before = files_in(root)
     done = pressmark(root, "doctor", "--json")
     assert files_in(root) == before
-    found = {d["code"]: d for d in json.loads(done.stdout)["diagnostics"] if d["code"] != "no_bundles"}
+    found = {d["code"]: d for d in json.loads(done.stdout)["diagnostics"] if d["code"] not in OF_THIS_MACHINE}
     assert done.returncode == any(d["severity"] == "error" for d in found.values())
     return {code: d["message"] for code, d in found.items()}
 
@@ -36,12 +38,16 @@ def test_each_finding_goes_away_when_its_advice_is_followed(root):
     (root / ".pressmark").chmod(0o755)
     (source,) = (file for file in root.glob("snapshots/objects/*/*") if file.read_bytes() == b"second")
     source.write_bytes(b"damaged")
+    (older,) = (file for file in root.glob("snapshots/objects/*/*") if file.read_bytes() == b"first")
+    older.unlink()
     found = findings(root)
     assert set(found) == {"file_mode", "unpushed", "damaged_store"}
     assert ("chmod 700" in found["file_mode"], f"git pull {root / COPY} HEAD" in found["unpushed"]) == (True, True)
     (root / ".pressmark").chmod(0o700)
     git(root, "pull", "-q", str(root / COPY), "HEAD")
     pressmark(root, "build", "--rev", "HEAD")
+    assert "`pressmark snapshot repair`" in findings(root)["damaged_store"]
+    pressmark(root, "snapshot", "repair")
     assert findings(root) == {}
 
 
