@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from reader_service.documents import catalogue, changes, citations, reading
 from reader_service.documents.library import Library
+from reader_service.documents.paging import Cursor, Fits, digest, largest, page_from
 from reader_service.documents.renames import Renames
 from reader_service.documents.schemas import Catalogue, Hits
 from reader_service.documents.scope import Scope
@@ -16,6 +19,8 @@ DEFAULT_HITS = 20
 class Answers:
     library: Library
     scope: Scope
+    fits: Fits | None = None
+    """With this, a page or a part also ends by its size."""
 
     def list(
         self,
@@ -24,23 +29,46 @@ class Answers:
         cursor: str | None = None,
         limit: int = catalogue.DEFAULT_LIMIT,
     ) -> Catalogue:
-        return Catalogue.of(catalogue.page(self.library, self.scope, filters, snapshot, cursor, _checked(limit)))
+        limit, rest = _checked(limit), catalogue.remaining(self.library, self.scope, filters, snapshot, cursor)
+        return largest(lambda size: Catalogue.of(rest.page(size)), limit, self.fits)
 
     def search(
-        self, query: str, filters: catalogue.Filters, snapshot: str | None = None, limit: int = DEFAULT_HITS
+        self,
+        query: str,
+        filters: catalogue.Filters,
+        snapshot: str | None = None,
+        limit: int = DEFAULT_HITS,
+        cursor: str | None = None,
     ) -> Hits:
+        """`limit` counts the hits of all pages together."""
         self.library.check_query(query)  # An invalid request is refused before an unknown snapshot is.
-        limit, view = _checked(limit), self.library.view(self.scope, snapshot, history=filters.history)
-        return Hits.of(view, self.library.search(view, query, catalogue.paths_matching(view, filters), limit))
+        limit, question = _checked(limit), digest(["search", query, filters])
+        at = Cursor.read(cursor, question, snapshot) if cursor else None
+        view = self.library.view(self.scope, at.snapshot_id if at else snapshot, history=filters.history)
+        at = at or Cursor(view.snapshot_id, question, limit=limit)
+        hits = self.library.search(view, query, catalogue.paths_matching(view, filters), _checked(at.limit))
+        paths = [hit.path for hit in hits]
+        return page_from(at, paths, lambda part, following: Hits.of(view, hits[part], following), self.fits)
 
     def read(
         self, path: str, anchor: str = "", offset: int = 0, snapshot: str | None = None, *, history: bool = False
     ) -> reading.Reading:
-        return reading.read(self.library.view(self.scope, snapshot, history=history), path, anchor, offset)
+        return reading.read(self.library.view(self.scope, snapshot, history=history), path, anchor, offset, self.fits)
 
-    def changes(self, since: str, snapshot: str | None = None, *, history: bool = False) -> changes.Changes:
-        old, new = (self.library.view(self.scope, named, history=True) for named in (since, snapshot))
-        return changes.changes(old, new, history=history)
+    def changes(
+        self, since: str, snapshot: str | None = None, cursor: str | None = None, *, history: bool = False
+    ) -> changes.Changes:
+        old = self.library.view(self.scope, since, history=True)
+        question = digest(["changes", old.snapshot_id, history])
+        at = Cursor.read(cursor, question, snapshot) if cursor else None
+        new = self.library.view(self.scope, at.snapshot_id if at else snapshot, history=True)
+        whole = changes.changes(old, new, history=history)
+        return page_from(
+            at or Cursor(new.snapshot_id, question),
+            [change.path for change in whole.items],
+            lambda part, following: replace(whole, items=whole.items[part], next_cursor=following),
+            self.fits,
+        )
 
     def check_citation(self, url: str, snapshot: str | None = None) -> citations.Verdict:
         cited = citations.Cited.parse(url)

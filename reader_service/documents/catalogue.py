@@ -1,19 +1,15 @@
 """A view's documents, filtered and in pages."""
 
-import base64
 from collections.abc import Container
 from dataclasses import dataclass
-from typing import Annotated
 
-import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from reader_service.documents.library import Library
+from reader_service.documents.paging import Cursor, digest
 from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
-from reader_service.errors import ServiceError
-from site_builder.snapshot.model import Document, canonical_json, sha256
-from site_builder.snapshot.records import Hash
+from site_builder.snapshot.model import Document
 from site_builder.source.names import fold, is_within
 
 DEFAULT_LIMIT, LARGEST_LIMIT = 100, 1000
@@ -37,10 +33,6 @@ class Filters(Struct, frozen=True):
     tag: str = ""
     history: bool = False
 
-    @property
-    def digest(self) -> str:
-        return sha256(canonical_json(self))[:16]
-
 
 def paths_matching(view: View, filters: Filters) -> Container[str]:
     if not (filters.type or filters.status or filters.tag):
@@ -55,43 +47,30 @@ class Page:
     next_cursor: str | None
 
 
-class _Cursor(Struct, frozen=True, array_like=True):
-    snapshot_id: Hash
-    filters: str
-    start: Annotated[int, Meta(ge=0)]
-    """A place among all the snapshot's documents, so that a withdrawal between two pages skips nothing."""
+@dataclass(frozen=True)
+class Remaining:
+    """The matching documents from a cursor on."""
+
+    view: View
+    filters: Filters
+    documents: list[Document]
+
+    def page(self, size: int) -> Page:
+        if len(self.documents) <= size:
+            return Page(self.view, self.documents, None)
+        # A place among all the snapshot's documents, so that a withdrawal between two pages skips nothing.
+        start = self.view.whole.places[self.documents[size].path]
+        following = Cursor(self.view.snapshot_id, digest(self.filters), start)
+        return Page(self.view, self.documents[:size], following.encoded())
 
 
-def page(
-    library: Library,
-    scope: Scope,
-    filters: Filters,
-    snapshot_id: str | None = None,
-    cursor: str | None = None,
-    limit: int = DEFAULT_LIMIT,
-) -> Page:
-    """A cursor goes on in the snapshot where it began, whatever was published since."""
+def remaining(
+    library: Library, scope: Scope, filters: Filters, snapshot_id: str | None, cursor: str | None
+) -> Remaining:
     start = 0
     if cursor:
-        resumed = _decode(cursor)
-        if resumed.filters != filters.digest or snapshot_id not in (None, resumed.snapshot_id):
-            message = "This cursor belongs to another list. Send it with the filters and snapshot of the first page."
-            raise ServiceError("invalid", message)
+        resumed = Cursor.read(cursor, digest(filters), snapshot_id)
         snapshot_id, start = resumed.snapshot_id, resumed.start
     view = library.view(scope, snapshot_id, history=filters.history)
-    places = view.whole.places
-    rest = [d for d in matching(view, filters.type, filters.status, filters.tag) if places[d.path] >= start]
-    if len(rest) <= limit:
-        return Page(view, rest, None)
-    return Page(view, rest[:limit], _encode(_Cursor(view.snapshot_id, filters.digest, places[rest[limit].path])))
-
-
-def _encode(cursor: _Cursor) -> str:
-    return base64.urlsafe_b64encode(canonical_json(cursor)).decode().rstrip("=")
-
-
-def _decode(cursor: str) -> _Cursor:
-    try:
-        return msgspec.json.decode(base64.b64decode(cursor + "=" * (-len(cursor) % 4), b"-_", True), type=_Cursor)
-    except (ValueError, msgspec.DecodeError):
-        raise ServiceError("invalid", "This is not a cursor. Send the `next_cursor` of the page before.") from None
+    found, places = matching(view, filters.type, filters.status, filters.tag), view.whole.places
+    return Remaining(view, filters, [document for document in found if places[document.path] >= start])

@@ -30,6 +30,7 @@ class Changes(Struct):
     working_draft: bool
     since: str
     items: list[Change]
+    next_cursor: str | None
 
 
 def changes(old: View, new: View, *, history: bool) -> Changes:
@@ -39,7 +40,7 @@ def changes(old: View, new: View, *, history: bool) -> Changes:
         for kind, view, d, previous in _changed(old, new)
         if history or kind == "superseded" or not d.superseded
     ]
-    return Changes(new.snapshot_id, new.revision, new.working_draft, old.snapshot_id, found)
+    return Changes(new.snapshot_id, new.revision, new.working_draft, old.snapshot_id, found, None)
 
 
 def _changed(old: View, new: View) -> Iterator[tuple[Kind, View, Document, str | None]]:

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from reader_service.documents.addresses import url_of
 from reader_service.documents.lookup import anchor_named, document_named, find_document
+from reader_service.documents.paging import Fits, largest
 from reader_service.documents.passages import Passages, section_at
 from reader_service.documents.schemas import Item, TocEntry, item
 from reader_service.documents.view import View
@@ -14,6 +15,7 @@ from site_builder.neutral import relink_markdown
 from site_builder.snapshot.model import Document
 
 PART_CHARACTERS = 20_000
+_SMALLEST_PART = 1000
 
 
 class Reading(Item, kw_only=True):
@@ -32,7 +34,7 @@ class Reading(Item, kw_only=True):
     """If the text is only a part, a sentence that says so and how to get the rest."""
 
 
-def read(view: View, path: str, anchor: str = "", offset: int = 0) -> Reading:
+def read(view: View, path: str, anchor: str = "", offset: int = 0, fits: Fits | None = None) -> Reading:
     if not anchor and "#" in path and not find_document(view, path):
         path, _, anchor = path.rpartition("#")
     document = document_named(view, path)
@@ -40,23 +42,28 @@ def read(view: View, path: str, anchor: str = "", offset: int = 0) -> Reading:
     text = linked(view, Passages(view, document).text(anchor))
     if not 0 <= offset < max(len(text), 1):
         raise ServiceError("invalid", f"The offset is outside the text, which has {len(text):,} characters.")
-    end = _end_of_part(text, offset)
-    notice = f"This is characters {offset} to {end} of {len(text)}." if offset or end < len(text) else ""
-    if end < len(text):
-        notice += f" Read a section by its anchor in the outline, or go on in this snapshot with offset {end}."
-    return Reading(
-        **asdict(item(view, document, anchor)),
-        snapshot_id=view.snapshot_id,
-        revision=view.revision,
-        working_draft=view.working_draft,
-        anchor=anchor,
-        outline=[] if offset else _outline(document, anchor),
-        markdown=text[offset:end],
-        characters=len(text),
-        max_characters=PART_CHARACTERS,
-        next_offset=end if end < len(text) else None,
-        notice=notice,
-    )
+    about, outline = asdict(item(view, document, anchor)), [] if offset else _outline(document, anchor)
+
+    def part(size: int) -> Reading:
+        end = _end_of_part(text, offset, size)
+        notice = f"This is characters {offset} to {end} of {len(text)}." if offset or end < len(text) else ""
+        if end < len(text):
+            notice += f" Read a section by its anchor in the outline, or go on in this snapshot with offset {end}."
+        return Reading(
+            **about,
+            snapshot_id=view.snapshot_id,
+            revision=view.revision,
+            working_draft=view.working_draft,
+            anchor=anchor,
+            outline=outline,
+            markdown=text[offset:end],
+            characters=len(text),
+            max_characters=PART_CHARACTERS,
+            next_offset=end if end < len(text) else None,
+            notice=notice,
+        )
+
+    return largest(part, PART_CHARACTERS, fits, _SMALLEST_PART)
 
 
 def linked(view: View, markdown: str) -> str:
@@ -73,12 +80,12 @@ def _outline(document: Document, anchor: str) -> list[TocEntry]:
     return [TocEntry(section.anchor, section.title, section.level) for section in sections]
 
 
-def _end_of_part(text: str, start: int) -> int:
+def _end_of_part(text: str, start: int, size: int) -> int:
     """Before a heading if one is near, else after a paragraph, a line or a word."""
-    end = start + PART_CHARACTERS
+    end = start + size
     if end >= len(text):
         return len(text)
     for boundary in ("\n#", "\n\n", "\n", " "):
-        if (found := text.rfind(boundary, start + PART_CHARACTERS // 2, end)) >= 0:
+        if (found := text.rfind(boundary, start + size // 2, end)) >= 0:
             return found + 1
     return end

@@ -96,9 +96,10 @@ class Hits(Struct):
     snapshot_id: str
     working_draft: bool
     items: list[Found]
+    next_cursor: str | None
 
     @classmethod
-    def of(cls, view: View, hits: list[Hit]) -> "Hits":
+    def of(cls, view: View, hits: list[Hit], next_cursor: str | None) -> "Hits":
         def found(hit: Hit) -> Found:
             document = view.documents[hit.path]
             return Found(
@@ -109,7 +110,7 @@ class Hits(Struct):
                 citation=citation(view, hit.path, hit.anchor),
             )
 
-        return cls(view.snapshot_id, view.working_draft, list(map(found, hits)))
+        return cls(view.snapshot_id, view.working_draft, list(map(found, hits)), next_cursor)
 
 
 class Versions(Struct):
