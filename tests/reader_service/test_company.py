@@ -1,26 +1,24 @@
 """PostgreSQL, a bucket, replicas and workers, and each of them failing."""
 
 import json
-import re
 import shutil
 import signal
 from contextlib import ExitStack
-from pathlib import Path
 
 import httpx
 import pytest
 
 from site_builder.workspace import Workspace
+from tests.reader_service.examples import the_manuals_nginx
 from tests.reader_service.hosts import host
 from tests.reader_service.publishing.authors import GRANTS, draft, ended, publish, request, save
 from tests.reader_service.services import API, PASSWORD, serving
-from tests.servers import Nginx, eventually
+from tests.servers import eventually
 from tests.workspaces import git, make_workspace, pressmark, set_environment
 
 pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 NOTES = {"a.md": "first", "b.md": "---\ntype: pointer\nsource: ../PLAN.md\n---", "../PLAN.md": "## Plan\nwords"}
 MANIFESTS = {"public": {"documents": []}, "internal": {"documents": ["**/*.md"], "sources": ["PLAN.md"]}}
-OPERATIONS = Path(__file__).parents[2] / "content/guide/Operations.md"
 
 
 @pytest.fixture
@@ -37,21 +35,13 @@ def text_at(client, url=""):
     return client.get(f"{url}{API}/raw", params={"path": "a.md"}).text
 
 
-def the_manuals_nginx(publisher, replicas):
-    """The example as it stands, but for its addresses and TLS."""
-    example = re.search(r"```nginx\n(.*?)```", OPERATIONS.read_text("utf-8"), re.DOTALL)[1]
-    for number, running in enumerate([publisher, *replicas], 10):
-        example = example.replace(f"10.0.0.{number}:8000", f"127.0.0.1:{running.port}")
-    plain = re.sub(r"ssl_certificate.*", "", example)
-    return Nginx(lambda port: plain.replace("443 ssl", f"127.0.0.1:{port}"))
-
-
 def test_two_replicas_and_a_publisher_behind_nginx(root, shared, tmp_path):
     pressmark(root, "user", "add", "editor", "--grant", ",".join(GRANTS), "--password-stdin", input=PASSWORD)
     with ExitStack() as stack:
         publisher = stack.enter_context(host(root))
         replicas = [stack.enter_context(host(set_environment(tmp_path / n, **shared), "--replica")) for n in "xy"]
-        proxy = f"http://127.0.0.1:{stack.enter_context(the_manuals_nginx(publisher, replicas)).port}"
+        nginx = stack.enter_context(the_manuals_nginx(*(running.port for running in (publisher, *replicas))))
+        proxy = f"http://127.0.0.1:{nginx.port}"
         front = stack.enter_context(
             httpx.Client(base_url=proxy, headers={"Origin": proxy}, timeout=60, trust_env=False)
         )
