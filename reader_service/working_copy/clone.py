@@ -19,9 +19,9 @@ from site_builder.source.model import Vault
 from site_builder.source.names import as_path
 from site_builder.source.repository import Repository, find_root
 from site_builder.source.vault import read_vault
-from site_builder.workspace import Workspace
+from site_builder.workspace import WORKING_COPY_FOLDER, Workspace
 
-FOLDER = "source"
+FOLDER = WORKING_COPY_FOLDER
 JOURNAL_FILE = "move.json"
 READ_ONLY_UPLOAD = "--upload-pack=GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none git-upload-pack"
 """For a fetch from a folder. Without it, a partial clone there would download the objects that it lacks."""
