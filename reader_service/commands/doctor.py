@@ -10,7 +10,7 @@ from site_builder.failures import explain
 def doctor(*, json: JsonFlag = False) -> int:
     """Check git, file modes, the disk, the store, the database, bundles and the working copy. It changes nothing."""
     logging.disable()  # What the parts would log, the findings say.
-    workspace, diagnostics, checks = current_workspace(), list[Diagnostic](), []
+    workspace, diagnostics, checks = current_workspace().impatient, list[Diagnostic](), []
     for name, check in CHECKS.items():
         try:
             findings = list(check(workspace))

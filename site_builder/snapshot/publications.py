@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from site_builder.diagnostics import Refused, error
-from site_builder.snapshot.blobs import Blobs
+from site_builder.snapshot.blobs import Blobs, map_over
 from site_builder.snapshot.model import canonical_json
 from site_builder.snapshot.records import Moment, Pointer
 from site_builder.snapshot.store import PUBLICATIONS, PUBLISHED, STORE_FOLDER, decode, pointer_key
@@ -50,15 +50,17 @@ class Publications:
     def log(self, published: Published) -> list[Publication]:
         """Oldest first, without those that were pruned."""
         keys = [key for key in self._blobs.list(PUBLICATIONS) if key < _entry_key(published.newest.number)]
-        earlier = [decode(key, data, Publication) for key in keys if (data := self._blobs.get(key)) is not None]
+        found = zip(keys, map_over(self._blobs, self._blobs.get, keys), strict=True)
+        earlier = [decode(key, data, Publication) for key, data in found if data is not None]
         return [*earlier, published.newest]
 
     def readable_log(self) -> list[Publication]:
         """For a store that may be damaged: every entry that can be read, even without the pointer."""
         entries: dict[int, Publication] = {}
-        for key in self._blobs.list(PUBLICATIONS):
+        keys = list(self._blobs.list(PUBLICATIONS))
+        for key, data in zip(keys, map_over(self._blobs, self._blobs.get, keys), strict=True):
             with suppress(Refused):
-                entry = decode(key, self._blobs.get(key) or b"", Publication)
+                entry = decode(key, data or b"", Publication)
                 entries[entry.number] = entry
         with suppress(Refused):
             if published := self.current():
