@@ -19,8 +19,9 @@ def blobs_of(repository: Repository, commit: str) -> dict[str, str]:
 
 def committed(repository: Repository, commit: str, name: str) -> bytes | None:
     """With a Git LFS pointer resolved, if its content is here."""
-    listed = repository.run("ls-tree", "-z", commit, "--", name).partition(b"\t")[0].decode().split()
-    return _content(repository, listed[2]) if listed and listed[1] == "blob" else None
+    # The name is no argument to git, which on macOS would change its Unicode form.
+    blob = next((blob for each, mode, blob, _ in repository.files(commit) if each == name and mode != SUBMODULE), None)
+    return _content(repository, blob) if blob else None
 
 
 def on_disk(file: Path) -> bytes | None:

@@ -3,10 +3,13 @@
 git's own checkout overwrites files and cannot resume after a kill. This can be run again until it completes.
 """
 
+import os
+
 from reader_service.working_copy.atomic_replacement import AtomicReplacer, Replacement
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import SUBMODULE, FileStates, blobs_of, fingerprint, on_disk, records
-from reader_service.working_copy.unpublished import forget_bases, remember_bases
+from reader_service.working_copy.spellings import Spellings, folded
+from reader_service.working_copy.unpublished import forget_bases, pass_on_bases, remember_bases
 from site_builder.source.repository import Repository
 
 
@@ -18,12 +21,28 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
     changing = accounted.union(repository.differences(old, new))
     if not changing:
         return
+    before, after = blobs_of(repository, seen), blobs_of(repository, new)
+    disk = Spellings(repository.root, after)
+    changing.update([twin for name in changing - after.keys() for twin in disk.tracked_twins(name)])
     arriving = {name: (mode, blob) for name, mode, blob, _ in repository.files(new) if name in changing}
     _update_index(repository, changing, arriving, new)
     wanted = {name: blob for name, (mode, blob) in arriving.items() if mode != SUBMODULE}
-    states = FileStates(repository, changing)
-    behind = changing - states.equal_to(wanted, changing)
-    unedited = states.equal_to(blobs_of(repository, seen), behind)
+
+    # Two names may lead to one file. It is renamed first, and from then on is handled under one name alone.
+    earlier = Spellings(repository.root, blobs_of(repository, old))
+    for name in sorted(wanted):
+        disk.respell(name, earlier)
+    renamed = {name: now for name in changing - after.keys() if (now := disk.known_as(name)) and now != name}
+    shadowed = {name for name in wanted if (now := disk.known_as(name)) != name and now in after}
+    pass_on_bases(copy, renamed)
+    files = (changing - renamed.keys() - shadowed).union(renamed.values())
+
+    states = FileStates(repository, files)
+    behind = files - states.equal_to(wanted, files)
+    unedited = states.equal_to(before, behind)
+    unedited |= states.equal_to(
+        {now: before[name] for name, now in renamed.items() if name in before}, behind & {*renamed.values()}
+    )
     _export(repository, replacer, sorted(unedited & wanted.keys()))
     # Removals come first: a file may take a folder's place.
     ordered = sorted(unedited, key=lambda name: (name in wanted, name))
@@ -46,4 +65,9 @@ def _update_index(repository: Repository, changing: set[str], arriving: dict[str
 def _export(repository: Repository, replacer: AtomicReplacer, names: list[str]) -> None:
     """Writes the files from the index to the scratch folder, as a checkout would write them."""
     replacer.staged.mkdir(parents=True)
-    repository.run("checkout-index", f"--prefix={replacer.staged}/", "-z", "--stdin", stdin=records(names))
+    command = ("checkout-index", f"--prefix={replacer.staged.as_posix()}/", "-z", "--stdin")
+    firsts = {folded(name): name for name in reversed(names)}
+    repository.run(*command, stdin=records(firsts.values()))
+    for name in sorted({*names} - {*firsts.values()}):
+        if not os.path.lexists(replacer.staged / name):  # A disk that ignores case holds only the first.
+            repository.run(*command, stdin=records([name]))

@@ -5,11 +5,12 @@ commit, until the file equals HEAD's version again.
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import FileStates, as_committed, blobs_of, committed, on_disk
+from reader_service.working_copy.spellings import Spellings
 from site_builder.snapshot.model import sha256
 
 _BASES = "refs/pressmark/bases"
@@ -20,7 +21,7 @@ class Edit:
     """Contents are as a commit would hold them, and None where there is no file."""
 
     name: str
-    """From the repository's root, spelled as on disk."""
+    """From the repository's root, as git spells it if git has the file."""
     path: str
     """The workspace path."""
     data: bytes | None
@@ -34,24 +35,68 @@ class Edit:
         return self.base != self.committed
 
 
+class _Names:
+    """Which file each name stands for, in the working copy as it is now."""
+
+    def __init__(self, copy: WorkingCopy, head: str) -> None:
+        self.tracked = blobs_of(copy.repository, head)
+        self.disk, self.bases = Spellings(copy.repository.root, self.tracked), _bases(copy)
+
+    def is_alias(self, name: str) -> bool:
+        """It leads to another tracked file, so what is there says nothing about this name."""
+        return (known := self._known_as(name)) != name and known in self.tracked
+
+    def renamed_to(self, name: str) -> str | None:
+        """git does not see a change of letter case on a disk that ignores it."""
+        known = self._known_as(name) if name in self.tracked else None
+        return None if known in self.tracked else known
+
+    def _known_as(self, name: str) -> str | None:
+        known = self.disk.known_as(name)
+        if known is None or known in self.tracked:
+            return known
+        # A file keeps its old name until its conflict is settled, or the new name would hide that conflict.
+        return next((twin for twin in self.disk.tracked_twins(name) if _ref(twin) in self.bases), known)
+
+
+def changed_names(copy: WorkingCopy) -> list[str]:
+    """As `git status` would list them on a disk that told all spellings apart, except Unicode forms."""
+    names = _Names(copy, copy.head())
+    listed = {name for _, name in copy.repository.status() if not names.is_alias(name)}
+    renamed = {name: new for name in names.tracked if (new := names.renamed_to(name))}
+    return sorted(listed.union(renamed, renamed.values()))
+
+
 def unpublished(copy: WorkingCopy, wanted: Callable[[str], bool] = lambda _: True) -> list[Edit]:
     """Of the files that git does not ignore, those whose workspace path is wanted."""
-    names = {name for _, name in copy.repository.status() if not name.endswith("/")}
-    return edits_of(copy, copy.head(), sorted(name for name in names if wanted(copy.workspace_path(name))))
+    names = [name for name in changed_names(copy) if not name.endswith("/") and wanted(copy.workspace_path(name))]
+    return edits_of(copy, copy.head(), names)
 
 
 def edits_of(copy: WorkingCopy, head: str, names: list[str]) -> list[Edit]:
     """Those of these files that differ from `head`."""
-    repository, edits = copy.repository, []
-    unchanged = FileStates(repository, names).equal_to(blobs_of(repository, head), names)
-    bases = _bases(copy)
-    for name in (name for name in names if name not in unchanged):
-        current, data = committed(repository, head, name), on_disk(repository.root / name)
-        base = committed(repository, bases[_ref(name)], name) if _ref(name) in bases else current
+    if not names:
+        return []
+    repository, known, edits = copy.repository, _Names(copy, head), []
+    places = {name: known.disk.find(name) for name in names if not known.renamed_to(name)}
+    unchanged = FileStates(repository, places).equal_to(known.tracked, places)
+    for name in (name for name in names if name not in unchanged and not known.is_alias(name)):
+        current = base = committed(repository, head, name)
+        if commit := known.bases.get(_ref(name)):
+            then = blobs_of(repository, commit)
+            base = committed(repository, commit, name if name in then else [*known.disk.twins(name, then), name][0])
+        data = on_disk(repository.root / place) if (place := places.get(name)) else None
         data = data and as_committed(repository, name, data, base)
         if data != current:
             edits.append(Edit(name, copy.workspace_path(name), data, base, current))
     return edits
+
+
+def pass_on_bases(copy: WorkingCopy, renamed: Mapping[str, str]) -> None:
+    """From each old name to the new name of the same file."""
+    if renamed:
+        bases = _bases(copy)
+        _update(copy, [f"update {_ref(new)} {bases[_ref(old)]}" for old, new in renamed.items() if _ref(old) in bases])
 
 
 def remember_bases(copy: WorkingCopy, names: Iterable[str], commit: str) -> None:

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.reader_service.sync.syncing import COPY
+from tests.reader_service.working_copy import renames
+from tests.reader_service.working_copy.renames import NFC, NFD
+from tests.workspaces import git
+
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
+ON_ANY_DISK = [
+    ("by_a_sync",),
+    ("by_a_sync_during_an_edit", f"{NFD}/{NFD}.md", f"{NFC}/{NFC}.md"),
+    ("in_obsidian", False),
+    ("in_unicode_form_on_disk", False),
+    ("in_unicode_form_on_disk", True),
+]
+WHERE_CASE_IS_IGNORED = [
+    ("by_a_sync_of_a_folder_with_other_files",),
+    ("by_a_sync_during_an_edit", "faq.md", "FAQ.md"),
+    ("cut_short", "working_copy.files._update_index"),
+    ("cut_short", "working_copy.spellings.Spellings.respell"),
+    ("cut_short", "working_copy.atomic_replacement.exchange"),
+    ("on_the_web",),
+    ("in_obsidian", True),
+    ("in_obsidian_out_of_the_manifest",),
+    ("in_obsidian_during_a_conflict",),
+    ("names_that_the_disk_cannot_tell_apart",),
+]
+
+
+@pytest.mark.parametrize("case", [*ON_ANY_DISK, *WHERE_CASE_IS_IGNORED], ids=ascii)
+def test_a_rename_loses_nothing_on_a_disk_that_ignores_case(tmp_path, folding_process, case):
+    folding_process.submit(getattr(renames, case[0]), tmp_path / "ws", *case[1:]).result()
+    assert git(tmp_path / "ws" / COPY, "config", "core.ignoreCase") == "true"
+
+
+@pytest.mark.parametrize("case", ON_ANY_DISK, ids=ascii)
+def test_a_rename_loses_nothing_on_this_disk(tmp_path, case):
+    getattr(renames, case[0])(tmp_path / "ws", *case[1:])
