@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import keep
-from reader_service.working_copy.contents import fingerprint, on_disk
+from reader_service.working_copy.contents import fingerprint, fingerprint_on_disk, on_disk
 from site_builder.building.exchange import exchange
 from site_builder.snapshot.blobs import FileBlobs
 
@@ -71,7 +71,7 @@ class AtomicReplacer:
         target, staged = self._root / replacement.name, self.staged / replacement.name
         if any(folder.is_symlink() for folder in _folders(self._root, replacement.name)):
             raise NotADirectoryError
-        if fingerprint(on_disk(target)) != replacement.old:
+        if fingerprint_on_disk(target) != replacement.old:
             raise FileExistsError
         if replacement.old and replacement.new and not target.is_symlink() and not staged.is_symlink():
             exchange(target, staged, spare)
@@ -89,24 +89,24 @@ class AtomicReplacer:
     def _rescue(self, replacement: Replacement, spare: Path) -> bool:
         target, staged = self._root / replacement.name, self.staged / replacement.name
         for slot in (staged, spare):
-            data = on_disk(slot)
-            if data is None or data == on_disk(target):
+            held = fingerprint_on_disk(slot)
+            if held is None or held == fingerprint_on_disk(target):
                 continue
-            if fingerprint(data) not in (replacement.old, replacement.new):
-                self._put_back(replacement, slot, data)
+            if held not in (replacement.old, replacement.new):
+                self._put_back(replacement, slot)
                 return True
             if slot is spare and replacement.new and not os.path.lexists(target):  # Killed between the two renames.
                 _create(target, spare)
         return False
 
-    def _put_back(self, replacement: Replacement, slot: Path, data: bytes) -> None:
+    def _put_back(self, replacement: Replacement, slot: Path) -> None:
         """If the file was saved again meanwhile, the later save stays on disk and this one is kept in a commit."""
         target = self._root / replacement.name
-        self._keep(replacement, data)
+        self._keep(replacement, on_disk(slot))
         if not os.path.lexists(target):
             with suppress(*_IN_THE_WAY):
                 _create(target, slot)
-        elif fingerprint(on_disk(target)) == replacement.new:
+        elif fingerprint_on_disk(target) == replacement.new:
             exchange(target, slot, self.scratch / "spare")
             if fingerprint(later := on_disk(slot)) != replacement.new:
                 self._keep(replacement, later)

@@ -3,13 +3,16 @@
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from site_builder.chunks import hash_and_size, read_chunks
 from site_builder.snapshot.model import sha256
 from site_builder.source.lfs import Pointer, as_pointer
 from site_builder.source.repository import Repository
 
 SUBMODULE = "160000"
+_NO_FILE = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
 
 
 def blobs_of(repository: Repository, commit: str) -> dict[str, str]:
@@ -28,7 +31,7 @@ def on_disk(file: Path) -> bytes | None:
     """A symbolic link is read as git reads it: as its target's name."""
     try:
         return bytes(file.readlink()) if file.is_symlink() else file.read_bytes()
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+    except _NO_FILE:
         return None
 
 
@@ -40,12 +43,30 @@ def as_committed(repository: Repository, name: str, data: bytes, like: bytes | N
     return _content(repository, blob.decode().strip())
 
 
-def _possible_blobs(data: bytes | None, algorithm: str) -> set[str | None]:
-    """The ids that a file with these bytes has in a commit, unless git converts it."""
-    if data is None:
-        return {None}
-    forms = (data, lfs_pointer(data)[1])
-    return {hashlib.new(algorithm, b"blob %d\0" % len(form) + form).hexdigest() for form in forms}
+def fingerprint_on_disk(file: Path) -> str | None:
+    """As `fingerprint(on_disk(file))`, for a file of any size."""
+    with suppress(*_NO_FILE):
+        return hash_and_size(_disk_chunks(file))[0]
+    return None
+
+
+def _disk_chunks(file: Path) -> Iterable[bytes]:
+    return [bytes(file.readlink())] if file.is_symlink() else read_chunks(file)
+
+
+def _state(file: Path, algorithm: str) -> tuple[str | None, set[str | None]]:
+    """The fingerprint, and the ids that the same bytes have in a commit unless git converts them."""
+    content, size = hashlib.sha256(), 0
+    try:
+        blob = hashlib.new(algorithm, b"blob %d\0" % file.lstat().st_size)
+        for chunk in _disk_chunks(file):
+            content.update(chunk)
+            blob.update(chunk)
+            size += len(chunk)
+    except _NO_FILE:
+        return None, {None}
+    text = _pointer_text(Pointer(content.hexdigest(), size))
+    return content.hexdigest(), {blob.hexdigest(), hashlib.new(algorithm, b"blob %d\0" % len(text) + text).hexdigest()}
 
 
 class FileStates:
@@ -58,9 +79,7 @@ class FileStates:
         self._converted: set[str] = set()
         algorithm = repository.object_format()
         for name in names:
-            data = on_disk(repository.root / name)
-            self.fingerprints[name] = fingerprint(data)
-            self._blobs[name] = _possible_blobs(data, algorithm)
+            self.fingerprints[name], self._blobs[name] = _state(repository.root / name, algorithm)
 
     def equal_to(self, blobs: Mapping[str, str], among: Iterable[str]) -> set[str]:
         """The files among these whose content is their blob, or that are missing both on disk and in `blobs`."""
@@ -69,7 +88,7 @@ class FileStates:
         files = [name for name in unsure if name not in self._converted and (self._repository.root / name).is_file()]
         self._converted.update(files)
         for name, blob in self._repository.hashes(files).items():
-            if fingerprint(on_disk(self._repository.root / name)) == self.fingerprints[name]:
+            if fingerprint_on_disk(self._repository.root / name) == self.fingerprints[name]:
                 self._blobs[name].add(blob)
         return {name for name in among if blobs.get(name) in self._blobs[name]}
 
@@ -80,8 +99,12 @@ def fingerprint(data: bytes | None) -> str | None:
 
 def lfs_pointer(data: bytes) -> tuple[Pointer, bytes]:
     pointer = Pointer(sha256(data), len(data))
+    return pointer, _pointer_text(pointer)
+
+
+def _pointer_text(pointer: Pointer) -> bytes:
     text = f"version https://git-lfs.github.com/spec/v1\noid sha256:{pointer.sha256}\nsize {pointer.size}\n"
-    return pointer, text.encode()
+    return text.encode()
 
 
 def records(texts: Iterable[str]) -> bytes:

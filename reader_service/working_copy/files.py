@@ -7,7 +7,7 @@ import os
 
 from reader_service.working_copy.atomic_replacement import AtomicReplacer, Replacement
 from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.contents import SUBMODULE, FileStates, blobs_of, fingerprint, on_disk, records
+from reader_service.working_copy.contents import SUBMODULE, FileStates, blobs_of, fingerprint_on_disk, records
 from reader_service.working_copy.spellings import Spellings, folded
 from reader_service.working_copy.unpublished import forget_bases, pass_on_bases, remember_bases
 from site_builder.source.repository import Repository
@@ -48,7 +48,7 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
     ordered = sorted(unedited, key=lambda name: (name in wanted, name))
     left |= behind - unedited
     left |= replacer.replace(
-        [Replacement(n, states.fingerprints[n], fingerprint(on_disk(replacer.staged / n))) for n in ordered]
+        [Replacement(n, states.fingerprints[n], fingerprint_on_disk(replacer.staged / n)) for n in ordered]
     )
     forget_bases(copy, (changing - left) | accounted)
     remember_bases(copy, left, seen)
