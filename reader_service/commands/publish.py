@@ -21,6 +21,8 @@ from reader_service.publishing.recovery import writing
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.journal import Cause
+from reader_service.working_copy.spellings import Spellings, git_names
+from reader_service.working_copy.unpublished import changed_names
 from site_builder.attachments.findings import CODE as ATTACHMENT_METADATA
 from site_builder.building.validate import require_sound
 from site_builder.cli.context import current_workspace, say_waiting, starting_folder
@@ -117,15 +119,14 @@ def _locate(workspace: Workspace, copy: WorkingCopy, typed: str) -> str:
     """The workspace path, of one from the vault, the workspace or the current folder. A changed one is preferred."""
     real, root = Path(os.path.normpath(starting_folder() / typed)), copy.repository.root
     real = real.parent.resolve() / real.name
-    places = [real] if real.is_relative_to(root) else []
-    places += [copy.workspace / workspace.config.content / typed, copy.workspace / typed]
+    places = [real, copy.workspace / workspace.config.content / typed, copy.workspace / typed]
     if real.is_relative_to(workspace.root) and not real.is_relative_to(root):
         places.append(copy.workspace / real.relative_to(workspace.root))
-    names = [os.path.relpath(place, root) for place in places]
-    names = ["" if name == "." else name for name in names if not is_within(name, "..")]
-    edited = [as_path(name) for _, name in copy.repository.status()]
-    changed = (name for name in names if any(is_within(path, as_path(name)) for path in edited))
-    name = next(changed, next((name for name in names if os.path.lexists(root / name)), None))
+    disk, edited = Spellings(root, ()), [as_path(name) for name in changed_names(copy)]
+    names = git_names(root, places)
+    present = [found for name in names if (found := disk.find(name)) is not None]
+    changed = (name for name in (*names, *present) if any(is_within(path, as_path(name)) for path in edited))
+    name = next(changed, next(iter(present), None))
     if name is None:
         raise Refused(error("not_found", f'"{typed}" is not in the working copy, {copy.workspace}. Edit it there.'))
     path = copy.workspace_path(name)

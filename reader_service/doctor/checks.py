@@ -15,6 +15,7 @@ from reader_service.database.tables import operations, users
 from reader_service.doctor.blockages import Findings, disk, git_locks, old_operations
 from reader_service.errors import ServiceError
 from reader_service.identity.provider import Provider
+from reader_service.sync.merge import OLDEST_MERGING_GIT
 from reader_service.sync.push import PUSHED
 from reader_service.sync.status import read_status
 from reader_service.sync.upstream import Upstream, commits_beyond
@@ -27,20 +28,18 @@ from site_builder.outputs.note_style import MERMAID
 from site_builder.snapshot.names import short
 from site_builder.snapshot.store import BUILT
 from site_builder.snapshot.verify import verify_publications, verify_store
+from site_builder.source.git_program import git_version, require_git
 from site_builder.workspace import Workspace
-
-_OLDEST_GIT = (2, 38)
 
 
 def git(workspace: Workspace) -> Findings:
     if shutil.which("git") is None:
         yield error("git", "git is not installed. Install it; only a replica can do without.")
         return
-    from git import Git  # GitPython fails on import where git is missing.
-
-    version = Git().version_info[:3]
+    require_git()
+    version = git_version()
     name = ".".join(map(str, version))
-    if version < _OLDEST_GIT:
+    if version < OLDEST_MERGING_GIT:
         yield warning("git", f"git {name} cannot merge during a sync. Install 2.38 or newer.")
     else:
         yield name

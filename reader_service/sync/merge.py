@@ -10,7 +10,7 @@ from reader_service.working_copy.commits import PRESSMARK, commit_tree
 from site_builder.diagnostics import Refused, error
 from site_builder.source.git_program import git_version, too_old
 
-_OLDEST_GIT = (2, 38)
+OLDEST_MERGING_GIT = (2, 38)
 
 
 def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str) -> str:
@@ -40,8 +40,8 @@ def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str) -> str
 
 def _merged_tree(upstream: Upstream, ours: str, theirs: str) -> str:
     repository = upstream.repository
-    if git_version() < _OLDEST_GIT:
-        raise too_old("Both sides have new commits. Merging them", _OLDEST_GIT, git_version())
+    if git_version() < OLDEST_MERGING_GIT:
+        raise too_old("Both sides have new commits. Merging them", OLDEST_MERGING_GIT, git_version())
     if not repository.run("merge-base", ours, theirs, success=(0, 1)):
         message = "Upstream and the working copy have no commit in common. Check `remote` and `branch` under [sync]."
         raise Refused(error("unrelated_history", message))

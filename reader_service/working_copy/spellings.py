@@ -9,13 +9,19 @@ import posixpath
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from site_builder.source.names import as_path, fold, folders_above
 
 
 def folded(name: str) -> str:
     return fold(as_path(name))
+
+
+def git_names(root: PurePath, places: Iterable[PurePath]) -> list[str]:
+    """Of those system paths that are in the repository: with "/" on every system, and empty for the root."""
+    plain = (type(root)(posixpath.normpath(place.as_posix())) for place in places)
+    return ["/".join(place.relative_to(root).parts) for place in plain if place.is_relative_to(root)]
 
 
 class Spellings:

@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from site_builder.chunks import chunks_of
 from site_builder.diagnostics import Refused
 from site_builder.memory_cache import MemoryCache
+from site_builder.source import git_log
 from site_builder.source.git_program import environment, failure, partial_clone, require_git, tells_of_missing_objects
 
 if TYPE_CHECKING:
@@ -25,13 +26,6 @@ _SETTINGS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", "-c"
 _ALWAYS = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
 # Older versions of git know only the second variable, which allows no protocol.
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-
-
-class Change(NamedTuple):
-    commit: str
-    parents: list[str]
-    names: list[str]
-    """The files that differ from the first parent."""
 
 
 def find_root(folder: Path) -> Path | None:
@@ -137,15 +131,14 @@ class Repository:
     def differences(self, old: str, new: str) -> list[str]:
         return _records(self.run("diff-tree", *_NAMES_ONLY, old, new))
 
-    def first_parents(self, commit: str) -> Generator[Change, None, None]:
+    def first_parents(self, commit: str) -> Generator[git_log.Change, None, None]:
         """Newest first, and only as far back as the caller reads."""
         walk = ("--first-parent", "--diff-merges=first-parent", "--root")
-        # No name starts with a slash, so that marks a commit.
-        form = ("--format=/%H %P", "--encoding=UTF-8", "--no-show-signature", "--no-notes", *_NAMES_ONLY)
+        form = (git_log.FORMAT, "--encoding=UTF-8", "--no-show-signature", "--no-notes", *_NAMES_ONLY)
         with self._git() as git:
             process: Any = git.execute(self._command("log", *walk, *form, commit, "--"), as_process=True)
             try:
-                yield from _changes(iter(lambda: process.stdout.read1(), b""))
+                yield from git_log.changes(iter(lambda: process.stdout.read1(), b""))
                 if process.proc.wait():
                     raise self._failure(os.fsdecode(process.stderr.read()))
             finally:
@@ -219,19 +212,3 @@ def _cached_files() -> Callable[[Path, str], Sequence[tuple[str, str, str, int]]
 
 def _records(answer: bytes) -> list[str]:
     return os.fsdecode(answer).split("\0")[:-1]
-
-
-def _changes(chunks: Iterable[bytes]) -> Iterator[Change]:
-    change, pending = None, b""
-    for chunk in chunks:
-        *records, pending = (pending + chunk).split(b"\0")
-        for record in map(os.fsdecode, records):
-            if record.startswith("/"):
-                if change:
-                    yield change
-                commit, *parents = record[1:].split()
-                change = Change(commit, parents, [])
-            elif change:
-                change.names.append(record if change.names else record.removeprefix("\n"))
-    if change:
-        yield change

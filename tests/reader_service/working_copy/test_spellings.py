@@ -1,5 +1,8 @@
+from pathlib import PureWindowsPath
+
 import pytest
 
+from reader_service.working_copy.spellings import git_names
 from tests.reader_service.sync.syncing import COPY
 from tests.reader_service.working_copy import renames
 from tests.reader_service.working_copy.renames import NFC, NFD
@@ -37,3 +40,21 @@ def test_a_rename_loses_nothing_on_a_disk_that_ignores_case(tmp_path, folding_pr
 @pytest.mark.parametrize("case", ON_ANY_DISK, ids=ascii)
 def test_a_rename_loses_nothing_on_this_disk(tmp_path, case):
     getattr(renames, case[0])(tmp_path / "ws", *case[1:])
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        (r"guide\Set up.md", ["content/guide/Set up.md"]),
+        (".\\guide\\", ["content/guide"]),
+        (r"..\manifests/internal.json", ["manifests/internal.json"]),
+        (r"c:\WS\content\a.md", ["content/a.md"]),
+        ("..", [""]),
+        (r"..\..\a.md", []),
+        (r"D:\ws\content\a.md", []),
+        (r"\\server\share\a.md", []),
+    ],
+)
+def test_a_windows_path_is_given_as_git_names_it(typed, names):
+    root = PureWindowsPath(r"C:\ws")
+    assert git_names(root, [root / "content" / typed]) == names
