@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from reader_service.working_copy.clone import WorkingCopy
+from site_builder.hiding import hiding_names
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note
@@ -58,6 +59,8 @@ def _hidden_part(file: TextFile, vault: Vault) -> str | None:
     frontmatter = "\n".join(text.split("\n")[: file.body_line - 1])
     if _COMMENT.search(text) or _YAML_COMMENT.search(frontmatter):
         return "a comment"
+    if hiding_names(text):
+        return "hidden HTML"
     _, properties = read_note(file.data, file.path, vault.config.limits)
     listed = {*map(fold, vault.config.site.properties), *_SWITCHES}
     return next((f'the property "{name}"' for name in properties.others if fold(name) not in listed), None)

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 
 from site_builder.diagnostics import Diagnostic, error, warning
+from site_builder.hiding import hiding_names
 from site_builder.markdown.budget import LINES_PER_ELEMENT, Budget
-from site_builder.markdown.hiding import hiding_names
 from site_builder.markdown.model import Options
 from site_builder.markdown.scanner import Scanner
 

@@ -75,7 +75,7 @@ class Limits(Table, frozen=True):
     embed_depth: Positive = 10
     page_bytes: Positive = 20 * MB
     page_elements: Positive = 500_000
-    page_words: Positive = 3_000_000
+    page_words: Positive = 2_500_000
     query_characters: Positive = 1000
 
 

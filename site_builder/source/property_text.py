@@ -3,8 +3,12 @@
 import re
 import unicodedata
 
+from site_builder.hiding import without_hidden_elements
+from site_builder.query_syntax import inline_query
+
 _COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
 _INVISIBLE = re.compile("[\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
+_CODE = re.compile(r"`([^`]*+)`")
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 LOCAL_LINK = re.compile(
     r"""!?\[(?P<label>[^\[\]]*)\]\((?!<?(?:[a-z][a-z0-9+.-]*:|//))
@@ -15,7 +19,11 @@ LOCAL_LINK = re.compile(
 
 
 def without_comments(value: str) -> str:
-    return _COMMENT.sub("", value)
+    """Hidden HTML and inline queries count as comments."""
+    value = _COMMENT.sub("", value)
+    if "`" in value:
+        value = _CODE.sub(lambda code: "" if inline_query(code[1]) else code[0], value)
+    return without_hidden_elements(value) if "</" in value else value
 
 
 def blanked_comments(value: str) -> str:

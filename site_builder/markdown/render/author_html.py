@@ -7,8 +7,8 @@ from html import unescape
 
 from markdown_it.token import Token
 
+from site_builder.hiding import ATTRIBUTE
 from site_builder.markdown.allow_list import ATTRIBUTES, URL_ATTRIBUTES, VOID_TAGS, url_kind
-from site_builder.markdown.hiding import ATTRIBUTE
 from site_builder.markdown.model import Embed, Id, Link, Reference, Url
 from site_builder.markdown.render.addresses import local_reference
 from site_builder.markdown.render.output import Output
@@ -82,6 +82,7 @@ class AuthorHtml:
         typed, references = self._attributes(token)
         if tag == "a" and "name" in typed:
             typed.setdefault("id", typed["name"])
+        self._output.source.budget.require(len(typed.get("style", "")))
         attributes = clean_attributes(tag, typed)
         if attributes is None:
             if tag in _FRAMES:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from site_builder.hiding import hides
 from site_builder.markdown.allow_list import VOID_TAGS, is_foreign
-from site_builder.markdown.hiding import hides
 from site_builder.markdown.source import Source, Span
 
 _ENDED_BY = {

@@ -10,7 +10,7 @@ _URL_START = r"(?<![A-Za-z0-9/.@-])(?:https?://|www\.)"
 # CJK punctuation and quotes follow a URL without a space, as do comments, bold, footnotes and wikilinks.
 _WIDE_PUNCTUATION = r"\u2014\u2018-\u201f\u2026\u3000-\u3004\u3008-\u303f\uff00-\uff65"
 _OTHER_SYNTAX = r"%%|\\\||\*\*|\[[\[^]"
-_URL = re.compile(rf'{_URL_START}(?=\w)(?:(?!{_OTHER_SYNTAX})[^\s<>"`{_WIDE_PUNCTUATION}])+')
+_URL = re.compile(rf'{_URL_START}(?=\w)(?:(?!{_OTHER_SYNTAX})[^\s<>"`{_WIDE_PUNCTUATION}])++')
 _TRAILING = "?!.,:;*_~='"
 _PAIRS = {")": "(", "]": "["}
 _MAILBOX = re.compile(r"(?<![A-Za-z0-9._+/:-])[A-Za-z0-9][A-Za-z0-9._+-]*\Z")

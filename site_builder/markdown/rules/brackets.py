@@ -3,11 +3,11 @@
 import re
 
 from markdown_it import rules_inline
-from markdown_it.common.html_re import HTML_TAG_RE
 from markdown_it.common.utils import normalizeReference
 from markdown_it.helpers import parseLinkDestination, parseLinkTitle
 
 from site_builder.markdown.budget import BRACKETS_PER_ELEMENT
+from site_builder.markdown.rules.html import TAG
 from site_builder.markdown.rules.wikilink import wikilink_end
 from site_builder.markdown.source import Span
 from site_builder.markdown.states import Bracket, InlineState
@@ -84,7 +84,7 @@ def _past_literal(state: InlineState, match: re.Match[str]) -> int | None:
         rules_inline.backtick(state, True)
         return state.pos
     if found == "<":
-        tag = HTML_TAG_RE.match(state.src, start)
+        tag = TAG.match(state.src, start)
         return tag.end() if tag else None
     if found[0] == "$":
         return state.excerpt.scanner.maths_end(start)

@@ -4,8 +4,8 @@ import re
 
 from markdown_it import rules_inline
 
-from site_builder.markdown.rules.query import inline_query
 from site_builder.markdown.states import InlineState
+from site_builder.query_syntax import inline_query
 
 _BACKTICKS = re.compile("`+")
 _COMMENT_LINE = re.compile(r"\n(?:%%|<!--)")

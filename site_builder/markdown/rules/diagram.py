@@ -16,6 +16,7 @@ def without_remarks(diagram: Excerpt) -> str:
     for part in _PART.finditer(text):
         if part["remark"]:
             before = text[position : part.start()].rstrip(" \t")
+            diagram.source.budget.spend(1)
             diagram.source.comments.append(diagram.span(*part.span()))
             starts_line = before.endswith("\n") or (not before and (not position or text[position - 1] == "\n"))
             kept.append(before)

@@ -7,9 +7,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from site_builder.markdown.rules.diagram import without_remarks
-from site_builder.markdown.rules.query import block_query
 from site_builder.markdown.source import Excerpt, unmasked
 from site_builder.markdown.states import content_start, source_of
+from site_builder.query_syntax import block_query
 
 # Not `printf("%d%%")`, `a %% b` or a notebook's `%%time`.
 _LIKE_A_COMMENT = re.compile(r"^[ \t]*+%%(?![a-z{])|(?<![\d%])%%(?!\{)(?:[^%\n]|%\s)++%%", re.MULTILINE)

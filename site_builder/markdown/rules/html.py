@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import unescape
 
 from markdown_it import rules_block
-from markdown_it.common.html_re import close_tag, open_tag
+from markdown_it.common.html_re import attribute, close_tag, ws
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
@@ -16,7 +16,8 @@ from site_builder.markdown.source import Excerpt, Source, unmasked
 from site_builder.markdown.states import InlineState, content_start, source_of
 
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)")
-_TAG = re.compile(f"{open_tag}|{close_tag}")
+# CommonMark's, but possessive: a way back into each attribute would take 300 bytes.
+TAG = re.compile(rf"<[A-Za-z][A-Za-z0-9-]*+{attribute}*+{ws}*+/?>|{close_tag}")
 # In a block, browsers' laxer syntax: `<img src=a.png?v=1 alt="x"title="y">`.
 _LAX_TAG = re.compile(r"""</?[A-Za-z][A-Za-z0-9-]*+(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>""")
 _IN_BLOCK = re.compile(r"\\%|%%|<!--|<")
@@ -62,7 +63,7 @@ def _tag_at(excerpt: Excerpt, start: int, limit: int, syntax: re.Pattern[str]) -
 
 
 def html_inline(state: InlineState) -> bool:
-    found = _tag_at(state.excerpt, state.pos, state.posMax, _TAG)
+    found = _tag_at(state.excerpt, state.pos, state.posMax, TAG)
     if not found:
         return False
     tag, end = found

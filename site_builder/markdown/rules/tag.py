@@ -5,7 +5,7 @@ import unicodedata
 
 from site_builder.markdown.states import InlineState
 
-_CANDIDATE = re.compile(r"#((?:[\w/-]|[^\x00-\x7f\s])+)")
+_CANDIDATE = re.compile(r"#((?:[\w/-]|[^\x00-\x7f\s])++)")
 _JOINER = "\u200d"
 
 

@@ -96,3 +96,12 @@ def test_a_flood_is_refused_without_writing_the_pages_just_under_the_limit(build
     built = build(notes)
     assert {code for _, code, _, _ in built.faults} == {"page_limit"}
     assert list(built.public.documents) == ["8.md"]
+
+
+def test_what_a_note_hides_gives_no_text_link_tag_or_file_even_where_it_is_embedded(build):
+    hidden = "<div hidden>\n\n# hush\n\n[[hush]] ![[hush.png]] #hush\n\n</div>\n\n```tasks\n[[hush]]\n```\n\n^query"
+    built = build({"A.md": "![[B]]\n\n![[B#^query]]", "B.md": hidden, "hush.png": b"P"})
+    assert built.faults == [("warning", "unsupported_block", "B.md", 9)]
+    assert "hush" not in repr(built.public.manifest) + str(built.page()) + built.markdown()
+    assert [label.get_text()[:12] for label in built.page().select(".placeholder-label")] == ["Tasks query:"] * 2
+    assert built.markdown().count("(Tasks query: ") == 2

@@ -6,6 +6,7 @@ from site_builder.diagnostics import Refused
 from site_builder.source.frontmatter import read_note, split_frontmatter
 from site_builder.source.model import Mention
 from site_builder.source.properties import veto
+from site_builder.source.property_text import as_shown
 
 
 def properties(block):
@@ -22,6 +23,10 @@ def test_lists_may_be_comma_separated_text():
     read = properties('tags: "#one, two，三"\naliases: A b, C\nrelated: "[[X, Y]], z.md"\ndescription: Short')
     assert (read.tags, read.aliases, read.summary) == (("one", "two", "三"), ("A b", "C"), "Short")
     assert read.related == (Mention("[[X, Y]]", 4), Mention("z.md", 4))
+
+
+def test_a_property_shows_neither_hidden_html_nor_a_query():
+    assert as_shown("a<b hidden>x<b>x</b>x</b> `= this.x`<b>`b`</b>") == "a <b>`b`</b>"
 
 
 def test_each_item_of_a_list_knows_its_line():

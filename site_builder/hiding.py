@@ -5,7 +5,7 @@ from html import unescape
 
 ATTRIBUTE = re.compile(r"""\s?([^\s"'<>/=\x00]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""")
 
-_START_TAG = re.compile(r"<([A-Za-z][A-Za-z0-9-]*+)(?=[\s/])[^<>]*+>")
+_TAG = re.compile(r"""<(/?)([A-Za-z][A-Za-z0-9-]*+)(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>""")
 _NAME = re.compile(r"<[A-Za-z0-9-]*")
 _CSS_REMARK = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _HIDING = re.compile(r"(?:display:none|(?:content-)?visibility:(?:hidden|collapse)|opacity:0*\.?0%?)(?:!important)?")
@@ -27,4 +27,18 @@ def hides(start_tag: str) -> bool:
 
 def hiding_names(text: str) -> set[str]:
     """Of the tags in a text that hide, whether or not HTML has such an element."""
-    return {tag[1].lower() for tag in _START_TAG.finditer(text) if hides(tag[0])}
+    return {tag[2].lower() for tag in _TAG.finditer(text) if hides(tag[0])}
+
+
+def without_hidden_elements(text: str) -> str:
+    """For a text that is not Markdown, such as a property's. An element that is never closed hides the rest."""
+    kept, position, start, name, depth = [], 0, 0, "", 0
+    for tag in _TAG.finditer(text):
+        if not depth and hides(tag[0]):
+            start, name, depth = tag.start(), tag[2].lower(), 1
+        elif depth and tag[2].lower() == name:
+            depth += -1 if tag[1] else 1
+            if not depth:
+                kept.append(text[position:start])
+                position = tag.end()
+    return "".join(kept) + text[position : start if depth else len(text)]
