@@ -10,7 +10,8 @@ _DASHES = r"\-—–−－+＋"
 # Autocorrect and input methods make dashes of hyphens. Other generators write `+++`, `;;;`, `---toml` or `...`.
 _RULE = rf"(?:[{_DASHES}](?: ?[{_DASHES}])++|[—–]|[;=*_.]{{3,}}+)"
 _RULE_LINE = re.compile(rf"\s*+{_RULE}\s*+(?:[a-z]{{2,4}}|#.*|%%|-->)?\s*+")
-_PROPERTY = re.compile(r"""[\s"'“”‘’{.;—–+-]*+(?:#\+)?\w[\w ./()-]{0,63}+["'“”‘’]?\s*+[:=;](?!//)|\s*+\{\s*+$""")
+_KEY = r"[\w@$\u2600-\u27bf\U0001f300-\U0001faff][\w ./()?-]{0,63}+"
+_PROPERTY = re.compile(rf"""[\s"'“”‘’{{.;—–+-]*+(?:#\+)?{_KEY}["'“”‘’]?\s*+[:=;](?!//)|\s*+\{{\s*+$""")
 _CONTINUATION = re.compile(r"\s|- |[\]}]|\[+[\w.]+\]+$")
 _FENCE = re.compile(r"\s*+(?:```|~~~)")
 _BLANK = r"[\s\x00-\x1f\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufe0f\ufeff\ufffc\ufffd]"

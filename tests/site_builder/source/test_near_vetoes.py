@@ -13,6 +13,7 @@ PLACES = [
     "%% from the template %%\n---\n@\n---\ntext",
     "<!-- a\n\nb -->\n\n---\n@\n\ntext",
     "<%* await tp.file.rename('a') -%>\n---\n@\n---",
+    "%% a %%\n---\n📅 due: today\n@\n---",
     "\u200b---\n@\n---\ntext",
     "\n\ufeff\n\u3000---\n@\n---\ntext",
     "    ---\n    @\n    ---\ntext",
