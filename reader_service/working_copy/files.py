@@ -32,8 +32,8 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
     earlier = Spellings(repository.root, blobs_of(repository, old))
     for name in sorted(wanted):
         disk.respell(name, earlier)
-    renamed = {name: now for name in changing - after.keys() if (now := disk.known_as(name)) and now != name}
-    shadowed = {name for name in wanted if (now := disk.known_as(name)) != name and now in after}
+    renamed = {name: now for name in changing - after.keys() if (now := disk.holder(name)) and now != name}
+    shadowed = {name for name in wanted if (now := disk.holder(name)) != name and now in after}
     pass_on_bases(copy, renamed)
     files = (changing - renamed.keys() - shadowed).union(renamed.values())
 

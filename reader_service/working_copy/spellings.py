@@ -50,6 +50,14 @@ class Spellings:
             return found
         return next((twin for twin in self.tracked_twins(name) if self._is_no_rename(twin, found)), found)
 
+    def holder(self, name: str) -> str | None:
+        """As `known_as`, but a tracked name also where the user has renamed the file or a folder above it."""
+        known = self.known_as(name)
+        if known is None or known in self.tracked:
+            return known
+        last = posixpath.basename(known)
+        return min(self.tracked_twins(name), key=lambda twin: posixpath.basename(twin) != last, default=known)
+
     def respell(self, name: str, earlier: "Spellings") -> None:
         """Renames a tracked file and its folders to git's spelling, but keeps a change of case that the user made.
 

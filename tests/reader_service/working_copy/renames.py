@@ -73,6 +73,15 @@ def by_a_sync_of_a_folder_with_other_files(root):
     assert_settled(root, {"Docs/a.md": "A", "Docs/own.md": "own"})
 
 
+def by_a_sync_in_a_folder_that_the_user_renamed(root):
+    vault = start(root, {"docs/faq.md": TEXT})
+    (vault / "docs").rename(vault / "Docs")
+    upstream(root, {"docs/faq.md": None, "docs/FAQ.md": TEXT})
+    synced(root)
+    publish_edits(root)
+    assert_settled(root, {"Docs/FAQ.md": TEXT})
+
+
 def by_a_sync_during_an_edit(root, old, new):
     write(start(root, {old: TEXT}), {old: TEXT.replace("one", "typed")})
     upstream(root, {old: TEXT.replace("three", "theirs")})

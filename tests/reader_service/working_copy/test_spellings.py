@@ -20,9 +20,9 @@ ON_ANY_DISK = [
 WHERE_CASE_IS_IGNORED = [
     ("by_a_sync_of_a_folder_with_other_files",),
     ("by_a_sync_during_an_edit", "faq.md", "FAQ.md"),
-    ("cut_short", "working_copy.files._update_index"),
     ("cut_short", "working_copy.spellings.Spellings.respell"),
     ("cut_short", "working_copy.atomic_replacement.exchange"),
+    ("by_a_sync_in_a_folder_that_the_user_renamed",),
     ("on_the_web",),
     ("in_obsidian", True),
     ("in_obsidian_out_of_the_manifest",),
