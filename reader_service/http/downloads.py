@@ -1,5 +1,6 @@
 """Responses that carry an author's own file. Their headers keep any script in it from running on our origin."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
@@ -15,6 +16,7 @@ from reader_service.http.access import AnyRequest
 from reader_service.http.envelope import request_id
 from reader_service.http.errors import Problem
 from site_builder import media
+from site_builder.diagnostics import Refused
 from site_builder.snapshot.model import Attachment, sha256
 
 _INERT = "default-src 'none'; script-src 'none'; form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
@@ -26,6 +28,7 @@ _VIEWER = f"{_INERT}; object-src 'self'; style-src 'unsafe-inline'"
 _POLICIES = {"image": _SANDBOXED, "audio": _PLAYER, "video": _PLAYER, "pdf": _VIEWER}
 """Any other kind is downloaded."""
 _RANGE = re.compile(r"bytes=([0-9]{0,30})-([0-9]{0,30})", re.IGNORECASE)
+_log = logging.getLogger(__name__)
 
 
 def raw_response(view: View, source: Raw) -> Response[bytes]:
@@ -63,8 +66,17 @@ def file_response(
     # A fault at the first chunk still gets its status. A later one ends the answer short of this length.
     headers["Content-Length"] = str(len(wanted) if wanted else attachment.size)
     rest = read(wanted)
-    chunks = chain([next(rest, b"")], rest)
+    chunks = chain([next(rest, b"")], _logging_faults(rest))
     return Stream(chunks, status_code=206 if wanted else 200, headers=headers)
+
+
+def _logging_faults(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The error handler never sees what is raised once an answer has begun."""
+    try:
+        yield from chunks
+    except (Refused, OSError) as problem:
+        _log.error("%s", problem)
+        raise
 
 
 def _range(header: str, size: int) -> range | None:

@@ -125,7 +125,8 @@ def _first_part(chunks: Iterator[bytes]) -> bytes:
 
 def _settings(environment: Environment) -> dict[str, Any]:
     url = urlsplit(environment.get(STORE_URL))
-    if url.scheme != "s3" or not re.fullmatch(r"[\w.:-]+", url.netloc, re.ASCII) or url.query:
+    is_bad_prefix = re.search(r"/\.{0,2}/|[\x00-\x1f\x7f]", f"/{url.path.strip('/') or 'none'}/")
+    if url.scheme != "s3" or not re.fullmatch(r"[\w.:-]+", url.netloc, re.ASCII) or url.query or is_bad_prefix:
         raise Refused(error("config_invalid", f"{STORE_URL} must be like s3://BUCKET or s3://BUCKET/PREFIX."))
     for name, (form, rule) in _FORMS.items():
         if (value := environment.get(name)) and not re.fullmatch(form, value, re.ASCII):

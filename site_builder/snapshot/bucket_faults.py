@@ -67,10 +67,14 @@ _BY_STATUS = {
 _REFUSED = "refuses a request", "Look that up in the provider's list of errors"
 _BY_WORDS = {
     "redirect": _REGION,
-    "certificate": ("has a TLS certificate that is not trusted", "Renew it, or name its authority in SSL_CERT_FILE"),
+    "InvalidCertificate": (
+        "has a TLS certificate that is not trusted",
+        "Renew it, or name its authority in SSL_CERT_FILE",
+    ),
     "InvalidContentType": ("does not speak TLS", "Check the scheme and the port of AWS_ENDPOINT_URL"),
     "dns error": ("has an address that does not resolve", "Check AWS_ENDPOINT_URL, AWS_REGION and the DNS"),
     "TimedOut": ("does not answer in time", "Check the server at AWS_ENDPOINT_URL, and the network's speed"),
+    "kind: Interrupted": ("dropped the connection", "Check its server, the network and any proxy, then try again"),
     "HttpError": ("does not answer at AWS_ENDPOINT_URL", "Start its server, or correct the address"),
 }
 _CODE = re.compile(r"<Code>([A-Za-z.]{1,64})</Code>")

@@ -56,7 +56,7 @@ def test_an_upload_and_paused_downloads_hold_no_whole_file(service, peak):
             assert service.ann.get(url, headers={"Range": f"bytes={first}-{last}"}).content == FILM[first : last + 1]
 
 
-def test_damage_is_refused_or_cuts_the_answer_short(service):
+def test_damage_is_refused_or_cuts_the_answer_short(service, caplog):
     def get(wanted=""):
         return service.ann.get(ATTACHMENT, headers={"Range": f"bytes={wanted}"})
 
@@ -70,8 +70,10 @@ def test_damage_is_refused_or_cuts_the_answer_short(service):
     blobs.put([(key, damaged)])
     try:
         assert [get(wanted).status_code for wanted in ("", "-1")] == [503, 503]
+        caplog.clear()
         with pytest.raises(httpx.RemoteProtocolError):
             get(f"-{8 * CHUNK_BYTES}")
+        assert any(key in message for message in caplog.messages)
     finally:
         blobs.put([(key, FILM)])
     assert get("-1").content == FILM[-1:]

@@ -81,6 +81,10 @@ def test_each_refusal_names_its_cause_and_no_credential(server, monkeypatch, ans
 def test_an_address_that_is_not_a_buckets_is_named(server):
     closed = connect(server, AWS_ENDPOINT_URL=f"http://127.0.0.1:{free_ports(1)[0]}")
     assert "does not answer at AWS_ENDPOINT_URL" in said(lambda: closed.get("a"))
+    secure = server.settings["AWS_ENDPOINT_URL"].replace("http", "https")
+    assert "does not speak TLS" in said(lambda: connect(server, AWS_ENDPOINT_URL=secure).get("a"))
+    with pytest.raises(Refused, match="s3://BUCKET/PREFIX"):
+        connect(server, PRESSMARK_STORE_URL="s3://bucket/a/../b")
     server.before = lambda _: (404, "")
     assert "not S3's" in said(lambda: connect(server).put([("a", b"a")]))
 
