@@ -13,6 +13,8 @@ from site_builder.source.config import Limits
 _FRAME_BYTES = 100
 """Less than what surrounds any embed, so that a flood of empty notes counts too."""
 _FRAME_ELEMENTS = 6
+_CHARACTERS_PER_ELEMENT = 32
+"""Of embedded text. One emoji makes Python keep each copy of the page at four bytes a character."""
 
 _Key = tuple[str, str]
 
@@ -42,6 +44,7 @@ class EmbedCheck:
             except Refused as refusal:
                 problems += refusal.diagnostics
                 continue
+            elements += (size - outline.extent.size) // _CHARACTERS_PER_ELEMENT
             if size > self._limits.page_bytes or elements > self._limits.page_elements:
                 unit: Unit = "bytes" if size > self._limits.page_bytes else "elements"
                 problems.append(too_large(outline, self._limits, unit))

@@ -10,6 +10,8 @@ PLACED_TOKEN = 1
 """More for a link, a tag or the like, which knows its place and becomes a slot."""
 HEADING = 6
 """More for its section, and its entries in the outline and in the search indexes."""
+FOOTNOTE_MARK = 4
+"""More for the links to its footnote and back."""
 LINES_PER_ELEMENT = 3
 BRACKETS_PER_ELEMENT = 2
 CHARACTERS_PER_ELEMENT = 50

@@ -4,6 +4,7 @@ import re
 
 from markdown_it.rules_block import StateBlock
 
+from site_builder.markdown.budget import FOOTNOTE_MARK
 from site_builder.markdown.rules.brackets import bracket_at
 from site_builder.markdown.states import InlineState, content_start, source_of
 
@@ -16,6 +17,7 @@ def footnote_mark(state: InlineState) -> bool:
     mark = _MARK.match(state.src, state.pos, state.posMax)
     if not mark or mark[1].casefold() not in state.excerpt.source.footnote_names:
         return False
+    state.excerpt.source.budget.spend(FOOTNOTE_MARK)
     state.emit("footnote_mark", mark.end(), mark[1].casefold())
     return True
 
@@ -25,6 +27,7 @@ def inline_footnote(state: InlineState) -> bool:
     bracket = bracket_at(state, start) if state.src.startswith("[", start) else None
     if not bracket or bracket.is_link or bracket.closed_at == start + 1:
         return False
+    state.excerpt.source.budget.spend(FOOTNOTE_MARK)
     content = state.parse_within(start + 1, bracket.closed_at, is_label=False)
     state.emit(
         "inline_footnote", bracket.end, label=state.excerpt.span(start + 1, bracket.closed_at)
