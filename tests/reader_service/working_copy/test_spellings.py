@@ -12,9 +12,10 @@ pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
 ON_ANY_DISK = [
     ("by_a_sync",),
-    ("by_a_sync_during_an_edit", f"{NFD}/{NFD}.md", f"{NFC}/{NFC}.md"),
-    ("in_obsidian", False),
     ("in_unicode_form_on_disk", False),
+]
+WHERE_FORMS_DIFFER = [
+    ("by_a_sync_during_an_edit", f"{NFD}/{NFD}.md", f"{NFC}/{NFC}.md"),
     ("in_unicode_form_on_disk", True),
 ]
 WHERE_CASE_IS_IGNORED = [
@@ -24,6 +25,7 @@ WHERE_CASE_IS_IGNORED = [
     ("cut_short", "working_copy.atomic_replacement.exchange"),
     ("by_a_sync_in_a_folder_that_the_user_renamed",),
     ("on_the_web",),
+    ("in_obsidian", False),
     ("in_obsidian", True),
     ("in_obsidian_out_of_the_manifest",),
     ("in_obsidian_during_a_conflict",),
@@ -37,7 +39,7 @@ def test_a_rename_loses_nothing_on_a_disk_that_ignores_case(tmp_path, folding_pr
     assert git(tmp_path / "ws" / COPY, "config", "core.ignoreCase") == "true"
 
 
-@pytest.mark.parametrize("case", ON_ANY_DISK, ids=ascii)
+@pytest.mark.parametrize("case", [*ON_ANY_DISK, *WHERE_FORMS_DIFFER], ids=ascii)
 def test_a_rename_loses_nothing_on_this_disk(tmp_path, case):
     getattr(renames, case[0])(tmp_path / "ws", *case[1:])
 
