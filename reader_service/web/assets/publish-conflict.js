@@ -37,8 +37,10 @@ export async function settle(steps, conflict, draft) {
   const { path, base, theirs, ours, source_sha256 } = conflict;
   const title = say("conflict_title", path);
   const close = { label: say("close") };
-  if (draft && base === null && theirs === null)
-    return steps.show(title, [notice("error", say("conflict_unpublished"))], [close]);
+  if (draft && base === null && theirs === null) {
+    const isPublished = ["edit", "delete", "rename"].includes(draft.action);
+    return steps.show(title, [notice("error", say(isPublished ? "conflict_unpublished" : "path_taken"))], [close]);
+  }
 
   const both = sides([say("theirs"), theirs], [say(draft?.own ? "ours" : "their_draft"), ours]);
   if (!draft?.own) {

@@ -200,7 +200,7 @@ def test_an_upload_a_rename_and_a_deletion_reach_the_working_copy_together(serve
     entries = [save(ann, "new.md", "![[p.png]]", None)]
     with service.database.write() as connection:
         user_id = service.accounts.named("ann").id
-        rows.add_upload(connection, Upload(user_id, "p.png", sha256(picture), len(picture)), picture)
+        rows.add_upload(connection, Upload(user_id, "p.png", sha256(picture), len(picture)), [picture])
     for action, fields in (("rename", {"path": "old/b.md", "new_path": "d.md"}), ("delete", {"path": "c.md"})):
         body = {"operation_id": str(uuid.uuid4()), "draft_revision": 0, **fields}
         saved = ann.post(f"{API}/draft/{action}", json=body).json()
