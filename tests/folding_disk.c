@@ -52,6 +52,9 @@ static const char *find(const char *path, char *found) {
 
 WRAP(int, stat64, (const char *path, struct stat64 *facts), FOUND(path), facts)
 WRAP(int, lstat64, (const char *path, struct stat64 *facts), FOUND(path), facts)
+/* Programs that were built for glibc before 2.33 call these two instead. */
+WRAP(int, __xstat64, (int version, const char *path, struct stat64 *facts), version, FOUND(path), facts)
+WRAP(int, __lxstat64, (int version, const char *path, struct stat64 *facts), version, FOUND(path), facts)
 WRAP(int, access, (const char *path, int mode), FOUND(path), mode)
 WRAP(int, chmod, (const char *path, mode_t mode), FOUND(path), mode)
 WRAP(int, mkdir, (const char *path, mode_t mode), FOUND(path), mode)

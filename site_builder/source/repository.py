@@ -53,7 +53,7 @@ class Repository:
         # In the format `files` each ref has its own lock, so a killed fetch cannot block a publish.
         env = environment(root) | {"GIT_DIR": str(root / ".git"), "GIT_DEFAULT_REF_FORMAT": "files"}
         try:
-            Git(root).execute(["git", "init", *options], env=env)
+            Git(root).execute(["git", *_SETTINGS, "init", *options], env=env)
         except GitError as problem:
             raise failure(str(problem)) from None
         return cls(root, is_own=True)
