@@ -22,7 +22,8 @@ class Unreadable(Exception):
 
 def metadata_warning(found: Set[Finding], path: str) -> Diagnostic:
     carried = "; and ".join(name for finding, name in _NAMES.items() if finding in found)
-    message = f"This public attachment carries {carried}. To publish a copy without, set [attachments] strip = true."
+    cure = "Replace it with a copy that does not, or set [attachments] strip = true in pressmark.toml."
+    message = f"This public attachment carries {carried}. {cure}"
     return warning(CODE, message, path)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from site_builder import media
-from site_builder.attachments import png
+from site_builder.attachments import ogg, png
 from site_builder.attachments.findings import Finding
 from site_builder.attachments.positions import without_positions
 from site_builder.attachments.svg import stripped_svg
@@ -25,7 +25,8 @@ def stripped(extension: str, chunks: Iterable[bytes], found: set[Finding]) -> It
     elif kind == "image" and first.startswith(png.SIGNATURE):  # Pasted pictures often have the wrong extension.
         yield from png.stripped_png(b"".join(chunks), found)
     elif kind in ("audio", "video") or extension in _OTHER_RECORDINGS:
-        yield from without_positions(chunks, found, is_recording=True)
+        blanked = without_positions(chunks, found, is_recording=True)
+        yield from ogg.with_checksums(blanked, found) if first.startswith(ogg.SIGNATURE) else blanked
     elif kind in ("image", "pdf") or extension in _OTHER_PHOTOS:
         yield from without_positions(chunks, found)
     else:

@@ -82,6 +82,21 @@ def test_a_video_loses_its_position_and_no_byte_moves(place):
     assert (found, b"8584" in result, result.index(frames)) == ({"position"}, False, video.index(frames))
 
 
+def ogg_page(body):
+    page, checksum = b"OggS" + bytes(22) + bytes([1, len(body)]) + body, 0
+    for byte in page:
+        checksum ^= byte << 24
+        for _ in range(8):
+            checksum = checksum << 1 ^ (0x104C11DB7 if checksum >> 31 else 0)
+    return page[:22] + struct.pack("<I", checksum) + page[26:]
+
+
+def test_an_ogg_page_that_loses_a_position_gets_its_checksum():
+    place, rest = b"+48.8584+002.2945/", ogg_page(b"sound") + b"A tag that is no page, as some programs append"
+    result, found = strip("ogg", ogg_page(b"location=" + place) + rest)
+    assert (result, found) == (ogg_page(b"location=" + bytes(len(place))) + rest, {"position"})
+
+
 @pytest.mark.parametrize(
     ("keyword", "text", "finding"),
     [
