@@ -28,7 +28,9 @@ _FUNCTIONS = (
     "link|list|lower|map|max|meta|min|number|regexreplace|replace|round|split|string|striptime|sum|upper"
 )
 # Dataview takes all code that starts with `=`, but a vault without it has `==`, `= 0` and `=SUM(A1:A9)`.
-_DATAVIEW = re.compile(rf"\bthis[.\[]|\[\[|\bfile\.|(?<![\w.])(?:{_FUNCTIONS})\((?!\$?[A-Z]+\$?[0-9:])")
+_DATAVIEW = re.compile(
+    rf"\bthis[.\[]|(?<!\w)\[\[|(?<![\w\[])file\.|(?<![\w.])(?:{_FUNCTIONS})\((?!\$?[A-Z]+\$?[0-9:]|[a-z]+[0-9]+:)"
+)
 _SCRIPT = re.compile(r"\$=.*?(?:\w\.\w|\w\()", re.DOTALL)
 
 

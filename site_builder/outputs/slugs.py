@@ -13,9 +13,7 @@ NAME_BYTES = 200
 PLACE_BYTES = 600
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*#\\]')
-_DEVICE = re.compile(
-    r"(?<![^/])(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:[./]|\Z))", re.IGNORECASE
-)
+_DEVICE = re.compile(r"(?<![^/])(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:[./]|\Z))", re.IGNORECASE)
 
 
 def fold(name: str) -> str:

@@ -13,7 +13,7 @@ _ENTRY = re.compile(rf"""[\s"'“”‘’{{\[+;.—–-]*+({"|".join(NAMES)})[\
 _ITEM = re.compile(r"\s*+(?:-\s*+|(?=\S)(?<=\s))([^:=;]+)")
 _REMARK = re.compile(r"\s#\s.*")
 _HASHED = re.compile(r"#([^\s#,]+)|^[^#]*+#\s++(\S++)\s*+$")
-_BETWEEN_WORDS = re.compile(r"[,、]|\s(?=#)")
+_BETWEEN_WORDS = re.compile(r"[,、(/]|\s(?=#)")
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?")
 _TAKES_NO_MAPPING = frozenset(
     """alias aliases author categories category created cssclass cssclasses date description draft modified permalink
@@ -65,7 +65,7 @@ def _read_as_comment(name: str, node: Node, lines: Sequence[str]) -> Iterator[Ve
 
 
 def _among(lines: Sequence[str], first_line: int, *, is_sure: bool) -> Iterator[Veto]:
-    plain = [normalised(line) for line in lines]
+    plain = [normalised(line).replace("**", "") for line in lines]
     for index, line in enumerate(plain):
         for entry in line.split(",") if line.lstrip().startswith("{") else [line]:
             if match := _ENTRY.match(entry):

@@ -24,6 +24,10 @@ _LANDMARK = re.compile(
     rf"|^(?! {{4}}|\t)[^\n]*?(?P<rule>[{_DASHES}]{{3}}|[—–]){_BLANK}{{0,8}}?\n",
     re.MULTILINE,
 )
+# Dataview's fields commonly follow the title. With one colon, `Status: Draft` there is a document's own header.
+_FIELDS_BELOW_TITLE = re.compile(
+    r"\s*+#{1,6} [^\n]*+\n(?:[ \t]*+\n)*+((?:(?! {4}|\t)[^\n:`>]{1,70}+::[^\n]*+\n?){1,1000}+)"
+)
 _MOST_LINES = 1000
 """Of one block, so that a long log of `time: event` lines is not read to its end."""
 
@@ -47,6 +51,8 @@ def stray_blocks(body: str) -> Iterator[StrayBlock]:
     for start, lines, is_sure in _at_top(body):
         line, counted = line + body.count("\n", counted, start), start
         yield StrayBlock(lines, line, is_sure)
+    if fields := _FIELDS_BELOW_TITLE.match(body):
+        yield StrayBlock(fields[1].split("\n"), body.count("\n", 0, fields.start(1)), is_sure=False)
     line = counted = 0
     for start, lines in _between_rules(body):
         line, counted = line + body.count("\n", counted, start), start

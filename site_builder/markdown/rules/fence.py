@@ -11,8 +11,10 @@ from site_builder.markdown.source import Excerpt, unmasked
 from site_builder.markdown.states import content_start, source_of
 from site_builder.query_syntax import block_query
 
-# Not `printf("%d%%")`, `a %% b` or a notebook's `%%time`.
-_LIKE_A_COMMENT = re.compile(r"^[ \t]*+%%(?![a-z{])|(?<![\d%])%%(?!\{)(?:[^%\n]|%\s)++%%", re.MULTILINE)
+# Not `printf("%d%%")`, `a %% b`, a notebook's `%%time`, a batch file's `%%i`, or a remark after a line of HTML.
+_LIKE_A_COMMENT = re.compile(
+    r"^[ \t]*+(?:%%(?![a-z{])|<!--)|(?<![\d%])%%(?!\{)(?:[^%\n]|%\s)++%%(?![a-z~])", re.MULTILINE
+)
 
 
 def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -36,7 +38,7 @@ def indented_code(state: StateBlock, start: int, end: int, silent: bool) -> bool
     token = state.tokens[-1]
     if comment := _LIKE_A_COMMENT.search(token.content):
         message = (
-            "this %% comment is indented, which makes it code, so it is published. "
+            "this comment is indented, which makes it code, so it is published. "
             "Remove the indentation to hide it, or put it between ``` lines to show it"
         )
         source_of(state).warn("indented_comment", message, _content(state, token, start).offset(comment.end()))

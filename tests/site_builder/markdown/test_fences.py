@@ -52,6 +52,8 @@ def test_an_inline_query_is_left_out(code, place):
     [
         "````md\n```dataview\nshown\n```\n```mermaid\n%% shown\n```\n````",
         "`` `= this.shown` `` `==shown==` `=` `$=` `= 0` `=SUM(A1:A9)` `=sum(A1:A9)` `=> this.a`",
+        "`=sum(a1:a9)` `=Table1[[#This Row],[shown]]` `='[file.xlsx]Sheet1'!A1`",
+        "    for %%i in (*.txt) do echo %%i shown\n    <p>A</p> <!-- an example's own remark -->",
         '    printf("%d%% shown %d%%")\n    %%time\n    a %% b',
     ],
 )
@@ -59,6 +61,6 @@ def test_code_that_only_looks_like_a_query_or_a_comment_stays_with_no_warning(te
     assert ("shown" in html(text), markdown(text), problems(text)) == (True, text, [])
 
 
-@pytest.mark.parametrize("code", ["%% a %%", "%%a%%", "%%\n\ta\n\t%%", "- item %% a %%"])
+@pytest.mark.parametrize("code", ["%% a %%", "%%a%%", "%%\n\ta\n\t%%", "- item %% a %%", "<!-- a -->"])
 def test_a_comment_that_is_code_by_its_indentation_gets_a_warning(code):
     assert problems(f"## Plan\n\tfirst\n\t{code}\n") == [("indented_comment", 3)]
