@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from reader_service.backup.moving import require_moved
 from reader_service.commands.sync import deployed, describe
 from reader_service.errors import ServiceError
 from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
@@ -105,6 +106,7 @@ def publish(
 @contextmanager
 def _writing(workspace: Workspace, copy: WorkingCopy) -> Iterator[None]:
     try:
+        require_moved(workspace)
         require_publisher(workspace)
         with workspace.locked(say_waiting), writing(workspace, copy):
             yield

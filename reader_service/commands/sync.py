@@ -1,3 +1,4 @@
+from reader_service.backup.moving import require_moved
 from reader_service.commands.refusals import as_command
 from reader_service.operations.attempts import forget_attempts
 from reader_service.publishing.deploy import deploy
@@ -14,6 +15,7 @@ from site_builder.workspace import Workspace
 def sync(*, json: JsonFlag = False) -> None:
     """Merge and publish the commits of your checkout, or of the configured remote. Push, if that is configured."""
     workspace = current_workspace()
+    require_moved(workspace)
     forget_attempts(workspace)
     try:
         with progress_bar() as progress, as_command():

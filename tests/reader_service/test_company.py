@@ -129,7 +129,8 @@ def test_one_machine_moves_to_postgresql_and_a_bucket_with_everything(tmp_path, 
         saved = save(client, "a.md", "third", "second")
     set_environment(root, **shared)
     for part in ("database", "store"):
-        assert f"pressmark move {part}" in pressmark(root, "serve", "--port", "0").stderr
+        for command in (["serve", "--port", "0"], ["sync"]):
+            assert f"pressmark move {part}" in pressmark(root, *command).stderr
         assert [pressmark(root, "move", part).returncode for _ in range(2)] == [0, 1]
     shutil.rmtree(root / "snapshots")
     with serving(root, publish=False) as service:
