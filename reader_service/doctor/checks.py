@@ -1,6 +1,7 @@
 """Each check gives what is well as text, and what is not as diagnostics."""
 
 import platform
+import shlex
 import shutil
 import stat
 from collections.abc import Callable
@@ -112,15 +113,18 @@ def working_copy(workspace: Workspace) -> Findings:
     checkout = Checkout.of(workspace)
     upstream = Upstream(checkout, copy.repository)
     beyond = commits_beyond(copy.repository, "HEAD", upstream.fetched, upstream.followed, PUSHED)
-    unpushed = [commit for commit in beyond if checkout.repository.commit(commit) is None]
+    # A pull that failed leaves its commits in the checkout with no ref, until git collects them.
+    theirs = checkout.repository
+    unpushed = [commit for commit in beyond if theirs.commit(commit) is None or commits_beyond(theirs, commit, "--all")]
     if unpushed:
-        remedy = f"Run `git pull {copy.repository.root} HEAD` in your checkout, or set `[sync] push_branch`."
+        pull = f"git pull --no-rebase {shlex.quote(str(copy.repository.root))} HEAD"
+        remedy = f"Run `{pull}` in your checkout, or set `[sync] push_branch`."
         yield warning("unpushed", f"Only the working copy has {len(unpushed):,} of its commits. {remedy}")
-    if copy.has_unfinished_publish():
+    if is_unfinished := copy.has_unfinished_publish():
         yield warning("unfinished_publish", "A publish is not finished. Start the service, or run `pressmark sync`.")
-    if read_status(workspace).state == "failed":
+    if has_failed := read_status(workspace).state == "failed":
         yield warning("sync_failed", "The last sync failed. Run `pressmark sync` to see why, and how to mend it.")
-    if not unpushed:
+    if not (unpushed or is_unfinished or has_failed):
         yield "every commit is elsewhere too"
 
 

@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 
@@ -40,11 +41,13 @@ def test_each_finding_goes_away_when_its_advice_is_followed(root):
     source.write_bytes(b"damaged")
     (older,) = (file for file in root.glob("snapshots/objects/*/*") if file.read_bytes() == b"first")
     older.unlink()
+    git(root, "commit", "-q", "--allow-empty", "-m", "Diverge")
+    git(root, "fetch", "-q", str(root / COPY), "HEAD")  # No ref holds what it brings.
     found = findings(root)
     assert set(found) == {"file_mode", "unpushed", "damaged_store"}
-    assert ("chmod 700" in found["file_mode"], f"git pull {root / COPY} HEAD" in found["unpushed"]) == (True, True)
+    assert "chmod 700" in found["file_mode"]
     (root / ".pressmark").chmod(0o700)
-    git(root, "pull", "-q", str(root / COPY), "HEAD")
+    git(root, *shlex.split(found["unpushed"].split("`")[1])[1:])
     pressmark(root, "build", "--rev", "HEAD")
     assert "`pressmark snapshot repair`" in findings(root)["damaged_store"]
     pressmark(root, "snapshot", "repair")
