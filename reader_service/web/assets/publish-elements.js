@@ -45,7 +45,8 @@ export function differences(hunks) {
 export function problems(diagnostics, follow) {
   const items = diagnostics.map((diagnostic) => {
     const onclick = follow?.(diagnostic);
-    const place = [!onclick && diagnostic.path, say("line", diagnostic.line)].filter(Boolean).join(" · ");
+    const line = diagnostic.code !== "attachment_metadata" && say("line", diagnostic.line);
+    const place = [!onclick && diagnostic.path, line].filter(Boolean).join(" · ");
     const parts = [element("b", {}, place), element("span", {}, describe(diagnostic))];
     const entry = onclick ? element("button", { type: "button", onclick }, parts) : element("div", {}, parts);
     return element(`li.${diagnostic.severity}`, {}, entry);
