@@ -2,13 +2,15 @@
 
 import signal
 import threading
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 import httpx
 import pytest
 
 from reader_service.operations import answers
 from reader_service.operations.attempts import GaveUp
+from reader_service.operations.background import Background
+from reader_service.publishing.deploy import deploying, due
 from reader_service.publishing.publish import warm_cache
 from reader_service.sync.schedule import sync_if_due
 from reader_service.sync.status import read_status
@@ -121,3 +123,18 @@ def test_a_start_stops_warming_the_cache_from_a_commit_that_kills_it(root):
             warm_cache(workspace, find_copy(workspace))
         built.append(bool(counts))
     assert built == [True, True, True, False]
+
+
+def test_a_start_stops_writing_a_site_that_kills_it_until_a_sync(root, monkeypatch):
+    # Each start's chore runs once, in this thread.
+    monkeypatch.setattr(Background, "running", lambda background: nullcontext(background._chore()))
+    write(root, {"pressmark.toml": '[site]\ndeploy_dir = "../deployed"\n'})
+    synced(root)
+    workspace = Workspace.at(root)
+    for _ in range(3):
+        with as_if_killed(root, "publishing.deploy.replace_site"), deploying(workspace):
+            pass
+    with pytest.raises(GaveUp), deploying(workspace):
+        pass
+    assert due(workspace) is not None
+    assert (pressmark(root, "sync").returncode, due(workspace)) == (0, None)
