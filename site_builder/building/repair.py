@@ -101,7 +101,7 @@ def _vaults(workspace: Workspace, revisions: list[str | None]) -> Iterator[Vault
 
 def _take_matches(workspace: Workspace, snapshot_id: str, vault: Vault, built: tuple[Snapshot, ...]) -> None:
     store, blobs = workspace.store(), workspace.blobs()
-    if _losses(store, snapshot_id) == {snapshot_id: {}}:
+    if Damage(store, [snapshot_id]).unopened:
         parts = {sha256(part): part for snapshot in built for part in cut_into_parts(snapshot)}
         blobs.put((object_key(digest), parts[digest]) for digest in store.record(snapshot_id).parts if digest in parts)
     manifest, lost = store.open(snapshot_id).manifest, _losses(store, snapshot_id).get(snapshot_id, {})

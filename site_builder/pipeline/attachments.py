@@ -1,6 +1,7 @@
 """Hashes the attachments that the snapshots use, and inspects those that are public."""
 
 import hashlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -62,15 +63,19 @@ class Attachments:
         strips, place = self._vault.config.attachments.strip, self._vault.workspace_path(path)
         found: set[Finding] = set()
         chunks = _Hashing(self._vault.stream_attachment(path))
+        output, stripped = _stripped(path, chunks, found), None
         try:
-            stripped = _attachment(path, *hash_and_size(_stripped(path, chunks, found)))
+            if strips:
+                stripped = _attachment(path, *hash_and_size(output))
+            else:
+                deque(output, maxlen=0)
         except Unreadable as problem:
             original = _attachment(path, *chunks.finish())
             return Hashed(original, original, (unreadable(problem, place, strips=strips),))
         original = _attachment(path, *chunks.finish())
-        if strips or not found:
+        if stripped:
             return Hashed(original, stripped)
-        return Hashed(original, original, (metadata_warning(found, place),))
+        return Hashed(original, original, (metadata_warning(found, place),) if found else ())
 
 
 class _Hashing(Iterator[bytes]):
@@ -85,8 +90,7 @@ class _Hashing(Iterator[bytes]):
         return chunk
 
     def finish(self) -> tuple[str, int]:
-        for _ in self:
-            pass
+        deque(self, maxlen=0)
         return self._hash.hexdigest(), self._size
 
 

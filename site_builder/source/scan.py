@@ -85,7 +85,7 @@ def _unchanged(head: Tree, listed: list[Entry], repository: Repository) -> dict[
     small = {name: entry.blob for name, entry in was.items() if name not in same and entry.size in POINTER_SIZES}
     texts = repository.blobs(small.values())
     pointers = {name: as_pointer(texts.get(blob, b"")) for name, blob in small.items()}
-    same |= {name for name, pointer in pointers.items() if pointer and pointer.content([repository.root / name])}
+    same |= {name for name, pointer in pointers.items() if pointer and pointer.find([repository.root / name])}
     return {name: was[name] for name in same}
 
 
