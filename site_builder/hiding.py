@@ -4,8 +4,9 @@ import re
 from html import unescape
 
 ATTRIBUTE = re.compile(r"""\s?([^\s"'<>/=\x00]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+)))?""")
+# Browsers' syntax, which is laxer than CommonMark's: `<img src=a.png?v=1 alt="x"title="y">`.
+LAX_TAG = re.compile(r"""<(/?)([A-Za-z][A-Za-z0-9-]*+)(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>""")
 
-_TAG = re.compile(r"""<(/?)([A-Za-z][A-Za-z0-9-]*+)(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>""")
 _NAME = re.compile(r"<[A-Za-z0-9-]*")
 _CSS_REMARK = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _HIDING = re.compile(r"(?:display:none|(?:content-)?visibility:(?:hidden|collapse)|opacity:0*\.?0%?)(?:!important)?")
@@ -27,13 +28,13 @@ def hides(start_tag: str) -> bool:
 
 def hiding_names(text: str) -> set[str]:
     """Of the tags in a text that hide, whether or not HTML has such an element."""
-    return {tag[2].lower() for tag in _TAG.finditer(text) if hides(tag[0])}
+    return {tag[2].lower() for tag in LAX_TAG.finditer(text) if hides(tag[0])}
 
 
 def without_hidden_elements(text: str) -> str:
     """For a text that is not Markdown, such as a property's. An element that is never closed hides the rest."""
     kept, position, start, name, depth = [], 0, 0, "", 0
-    for tag in _TAG.finditer(text):
+    for tag in LAX_TAG.finditer(text):
         if not depth and hides(tag[0]):
             start, name, depth = tag.start(), tag[2].lower(), 1
         elif depth and tag[2].lower() == name:

@@ -22,13 +22,12 @@ from reader_service.database.tables import metadata
 from reader_service.publishing.publisher import take_over
 from reader_service.running import require_stopped
 from reader_service.working_copy.checkout import Checkout
-from reader_service.working_copy.clone import FOLDER
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.environment import DATABASE_URL
 from site_builder.progress import Progress
 from site_builder.snapshot.blobs import FileBlobs
 from site_builder.snapshot.store import PUBLICATIONS, PUBLISHED, pointer_key
-from site_builder.workspace import Workspace
+from site_builder.workspace import WORKING_COPY_FOLDER, Workspace
 
 
 def restore(
@@ -51,7 +50,7 @@ def restore(
         with workspace.locked(on_wait):
             aside = _move_aside(workspace) if existing else None
             progress("Restoring the working copy", 1, 4)
-            _restore_source(backup, workspace.state / FOLDER)
+            _restore_source(backup, workspace.state / WORKING_COPY_FOLDER)
             progress("Restoring the database", 2, 4)
             _restore_database(backup, workspace)
             progress("Restoring the snapshots", 3, 4)
@@ -62,7 +61,7 @@ def restore(
 def _existing(workspace: Workspace) -> list[str]:
     found = {
         "users or drafts": _database_is_used(workspace),
-        "a working copy": any((workspace.state / FOLDER).glob("*")),
+        "a working copy": any((workspace.state / WORKING_COPY_FOLDER).glob("*")),
         "published snapshots": workspace.blobs().get(pointer_key(PUBLISHED)) is not None,
     }
     return [name for name, is_there in found.items() if is_there]
@@ -95,7 +94,7 @@ def _move_aside(workspace: Workspace) -> Path:
             archive.writing(aside / "database.zip") as writer,
         ):
             add_database(writer, connection)
-    for path in (*workspace.state.glob(f"{DATABASE_FILE}*"), *workspace.state.glob(FOLDER)):
+    for path in (*workspace.state.glob(f"{DATABASE_FILE}*"), *workspace.state.glob(WORKING_COPY_FOLDER)):
         path.rename(aside / path.name)
     return aside
 

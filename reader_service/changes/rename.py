@@ -14,9 +14,9 @@ from reader_service.changes.splice import Replacement, spliced
 from site_builder.diagnostics import Refused, error
 from site_builder.links.locator import Locator, Outside
 from site_builder.links.names import Found, Names, is_relative, spellings
-from site_builder.markdown.model import Options, Parsed
+from site_builder.markdown.model import Parsed
 from site_builder.markdown.parser import parse
-from site_builder.pipeline.parsing import parse_all
+from site_builder.pipeline.parsing import options_of, parse_all
 from site_builder.progress import silent
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note
@@ -43,7 +43,7 @@ class _Links:
     """Files go by their workspace paths here, since links lead into the vault and out of it."""
 
     def __init__(self, vault: Vault, moves: Mapping[str, str]) -> None:
-        self.options = Options(vault.strict_line_breaks, vault.config.limits.nesting, vault.config.limits.page_elements)
+        self.options = options_of(vault)
         self._vault = vault
         self._moves = {vault.workspace_path(old): vault.workspace_path(new) for old, new in moves.items()}
         self._before = Locator(vault, vault.internal, Names(vault.paths))

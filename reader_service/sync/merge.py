@@ -5,10 +5,11 @@ import posixpath
 import shlex
 
 from reader_service.sync.upstream import Upstream, commits_beyond, contains
-from reader_service.working_copy.clone import FOLDER, WorkingCopy
+from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import PRESSMARK, commit_tree
 from site_builder.diagnostics import Refused, error
 from site_builder.source.git_program import git_version, too_old
+from site_builder.workspace import WORKING_COPY_FOLDER
 
 OLDEST_MERGING_GIT = (2, 38)
 
@@ -65,8 +66,12 @@ def _commit(copy: WorkingCopy, tree: str, *parents: str) -> str:
 def _advice(upstream: Upstream) -> str:
     """Publishers read this advice on the web, so it names no absolute path."""
     root, workspace = upstream.checkout.repository.root, upstream.checkout.workspace
-    folder = workspace.state / FOLDER
-    copy = shlex.quote(folder.relative_to(root).as_posix()) if folder.is_relative_to(root) else f"STATE_DIR/{FOLDER}"
+    folder = workspace.state / WORKING_COPY_FOLDER
+    copy = (
+        shlex.quote(folder.relative_to(root).as_posix())
+        if folder.is_relative_to(root)
+        else f"STATE_DIR/{WORKING_COPY_FOLDER}"
+    )
     pull = "pull --no-rebase --no-edit"
     steps = [f"run `git {pull} {copy} HEAD`", "settle the clashes and commit"]
     if workspace.config.sync.remote or workspace.config.sync.branch:

@@ -21,7 +21,6 @@ from site_builder.source.repository import Repository, find_root
 from site_builder.source.vault import read_vault
 from site_builder.workspace import WORKING_COPY_FOLDER, Workspace
 
-FOLDER = WORKING_COPY_FOLDER
 JOURNAL_FILE = "move.json"
 READ_ONLY_UPLOAD = "--upload-pack=GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none git-upload-pack"
 """For a fetch from a folder. Without it, a partial clone there would download the objects that it lacks."""
@@ -51,13 +50,13 @@ class WorkingCopy:
 
     @classmethod
     def find(cls, checkout: Checkout) -> "WorkingCopy | None":
-        root = checkout.workspace.state / FOLDER
+        root = checkout.workspace.state / WORKING_COPY_FOLDER
         return cls._at(root, checkout) if (root / ".git").is_dir() else None
 
     @classmethod
     def clone(cls, checkout: Checkout) -> "WorkingCopy":
         """Made under another name and renamed, so a kill leaves no half clone. The checkout's path is not stored."""
-        root = checkout.workspace.state / FOLDER
+        root = checkout.workspace.state / WORKING_COPY_FOLDER
         if root.exists() and any(root.iterdir()):
             message = f"The working copy goes in {root}, which holds other files and no repository. Move it away."
             raise Refused(error("foreign_folder", message))

@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from site_builder.links.outline import Outline
-from site_builder.markdown.model import Options, Parsed
-from site_builder.pipeline.parsing import parse_all, trim_parsed
+from site_builder.markdown.model import Parsed
+from site_builder.pipeline.parsing import options_of, parse_all, trim_parsed
 from site_builder.progress import Progress
 from site_builder.source.model import Note, Vault
 
@@ -56,8 +56,7 @@ def outlines_of(
     notes = {note.path: note for selection in (vault.public, vault.internal) for note in selection.notes}
     kept = {path: earlier[path] for path, note in notes.items() if path in earlier and earlier[path].note == note}
     changed = {path: note for path, note in notes.items() if path not in kept}
-    limits = vault.config.limits
-    options, bodies = Options(vault.strict_line_breaks, limits.nesting, limits.page_elements), _bodies(changed)
+    options, bodies = options_of(vault), _bodies(changed)
     with closing(parse_all(list(bodies.values()), options, cache, progress)) as parsed:
         yield Outlines(kept, changed, zip(bodies, parsed, strict=True))
     if cache and changed:

@@ -11,9 +11,14 @@ from site_builder.markdown.model import Options, Parsed
 from site_builder.pipeline import workers
 from site_builder.pipeline.sealed_cache import SealedCache, key_of
 from site_builder.progress import Progress
-from site_builder.source.model import TextFile
+from site_builder.source.model import TextFile, Vault
 
 _FILE = "parsed.db"
+
+
+def options_of(vault: Vault) -> Options:
+    limits = vault.config.limits
+    return Options(vault.strict_line_breaks, limits.nesting, limits.page_elements)
 
 
 def parse_all(

@@ -17,7 +17,7 @@ from site_builder.links.validation import relations
 from site_builder.markdown.model import Options, Parsed
 from site_builder.markdown.parser import parse
 from site_builder.pipeline.documents import compose
-from site_builder.pipeline.parsing import parse_problems
+from site_builder.pipeline.parsing import options_of, parse_problems
 from site_builder.snapshot.model import Section, sha256
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note, split_frontmatter
@@ -45,9 +45,7 @@ class UnsavedNotes:
     def __init__(self, vault: Vault, attachments: Container[str], parse_published: Parse) -> None:
         """`attachments` are those that the internal audience has. `parse_published` may remember its results."""
         self._vault, self._attachments = vault, attachments
-        self._options = Options(
-            vault.strict_line_breaks, vault.config.limits.nesting, vault.config.limits.page_elements
-        )
+        self._options = options_of(vault)
         self._outlines = _Outlines(vault.internal, lambda text: parse_published(text, self._options))
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
 

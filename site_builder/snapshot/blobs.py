@@ -11,8 +11,6 @@ from typing import Protocol, TypeVar
 from site_builder.chunks import Content, read_chunks, write_chunks
 from site_builder.plain_files import read_file, write_file
 
-Blob = tuple[str, bytes]
-
 # A file system commits the syncs that wait together as one, so many threads help even on one core.
 _SYNC_THREADS = 16
 

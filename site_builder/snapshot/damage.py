@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order
 from site_builder.progress import Progress, silent
-from site_builder.snapshot.model import SnapshotManifest
 from site_builder.snapshot.names import short
 from site_builder.snapshot.store import REPAIR, STORE_FOLDER, Store, record_key
 
@@ -56,7 +55,7 @@ class Damage:
                 losses[snapshot_id] = {}
             elif self._faults:
                 with suppress(Refused):  # It was pruned meanwhile.
-                    paths = paths_by_object(self._store.open(snapshot_id).manifest)
+                    paths = dict(self._store.open(snapshot_id).manifest.objects_with_paths())
                     if lost := {digest: paths[digest] for digest in paths.keys() & self._faults.keys()}:
                         losses[snapshot_id] = lost
         return losses
@@ -73,15 +72,6 @@ class Damage:
             message = f"{subject} of {_snapshots(ids)} cannot be read. {faults[file].message}"
             faults[file] = replace(faults[file], message=message)
         return in_order(faults.values())
-
-
-def paths_by_object(manifest: SnapshotManifest) -> dict[str, str]:
-    paths = {attachment.sha256: attachment.path for attachment in manifest.attachments}
-    for document in manifest.documents:
-        paths |= dict.fromkeys((document.body_sha256, document.markdown_sha256), document.path)
-        if manifest.audience == "internal":
-            paths[document.source_sha256] = document.path
-    return paths
 
 
 def _about_record(snapshot_id: str, found: Diagnostic) -> Diagnostic:

@@ -114,13 +114,17 @@ class SnapshotManifest(Struct, frozen=True, kw_only=True):
 
     def objects(self) -> Iterator[str]:
         """The hash of every object that the snapshot needs; one may come twice."""
-        for document in self.documents:
-            yield document.body_sha256
-            yield document.markdown_sha256
-            if self.audience == "internal":
-                yield document.source_sha256
+        return (digest for digest, _ in self.objects_with_paths())
+
+    def objects_with_paths(self) -> Iterator[tuple[str, str]]:
+        """Each hash, and the vault path of the file that it is of."""
         for attachment in self.attachments:
-            yield attachment.sha256
+            yield attachment.sha256, attachment.path
+        for document in self.documents:
+            yield document.body_sha256, document.path
+            yield document.markdown_sha256, document.path
+            if self.audience == "internal":
+                yield document.source_sha256, document.path
 
 
 @dataclass(frozen=True)

@@ -141,9 +141,5 @@ class Vault:
     files: VaultFiles
     """What it was read from, for those who plan a change to it."""
 
-    def read_attachment(self, path: str) -> bytes:
-        """Whole, for the few uses that cannot take it in chunks."""
-        return b"".join(self.stream_attachment(path))
-
     def workspace_path(self, path: str) -> str:
         return path if self.config.content == "." else f"{self.config.content}/{path}"

@@ -64,4 +64,4 @@ def test_a_large_blob_that_git_gives_only_in_part_is_refused(tmp_path):
     (stored := root / ".git/objects" / blob[:2] / blob[2:]).chmod(0o644)
     os.truncate(stored, 500_000)
     with pytest.raises(Refused, match="git has lost"):
-        read_vault(root, "HEAD").read_attachment("a.mp4")
+        b"".join(read_vault(root, "HEAD").stream_attachment("a.mp4"))

@@ -9,6 +9,7 @@ from markdown_it.common.html_re import attribute, close_tag, ws
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from site_builder.hiding import LAX_TAG
 from site_builder.markdown.allow_list import EMPTIED_TAGS, TAGS, UNWRAPPED_TAGS
 from site_builder.markdown.budget import INLINE_TOKEN
 from site_builder.markdown.scanner import COMMENT_OPENERS
@@ -18,8 +19,6 @@ from site_builder.markdown.states import InlineState, content_start, source_of
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)")
 # CommonMark's, but possessive: a way back into each attribute would take 300 bytes.
 TAG = re.compile(rf"<[A-Za-z][A-Za-z0-9-]*+{attribute}*+{ws}*+/?>|{close_tag}")
-# In a block, browsers' laxer syntax: `<img src=a.png?v=1 alt="x"title="y">`.
-_LAX_TAG = re.compile(r"""</?[A-Za-z][A-Za-z0-9-]*+(?=[\s/>])(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>""")
 _IN_BLOCK = re.compile(r"\\%|%%|<!--|<")
 _OFTEN_LEFT_OPEN = re.compile("br|hr|wbr|col|p|li|dt|dd|tr|td|th|tbody|thead|rt|rp|div|center|details")
 _ELEMENTS = frozenset(name.lower() for name in TAGS | UNWRAPPED_TAGS | EMPTIED_TAGS)
@@ -125,7 +124,7 @@ def _children(excerpt: Excerpt) -> list[Token]:
         position = match.end()
         if match[0] in COMMENT_OPENERS:
             position = excerpt.scanner.comment_end(match.start()) or position
-        elif match[0] == "<" and (found := _tag_at(excerpt, match.start(), len(text), _LAX_TAG)):
+        elif match[0] == "<" and (found := _tag_at(excerpt, match.start(), len(text), LAX_TAG)):
             excerpt.source.budget.spend(INLINE_TOKEN)
             add_text(match.start())
             tokens.append(found[0])

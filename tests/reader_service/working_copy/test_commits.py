@@ -12,4 +12,4 @@ def test_a_file_that_the_attributes_give_to_lfs_is_committed_as_a_pointer(root):
     copy = find_copy(Workspace.at(root))
     new = write_commit(copy, copy.head(), {"content/p.png": b"picture"}, PRESSMARK, PRESSMARK, "Add")
     assert git(root / COPY, "show", f"{new}:content/p.png").startswith("version https://git-lfs")
-    assert read_vault(copy.workspace, new).read_attachment("p.png") == b"picture"
+    assert b"".join(read_vault(copy.workspace, new).stream_attachment("p.png")) == b"picture"

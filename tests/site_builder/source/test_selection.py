@@ -88,7 +88,7 @@ def test_what_is_past_a_limit_is_refused_by_name(read):
     )
     assert said(vault) == [("too_large", "content/big.md", 1)]
     with pytest.raises(Refused, match=r"content/a\.png.*attachment_bytes"):
-        vault.read_attachment("a.png")
+        b"".join(vault.stream_attachment("a.png"))
 
 
 def test_too_many_documents_are_refused_unread(read):

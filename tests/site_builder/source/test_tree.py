@@ -34,7 +34,8 @@ def test_a_commit_is_read_whatever_the_working_tree_holds(tmp_path):
     make_workspace(tmp_path, {"a.md": "old", "a.png": "old"})
     write(tmp_path, {"content/a.md": "new", "content/a.png": None, "content/b.md": "", "pressmark.toml": "broken"})
     vault = read_vault(tmp_path, "main")
-    assert ([note.file.data for note in vault.public.notes], vault.read_attachment("a.png")) == ([b"old"], b"old")
+    assert [note.file.data for note in vault.public.notes] == [b"old"]
+    assert b"".join(vault.stream_attachment("a.png")) == b"old"
     assert not versions(vault)[0].working_draft
 
 
@@ -174,12 +175,12 @@ def test_lfs_pointers_are_resolved_or_refused(tmp_path, rev):
     commit(tmp_path, {".gitattributes": "*.png filter=lfs -text", "content/a.png": b"\x89PNG\r\n"})
     pointer = git(tmp_path, "show", "HEAD:content/a.png") + "\n"
     assert pointer.startswith("version ")
-    assert read_vault(tmp_path, rev).read_attachment("a.png") == b"\x89PNG\r\n"
+    assert b"".join(read_vault(tmp_path, rev).stream_attachment("a.png")) == b"\x89PNG\r\n"
     write(tmp_path, {"content/a.png": pointer})
-    assert read_vault(tmp_path, rev).read_attachment("a.png") == b"\x89PNG\r\n"
+    assert b"".join(read_vault(tmp_path, rev).stream_attachment("a.png")) == b"\x89PNG\r\n"
     shutil.rmtree(tmp_path / ".git/lfs")
     with pytest.raises(Refused, match="git lfs pull"):
-        read_vault(tmp_path, rev).read_attachment("a.png")
+        b"".join(read_vault(tmp_path, rev).stream_attachment("a.png"))
 
 
 @either_tree

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from reader_service.working_copy.clone import FOLDER
+from site_builder.workspace import WORKING_COPY_FOLDER
 from tests.reader_service.services import API, PASSWORD
 
 PICTURE = base64.b64decode(
@@ -88,7 +88,7 @@ class Writer:
 
 
 def working_copy(service):
-    return service.workspace.state / FOLDER
+    return service.workspace.state / WORKING_COPY_FOLDER
 
 
 def published(service, path):
