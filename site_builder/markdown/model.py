@@ -1,12 +1,12 @@
 """A parsed text: finished HTML and finished Markdown, with slots for all that depends on other files.
 
-It is the same for every path and audience, so it is cached by the text's hash. Comments, hidden HTML and the text
-of queries are gone from all of it. Lines count from 1 and offsets from 0, both in the text that was parsed.
+It is the same for every path and audience, so it is cached by the text's hash. Comments and hidden HTML are gone
+from all of it. Lines count from 1 and offsets from 0, both in the text that was parsed.
 """
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from site_builder.diagnostics import Diagnostic
 
@@ -87,9 +87,21 @@ class FootnoteMark(Slot, frozen=True):
 
 
 class Query(Slot, frozen=True):
-    """A query block or an inline query, whose results would depend on the audience. It is filled with a placeholder."""
+    """A whole query block or inline query. Its results depend on the audience."""
 
     label: str
+    """What a placeholder calls it."""
+    language: Literal["base", "dataview", ""] = ""
+    """Empty for one that only a plugin can run."""
+    text: str = ""
+    """Without the fence, or the backticks and the `=`. It is run, and never written to a page."""
+    line: int = 0
+    """On which `text` starts."""
+    is_block: bool = False
+    indent: str | None = ""
+    """As in Embed."""
+    view: int = 0
+    """Which of a Base's views."""
 
 
 Template = tuple[str | Link | Embed | Url | Id | Tag | FootnoteMark | Query, ...]
@@ -135,6 +147,42 @@ class Block(Struct, frozen=True, array_like=True):
     last_line: int
 
 
+class Field(Struct, frozen=True, array_like=True):
+    """An inline field: `name:: value` as a line, or within a line in brackets or parentheses."""
+
+    name: str
+    """As typed, without emphasis."""
+    value: Template
+    """Markdown."""
+    item: int | None
+    """The list item whose text holds it: an index into `BodyFacts.items`."""
+
+
+class Item(Struct, frozen=True, array_like=True):
+    """An item of a list."""
+
+    text: Template
+    """Markdown: its first paragraph, without the marker, the box, the block id or the containers' prefixes."""
+    status: str | None
+    """For a task, the character in its box."""
+    symbol: str
+    line: int
+    """From 0, among the lines that are left in the Markdown, so that no comment's length shows in it."""
+    line_count: int
+    parent: int | None
+    block_id: str
+    heading: str
+    """The title of the nearest one above it."""
+    tags: tuple[str, ...]
+
+
+class BodyFacts(Struct, frozen=True, array_like=True):
+    """What only a query asks of a text."""
+
+    fields: tuple[Field, ...] = ()
+    items: tuple[Item, ...] = ()
+
+
 class Parsed(Struct, frozen=True, array_like=True):
     pieces: tuple[Piece, ...]
     """Joined, they are the whole text."""
@@ -149,3 +197,8 @@ class Parsed(Struct, frozen=True, array_like=True):
     """The first thing shown is an H1, which is `headings[0]`."""
     diagnostics: tuple[Diagnostic, ...] = ()
     """Their path is empty: the parser does not know it."""
+    encoded_facts: bytes = b""
+    """BodyFacts as MessagePack, or empty if there are none. Most builds never decode them."""
+
+    def facts(self) -> BodyFacts:
+        return msgpack.decode(self.encoded_facts, type=BodyFacts) if self.encoded_facts else BodyFacts()

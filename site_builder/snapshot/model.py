@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 FORMAT = 1
 Audience = Literal["public", "internal"]
@@ -52,6 +52,23 @@ class Attachment(Struct, frozen=True):
     media_type: str
 
 
+class Span(Struct, frozen=True, omit_defaults=True):
+    """A stretch of a property's value. It is plain text."""
+
+    text: str
+    url: str = ""
+    """Where it links to: in neutral form, or an outside address."""
+
+
+class Property(Struct, frozen=True):
+    """A row of the panel at the top of a page."""
+
+    name: str
+    type: Literal["text", "list", "number", "checkbox", "date", "datetime", "tags"]
+    values: tuple[tuple[Span, ...], ...]
+    """One, or one for each item of a list; none if it is empty. A checkbox is `true` or `false`, a date ISO 8601."""
+
+
 class Document(Struct, frozen=True, kw_only=True):
     """Every path in it but the two of files is a vault path of the same snapshot. What is not set is empty."""
 
@@ -72,6 +89,9 @@ class Document(Struct, frozen=True, kw_only=True):
     public: bool = False
     properties: dict[str, Any] = {}
     """The other properties. For the public, only those that the config lists."""
+    panel: tuple[Property, ...] | UnsetType = UNSET
+    """Every property that the audience is shown, in the author's order. Unset if there is none, and in the snapshots
+    of releases before it, which so keep their encoding."""
 
     source_path: str
     """The workspace path of the file that raw reads and edits go to: the note, or what a pointer page points at."""
@@ -87,7 +107,7 @@ class Document(Struct, frozen=True, kw_only=True):
     sections: tuple[Section, ...] = ()
     blocks: tuple[Block, ...] = ()
     links: tuple[str, ...] = ()
-    """Other documents that its own text links to or embeds: it is their backlink."""
+    """Other documents that its own text or its panel links to or embeds: it is their backlink."""
     embeds: tuple[str, ...] = ()
     """Other documents whose text is in its body, at any depth."""
     attachments: tuple[str, ...] = ()

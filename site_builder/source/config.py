@@ -45,6 +45,7 @@ class Site(Table, frozen=True):
     language: str = "en"
     repo_url: str = ""
     properties: tuple[str, ...] = ()
+    timezone: str = "UTC"
     deploy_dir: str = ""
 
 
@@ -77,6 +78,10 @@ class Limits(Table, frozen=True):
     page_elements: Positive = 500_000
     page_words: Positive = 2_500_000
     query_characters: Positive = 1000
+    query_source_characters: Positive = 100_000
+    query_steps: Positive = 2_000_000
+    query_rows: Positive = 50_000
+    query_value_size: Positive = 200_000
 
 
 class Service(Table, frozen=True):

@@ -1,0 +1,3 @@
+"""Runs Bases and Dataview queries over the facts of one audience."""
+
+__all__: list[str] = []

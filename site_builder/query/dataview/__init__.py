@@ -1,0 +1,3 @@
+"""The query language of the Dataview plugin."""
+
+__all__: list[str] = []
