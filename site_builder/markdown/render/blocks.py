@@ -63,8 +63,7 @@ class BlockWriter:
                 InlineWriter(self.output, node.indent).write(token.children or (), author_html)
                 self._html.append("\n")
             case "fence" if "query" in token.meta:
-                self._open(node, "div", ' class="placeholder"')
-                self._html += ('<p class="placeholder-label">', query_slot(token, self.output), "</p></div>\n")
+                self._query(node)
             case "fence" | "code_block":
                 self._wrapped(node, code_block(token.content, token.info, self.output.findings))
             case "maths_block":
@@ -112,6 +111,12 @@ class BlockWriter:
         start_tag, _, rest = html.partition(">")
         self._open(node, start_tag[1:])
         self._html.append(rest)
+
+    def _query(self, node: Node) -> None:
+        slot = query_slot(node.token, self.output, node.indent)
+        if node.names:
+            self._open(node, "div")
+        self._html += (slot, "</div>\n" if node.names else "\n")
 
     def _inline(self, node: Node, author_html: AuthorHtml, *, single_line: bool = True) -> None:
         in_table = bool(node.inline and node.inline.meta["in_table"])

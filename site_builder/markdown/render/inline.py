@@ -78,7 +78,7 @@ class InlineWriter:
                     code = token.content.replace("\\|", "|") if self._in_table else token.content
                     html.append(f"<code>{escape(code)}</code>")
                 case "query":
-                    html += ('<span class="unavailable">', query_slot(token, output), "</span>")
+                    html.append(query_slot(token, output, self._next_line))
                 case "wikilink":
                     self._wikilink(token)
                 case "wiki_embed":

@@ -49,7 +49,7 @@ def dedented(template: Template, indent: str) -> Template:
             parts.append("\n".join([first, *(_without_prefix(line, indent) for line in others)]))
         elif isinstance(part, Link):
             parts.append(replace(part, label=dedented(part.label, indent)))
-        elif isinstance(part, Embed) and part.indent:
+        elif isinstance(part, Embed | Query) and part.indent:
             parts.append(replace(part, indent=part.indent.removeprefix(indent)))
         else:
             parts.append(part)

@@ -4,8 +4,8 @@ import re
 
 from markdown_it import rules_inline
 
+from site_builder.markdown.rules.query import expression_query
 from site_builder.markdown.states import InlineState
-from site_builder.query_syntax import inline_query
 
 _BACKTICKS = re.compile("`+")
 _COMMENT_LINE = re.compile(r"\n(?:%%|<!--)")
@@ -22,6 +22,9 @@ def code_span(state: InlineState) -> bool:
             return True
     count = len(state.tokens)
     rules_inline.backtick(state, False)
-    if len(state.tokens) > count and (label := inline_query((token := state.tokens[-1]).content)):
-        token.type, token.meta = "query", {"query": label, "span": state.excerpt.span(start, state.pos)}
+    if len(state.tokens) > count and (token := state.tokens[-1]).content.lstrip().startswith(("=", "$=")):
+        span = state.excerpt.span(start, state.pos)
+        code = token.content.replace("\\|", "|") if state.run.in_table else token.content
+        if query := expression_query(code, state.excerpt.source.line_at(span[0])):
+            token.type, token.meta = "query", {"query": query, "span": span}
     return True

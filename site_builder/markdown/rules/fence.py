@@ -7,9 +7,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from site_builder.markdown.rules.diagram import without_remarks
+from site_builder.markdown.rules.query import fenced_query
 from site_builder.markdown.source import Excerpt, unmasked
 from site_builder.markdown.states import content_start, source_of
-from site_builder.query_syntax import block_query
 
 # Not `printf("%d%%")`, `a %% b`, a notebook's `%%time`, a batch file's `%%i`, or a remark after a line of HTML.
 _LIKE_A_COMMENT = re.compile(
@@ -25,8 +25,8 @@ def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     token, source = state.tokens[-1], source_of(state)
     token.info = unmasked(Excerpt(source, token.info, state.eMarks[start]).masked(0, len(token.info)))
     language = next(iter(token.info.lower().split()), "")
-    if label := block_query(language):
-        token.meta = {"query": label, "span": (content_start(state, start), state.eMarks[state.line - 1])}
+    if query := fenced_query(language, token.content, start + 2):
+        token.meta = {"query": query, "span": (content_start(state, start), state.eMarks[state.line - 1])}
     elif language == "mermaid" and "%%" in token.content:
         token.content = without_remarks(_content(state, token, start + 1)) + "\n"
     return True

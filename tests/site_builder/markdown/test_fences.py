@@ -1,7 +1,7 @@
 import pytest
 
 from site_builder.markdown.render.templates import escape
-from tests.site_builder.markdown.showing import html, markdown, parsed, problems
+from tests.site_builder.markdown.showing import html, markdown, parsed, problems, show
 from tests.site_builder.markdown.test_comments import CONTAINERS
 
 
@@ -26,10 +26,10 @@ def test_a_diagram_loses_its_remarks_and_keeps_its_directives(typed, kept):
         assert markdown(within(text, prefixes)) == within(f"```Mermaid\n{kept}\n```", prefixes)
 
 
-@pytest.mark.parametrize("language", ["base", "dataview", "DataviewJS", "query", "tasks", "tracker", "datacorejsx x"])
-def test_a_query_is_a_placeholder_with_a_warning_and_none_of_its_text(language):
+@pytest.mark.parametrize("language", ["DataviewJS", "query", "tasks", "tracker", "datacorejsx x"])
+def test_a_plugins_block_is_a_slot_with_a_warning_and_none_of_its_text(language):
     text = f"a\n\n~~~{language}\nFROM [[hush]]\n\n#hush\n~~~\n\n^name"
-    assert '<div class="placeholder" id="^name"><p class="placeholder-label">{' in html(text)
+    assert '<div id="^name">{' in html(text)
     assert problems(text) == [("unsupported_block", 3)]
     for prefixes in CONTAINERS:
         assert "hush" not in repr(parsed(within(text, prefixes)))
@@ -44,7 +44,9 @@ def test_a_query_keeps_its_place_in_the_markdown():
 @pytest.mark.parametrize("place", ["a @", "# a @", "|a @|\n|-|", "[a @](B)", "![a @](https://a.org/a.png)", "a^[@]"])
 def test_an_inline_query_is_left_out(code, place):
     result = parsed(place.replace("@", f"`{code}`"))
-    assert "hush" not in repr((result.pieces, result.footnotes, [heading.title for heading in result.headings]))
+    fragments = (*(piece.content for piece in result.pieces), *result.footnotes)
+    assert "hush" not in "".join(show(fragment.html + fragment.markdown) for fragment in fragments)
+    assert "hush" not in "".join(heading.title for heading in result.headings)
 
 
 @pytest.mark.parametrize(
