@@ -6,6 +6,8 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator
+from datetime import tzinfo
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal
 
@@ -16,9 +18,10 @@ from site_builder.diagnostics import Refused, error, in_order
 from site_builder.media import MEDIA_TYPES
 from site_builder.source.encoding import decode
 from site_builder.source.key_lines import line_of, toml_lines
-from site_builder.source.names import is_within, nfc
+from site_builder.source.names import fold, is_within, nfc, suggestion
 from site_builder.source.repository import find_root
 from site_builder.source.schema import Problem, convert
+from site_builder.source.time_zones import zone_named, zone_names
 
 CONFIG_FILE = "pressmark.toml"
 OUTPUT_FOLDERS = ("site", "snapshots")
@@ -47,6 +50,19 @@ class Site(Table, frozen=True):
     properties: tuple[str, ...] = ()
     timezone: str = "UTC"
     deploy_dir: str = ""
+
+    def lists(self, name: str) -> bool:
+        """Whether `properties` makes this property public."""
+        listed = _folded(self.properties)
+        return "*" in listed or fold(name) in listed
+
+    def zone(self) -> tzinfo:
+        return zone_named(self.timezone)
+
+
+@lru_cache(maxsize=8)
+def _folded(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(fold, names))
 
 
 class Links(Table, frozen=True):
@@ -217,6 +233,14 @@ def _site_problems(site: Site) -> Iterator[Problem]:
         yield Problem(("site", "language"), f'"{site.language}" is not a language code such as "en", "zh" or "zh-TW".')
     if not site.name.strip():
         yield Problem(("site", "name"), '"site.name" is empty. Give the site a name, or remove the key.')
+    try:
+        site.zone()
+    except KeyError:
+        # Signs are reversed in names such as Etc/GMT+8, so one is never offered for an offset.
+        places = (name for name in zone_names().values() if "GMT" not in name and "/" in name)
+        advice = suggestion(site.timezone.strip().replace(" ", "_"), places)
+        message = f'"{site.timezone}" is not an IANA time zone such as "Europe/Paris", "Asia/Shanghai" or "UTC".'
+        yield Problem(("site", "timezone"), message + advice)
 
 
 def _service_problems(service: Service) -> Iterator[Problem]:

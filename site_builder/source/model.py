@@ -13,7 +13,9 @@ from msgspec import Struct
 from site_builder.diagnostics import Diagnostic
 from site_builder.source.config import Config
 from site_builder.source.files import VaultFiles
+from site_builder.source.history import History
 from site_builder.source.property_text import statuses
+from site_builder.source.yaml_nodes import Node
 
 Audience = Literal["public", "internal"]
 
@@ -52,6 +54,8 @@ class Properties(Struct, frozen=True):
     lines: dict[str, int] = {}
     """The line of each property, by its name in lower case."""
     near_vetoes: tuple[Veto, ...] = ()
+    nodes: dict[str, Node] = {}
+    """The whole frontmatter: every property under its name as typed, in order."""
 
     @property
     def is_superseded(self) -> bool:
@@ -126,6 +130,8 @@ class Vault:
     config: Config
     strict_line_breaks: bool
     """From the config, else from Obsidian's settings."""
+    property_types: Mapping[str, str]
+    """By folded name, from Obsidian: text, multitext, number, checkbox, date, datetime, tags or aliases."""
     paths: tuple[str, ...]
     """The vault path of every file that a link can name, selected or not. Sorted."""
     public: Selection
@@ -136,8 +142,11 @@ class Vault:
     """Vault paths of listed notes that could not be read. A link to one adds no second diagnostic."""
     stream_attachment: Callable[[str], Iterator[bytes]]
     """By vault path. Raises Refused if the file cannot be read, or is over the size limit."""
+    read_base: Callable[[str], str]
+    """The decoded text of a `.base` file, by vault path, even in `skip_folders`. Raises Refused likewise."""
+    history: History
     version: Callable[[Selection, frozenset[str]], Version]
-    """Of the snapshot made of this selection and these attachments (vault paths)."""
+    """Of the snapshot made of this selection and these attachments and embedded bases (vault paths)."""
     files: VaultFiles
     """What it was read from, for those who plan a change to it."""
 

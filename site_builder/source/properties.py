@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from site_builder.diagnostics import Diagnostic, error
-from site_builder.source.config import NoteType
+from site_builder.source.config import NoteType, Site
 from site_builder.source.model import Audience, Mention, Properties, Veto
 from site_builder.source.names import fold
 from site_builder.source.property_text import statuses, without_comments
@@ -15,6 +15,7 @@ from site_builder.source.yaml_nodes import InvalidYaml, Node
 _TEXTS = ("title", "summary", "type", "status", "updated", "permalink")
 _LISTS = ("tags", "aliases", "related", "supersedes", "superseded_by")
 _KNOWN = frozenset((*_TEXTS, *_LISTS, "description", "source", "draft", "publish", "visibility"))
+_ALWAYS_SHOWN = frozenset((*_TEXTS, "description", "tags", "aliases"))
 _COMMA_SEPARATED = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^,])+")
 _TAG = re.compile(r"[^\s,，、#]+")
 
@@ -53,6 +54,7 @@ def read_properties(frontmatter: Node) -> Properties:
         superseded_by=mentions("superseded_by"),
         others={name: node.plain() for name, node in frontmatter.value.items() if name.lower() not in taken},
         lines={name.lower(): node.line for name, node in frontmatter.value.items()},
+        nodes=frontmatter.value,
     )
 
 
@@ -63,6 +65,11 @@ def value_of(properties: Properties, name: str) -> Any:
         return getattr(properties, name)
     fallback = properties.summary if name == "description" else None
     return next((value for key, value in properties.others.items() if key.lower() == name), fallback)
+
+
+def may_show(name: str, audience: Audience, site: Site) -> bool:
+    """Whether a property of this name can shape what the audience sees."""
+    return audience == "internal" or fold(name) in _ALWAYS_SHOWN or site.lists(name)
 
 
 def veto(properties: Properties, audience: Audience) -> Veto | None:

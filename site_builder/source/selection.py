@@ -1,17 +1,19 @@
 """Decides what an audience may see."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
 
 from site_builder.diagnostics import Diagnostic, error
 from site_builder.media import extension
+from site_builder.source.config import Site
 from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
 from site_builder.source.model import Audience, Note, Selection
 from site_builder.source.names import fold, natural_key
 from site_builder.source.notes import ReadNotes
+from site_builder.source.properties import may_show
 
 READS: dict[Audience, tuple[Audience, ...]] = {"public": ("public",), "internal": ("internal", "public")}
 """The manifests that each audience reads, its own first."""
@@ -21,14 +23,19 @@ READS: dict[Audience, tuple[Audience, ...]] = {"public": ("public",), "internal"
 class NamedFiles:
     """Tells whether some notes spell a file's name. Links are not parsed yet, so this is the nearest to "use"."""
 
-    notes: Iterable[Note]
+    notes: Sequence[Note]
+    audience: Audience
+    site: Site
 
     def __contains__(self, path: str) -> bool:
         return fold(path.rpartition("/")[2]) in self._text
 
     @cached_property
     def _text(self) -> str:
-        text = "\n".join(file.body for note in self.notes for file in (note.file, note.pointed) if file)
+        bodies = (file.body for note in self.notes for file in (note.file, note.pointed) if file)
+        properties = (item for note in self.notes for item in note.properties.nodes.items())
+        shown = (node.text() for name, node in properties if may_show(name, self.audience, self.site))
+        text = "\n".join((*bodies, *shown))
         return fold(f"{text}\n{unquote(text)}")
 
 
@@ -78,6 +85,9 @@ def select(audience: Audience, files: VaultFiles, listings: Mapping[Audience, Li
     def notes_among(paths: Iterable[str]) -> list[Note]:
         return [read.notes[path] for path in paths if path in read.notes and (audience, path) not in read.vetoes]
 
+    def named_by(listing: Listing) -> NamedFiles:
+        return NamedFiles(notes_among(listing.notes), listing.manifest.audience, files.config.site)
+
     own, *others = (listings[name] for name in READS[audience])
     entries = {path: entry.text for listing in (*others, own) for path, entry in listing.notes.items()}
     exact = [path for listing in (own, *others) for path in listing.exact]
@@ -87,7 +97,7 @@ def select(audience: Audience, files: VaultFiles, listings: Mapping[Audience, Li
         notes=tuple(notes),
         reasons={note.path: entries[note.path] for note in notes},
         exclude=tuple(entry.text for entry in own.manifest.exclude),
-        rules=ManifestRules(files, own, tuple((other, NamedFiles(notes_among(other.notes))) for other in others)),
+        rules=ManifestRules(files, own, tuple((other, named_by(other)) for other in others)),
     )
 
 

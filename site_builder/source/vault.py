@@ -3,19 +3,22 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import MappingProxyType
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order, warning
 from site_builder.memory_cache import MemoryCache
+from site_builder.source.bases import read_base
 from site_builder.source.config import CONFIG_FILE, Config, missing_config, parse_config
 from site_builder.source.files import VaultFiles
+from site_builder.source.history import History
 from site_builder.source.listing import Listing
 from site_builder.source.manifest import MANIFEST_FILES, Manifest, parse_manifest
-from site_builder.source.model import Audience, Vault
+from site_builder.source.model import Audience, Selection, Vault
 from site_builder.source.notes import read_notes
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
+from site_builder.source.property_types import MOST_BYTES, TYPES_FILE, first_affected, parse_types, property_types
 from site_builder.source.scan import overlaid, scan
 from site_builder.source.selection import select, vetoed_entries
 from site_builder.source.tree import Tree
@@ -70,19 +73,23 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
     problems += [*read.problems, *_left_out(files, listings)]
     for listing in listings.values():
         problems += [*listing.problems, *vetoed_entries(listing, read)]
-    problems += _checkout_problems(files) if on_disk else []
+    internal = select("internal", files, listings, read)
+    problems += [*_checkout_problems(files), *_ignored_types(files, internal)] if on_disk else []
     if tree.repository and tree.repository.is_shallow():
         message = "This is a shallow clone, so revisions and snapshot ids may be off. Run `git fetch --unshallow`."
         problems.append(warning("shallow_clone", message))
     return Vault(
         config=files.config,
         strict_line_breaks=strict_line_breaks(files),
+        property_types=property_types(files),
         paths=tuple(files.paths),
         public=select("public", files, listings, read),
-        internal=select("internal", files, listings, read),
+        internal=internal,
         diagnostics=in_order(problems),
         unreadable=frozenset(read.unreadable),
         stream_attachment=partial(_stream_attachment, files),
+        read_base=cache(partial(read_base, files)),
+        history=History(files, {path: note.pointed.path for path, note in read.notes.items() if note.pointed}),
         version=Versions(files, listings),
         files=files,
     )
@@ -146,3 +153,15 @@ def _checkout_problems(files: VaultFiles) -> Iterator[Diagnostic]:
                     "git ignores this file, so its strictLineBreaks is not used. Set [markdown] strict_line_breaks."
                 )
                 yield warning("setting_ignored", message, files.workspace_path(SETTINGS_FILE))
+
+
+def _ignored_types(files: VaultFiles, selection: Selection) -> Iterator[Diagnostic]:
+    file = files.tree.root / files.tree_path(TYPES_FILE)
+    with suppress(OSError, UnicodeError):
+        if files.tree_path(TYPES_FILE) in files.tree.entries or not file.is_file() or file.stat().st_size > MOST_BYTES:
+            return
+        if name := first_affected(parse_types(file.read_bytes()), selection.notes):
+            message = (
+                f'git ignores this file, so the type that it gives "{name}" is not used. Add it with `git add -f`.'
+            )
+            yield warning("setting_ignored", message, files.workspace_path(TYPES_FILE))

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 from site_builder.diagnostics import Refused
 from site_builder.media import kind
+from site_builder.source.bases import is_base
 from site_builder.source.config import CONFIG_FILE
 from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.model import Audience, Selection, Version
-from site_builder.source.names import as_path
+from site_builder.source.names import as_path, fold
 from site_builder.source.notes import read_notes
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
+from site_builder.source.properties import may_show
+from site_builder.source.property_types import TYPES_FILE, parse_types, property_types, retyped
 from site_builder.source.repository import Repository
 from site_builder.source.selection import READS, NamedFiles, select
 from site_builder.source.tree import Tree
@@ -24,18 +27,18 @@ class Versions:
     files: VaultFiles
     listings: Mapping[Audience, Listing]
 
-    def __call__(self, selection: Selection, attachments: frozenset[str]) -> Version:
+    def __call__(self, selection: Selection, used: frozenset[str]) -> Version:
         tree = self.files.tree
         if tree.repository is None or tree.commit is None:
             return Version(None, working_draft=True)
-        inputs = set(self._inputs(selection, attachments))
-        revision = self._revision(tree.repository, tree.commit, inputs)
+        inputs = set(self._inputs(selection, used))
+        revision = self._revision(tree.repository, tree.commit, inputs, selection)
         return Version(revision, tree.base is not None and self._differs(tree.base, inputs, selection))
 
-    def _inputs(self, selection: Selection, attachments: frozenset[str]) -> Iterator[str]:
+    def _inputs(self, selection: Selection, used: frozenset[str]) -> Iterator[str]:
         """Tree paths, with every symbolic link on the way to them."""
         files = self.files
-        in_vault = [*(note.path for note in selection.notes), *attachments]
+        in_vault = [*(note.path for note in selection.notes), *used]
         in_workspace = [
             CONFIG_FILE,
             *(MANIFEST_FILES[audience] for audience in READS[selection.audience]),
@@ -46,22 +49,32 @@ class Versions:
             route = files.tree.follow(path)
             yield from (*route.symlinks, route.real or path)
 
-    def _revision(self, repository: Repository, start: str, inputs: set[str]) -> str | None:
-        settings = (
-            self.files.tree_path(SETTINGS_FILE) if self.files.config.markdown.strict_line_breaks is None else None
-        )
+    def _revision(self, repository: Repository, start: str, inputs: set[str], selection: Selection) -> str | None:
+        settings: dict[str, Callable[[bytes | None, bytes | None], bool]] = {
+            self.files.tree_path(TYPES_FILE): lambda old, new: self._retypes(
+                parse_types(old), parse_types(new), selection
+            )
+        }
+        if self.files.config.markdown.strict_line_breaks is None:
+            settings[self.files.tree_path(SETTINGS_FILE)] = lambda old, new: is_strict(old) != is_strict(new)
 
         def matters(old: str | None, new: str, names: Collection[str]) -> bool:
             paths = {as_path(name): name for name in names}
             if not inputs.isdisjoint(paths):
                 return True
-            if settings not in paths:
-                return False
-            before, after = (f"{commit}:{paths[settings]}" for commit in (old, new))
-            blobs = repository.blobs([before, after] if old else [after])
-            return is_strict(blobs.get(before)) != is_strict(blobs.get(after))
+            for path in settings.keys() & paths.keys():
+                before, after = (f"{commit}:{paths[path]}" for commit in (old, new))
+                blobs = repository.blobs([before, after] if old else [after])
+                if settings[path](blobs.get(before), blobs.get(after)):
+                    return True
+            return False
 
         return _newest(repository, start, matters)
+
+    def _retypes(self, old: Mapping[str, str], new: Mapping[str, str], selection: Selection) -> bool:
+        """Whether a property that the audience sees has another type."""
+        names = {name for name in retyped(old, new) if may_show(name, selection.audience, self.files.config.site)}
+        return bool(names) and any(fold(name) in names for note in selection.notes for name in note.properties.nodes)
 
     def _differs(self, base: Tree, inputs: set[str], selection: Selection) -> bool:
         entries = self.files.tree.entries
@@ -74,7 +87,11 @@ class Versions:
             before = VaultFiles(base, self.files.config)
         except Refused:
             return True
-        return strict_line_breaks(before) != strict_line_breaks(self.files) or self._lost(before, changed, selection)
+        return (
+            strict_line_breaks(before) != strict_line_breaks(self.files)
+            or self._retypes(property_types(before), property_types(self.files), selection)
+            or self._lost(before, changed, selection)
+        )
 
     def _lost(self, before: VaultFiles, changed: list[str], selection: Selection) -> bool:
         """Whether the commit would put something in the snapshot that has since been deleted or vetoed."""
@@ -83,11 +100,11 @@ class Versions:
         listings = {audience: Listing(listing.manifest, before) for audience, listing in self.listings.items()}
         listed = {path for audience in READS[selection.audience] for path in listings[audience].notes}
         was = select(selection.audience, before, listings, read_notes(listed - {*selection.reasons}, before, listings))
-        named = NamedFiles(selection.notes)
+        named = NamedFiles(selection.notes, selection.audience, self.files.config.site)
         return bool(was.notes) or any(
             path not in self.files.paths
             and kind(path) != "note"
-            and not was.rules.attachment_refusal(path)
+            and not (was.rules.excludes(path) if is_base(path) else was.rules.attachment_refusal(path))
             and path in named
             for path in filter(None, map(before.vault_path, changed))
         )

@@ -14,6 +14,8 @@ class Node(Struct, frozen=True):
     """For a mapping's value, the line of its key."""
     span: tuple[int, int] = (0, 0)
     """Where the value is typed, with its quotes or brackets."""
+    is_plain: bool = False
+    """It is a scalar typed without quotes, `|` or `>`, so it may be a number or a truth value."""
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):
@@ -48,7 +50,7 @@ def read_yaml(text: str, first_line: int, nesting: int) -> Node:
         if isinstance(event, yaml.AliasEvent):
             raise InvalidYaml(f"*{event.anchor} is a YAML alias. Write the value out, or put it in quotes.", line)
         if isinstance(event, yaml.ScalarEvent):
-            return Node(event.value, line, (start, end))
+            return Node(event.value, line, (start, end), is_plain=not event.style)
         if depth > nesting:
             raise InvalidYaml(too_deep, line)
         children = []
@@ -85,5 +87,5 @@ def _mapping(children: list[Node]) -> dict[str, Node]:
         name = key.text()
         if name in mapping:
             raise InvalidYaml(f'It sets "{name}" twice. Keep one.', key.line)
-        mapping[name] = Node(node.value, key.line, node.span)
+        mapping[name] = Node(node.value, key.line, node.span, node.is_plain)
     return mapping

@@ -1,0 +1,58 @@
+"""The types that Obsidian's users gave their properties."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+
+from site_builder.diagnostics import Refused
+from site_builder.source.encoding import decode
+from site_builder.source.files import VaultFiles
+from site_builder.source.model import Note
+from site_builder.source.names import fold
+from site_builder.source.yaml_nodes import Node
+
+TYPES_FILE = ".obsidian/types.json"
+MOST_BYTES = 1024 * 1024
+
+_TYPES = ("text", "multitext", "number", "checkbox", "date", "datetime", "tags", "aliases")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}\S*)?")
+
+
+def parse_types(data: bytes | None) -> dict[str, str]:
+    """By folded name. A file that is missing, damaged or too large gives none, and a plugin's own type is skipped."""
+    if not data or len(data) > MOST_BYTES:
+        return {}
+    try:
+        values = json.loads(decode(data).text)
+    except (Refused, ValueError, RecursionError):
+        return {}
+    types = values.get("types") if isinstance(values, dict) else None
+    return {fold(name): kind for name, kind in types.items() if kind in _TYPES} if isinstance(types, dict) else {}
+
+
+def property_types(files: VaultFiles) -> dict[str, str]:
+    tree, path = files.tree, files.tree_path(TYPES_FILE)
+    data = tree.read_all([path])[path] if tree.is_file(path) and tree.size(path) <= MOST_BYTES else None
+    return parse_types(data) if isinstance(data, bytes) else {}
+
+
+def retyped(old: Mapping[str, str], new: Mapping[str, str]) -> set[str]:
+    return {name for name, _ in old.items() ^ new.items()}
+
+
+def first_affected(types: Mapping[str, str], notes: Iterable[Note]) -> str | None:
+    """A property that would read differently without these types."""
+    found = (name for note in notes for name, node in note.properties.nodes.items() if _affects(types, name, node))
+    return next(found, None) if types else None
+
+
+def _affects(types: Mapping[str, str], name: str, node: Node) -> bool:
+    wanted = types.get(fold(name))
+    if wanted in (None, "tags", "aliases") or not isinstance(node.value, str) or not (text := node.value.strip()):
+        return False
+    if _DATE.fullmatch(text):
+        return wanted in ("text", "multitext")
+    looks = "number" if _NUMBER.fullmatch(text) else "checkbox" if text.lower() in ("true", "false") else "text"
+    unaided = looks if node.is_plain else "text"
+    return wanted != unaided and wanted in ("text", "multitext", looks)
