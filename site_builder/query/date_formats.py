@@ -1,0 +1,93 @@
+"""Writing dates and durations in the site's language."""
+
+import math
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Literal
+
+from site_builder.query import luxon_tokens, moment_tokens
+from site_builder.query.duration_units import UNITS, in_units
+from site_builder.query.errors import QueryError, WrongValue
+from site_builder.query.locales import locale
+from site_builder.query.luxon_tokens import Token
+from site_builder.query.values import Duration
+
+_LONGEST_FORMAT = 200
+
+_Unit = Literal["second", "minute", "hour", "day", "month", "year"]
+_STEPS: tuple[tuple[_Unit, float, float], ...] = (
+    ("second", 1, 45),
+    ("minute", 60, 45),
+    ("hour", 3600, 22),
+    ("day", 86_400, 26),
+    ("month", 86_400 * 365.2425 / 12, 11),
+    ("year", 86_400 * 365.2425, math.inf),
+)
+"""Each unit, its seconds, and the count at which Moment turns to the next."""
+
+
+def format_luxon(moment: datetime, pattern: str, language: str) -> str:
+    return "".join([part if isinstance(part, str) else part(moment, language) for part in _luxon_parts(pattern)])
+
+
+def format_moment(moment: datetime, pattern: str, language: str) -> str:
+    return "".join([part if isinstance(part, str) else part(moment, language) for part in _moment_parts(pattern)])
+
+
+def require_short_format(pattern: str) -> None:
+    if len(pattern) > _LONGEST_FORMAT:
+        raise QueryError(f"the format of a date or a duration is over {_LONGEST_FORMAT} characters; shorten it")
+
+
+@lru_cache(maxsize=256)
+def _luxon_parts(pattern: str) -> list[str | Token]:
+    require_short_format(pattern)
+    return _parts(luxon_tokens.runs(pattern), luxon_tokens.TOKENS)
+
+
+@lru_cache(maxsize=256)
+def _moment_parts(pattern: str) -> list[str | Token]:
+    require_short_format(pattern)
+    return _parts(moment_tokens.runs(pattern or "YYYY-MM-DDTHH:mm:ssZ"), moment_tokens.TOKENS)
+
+
+def _parts(runs: Iterable[tuple[str, bool]], tokens: dict[str, Token]) -> list[str | Token]:
+    return [text if is_literal else tokens.get(text, text) for text, is_literal in runs]
+
+
+def relative(moment: datetime, now: datetime, language: str) -> str:
+    """`3 days ago` or `in an hour`, in the unit that Moment's `fromNow` chooses."""
+    seconds = moment.timestamp() - now.timestamp()
+    counts = ((unit, math.floor(abs(seconds) / length + 0.5), limit) for unit, length, limit in _STEPS)
+    unit, count = next((unit, count) for unit, count, limit in counts if count < limit)
+    return _relative(unit, max(count, 1), seconds > 0, language)
+
+
+@lru_cache(maxsize=1024)
+def _relative(unit: _Unit, count: int, is_future: bool, language: str) -> str:
+    from babel.dates import TIMEDELTA_UNITS, format_timedelta
+
+    if locale(language).language == "en" and (unit == "second" or count == 1):
+        words = {"second": "a few seconds", "hour": "an hour"}.get(unit, f"a {unit}")
+        return f"in {words}" if is_future else f"{words} ago"
+    delta = timedelta(seconds=dict(TIMEDELTA_UNITS)[unit] * (count if is_future else -count))
+    return format_timedelta(delta, granularity=unit, threshold=math.inf, add_direction=True, locale=locale(language))
+
+
+@lru_cache(maxsize=4096)
+def duration_text(duration: Duration, language: str) -> str:
+    """`1 day, 3 hours`. As in Dataview, four weeks are shown as a month."""
+    from babel.lists import format_list
+    from babel.units import format_unit
+
+    if not abs(duration.in_milliseconds) < 1e21:
+        raise WrongValue("a duration is too long to be shown")
+    rounded = {unit: round(amount, 3) for unit, amount in in_units(duration, UNITS).items()}
+    amounts = {unit: amount for unit, amount in rounded.items() if amount} or {"seconds": 0}
+    place = locale(language)
+    parts = [
+        format_unit(int(amount) if amount == int(amount) else amount, f"duration-{unit[:-1]}", locale=place)
+        for unit, amount in amounts.items()
+    ]
+    return format_list(parts, "standard-narrow", locale=place)
