@@ -47,7 +47,7 @@ UrlOf = Callable[[Target], str]
 
 
 @lru_cache(maxsize=20_000)
-def _target(url: str) -> Target:
+def target_of(url: str) -> Target:
     address, _, fragment = url.removeprefix(f"{SCHEME}:").partition("#")
     kind, _, path = address.partition("/")
     return Target(cast(TargetKind, kind), unquote(path), unquote(fragment))
@@ -57,7 +57,7 @@ def relink_html(body: str, url_of: UrlOf) -> str:
     def attribute(match: re.Match[str]) -> str:
         name, value = match.groups()
         if name in ("href", "src", "poster") and value.startswith(f"{SCHEME}:"):
-            return f' {name}="{escape(url_of(_target(value)))}"'
+            return f' {name}="{escape(url_of(target_of(value)))}"'
         return match[0]
 
     return _TAG.sub(lambda tag: _ATTRIBUTE.sub(attribute, tag[0]), body)
@@ -65,5 +65,5 @@ def relink_html(body: str, url_of: UrlOf) -> str:
 
 def relink_markdown(body: str, url_of: UrlOf) -> str:
     parts = body.split("\0")
-    parts[1::2] = [url_of(_target(url)) for url in parts[1::2]]
+    parts[1::2] = [url_of(target_of(url)) for url in parts[1::2]]
     return "".join(parts)
