@@ -101,6 +101,7 @@ def mcp_server(answers_for: Callable[[ToolContext], Answers]) -> MCPServer[None]
     @tool(
         "read",
         "Read a document as Markdown, or with `anchor` one section of it. Quote its `citation` when you rely on it.",
+        "A whole document comes with its `properties`, which in some notes are all there is.",
         f"A long text comes in parts of at most {PART_CHARACTERS:,} characters, and `notice` says so:",
         "choose a section from `outline`, or send `next_offset` as `offset`.",
         _PIN,

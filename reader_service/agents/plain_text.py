@@ -4,11 +4,14 @@ from dataclasses import replace
 
 from msgspec import json
 
-from reader_service.documents.addresses import citation, page_url
+from reader_service.documents.addresses import citation, page_url, properties_of
 from reader_service.documents.reading import linked
 from reader_service.documents.view import View
-from site_builder.outputs.exports import link_text
+from site_builder.outputs.exports import as_yaml
+from site_builder.outputs.markdown_text import link_text
 from site_builder.snapshot.model import Document
+
+_OF_THE_SERVICE = ("snapshot_id", "citation")
 
 
 def llms_index(view: View) -> str:
@@ -30,7 +33,7 @@ def llms_index(view: View) -> str:
 
 
 def page_markdown(view: View, document: Document) -> str:
-    properties = {
+    known = {
         "title": document.title,
         "type": document.type,
         "status": document.status,
@@ -39,5 +42,11 @@ def page_markdown(view: View, document: Document) -> str:
         "citation": citation(view, document.path),
     }
     # JSON is YAML, and needs no thought about quoting.
-    frontmatter = "".join(f"{name}: {json.encode(value).decode()}\n" for name, value in properties.items() if value)
+    frontmatter = "".join(f"{name}: {json.encode(value).decode()}\n" for name, value in known.items() if value)
+    others = {
+        f"note.{name}" if name in _OF_THE_SERVICE else name: value
+        for name, value in properties_of(view, document).items()
+        if name in _OF_THE_SERVICE or not known.get(name)
+    }
+    frontmatter += as_yaml(others, sort=False) if others else ""
     return f"---\n{frontmatter}---\n\n{linked(view, view.markdown(document)).lstrip(chr(10))}"

@@ -1,6 +1,7 @@
 """Keeps a tool's result under the 50,000 characters at which MCP clients stop showing one."""
 
 import json
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -36,6 +37,9 @@ def fitted(answer: object) -> object:
 
 
 def _cut(value: Any, entries: int, key: str = "") -> Any:
+    if isinstance(value, dict) and key == "properties":
+        # An author chose these names, so there may be any number, and none means what it does in an answer.
+        return {name: _cut(inner, entries, key) for name, inner in islice(value.items(), entries)}
     if isinstance(value, dict):
         return {name: _cut(inner, entries, name) for name, inner in value.items()}
     if isinstance(value, list | tuple):

@@ -14,6 +14,7 @@ from reader_service.documents.reading import Reading
 from reader_service.documents.schemas import Catalogue, Found, Hits, Item
 from site_builder.cli.context import current_workspace
 from site_builder.cli.output import JsonFlag, say, show, show_json
+from site_builder.outputs.exports import as_yaml
 
 SnapshotName = Annotated[str | None, Parameter(help="By default the published one, else the last built.")]
 HistoryFlag = Annotated[bool, Parameter(help="Include superseded documents.")]
@@ -102,6 +103,8 @@ def read(
         show_json(first)
         return
     text = "".join(part.markdown for part in parts).strip("\n")
+    if first.properties:
+        text = f"---\n{as_yaml(first.properties, sort=False)}---\n\n{text}".rstrip("\n")
     show(_source(first), f"{first.path}  {first.title}{_status(first)}", first.citation, "", *text.split("\n"))
 
 

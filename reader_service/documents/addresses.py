@@ -1,10 +1,13 @@
 """The URLs of pages and attachments, from the service's root."""
 
+from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote
 
 from reader_service.documents.view import View
 from site_builder.neutral import Target, relink_html
+from site_builder.outputs.property_values import property_values
 from site_builder.snapshot.model import Document
 
 PAGES = "/workspace/docs"
@@ -43,6 +46,15 @@ def url_of(view: View, target: Target) -> str:
         return with_query(PAGES, view, tag=target.path)
     # Always pinned: the page and its pictures are one answer, even if a publish comes between them.
     return with_query(f"{API}/attachment", view, pin=True, id=view.attachment_id(target.path)) + target.hash
+
+
+def cited_url(view: View, target: Target) -> str:
+    """As `url_of`, but a link to a document is a citation in the same snapshot."""
+    return url_of(view if target.kind == "attachment" else replace(view, pinned=True, history=False), target)
+
+
+def properties_of(view: View, document: Document) -> dict[str, Any]:
+    return property_values(document, lambda target: cited_url(view, target))
 
 
 def body_html(view: View, document: Document) -> str:

@@ -1,14 +1,12 @@
 """A document or a section as Markdown, in parts of a stated size."""
 
-from dataclasses import replace
-
 from msgspec.structs import asdict
 
-from reader_service.documents.addresses import url_of
+from reader_service.documents.addresses import cited_url, properties_of
 from reader_service.documents.lookup import anchor_named, document_named, find_document
 from reader_service.documents.paging import Fits, largest
 from reader_service.documents.passages import Passages, section_at
-from reader_service.documents.schemas import Item, TocEntry, item
+from reader_service.documents.schemas import Item, Properties, TocEntry, item
 from reader_service.documents.view import View
 from reader_service.errors import ServiceError
 from site_builder.neutral import relink_markdown
@@ -25,6 +23,8 @@ class Reading(Item, kw_only=True):
     anchor: str
     outline: list[TocEntry]
     """The headings in what was asked for. Only with the first part."""
+    properties: Properties
+    """Only with the first part of a whole document."""
     markdown: str
     characters: int
     """The length of all parts together."""
@@ -43,6 +43,7 @@ def read(view: View, path: str, anchor: str = "", offset: int = 0, fits: Fits | 
     if not 0 <= offset < max(len(text), 1):
         raise ServiceError("invalid", f"The offset is outside the text, which has {len(text):,} characters.")
     about, outline = asdict(item(view, document, anchor)), [] if offset else _outline(document, anchor)
+    properties = {} if offset or anchor else properties_of(view, document)
 
     def part(size: int) -> Reading:
         end = _end_of_part(text, offset, size)
@@ -56,6 +57,7 @@ def read(view: View, path: str, anchor: str = "", offset: int = 0, fits: Fits | 
             working_draft=view.working_draft,
             anchor=anchor,
             outline=outline,
+            properties=properties,
             markdown=text[offset:end],
             characters=len(text),
             max_characters=PART_CHARACTERS,
@@ -68,8 +70,7 @@ def read(view: View, path: str, anchor: str = "", offset: int = 0, fits: Fits | 
 
 def linked(view: View, markdown: str) -> str:
     """Each link is a citation in the same snapshot."""
-    pinned = replace(view, pinned=True, history=False)
-    return relink_markdown(markdown, lambda target: url_of(view if target.kind == "attachment" else pinned, target))
+    return relink_markdown(markdown, lambda target: cited_url(view, target))
 
 
 def _outline(document: Document, anchor: str) -> list[TocEntry]:

@@ -1,15 +1,20 @@
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from reader_service.documents.addresses import body_html, citation
+from reader_service.documents.addresses import body_html, citation, properties_of
 from reader_service.documents.catalogue import Page
 from reader_service.documents.differences import Hunk
 from reader_service.documents.versions import Version
 from reader_service.documents.view import View
 from site_builder.snapshot.model import Document
 from site_builder.snapshot.search.model import Hit
+
+Properties = Annotated[
+    dict[str, Any],
+    Meta(description="By name: text, a number, a boolean, an ISO date, a list, a mapping or null. Links are Markdown."),
+]
 
 
 class Item(Struct):
@@ -70,6 +75,7 @@ class WholeDocument(Item):
     related: list[Item]
     backlinks: list[Item]
     attachments: list[AttachmentItem]
+    properties: Properties
 
     @classmethod
     def of(cls, view: View, document: Document) -> "WholeDocument":
@@ -82,6 +88,7 @@ class WholeDocument(Item):
             related=[item(view, other) for other in view.among(document.related)],
             backlinks=[item(view, other) for other in view.backlinks(document)],
             attachments=[AttachmentItem(found.sha256, found.path) for found in view.attachments(document)],
+            properties=properties_of(view, document),
         )
 
 

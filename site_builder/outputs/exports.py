@@ -1,7 +1,6 @@
 """What programs read: raw Markdown, llms.txt, llms-full.txt, snapshot.json and the sitemap."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable
 from urllib.parse import quote
@@ -11,12 +10,12 @@ import yaml
 
 from site_builder.neutral import Target, relink_markdown
 from site_builder.outputs.footnotes import with_unused_labels
+from site_builder.outputs.markdown_text import link_text
 from site_builder.outputs.pages import current_documents
+from site_builder.outputs.property_values import property_list, property_values
 from site_builder.outputs.urls import UrlPlan, root_of
 from site_builder.snapshot.model import Document, SiteSettings, Snapshot
-
-# An underscore inside a word and an ampersand that starts no entity are plain text already.
-_MARKUP = re.compile(r"[\\\[\]<`*]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~)|(?<!\S)#(?=#*$)")
+from site_builder.snapshot.panel import panel_of
 
 
 def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
@@ -38,8 +37,9 @@ def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
         "superseded_by": [_relative(path, document.path) for path in document.superseded_by],
     }
     metadata = {name: value for name, value in known.items() if value}
-    listed = {name: value for name, value in document.properties.items() if name not in metadata}
-    frontmatter = _yaml(metadata, sort=False) + (_yaml(listed, sort=True) if listed else "")
+    values = property_values(document, url_of)
+    listed = {name: value for name, value in values.items() if name.lower() not in metadata}
+    frontmatter = as_yaml(metadata, sort=False) + (as_yaml(listed, sort=True) if listed else "")
     return f"---\n{frontmatter}---\n\n{relink_markdown(snapshot.markdown(document), url_of).lstrip(chr(10))}"
 
 
@@ -65,6 +65,8 @@ def llms_full(snapshot: Snapshot, plan: UrlPlan) -> bytes:
     labels: dict[str, int] = {}
     for document in current_documents(snapshot):
         parts += ["---", f"Source: [{link_text(document.path)}]({base}{plan.files[document.path]})"]
+        if properties := property_list(panel_of(document), url_of):
+            parts.append(properties)
         if not document.starts_with_title:
             parts.append(f"# {link_text(document.title)}")
         body = relink_markdown(snapshot.markdown(document), url_of).strip("\n")
@@ -112,15 +114,10 @@ def _relative(url: str, here: str) -> str:
     return "../" * (len(above) - shared) + "/".join(there[shared:])
 
 
-def _yaml(values: object, *, sort: bool) -> str:
+def as_yaml(values: object, *, sort: bool) -> str:
     return yaml.safe_dump(values, allow_unicode=True, sort_keys=sort, width=sys.maxsize)
 
 
 def _introduction(site: SiteSettings) -> str:
     description = site.description or f"The published pages of {site.name}, as Markdown."
     return f"# {link_text(site.name)}\n\n> {link_text(description)}"
-
-
-def link_text(text: str) -> str:
-    """On one line, and safe inside a Markdown link."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

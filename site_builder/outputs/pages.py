@@ -9,10 +9,12 @@ from msgspec import Struct
 
 from site_builder.neutral import Target, relink_html
 from site_builder.outputs.navigation import Entry, Navigation
+from site_builder.outputs.panel import Shown, panel_html, under_title
 from site_builder.outputs.tags import tag_names, tagged
 from site_builder.outputs.urls import UrlPlan, root_of
 from site_builder.outputs.wording import words_for
 from site_builder.snapshot.model import Document, Snapshot
+from site_builder.snapshot.panel import panel_of
 
 _DIAGRAM = re.compile(r'<pre [^>]*class="diagram[" ]')
 _OUTLINE_DEPTH = 3
@@ -44,11 +46,12 @@ class Page(Struct, frozen=True, kw_only=True):
 
 
 class NotePage(Page, frozen=True, kw_only=True):
+    panel: str
+    """Empty also if it is in the body, under the title there."""
     body: str
     starts_with_title: bool
     aliases: tuple[str, ...]
     updated: str
-    properties: tuple[tuple[str, str], ...]
     superseded: bool
     successors: tuple[Link, ...]
     supersedes: tuple[Link, ...]
@@ -83,7 +86,17 @@ class Pages:
     def note(self, document: Document) -> NotePage:
         url = self._plan.pages[document.path]
         root = root_of(url)
-        body = relink_html(self._snapshot.html(document), lambda target: root + self._plan.url(target))
+
+        def url_of(target: Target) -> str:
+            return root + self._plan.url(target)
+
+        rows = panel_of(document)
+        panel, body = under_title(
+            panel_html(rows, url_of, self._site.language),
+            relink_html(self._snapshot.html(document), url_of),
+            starts_with_title=document.starts_with_title,
+        )
+        shown = Shown(rows)
         backlinks = self._snapshot.backlinks.get(document.path, ())
         return NotePage(
             template="note",
@@ -95,16 +108,16 @@ class Pages:
             has_diagram=has_diagram(body),
             trail=self.navigation.trail(url),
             outline=outline_of(document),
+            panel=panel,
             body=body,
             starts_with_title=document.starts_with_title,
             aliases=document.aliases,
-            updated=document.updated,
-            properties=tuple((name, _as_text(value)) for name, value in sorted(document.properties.items())),
+            updated="" if shown.has("updated") else document.updated,
             superseded=document.superseded,
             successors=self._links(document.superseded_by),
-            supersedes=self._links(document.supersedes),
-            tags=tuple(Link(tag, self._plan.url(Target("tag", tag))) for tag in document.tags),
-            related=self._links(document.related),
+            supersedes=self._links(shown.others("supersedes", document.supersedes)),
+            tags=tuple(Link(tag, self._plan.url(Target("tag", tag))) for tag in shown.others("tags", document.tags)),
+            related=self._links(shown.others("related", document.related)),
             backlinks=self._links(path for path in backlinks if not self._snapshot.documents[path].superseded),
             previous=self.navigation.step(url, -1),
             next=self.navigation.step(url, 1),
@@ -169,11 +182,3 @@ def outline_of(document: Document) -> tuple[Heading, ...]:
         if section.title and section.anchor and len(above) <= _OUTLINE_DEPTH:
             headings.append(Heading(section.title, Target("document", "", section.anchor).hash, len(above)))
     return tuple(headings)
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, dict):
-        return "; ".join(f"{name}: {_as_text(inner)}" for name, inner in sorted(value.items()))
-    if isinstance(value, list | tuple):
-        return ", ".join(map(_as_text, value))
-    return "" if value is None else str(value)

@@ -23,6 +23,7 @@ _WORDS = {
     "related": ("Related", "相关页面", "相關頁面"),
     "supersedes": ("Replaces", "取代了", "取代了"),
     "tags": ("Tags", "标签", "標籤"),
+    "properties": ("Properties", "属性", "屬性"),
     "updated": ("Updated", "更新于", "更新於"),
     "previous": ("Previous", "上一页", "上一頁"),
     "next": ("Next", "下一页", "下一頁"),

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from reader_service.documents.addresses import PAGES, body_html, citation
+from reader_service.documents.addresses import PAGES, body_html, citation, url_of
 from reader_service.documents.differences import differences
 from reader_service.documents.library import Library
 from reader_service.documents.raw import raw
@@ -15,7 +15,9 @@ from reader_service.web.addresses import address
 from reader_service.web.reading.folders import Folders, trail
 from reader_service.web.rendering import DIAGRAM_POLICY, NOTE_POLICY, Page, Renderer
 from site_builder.outputs.pages import has_diagram, outline_of
+from site_builder.outputs.panel import Shown, panel_html, under_title
 from site_builder.snapshot.model import Document
+from site_builder.snapshot.panel import panel_of
 
 _BACKLINKS_SHOWN = 50
 
@@ -33,17 +35,26 @@ class DocumentPages:
 
     def text(self) -> Page:
         view, document = self.view, self.document
-        body = Markup(body_html(view, document))
+        rows = panel_of(document)
+        panel, body = under_title(
+            panel_html(rows, lambda target: url_of(view, target), self.language),
+            body_html(view, document),
+            starts_with_title=document.starts_with_title,
+        )
+        shown = Shown(rows)
+        supersedes = shown.others("supersedes", document.supersedes)
         headings = outline_of(document)
         outline = self.renderer.part(self.language, "partials/outline", headings=headings) if headings else Markup()
         backlinks = view.backlinks(document)
         page = self._page(
             "text",
-            body=body,
+            panel=Markup(panel),
+            body=Markup(body),
+            shown=shown,
             outline=outline if len(headings) > 1 else "",
             backlinks=backlinks[:_BACKLINKS_SHOWN],
             backlink_count=len(backlinks),
-            superseded=[view.whole.documents[p] for p in document.supersedes if p in view.whole.documents],
+            superseded=[view.whole.documents[p] for p in supersedes if p in view.whole.documents],
             previous=self.folders.beside(document.path, -1),
             next=self.folders.beside(document.path, 1),
         )

@@ -4,6 +4,8 @@
   const SECTIONS_SHOWN = 2;
   // A page is indexed with its title and aliases first, up to an invisible separator.
   const BEFORE_BODY = /^.*\u2063[.\s\u200b]*/s;
+  // Its properties are indexed last, as a section with this id, but are shown at the top.
+  const PROPERTIES = "__properties";
   const root = new URL("..", document.currentScript.src);
   const dialog = document.querySelector("dialog.search");
   const [input, status, list, more] = ["input", ".search-status", ".search-results", ".search-more"].map((selector) =>
@@ -25,13 +27,12 @@
 
   function result(page) {
     const url = root + page.raw_url.slice(1).split("/").map(encodeURIComponent).join("/");
+    const isAtTop = ({ anchor, title }) => !anchor || anchor.id === PROPERTIES || title === page.meta.title;
     const sections = page.sub_results
-      .filter((section) => section.anchor && section.title !== page.meta.title)
+      .filter((section) => !isAtTop(section))
       .sort((a, b) => b.locations.length - a.locations.length)
       .slice(0, SECTIONS_SHOWN);
-    const opening = page.sub_results
-      .filter((section) => !section.anchor || section.title === page.meta.title)
-      .find((section) => section.excerpt.replace(BEFORE_BODY, ""));
+    const opening = page.sub_results.filter(isAtTop).find((section) => section.excerpt.replace(BEFORE_BODY, ""));
     const item = document.createElement("li");
     item.append(
       hit(page.meta.title, url, opening?.excerpt ?? (sections.length ? "" : page.excerpt)),

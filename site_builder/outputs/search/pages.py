@@ -6,11 +6,14 @@ from html import escape
 from site_builder.outputs.pages import current_documents
 from site_builder.outputs.urls import UrlPlan, file_name
 from site_builder.snapshot.model import Document, Snapshot
+from site_builder.snapshot.panel import searched_lines
 
 # Half of all elements, and Pagefind spends time on each. It reads through these as if they were not there.
 _INLINE_TAG = re.compile(r'</?(?:a|code|em|img|span|strong)(?: [^\s="<>]+="[^"]*")*>')
 # An invisible separator: search.js starts an excerpt after it.
 _BEFORE_BODY = "<p>&#x2063;</p>"
+# The properties come last, so that a page found by its title shows its opening. search.js knows this id.
+_BEFORE_PROPERTIES = '<h6 id="__properties">&#x2063;</h6>'
 
 
 def search_pages(snapshot: Snapshot, plan: UrlPlan) -> dict[str, str]:
@@ -26,12 +29,14 @@ def search_pages(snapshot: Snapshot, plan: UrlPlan) -> dict[str, str]:
 def _note(document: Document, body: str) -> str:
     # The title is text too, because Pagefind does not split Chinese in metadata into words.
     title, aliases = escape(document.title), escape(" · ".join(document.aliases))
+    properties = "".join(f"<p>{escape(line)}</p>" for line in searched_lines(document, ("title", "aliases")))
     return _page(
         document.title,
         f'<p data-pagefind-weight="7">{title}</p>' if document.starts_with_title else f"<h1>{title}</h1>",
         f'<p data-pagefind-weight="6">{aliases}</p>' if aliases else "",
         _BEFORE_BODY,
         f"<article>{_INLINE_TAG.sub('', body)}</article>",
+        *([_BEFORE_PROPERTIES, properties] if properties else []),
     )
 
 

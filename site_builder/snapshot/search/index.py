@@ -12,10 +12,11 @@ import msgspec
 
 from site_builder.progress import Progress
 from site_builder.snapshot.model import Document, Snapshot
+from site_builder.snapshot.panel import panel_of
 from site_builder.snapshot.search.passages import Passage, passages_of
 from site_builder.snapshot.search.text import fold, spaced, tidy
 
-FORMAT = 2
+FORMAT = 3
 """Raise it with any change to the file, to the tables or to how text becomes tokens."""
 
 # Tables, not columns: BM25 judges by the length of a whole row, and a title is no weaker for a long text below it.
@@ -140,7 +141,7 @@ def digest_of(document: Document) -> bytes:
     """Of all that its entry is made from."""
     named = document.path, document.title, document.aliases, document.tags, document.summary
     sections = [(section.anchor, section.title) for section in document.sections]
-    return hashlib.sha256(msgspec.msgpack.encode([named, document.body_sha256, sections])).digest()
+    return hashlib.sha256(msgspec.msgpack.encode([named, document.body_sha256, sections, panel_of(document)])).digest()
 
 
 def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str) -> _Strengths:

@@ -1,4 +1,4 @@
-"""The text that a reader sees in a document's HTML, section by section.
+"""The text that a reader sees in a document's HTML, section by section, and in its properties.
 
 Patterns are enough here, and far quicker than a parser: a stored body is well formed, as the sanitiser wrote it.
 """
@@ -10,6 +10,7 @@ from html import unescape
 from msgspec import Struct
 
 from site_builder.snapshot.model import Document
+from site_builder.snapshot.panel import searched_lines
 from site_builder.snapshot.search.text import fold, tidy
 
 _ATTRIBUTES = r"""[^>"]*+(?:"[^"]*+"[^>"]*+)*+"""
@@ -25,6 +26,7 @@ _INLINE_TAG = re.compile(rf"</?(?:{_INLINE})(?=[ >]){_ATTRIBUTES}>")
 _TAG = re.compile(rf"<{_ATTRIBUTES}>")
 _DIV = re.compile(rf"<(/?)div{_ATTRIBUTES}>")
 _EMBED = '<div class="embed">'
+_INDEXED_APART = ("title", "aliases", "tags", "summary")
 
 
 class Passage(Struct, frozen=True, array_like=True):
@@ -46,6 +48,15 @@ def passages_of(document: Document, html: str) -> Iterator[Passage]:
             yield Passage(anchor, heading, text, fold(tidy(heading)), fold(text), embedded=False)
         for text in map(_text, embeds):
             yield Passage(anchor, heading, text, "", fold(text), embedded=True)
+    # The properties come last, so that a note found by its name shows its opening.
+    lines = (line for line in searched_lines(document, _INDEXED_APART) if not _is_summary(line, document))
+    if text := tidy(" · ".join(lines)):
+        yield Passage("", "", text, "", fold(text), embedded=False)
+
+
+def _is_summary(line: str, document: Document) -> bool:
+    """A `description` is the summary of a note that has no other."""
+    return line.lower() == f"description: {document.summary}".lower()
 
 
 def _sections(document: Document, html: str) -> Iterator[tuple[str, str, str]]:

@@ -40,7 +40,7 @@ def test_a_page_shows_its_backlinks_tags_and_listed_properties(site):
     soup = page(site, "start")
     assert texts(soup, ".backlinks a") == ["Welcome"]
     assert texts(soup, ".site-tags a") == ["#Ops/Docker"]
-    assert texts(soup, ".site-properties > *") == ["owner", "Ops, No"]
+    assert texts(soup, ".note-properties :is(dt, dd > span)") == ["owner", "Ops", "No"]
 
 
 def test_titles_and_metadata_are_text(site):

@@ -1,0 +1,15 @@
+"""Plain text, made safe to stand in Markdown."""
+
+import re
+
+# An underscore inside a word and an ampersand that starts no entity are plain text already.
+_MARKUP = re.compile(r"[\\\[\]<`*]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~)|(?<!\S)#(?=#*$)")
+
+
+def escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def link_text(text: str) -> str:
+    """On one line, and safe inside a Markdown link."""
+    return escaped(" ".join(text.split()))
