@@ -49,3 +49,7 @@ def kind(path: str) -> Kind:
     if suffix in ("canvas", "base"):
         return "view"
     return _KINDS[MEDIA_TYPES[suffix].partition("/")[0]] if suffix in MEDIA_TYPES else "file"
+
+
+def is_base(path: str) -> bool:
+    return extension(path) == "base"
