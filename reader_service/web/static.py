@@ -14,7 +14,7 @@ from site_builder.snapshot.model import sha256
 
 _OWN = Path(__file__).with_name("assets")
 EDITOR = Path(__file__).with_name("bundles") / "editor.js"
-_FROM_THE_SITE = ("favicon.svg", "colour-scheme.js", "note.js", "site.css", "search.css")
+_FROM_THE_SITE = ("favicon.svg", "colour-scheme.js", "note.js", "tables.js", "site.css", "search.css")
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".txt": "text/plain"}
 _FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000, immutable"}
 

@@ -10,6 +10,7 @@ from pygments.token import STANDARD_TYPES
 ASSETS = Path(__file__).with_name("assets")
 MERMAID = ASSETS / "bundles" / "mermaid.min.js"
 
+_WRITTEN = ("note", "note-blocks", "note-properties", "note-tables", "note-queries")
 _ICONS = (
     "alert",
     "bug",
@@ -35,7 +36,7 @@ _LIGHT_CODE, _DARK_CODE = "xcode", "github-dark"
 
 def note_stylesheet(icon: Callable[[str], str]) -> str:
     """`icon` gives an SVG by its name among the Octicons."""
-    written = [(ASSETS / f"{name}.css").read_text("utf-8") for name in ("note", "note-blocks", "note-properties")]
+    written = [(ASSETS / f"{name}.css").read_text("utf-8") for name in _WRITTEN]
     icons = [f'  --icon-{name}: url("data:image/svg+xml,{quote(icon(name), safe=" /=:")}");' for name in _ICONS]
     return "\n".join([*written, ":root {", *icons, "}", *_code_colours(), ""])
 

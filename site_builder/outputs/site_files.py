@@ -20,6 +20,7 @@ _COPIED = (
     "favicon.svg",
     "colour-scheme.js",
     "note.js",
+    "tables.js",
     "site.js",
     "search.js",
     "search-engine.js",

@@ -1,7 +1,8 @@
-// Brings a note's body to life: heading links, code copy and diagrams. It adds no text and needs no other script.
+// Brings a note's body to life: heading links, code copy, tables and diagrams. It adds no text.
 // Give its tag `data-mermaid="URL"` to draw diagrams. For a body added later, call `pressmarkEnhance(element)`.
 (() => {
   const mermaidUrl = document.currentScript.dataset.mermaid;
+  const tablesUrl = new URL("tables.js", document.currentScript.src).href;
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   const words = document.documentElement.lang.toLowerCase().startsWith("zh")
     ? { copy: "复制", link: "本节链接" }
@@ -47,22 +48,22 @@
     return schemes.includes("dark") && (!schemes.includes("light") || systemDark.matches);
   }
 
-  let mermaidLoaded;
+  const loaded = {};
   let drawing = Promise.resolve();
   let drawn = 0;
 
-  function loadMermaid() {
-    mermaidLoaded ??= new Promise((onload, onerror) => {
-      document.head.append(Object.assign(document.createElement("script"), { src: mermaidUrl, onload, onerror }));
+  function load(src) {
+    loaded[src] ??= new Promise((onload, onerror) => {
+      document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
     });
-    return mermaidLoaded;
+    return loaded[src];
   }
 
   async function draw(source) {
     const theme = isDark(source) ? "dark" : "default";
     if (source.dataset.drawn === theme) return;
     source.dataset.drawn = theme;
-    await loadMermaid();
+    await load(mermaidUrl);
     const { fontFamily } = getComputedStyle(source.parentElement);
     mermaid.initialize({ startOnLoad: false, securityLevel: "strict", suppressErrorRendering: true, theme, fontFamily });
     const figure = create("div", "diagram-figure");
@@ -83,6 +84,7 @@
   window.pressmarkEnhance = (body) => {
     body.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[id]:not(:has(.heading-link))").forEach(linkHeading);
     body.querySelectorAll(":not(.code-block) > pre:not(.diagram)").forEach(offerCopy);
+    if (body.querySelector("table")) load(tablesUrl).then(() => pressmarkTables(body));
     drawDiagrams();
   };
 
