@@ -7,6 +7,7 @@ from itertools import count
 from urllib.parse import quote, unquote
 
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors, warning
+from site_builder.media import is_base
 from site_builder.neutral import Target
 from site_builder.outputs.slugs import (
     as_written,
@@ -97,10 +98,12 @@ def plan_urls(manifest: SnapshotManifest) -> UrlPlan:
     tags = places.share({key: slug_path(f"tags/{key}") for key in names})
     redirects = _redirects(documents, pages, places)
     indexes = [fold(f"{place}/index.html") for place in (*pages.values(), *redirects)]
-    paths = [document.path for document in documents] + [file.path for file in manifest.attachments]
+    # A base's raw file is the Markdown of its results.
+    raw_names = {d.path: f"{d.path}.md" if is_base(d.path) else d.path for d in documents}
+    raw_names |= {file.path: file.path for file in manifest.attachments}
     return UrlPlan(
         pages={path: _page_url(place) for path, place in pages.items()},
-        files=_raw_files(paths, (file.removeprefix("raw/") for file in indexes if file.startswith("raw/"))),
+        files=_raw_files(raw_names, (file.removeprefix("raw/") for file in indexes if file.startswith("raw/"))),
         tags={key: _page_url(place) for key, place in tags.items()},
         tag_index=_page_url(tag_index) if tag_index else None,
         redirects={_page_url(old): _page_url(new) for old, new in redirects.items()},
@@ -135,7 +138,7 @@ class _Places:
 
     def share(self, wishes: Mapping[str, str]) -> dict[str, str]:
         """The plainest name gets its wish, whatever the navigation order; a number never takes another's wish."""
-        names = sorted(wishes, key=lambda name: (len(name), name))
+        names = sorted(wishes, key=lambda name: (is_base(name), len(name), name))
         granted = {name: wishes[name] for name in names if self.take(wishes[name])}
         return granted | {name: self.take_near(wishes[name]) for name in names if name not in granted}
 
@@ -164,13 +167,13 @@ def _former_places(documents: Iterable[Document]) -> Iterator[tuple[str, str]]:
                     yield permalink_place(alias), document.path
 
 
-def _raw_files(paths: list[str], pages: Iterable[str]) -> dict[str, str]:
+def _raw_files(raw_names: Mapping[str, str], pages: Iterable[str]) -> dict[str, str]:
     """`pages` are the folded names of the files that pages have inside `raw/`."""
-    wishes = {path: avoid_devices(path) for path in paths}
+    wishes = {path: avoid_devices(name) for path, name in raw_names.items()}
     folders = {fold(wish[:end]) for wish in wishes.values() for end, character in enumerate(wish) if character == "/"}
     taken = set(pages)
     urls = {}
-    for path in sorted(paths):
+    for path in sorted(wishes, key=lambda path: (raw_names[path] != path, path)):
         stem, suffix = posixpath.splitext(wishes[path])
         stem = shorten("/".join(shorten(name, 240) for name in stem.split("/")), 800)
         names = (f"{stem}{suffix}" if n == 1 else f"{stem}-{n}{suffix}" for n in count(1))

@@ -14,6 +14,7 @@ from site_builder.source.config import CONFIG_FILE, Config
 from site_builder.source.files import SITE_MARK
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.obsidian import SETTINGS_FILE
+from site_builder.source.property_types import TYPES_FILE
 from site_builder.workspace import Workspace
 
 _QUIET_MILLISECONDS = 50
@@ -70,7 +71,8 @@ def _inputs(root: Path) -> _Inputs:
     except (Refused, OSError):
         workspace = Workspace(root, Config())  # Until the config is mended, nothing else matters.
     manifests = [root / name for name in MANIFEST_FILES.values()]
-    named = [root / CONFIG_FILE, root / ".gitignore", workspace.vault / SETTINGS_FILE, *manifests]
+    settings = [workspace.vault / SETTINGS_FILE, workspace.vault / TYPES_FILE]
+    named = [root / CONFIG_FILE, root / ".gitignore", *settings, *manifests]
     named += [source for manifest in manifests for source in _sources(root, manifest)]
     files = {path for name in named for real in [Path(os.path.realpath(name))] for path in (real, *real.parents)}
     files -= {root, *root.parents}

@@ -1,21 +1,27 @@
 """Reads `.base` files. Their text is a query, so it is run and never published."""
 
+import hashlib
+
 from site_builder.diagnostics import Refused, error
-from site_builder.media import extension
+from site_builder.media import is_base
 from site_builder.source.encoding import decode
 from site_builder.source.files import VaultFiles
+from site_builder.source.model import Note, Properties, TextFile
 from site_builder.source.names import is_hidden
 
 
-def is_base(path: str) -> bool:
-    return extension(path) == "base"
-
-
 def read_base(files: VaultFiles, path: str) -> str:
-    return decode(base_bytes(files, path), files.workspace_path(path)).text
+    return decode(_bytes(files, path), files.workspace_path(path)).text
 
 
-def base_bytes(files: VaultFiles, path: str) -> bytes:
+def base_page(files: VaultFiles, path: str) -> Note:
+    """A base that a manifest lists. It has no text of its own: its views are its body."""
+    data, shown = _bytes(files, path), files.workspace_path(path)
+    decode(data, shown)
+    return Note(path, TextFile(shown, data, hashlib.sha256(data).hexdigest(), "", 1), Properties())
+
+
+def _bytes(files: VaultFiles, path: str) -> bytes:
     """Raises Refused if the file cannot be read, is too large, or is a link to something else."""
     shown = files.workspace_path(path)
     if path not in files.paths or not is_base(path):

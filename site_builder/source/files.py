@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from site_builder.diagnostics import Diagnostic, Refused, error
-from site_builder.media import kind
+from site_builder.media import is_base, kind
 from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS, Config
 from site_builder.source.names import fold, is_hidden, is_within
 from site_builder.source.tree import Tree
@@ -71,14 +71,17 @@ class VaultFiles:
             return [path]
         return [path, *filter(None, map(self.vault_path, (*route.symlinks, route.real or "")))]
 
-    def bar(self, path: str) -> str | None:
-        """Why no manifest can select this file, if none can."""
+    def bar(self, path: str, entry: str = "") -> str | None:
+        """Why no manifest can select this file, if none can.
+
+        Bases are kept in skipped folders, so an `entry` of a manifest that spells such a folder reaches those in it.
+        """
+        is_reached = is_base(entry) and (not self._is_skipped(path) or entry.startswith(path.partition("/")[0] + "/"))
         for name in self.names(path):
-            folder, slash, _ = name.partition("/")
             subject = "it" if name == path else "the file that it links to"
             if is_hidden(name):
                 return f"{subject} is hidden by a name that starts with a dot"
-            if slash and fold(folder) in self._skipped:
+            if self._is_skipped(name) and not is_reached:
                 return f'{subject} is in a folder that "skip_folders" names'
             if self.is_output(self._top + name):
                 return f"{subject} is Pressmark's own output"
@@ -99,6 +102,10 @@ class VaultFiles:
             state = posixpath.relpath(state, (self.tree.root / self.tree.prefix).as_posix())
         yield from filter(None, map(self.tree.locate, (*OUTPUT_FOLDERS, state)))
         yield from (posixpath.dirname(path) for path in self.tree.entries if path.endswith(f"/{SITE_MARK}"))
+
+    def _is_skipped(self, path: str) -> bool:
+        folder, slash, _ = path.partition("/")
+        return bool(slash) and fold(folder) in self._skipped
 
     def _is_unfollowed(self, path: str) -> bool:
         entry = self.tree.entries[self._top + path]

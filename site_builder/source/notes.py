@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic, Refused, error, warning
-from site_builder.media import kind
+from site_builder.media import is_base, kind
+from site_builder.source.bases import base_page
 from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
 from site_builder.source.model import Audience, Note, Veto
@@ -42,7 +43,12 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
 
     real = {}
     for path in paths:
-        if (target := files.real(path)) and kind(target) == "note":
+        if is_base(path):
+            try:
+                result.notes[path] = base_page(files, path)
+            except Refused as refused:
+                refuse(path, *refused.diagnostics)
+        elif (target := files.real(path)) and kind(target) == "note":
             real[path] = Wanted(files.tree_path(target), files.workspace_path(path))
         else:
             message = "This symbolic link leads out of the vault, or to no note that git sees. Replace or exclude it."

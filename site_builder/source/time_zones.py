@@ -21,11 +21,12 @@ def zone_names() -> Mapping[str, str]:
     return {name.lower(): name for name in names}
 
 
-@cache
 def zone_named(name: str) -> tzinfo:
     """Takes any letter case. Raises KeyError for an unknown name."""
-    if name.upper() == "UTC":
-        return UTC
-    key = zone_names()[name.lower()]
+    return UTC if name.upper() == "UTC" else _read_zone(zone_names()[name.lower()])
+
+
+@cache
+def _read_zone(key: str) -> tzinfo:
     with resources.files("tzdata").joinpath("zoneinfo", *key.split("/")).open("rb") as file:
         return _Zone.from_file(file, key=key)

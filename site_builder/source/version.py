@@ -5,8 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from site_builder.diagnostics import Refused
-from site_builder.media import kind
-from site_builder.source.bases import is_base
+from site_builder.media import is_base, kind
 from site_builder.source.config import CONFIG_FILE
 from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
