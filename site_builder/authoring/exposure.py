@@ -3,12 +3,15 @@
 from msgspec import Struct
 
 from site_builder.attachments import findings
+from site_builder.authoring.property_use import PropertyUse, property_uses
 from site_builder.building.validate import require_sound, tolerating_broken_links
 from site_builder.diagnostics import Diagnostic, Refused, has_errors, warning
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
+from site_builder.snapshot.panel import panel_of
 from site_builder.source.model import Selection
+from site_builder.source.names import fold
 from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
@@ -23,12 +26,15 @@ class Exposure(Struct, frozen=True):
     sources: list[Exposed]
     """The files that pointer pages show, by workspace path."""
     attachments: list[Exposed]
+    properties: list[PropertyUse] = []
+    """Those that `site.properties` lets through, with the pages that show each."""
 
     def beyond(self, earlier: "Exposure") -> "Exposure":
         return Exposure(
             _new(self.pages, earlier.pages),
             _new(self.sources, earlier.sources),
             _new(self.attachments, earlier.attachments),
+            _newly_shown(self.properties, earlier.properties),
         )
 
 
@@ -67,6 +73,7 @@ def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
         [Exposed(note.path, f'the public manifest lists "{selection.reasons[note.path]}"') for note in selection.notes],
         [Exposed(path, f"shown by {', '.join(pages)}") for path, pages in pointers.items()],
         [Exposed(path, f"used by {', '.join(users[path])}") for path in snapshot.attachments],
+        property_uses({path: [row.name for row in panel_of(d)] for path, d in snapshot.documents.items()}),
     )
 
 
@@ -79,3 +86,10 @@ def _exposure_at(workspace: Workspace, rev: str | None, progress: Progress) -> t
 def _new(now: list[Exposed], earlier: list[Exposed]) -> list[Exposed]:
     known = {item.path for item in earlier}
     return [item for item in now if item.path not in known]
+
+
+def _newly_shown(now: list[PropertyUse], earlier: list[PropertyUse]) -> list[PropertyUse]:
+    """A property that was public on other pages is still new on this one."""
+    known = {(fold(use.name), path) for use in earlier for path in use.paths}
+    fresh = ((use.name, [path for path in use.paths if (fold(use.name), path) not in known]) for use in now)
+    return [PropertyUse(name, len(paths), paths) for name, paths in fresh if paths]

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from site_builder.authoring.property_use import PropertyUse, property_uses
 from site_builder.building.validate import tolerating_broken_links
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.pipeline.snapshots import make_snapshots
@@ -22,6 +23,7 @@ class Starter:
     content: str
     notes: int = 0
     broken_links: int = 0
+    properties: tuple[PropertyUse, ...] = ()
     excluded: tuple[str, ...] = ()
     """Vault paths of notes with errors, which would refuse the first build."""
     errors: tuple[Diagnostic, ...] = ()
@@ -43,7 +45,8 @@ class Starter:
             f"content = {content}\n\n"
             f"[site]\nname = {name}\n"
             '# url = "https://example.org/handbook/"\n'
-            'language = "en"\n\n'
+            'language = "en"\n'
+            '# properties = ["*"]  # Those that the site shows: all, or a list of names.\n\n'
             f'[links]\nbroken = "{"warn" if self.broken_links else "error"}"\n'
         ).encode(errors="replace")
 
@@ -89,7 +92,10 @@ def _tried(root: Path, starter: Starter, progress: Progress) -> Starter:
         return _tried(root, replace(starter, excluded=excluded, errors=starter.errors + faulty), progress)
 
     broken = sum(found.code in _BROKEN_CODES for found in made.diagnostics)
-    return replace(starter, notes=len(vault.internal.notes), broken_links=broken, obstacles=errors)
+    properties = tuple(property_uses({note.path: note.properties.nodes for note in vault.internal.notes}))
+    return replace(
+        starter, notes=len(vault.internal.notes), broken_links=broken, properties=properties, obstacles=errors
+    )
 
 
 def _json(manifest: dict[str, object]) -> bytes:

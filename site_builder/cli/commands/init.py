@@ -1,14 +1,20 @@
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from site_builder.authoring.init import folders_in_the_way, write_starter
+from site_builder.authoring.property_use import PropertyUse
 from site_builder.authoring.starter import Starter, plan_starter
 from site_builder.cli.context import starting_folder
 from site_builder.cli.output import counted, progress_bar, report, show
+from site_builder.snapshot.panel import is_bookkeeping
+from site_builder.source.config import CONFIG_FILE
 from site_builder.source.manifest import MANIFEST_FILES
 
+_MOST_PROPERTIES, _EXAMPLES, _LONGEST_NAME = 15, 2, 40
+_PUBLIC_ANYWAY = ("title", "summary", "description", "type", "status", "updated", "tags", "aliases")
 _NEXT_STEPS = f"""
 Next:
   1. List the notes to publish under "documents" in {MANIFEST_FILES["public"]}.
@@ -38,6 +44,8 @@ def _findings(root: Path, starter: Starter, written: list[str]) -> Iterator[str]
     yield f'The vault is "{starter.content}", with {counted(starter.notes, "note")} for the team.{public}'
     for name in kept:
         yield f"Kept {name} as it was."
+    if starter.properties:
+        yield from _properties(starter.properties)
     if starter.broken_links:
         yield f'Found {counted(starter.broken_links, "broken link")}, so the config says broken = "warn".'
         yield '`pressmark check` lists them. Once they are mended, set it to "error".'
@@ -48,3 +56,14 @@ def _findings(root: Path, starter: Starter, written: list[str]) -> Iterator[str]
         yield "The vault will not build until its errors are mended: `pressmark check` lists them."
     for folder in folders_in_the_way(root):
         yield f"A build writes to {folder}/, and will not replace your folder of that name. Rename yours first."
+
+
+def _properties(uses: Sequence[PropertyUse]) -> Iterator[str]:
+    named = [use for use in uses if len(use.name) <= _LONGEST_NAME][:_MOST_PROPERTIES]
+    more = [f"and {len(uses) - len(named):,} more"] if len(uses) > len(named) else []
+    listed = ", ".join([*(f"{use.name} ({use.count:,})" for use in named), *more])
+    yield f"Its properties, with the number of notes that have each: {listed}."
+    own = [use.name for use in named if not is_bookkeeping(use.name) and use.name.lower() not in _PUBLIC_ANYWAY]
+    example = json.dumps(own[:_EXAMPLES] or [use.name for use in named[:1]], ensure_ascii=False)
+    yield f"The team sees them all. The site's pages show only those in site.properties, in {CONFIG_FILE}."
+    yield f'To publish some, write properties = {example} under [site]; ["*"] publishes all.'

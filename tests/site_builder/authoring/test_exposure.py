@@ -30,6 +30,7 @@ def test_everything_public_is_listed_with_its_reason_even_if_links_are_broken(ro
         "pages": [{"path": f"open/{name}.md", "why": 'the public manifest lists "open/*.md"'} for name in "ab"],
         "sources": [{"path": "NOTICE.md", "why": "shown by open/b.md"}],
         "attachments": [{"path": "used.png", "why": "used by open/a.md"}],
+        "properties": [],
     }
 
 
