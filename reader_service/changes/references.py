@@ -20,6 +20,8 @@ from site_builder.source.property_text import LOCAL_LINK, blanked_comments
 from site_builder.source.yaml_nodes import InvalidYaml, Node, read_yaml
 
 _WIKILINK = re.compile(r"\[\[\s*([^\[\]|#]*[^\s\[\]|#])[^\[\]]*\]\]")
+_FOLD = re.compile(r"\n[ \t]*")
+"""Where YAML has wrapped a long text, which may be inside a link."""
 _WHOLE = re.compile(r"\S(?:.*\S)?")
 _BETWEEN_COMMAS = re.compile(r"[^\s,](?:[^,]*[^\s,])?")
 _TAKES_PATHS = ("related", "supersedes", "superseded_by")
@@ -76,9 +78,10 @@ def sites(data: bytes, parsed: Parsed, limits: Limits) -> list[Site]:
 
 
 def _in_properties(root: Node, text: str, shift: int) -> Iterator[Site]:
-    properties = {name.lower(): node for name, node in root.value.items()} if isinstance(root.value, dict) else {}
-    is_pointer = "type" in properties and fold(properties["type"].text()) == "pointer"
-    for name, value in properties.items():
+    # A list, since `Author` and `author` may both be there.
+    properties = [(name.lower(), node) for name, node in root.value.items()] if isinstance(root.value, dict) else []
+    is_pointer = any(name == "type" and fold(node.text()) == "pointer" for name, node in properties)
+    for name, value in properties:
         is_source, paths = is_pointer and name == "source", None
         if is_source or name in _TAKES_PATHS:
             paths = _BETWEEN_COMMAS if name == "related" and isinstance(value.value, str) else _WHOLE
@@ -109,7 +112,8 @@ def _in_scalar(typed: str, offset: int, line: int, paths: re.Pattern[str] | None
 
     for link in _WIKILINK.finditer(inner):
         yield site(link.start(1), link[1])
-    for link in LOCAL_LINK.finditer(inner):
+    # In double quotes, those of a link's title are escaped. Spaces stand for the backslashes, so offsets hold.
+    for link in LOCAL_LINK.finditer(inner.replace('\\"', ' "') if quotes == '"' else inner):
         group = "bare" if link["bare"] else "bracketed"
         if target := link[group].partition("#")[0]:
             yield site(link.start(group), target, url=True)
@@ -125,6 +129,6 @@ def _commas(link: re.Match[str]) -> str:
 
 def _unquoted(typed: str, quotes: str) -> str:
     try:
-        return read_yaml(f"{quotes}{typed}{quotes}", 1, 1).text() if quotes else typed
+        return read_yaml(f"{quotes}{typed}{quotes}", 1, 1).text() if quotes else _FOLD.sub(" ", typed)
     except InvalidYaml:
         return typed

@@ -26,6 +26,16 @@ BODIES = {
         "---\nrelated: Elder, New one\nup: [[New one]]\ntitle: Old\n---\n"
     ),
     '---\nsupersedes:\n  - "[x](../a/Old.md)"\n---\n': '---\nsupersedes:\n  - "[x](../c/New%20one.md)"\n---\n',
+    "---\nBy: [[Old]]\nby:\n  - [[Old|x]]\n  - '[[Old#Part]]'\nall: [[[Old]], [[Elder]]]\n---\n": (
+        "---\nBy: [[New one]]\nby:\n  - [[New one|x]]\n  - '[[New one#Part]]'\nall: [[[New one]], [[Elder]]]\n---\n"
+    ),
+    '---\ncast:\n  - {who: "[[Old]]", as: Old}\nsee: A [[Old]] and [x](../a/Old.md), not Old\n---\n': (
+        '---\ncast:\n  - {who: "[[New one]]", as: Old}\nsee: A [[New one]] and [x](../c/New%20one.md), not Old\n---\n'
+    ),
+    '---\nsee: "[x](Old.md \\"t\\")"\nlog: |\n  [[Old]]\n  ![[Old]]\n---\n': (
+        '---\nsee: "[x](New%20one.md \\"t\\")"\nlog: |\n  [[New one]]\n  ![[New one]]\n---\n'
+    ),
+    "by:: [[Old]]\n\nA [to:: [[Old]]] b": "by:: [[New one]]\n\nA [to:: [[New one]]] b",
 }
 
 
@@ -48,6 +58,18 @@ def test_encoding_mark_and_mixed_line_ends_stay(tmp_path, encoding):
     text = "\ufeff---\r\nrelated: {0}\n---\r\n\r\n[[{0}]]\r[[{0}]]\r\n\n[[{0}]]"
     edits = renamed(tmp_path, {"Old.md": "", "a.md": text.format("Old").encode(encoding)}, "Old.md", "新.md")
     assert edits["a.md"] == text.format("新").encode(encoding)
+
+
+def test_a_link_that_yaml_has_wrapped_follows(tmp_path):
+    notes = {"Old name.md": "", "a.md": "---\nsee: >-\n  Read [[Old\n  name]] first\n---\n"}
+    assert renamed(tmp_path, notes, "Old name.md", "New.md")["a.md"] == b"---\nsee: >-\n  Read [[New]] first\n---\n"
+
+
+def test_a_moved_note_keeps_its_bases_and_their_views(tmp_path):
+    base = "views:\n  - {type: table, name: All}\n"
+    notes = {"a/Old.md": "![[./Books.base#All]]\n\n![[Books.base#All]]", "a/Books.base": base}
+    edits = renamed(tmp_path, notes, "a/Old.md", "b/Old.md")
+    assert edits["b/Old.md"] == b"![[../a/Books.base#All]]\n\n![[Books.base#All]]"
 
 
 def test_a_moved_note_keeps_its_own_relative_links(tmp_path):
