@@ -62,5 +62,5 @@ def _hidden_part(file: TextFile, vault: Vault) -> str | None:
     if hiding_names(text):
         return "hidden HTML"
     _, properties = read_note(file.data, file.path, vault.config.limits)
-    listed = {*map(fold, vault.config.site.properties), *_SWITCHES}
-    return next((f'the property "{name}"' for name in properties.others if fold(name) not in listed), None)
+    unlisted = (name for name in properties.others if not vault.config.site.lists(name))
+    return next((f'the property "{name}"' for name in unlisted if fold(name) not in _SWITCHES), None)
