@@ -11,7 +11,7 @@ from reader_service.api.parameters import Anchor, History, Path, Since, Snapshot
 from reader_service.documents import catalogue
 from reader_service.documents.addresses import API
 from reader_service.documents.answers import DEFAULT_HITS, Answers
-from reader_service.documents.differences import differences
+from reader_service.documents.comparison import compare_document
 from reader_service.documents.library import Library
 from reader_service.documents.raw import raw
 from reader_service.documents.schemas import Catalogue, Differences, Hits, Versions, WholeDocument
@@ -97,9 +97,8 @@ def document_routes(library: Library) -> Router:
     def compare(
         request: AnyRequest, path: Path, since: Since, snapshot: SnapshotId = None, history: History = False
     ) -> Differences:
-        views = [library.view(scope_of(request), named, history=history) for named in (since, snapshot)]
-        old, new = (raw(view, view.document(path)).text for view in views)
-        return Differences(views[1].snapshot_id, since, differences(old, new))
+        old, new = (library.view(scope_of(request), named, history=history) for named in (since, snapshot))
+        return Differences(new.snapshot_id, since, *compare_document(old, new, path))
 
     handlers = [list_documents, read_document, read_raw, read_attachment, search, list_versions, compare]
     return Router(API, route_handlers=handlers, opt=Access.READ.rule, tags=["Documents"])

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import UNSET, Struct
+from msgspec import Struct
 
 from reader_service.documents.addresses import citation
+from reader_service.documents.comparison import panels_differ
 from reader_service.documents.renames import Renames
 from reader_service.documents.view import View
 from site_builder.snapshot.model import Document
@@ -61,15 +62,10 @@ def _changed(old: View, new: View) -> Iterator[tuple[Kind, View, Document, str |
             yield "superseded", new, document, previous
         elif previous:
             yield "moved", new, document, previous
-        elif _content(old, before) != _content(new, document) or _panels_differ(before, document):
+        elif _content(old, before) != _content(new, document) or panels_differ(before, document):
             yield "changed", new, document, None
 
 
 def _content(view: View, document: Document) -> tuple[object, ...]:
     files = [attachment.sha256 for attachment in view.attachments(document)]
     return document.source_sha256, document.markdown_sha256, document.title, document.status, files
-
-
-def _panels_differ(old: Document, new: Document) -> bool:
-    """One source gives another panel if a link's target or a type changes. An upgrade that adds one is no change."""
-    return UNSET not in (old.panel, new.panel) and old.panel != new.panel

@@ -129,3 +129,6 @@ class Differences(Struct):
     snapshot_id: str
     since: str
     hunks: list[Hunk]
+    shown: Annotated[
+        list[Hunk], Meta(description="If the source is the same: what changed in the page, such as a query's result.")
+    ] = []

@@ -19,6 +19,7 @@ class Source(Struct, frozen=True):
     path: str
     source_sha256: str = ""
     """Empty for an attachment."""
+    markdown_sha256: str = ""
     embeds: tuple[str, ...] = ()
 
 

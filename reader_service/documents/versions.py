@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reader_service.documents.scope import Scope
 from reader_service.documents.snapshots import Snapshots
@@ -19,6 +20,8 @@ class Version(Struct, frozen=True):
     revision: str | None
     published_at: datetime
     source_sha256: str
+    refreshed_in: str | None = None
+    """The last snapshot in which the page changed with this same source: through a query, an embed or a link."""
 
 
 def versions(snapshots: Snapshots, scope: Scope, path: str, until: str | None = None) -> list[Version]:
@@ -26,13 +29,22 @@ def versions(snapshots: Snapshots, scope: Scope, path: str, until: str | None = 
     published = snapshots.published()
     newest = snapshots.open(published.newest.internal)
     found: list[Version] = []
+    shown = ""
     for entry in _up_to(snapshots.log(published), until):
         sources = snapshots.sources.of(entry.internal)
         source = sources.get(nfc(path))
-        if source is None or (found and found[-1].source_sha256 == source.source_sha256):
+        if source is None:
             continue
-        if not Withdrawal(newest, sources, scope).takes(source.path, *source.embeds):
+        is_edited = not found or found[-1].source_sha256 != source.source_sha256
+        if not is_edited and source.markdown_sha256 == shown:
+            continue
+        if Withdrawal(newest, sources, scope).takes(source.path, *source.embeds):
+            continue
+        shown = source.markdown_sha256
+        if is_edited:
             found.append(Version(entry.internal, sources.revision, entry.published_at, source.source_sha256))
+        else:
+            found[-1] = replace(found[-1], refreshed_in=entry.internal)
     return found[::-1]
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from reader_service.database.connection import Database
+from reader_service.documents.comparison import panels_differ
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Draft
@@ -20,6 +21,7 @@ from reader_service.working_copy.clone import find_copy
 from reader_service.working_copy.conflicts import Conflict
 from site_builder.diagnostics import Diagnostic, has_errors
 from site_builder.pipeline.snapshots import make_snapshots
+from site_builder.snapshot.model import Snapshot
 from site_builder.source.vault import with_overlay
 from site_builder.workspace import Workspace
 
@@ -47,6 +49,8 @@ class PublishPlan(Struct, kw_only=True):
     conflicts: list[Conflict] = []
     files: list[FileChange] = []
     pages: list[PlannedPage] = []
+    also_changes: list[str] = []
+    """Published pages that are not edited but show something else: a query's result, an embed or a link."""
     becomes_public: list[str] = []
     diagnostics: list[Diagnostic] = []
 
@@ -75,9 +79,21 @@ def dry_run(
         held=held,
         files=[change for change in changes if change],
         pages=[_page(draft, before if draft.deletes else after) for draft in drafts],
+        also_changes=_also_changed(library, scope, made.internal) if workspace.publications().current() else [],
         becomes_public=newly_public(workspace, vault, made.public),
         diagnostics=redacted(workspace, made.diagnostics, selected_files(vault, made) | check.typed),
     )
+
+
+def _also_changed(library: Library, scope: Scope, planned: Snapshot) -> list[str]:
+    published = library.view(scope, library.published().newest.internal, history=True).documents
+    return [
+        path
+        for path, after in planned.documents.items()
+        if (before := published.get(path))
+        and before.source_sha256 == after.source_sha256
+        and (before.markdown_sha256 != after.markdown_sha256 or panels_differ(before, after))
+    ]
 
 
 def _for_writer(library: Library, scope: Scope, check: SourceCheck, drafts: list[Draft]) -> list[Conflict]:

@@ -4,6 +4,8 @@ import { differences, element, notice, problems } from "./publish-elements.js";
 import { ask } from "./publish-sign-in.js";
 import { say } from "./publish-words.js";
 
+const OTHERS_NAMED = 10;
+
 const isError = ({ severity }) => severity === "error";
 
 async function planDrafts(drafts) {
@@ -27,6 +29,7 @@ async function planFiles(files) {
     conflicts: chosen.map(({ conflict }) => conflict).filter(Boolean),
     files: chosen.map(({ path, action }) => ({ path, change: action })),
     pages: [],
+    also_changes: [],
     becomes_public: whole ? listed.newly_public : [],
     diagnostics: listed.diagnostics.filter((found) => whole || !isError(found)),
   };
@@ -84,11 +87,13 @@ export function showPlan(plan, follow) {
   const warnings = plan.diagnostics.filter(
     (found) => !isError(found) && (isExposed(found) || plan.files.some(({ path }) => path === found.path)),
   );
+  const others = plan.also_changes;
   return [
     plan.held && notice("warning", say("error_publishing_held")),
     errors.length > 0 && notice("error", say("error_validation_failed"), problems(errors, follow)),
     ...audience(plan),
     warnings.length > 0 && notice("warning", say("warnings"), problems(warnings, follow)),
+    others.length > 0 && notice("info", say("also_changes", others.length), paths(others.slice(0, OTHERS_NAMED))),
     ...plan.changes.map(change),
     plan.files.length > 0 && fileList(plan.files),
   ];

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from reader_service.documents.addresses import PAGES, body_html, citation, url_of
+from reader_service.documents.comparison import Comparison, compare_document
 from reader_service.documents.differences import differences
 from reader_service.documents.library import Library
 from reader_service.documents.raw import raw
@@ -72,8 +73,11 @@ class DocumentPages:
             earlier = library.versions_in(self.view, self.document.path)[1:]
             since = earlier[0].snapshot_id if earlier else ""
         before = library.view(self.view.scope, since, history=self.view.history) if since else None
-        old = raw(before, before.document(self.document.path)).text if before else ""
-        return self._page("differences", before=before, hunks=differences(old, raw(self.view, self.document).text))
+        if before:
+            found = compare_document(before, self.view, self.document.path)
+        else:
+            found = Comparison(differences("", raw(self.view, self.document).text), [])
+        return self._page("differences", before=before, hunks=found.source or found.shown, same_source=found.shown)
 
     def _page(self, tab: str, **context: object) -> Page:
         view, document = self.view, self.document
