@@ -7,7 +7,7 @@ from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.links.labels import title
 from site_builder.links.outline import Extent, Outline, Passage
 from site_builder.links.page_size import Unit, too_large
-from site_builder.links.resolver import Resolver, ToDocument
+from site_builder.links.resolver import Resolver, ToDocument, base_at
 from site_builder.source.config import Limits
 
 _FRAME_BYTES = 100
@@ -57,6 +57,8 @@ class EmbedCheck:
         size, elements, depth = extent.size, extent.elements, 0
         for text, reference in extent.embeds:
             target = self._resolver.resolve(text, reference)
+            if base_at(target):
+                continue
             if isinstance(target, ToDocument) and target.place and target.place.passages is not None:
                 where = (text.file.path, text.line(reference.line))
                 inner = self._embedded(target.place.passages, [*chain, (target.path, target.place.anchor)], where)

@@ -9,10 +9,11 @@ from site_builder import media
 from site_builder.links.labels import title
 from site_builder.links.outline import Outline, Passage, Text, claim
 from site_builder.links.page import Page
-from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView
+from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView, base_at
 from site_builder.markdown.model import Embed, FootnoteMark, Id, Link, Query, Tag, Template, Url
 from site_builder.markdown.sanitiser import last_gate
 from site_builder.neutral import Target
+from site_builder.query.render.blocks import Rendered
 
 _PARAGRAPH_TAG = re.compile(r"<(/?)p[ >]")
 _SPLIT = "\0"
@@ -55,8 +56,8 @@ class HtmlBody:
                     out.append(self._page.attribute(text, part))
                 case FootnoteMark(index):
                     out.append(self._footnote_mark(self._page.footnote(text, index)))
-                case Query(label):
-                    out.append(escape(self._page.labels.view.format(label)))
+                case Query():
+                    out.append(self._result(self._page.results.of_query(text, part)))
                 case Embed():
                     html = self._embed(text, part, in_link)
                     if html.startswith("<div") and _in_paragraph(out):
@@ -64,6 +65,10 @@ class HtmlBody:
                     out.append(html)
         html = "".join(out)
         return _EMPTY_PARAGRAPH.sub("", _BEFORE_SPLIT.sub("</p>", _AFTER_SPLIT.sub("<p>", html))) if split else html
+
+    def _result(self, rendered: Rendered) -> str:
+        self._page.results.count(rendered)
+        return rendered.html
 
     def _new_id(self, name: str) -> str:
         self._serial += 1
@@ -83,6 +88,8 @@ class HtmlBody:
         match destination:
             case ToDocument() if in_link:
                 return escape(embed.alt or title(destination.outline))
+            case _ if base := base_at(destination):
+                return self._result(page.results.of_base(text, embed.reference, base))
             case ToDocument(place=place) if place and place.passages is not None:
                 return self._note(destination, place.passages, whole=not place.anchor)
             case ToAttachment(path, fragment) if media.kind(path) != "view":

@@ -4,6 +4,7 @@ import posixpath
 from typing import NamedTuple
 
 from site_builder.links.outline import Outline
+from site_builder.query.render.blocks import Words
 from site_builder.source.property_text import as_shown
 
 
@@ -12,10 +13,26 @@ class Labels(NamedTuple):
     view: str
     open_note: str
     back: str
+    failed: str
+    results: Words
 
 
-_ENGLISH = Labels("Not available", "{}: open this note in Obsidian to see it", "Open {}", "Back to the text")
-_CHINESE = Labels("内容不可用", "{}：请在 Obsidian 中打开本笔记查看", "打开 {}", "返回正文")
+_ENGLISH = Labels(
+    unavailable="Not available",
+    view="{}: open this note in Obsidian to see it",
+    open_note="Open {}",
+    back="Back to the text",
+    failed="{}: it could not be run",
+    results=Words(no_results="No results", as_of="Results as of {}", inline_as_of=" (as of {})"),
+)
+_CHINESE = Labels(
+    unavailable="内容不可用",
+    view="{}：请在 Obsidian 中打开本笔记查看",
+    open_note="打开 {}",
+    back="返回正文",
+    failed="{}：无法运行",
+    results=Words(no_results="没有结果", as_of="结果截至 {}", inline_as_of="（截至 {}）"),
+)
 
 
 def labels(language: str) -> Labels:

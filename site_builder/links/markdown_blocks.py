@@ -27,7 +27,12 @@ def is_paragraph(markdown: str) -> bool:
 def one_line(markdown: str) -> str:
     """For a table cell, a heading or a label, where the marks of a block would be read as text."""
     lines = (line.strip() for text in _texts(_BLOCKS.parse(markdown)) for line in text.split("\n"))
-    return re.sub(r"(?<!\\)\|", r"\\|", " ".join(filter(None, lines)))
+    return without_bars(" ".join(filter(None, lines)))
+
+
+def without_bars(markdown: str) -> str:
+    """For a table cell, which a bare `|` would end."""
+    return re.sub(r"(?<!\\)\|", r"\\|", markdown)
 
 
 def as_prose(text: str) -> str:

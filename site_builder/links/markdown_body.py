@@ -7,10 +7,10 @@ from itertools import accumulate
 
 from site_builder import media
 from site_builder.links.labels import title
-from site_builder.links.markdown_blocks import as_prose, closed, is_paragraph, one_line
+from site_builder.links.markdown_blocks import as_prose, closed, is_paragraph, one_line, without_bars
 from site_builder.links.outline import Outline, Passage, Text
 from site_builder.links.page import Page
-from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView
+from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView, base_at
 from site_builder.markdown.model import Embed, FootnoteMark, Link, Query, Template, Url
 from site_builder.neutral import Target
 
@@ -60,8 +60,14 @@ class MarkdownBody:
                     written = self._page.attribute(text, part)
                 case FootnoteMark(index):
                     written = f"[^{self._page.footnote(text, index)}]"
-                case Query(label):
-                    written = f"({self._page.labels.view.format(label)})"
+                case Query():
+                    written = self._page.results.of_query(text, part).markdown
+                    if part.is_block and part.indent is not None:
+                        indent = part.indent
+                    elif (prose := as_prose(written)) != written and _starts_line(out):
+                        written = prose
+                    elif part.indent is None:
+                        written = without_bars(written)
                 case Embed():
                     written, is_note = self._embed(text, part)
                     if is_note and part.indent is not None:
@@ -88,6 +94,9 @@ class MarkdownBody:
         page = self._page
         destination = page.resolver.resolve(text, embed.reference)
         match destination:
+            case _ if base := base_at(destination):
+                blocks = page.results.of_base(text, embed.reference, base).markdown
+                return (blocks if embed.indent is not None else one_line(blocks)), True
             case ToDocument(place=place) if place and place.passages is not None:
                 blocks = "".join(self._pieces(place.passages)).strip("\n") or _escaped(title(destination.outline))
                 return (blocks if embed.indent is not None else one_line(blocks)), True

@@ -1,15 +1,18 @@
 """A note's parts, and the one that a link's fragment means."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from site_builder.links.base_page import base_page
 from site_builder.markdown.anchors import heading_key
 from site_builder.markdown.model import Embed, FootnoteMark, Fragment, Heading, Link, Parsed, Reference, Slot, Template
+from site_builder.media import is_base
 from site_builder.source.model import Note, TextFile
 from site_builder.source.names import fold
+from site_builder.source.property_text import as_shown
 
 _SLOT_ELEMENTS = 2
 """A filled slot has attributes, which take as much memory as its element."""
@@ -62,7 +65,7 @@ class Entry(NamedTuple):
         return self.text.anchor(self.heading.anchor)
 
 
-def slots(text: Text, templates: Sequence[Template]) -> Iterator[Slot]:
+def slots(text: Text, templates: Sequence[Template], *, in_markdown: bool = False) -> Iterator[Slot]:
     """Every slot that a reader of these templates gets to see, with those of labels and of footnotes."""
     pending, seen = list(reversed(templates)), set[int]()
     while pending:
@@ -74,7 +77,8 @@ def slots(text: Text, templates: Sequence[Template]) -> Iterator[Slot]:
                 pending.append(part.label)
             elif isinstance(part, FootnoteMark) and part.footnote not in seen:
                 seen.add(part.footnote)
-                pending.append(text.parsed.footnotes[part.footnote].html)
+                footnote = text.parsed.footnotes[part.footnote]
+                pending.append(footnote.markdown if in_markdown else footnote.html)
 
 
 class Extent(NamedTuple):
@@ -127,6 +131,8 @@ class Outline:
         self.passages = tuple(Passage(text, piece.content) for text in self.texts for piece in text.parsed.pieces)
 
     def _text(self, file: TextFile, parsed: Parsed) -> Text:
+        if file is self.note.file and is_base(self.note.path):
+            parsed = base_page(file)
         clashes = [name for name in parsed.ids if name in self.ids]
         self.ids.update(parsed.ids)
         return Text(self.note, file, parsed, {name: claim(name, self.ids) for name in clashes})
@@ -136,6 +142,15 @@ class Outline:
         """Equal, in any process, for outlines of the same files that were parsed with the same options."""
         files = (f"{text.file.path}\0{text.file.sha256}" for text in self.texts)
         return hashlib.sha256("\0".join((self.note.path, *files)).encode()).hexdigest()
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        """From the properties and the text."""
+        return _distinct([*self.note.properties.tags, *(tag for text in self.texts for tag in text.parsed.tags)])
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return _distinct(self.note.properties.aliases)
 
     @cached_property
     def extent(self) -> Extent:
@@ -218,6 +233,14 @@ class Outline:
             if all(any(parent in wanted for parent in parents) for wanted in wanted_above):
                 return self.entries[number]
         return None
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """Each as it is first spelled."""
+    first: dict[str, str] = {}
+    for name in filter(None, map(as_shown, names)):
+        first.setdefault(fold(name), name)
+    return tuple(first.values())
 
 
 def claim(name: str, taken: set[str]) -> str:

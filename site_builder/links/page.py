@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from site_builder.links.labels import Labels
 from site_builder.links.outline import Text
+from site_builder.links.page_results import PageResults
 from site_builder.links.resolver import Destination, Resolver, ToAttachment, ToDocument, ToRepository
 from site_builder.markdown.model import Fragment, Url
 from site_builder.neutral import Target
@@ -12,8 +13,10 @@ from site_builder.neutral import Target
 class Page:
     """One pass over a page. It keeps note of what the page uses."""
 
-    def __init__(self, resolver: Resolver, labels: Labels, neutral: Callable[[Target], str]) -> None:
-        self.resolver, self.labels, self._neutral = resolver, labels, neutral
+    def __init__(
+        self, resolver: Resolver, results: PageResults, labels: Labels, neutral: Callable[[Target], str]
+    ) -> None:
+        self.resolver, self.results, self.labels, self._neutral = resolver, results, labels, neutral
         self.attachments: set[str] = set()
         self.footnotes: list[tuple[Text, Fragment]] = []
         self._numbers: dict[tuple[Text, int], int] = {}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from site_builder.diagnostics import Diagnostic, warning
 from site_builder.links.locator import NO_MATCH, Locator
-from site_builder.links.names import Found, Names
+from site_builder.links.names import Found
 from site_builder.links.outline import Outline, Text
 from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachment, ToDocument
 from site_builder.markdown.model import Reference
@@ -19,13 +19,13 @@ class RedactingResolver(Resolver):
         self,
         vault: Vault,
         selection: Selection,
-        names: Names,
+        locator: Locator,
         outlines: Mapping[str, Outline],
         attachments: Container[str],
         uploads: Container[str],
     ) -> None:
         """`attachments` are those of the internal snapshot, and `uploads` the writer's own, which are in no vault."""
-        super().__init__(vault, selection, Locator(vault, selection, names), outlines)
+        super().__init__(vault, selection, locator, outlines)
         self._attachments, self._uploads = attachments, uploads
         self.warnings: list[Diagnostic] = []
 

@@ -48,6 +48,8 @@ class ToRepository:
 class ToView:
     name: str
     """Canvas or Base."""
+    base: str = ""
+    """The vault path of a Base that the audience may embed."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,13 @@ class Broken:
 
 
 Destination = ToDocument | ToAttachment | ToRepository | ToView | Broken
+
+
+def base_at(destination: Destination) -> str:
+    """The vault path of the Base whose results an embed of this shows, if it is one."""
+    if isinstance(destination, ToDocument | ToAttachment):
+        return destination.path if media.is_base(destination.path) else ""
+    return destination.base if isinstance(destination, ToView) else ""
 
 
 class Resolver:
@@ -112,7 +121,8 @@ class Resolver:
         if destination := self._listed_file(self._vault.workspace_path(path), fragment):
             return destination
         if kind == "view":
-            return ToView(media.extension(path).capitalize())
+            may_embed = media.is_base(path) and not self._selection.rules.excludes(path)
+            return ToView(media.extension(path).capitalize(), path if may_embed else "")
         if path in self._vault.unreadable:
             return Broken(None)
         if refusal:

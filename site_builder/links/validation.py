@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from site_builder.diagnostics import Diagnostic, Severity, warning
 from site_builder.links.outline import Outline, Text, slots
-from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachment, ToDocument, ToView
+from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachment, ToDocument, ToView, base_at
 from site_builder.markdown.model import Embed, Link, Reference, Url
 from site_builder.source.model import Mention
 from site_builder.source.property_text import LOCAL_LINK
@@ -84,6 +84,11 @@ def _faults(
     match destination:
         case Broken(reason) if reason:
             yield Diagnostic(severity, f"broken_{noun}", path, line, f"{subject} {reason}")
+        case _ if embed and base_at(destination):
+            pass
+        case ToView("Base", base):
+            fault = "has no page; embed it, or list it under `documents`" if base else "a manifest excludes"
+            yield warning("unsupported_embed", f"{subject} is a Base that {fault}", path, line)
         case ToView(view):
             message = f"{subject} is a {view}, which only Obsidian can draw; export it as an image to show it"
             yield warning("unsupported_embed", message, path, line)

@@ -1,7 +1,7 @@
 """Composes an audience's documents, each with a record of where its references led.
 
-A document follows from its outline, the config and those destinations, which hold the outlines of the notes that it
-embeds. While they stay the same it is not composed again, for this audience or the other.
+A document follows from its outline, the config, the results of its queries and those destinations, which hold the
+outlines of the notes that it embeds. While they stay the same it is not composed again, for either audience.
 """
 
 from collections.abc import Mapping
@@ -10,12 +10,14 @@ from pathlib import Path
 from site_builder.diagnostics import Diagnostic, Refused, Severity
 from site_builder.links.embeds import EmbedCheck
 from site_builder.links.locator import Locator
-from site_builder.links.outline import Outline, Text
-from site_builder.links.resolver import Destination, Resolver, ToDocument
+from site_builder.links.outline import Outline
+from site_builder.links.page_results import Outcome, Request
+from site_builder.links.properties import Typing
 from site_builder.links.validation import relations
-from site_builder.markdown.model import Reference
-from site_builder.pipeline.derivations import Answer, Derivation, DerivationCache
+from site_builder.pipeline.derivations import Derivation, DerivationCache
 from site_builder.pipeline.documents import addressed, compose
+from site_builder.pipeline.queries import Queries
+from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress
 from site_builder.source.model import Selection, Vault
 
@@ -23,41 +25,21 @@ _NOTES_AT_ONCE = 100
 """These are linked while later ones are still being parsed."""
 
 
-class _RecordingResolver(Resolver):
-    def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
-        super().__init__(vault, selection, locator, outlines)
-        self.answers: dict[tuple[Text, str, str, str], Answer] = {}
-
-    def resolve(self, text: Text, reference: Reference) -> Destination:
-        key = (text, reference.syntax, reference.target, reference.fragment)
-        if key not in self.answers:
-            self.answers[key] = (text, reference, super().resolve(text, reference))
-        return self.answers[key][2]
-
-    def confirms(self, derivation: Derivation) -> bool:
-        resolve, same_names = super().resolve, derivation.locator is self._locator
-        return all(
-            (same_names and self._still_there(destination)) or resolve(text, reference) == destination
-            for text, reference, destination in derivation.answers
-        )
-
-    def _still_there(self, destination: Destination) -> bool:
-        """Spares most lookups. Not those that reach a pointer page, which may be by way of its source."""
-        if not isinstance(destination, ToDocument):
-            return False
-        note = destination.outline.note
-        selected = note.path in self._selection.reasons
-        return selected and note.pointed is None and self._outlines[note.path] is destination.outline
-
-
 class Composer:
     def __init__(
-        self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline], cache: Path | None
+        self,
+        vault: Vault,
+        selection: Selection,
+        locator: Locator,
+        outlines: Mapping[str, Outline],
+        resolver: RecordingResolver,
+        queries: Queries,
+        cache: Path | None,
     ) -> None:
         self._cache = DerivationCache(cache, vault, selection.audience, outlines) if cache else None
         self._config, self._selection, self._outlines = vault.config, selection, outlines
         self._public, self._locator = vault.public.reasons, locator
-        self._resolver = _RecordingResolver(vault, selection, locator, outlines)
+        self._resolver, self._queries, self._typing = resolver, queries, Typing.of(vault, selection.audience)
         self._severity: Severity = "error" if vault.config.links.broken == "error" else "warning"
         self.diagnostics: list[Diagnostic] = []
 
@@ -82,6 +64,7 @@ class Composer:
                 progress(f"Linking {self._selection.audience} notes", done, len(notes))
         if self._cache and fresh:
             self._cache.save(fresh)
+        self._queries.save()
         return derived
 
     def _known(self, outlines: list[Outline], earlier: list[Mapping[str, Derivation]]) -> dict[str, Derivation]:
@@ -95,7 +78,8 @@ class Composer:
             else:
                 missing.append(outline)
         if self._cache and missing:
-            known |= self._cache.load(missing, self._resolver, self._locator)
+            stored = self._cache.load(missing, self._resolver, self._locator)
+            known |= {path: found for path, found in stored.items() if self._results_hold(found)}
         return known
 
     def _reused(self, found: Derivation) -> Derivation:
@@ -104,27 +88,39 @@ class Composer:
         public = outline.note.path in self._public
         if (found.audience, found.locator, found.composed.document.public) == (audience, self._locator, public):
             return found
-        composed = addressed(found.composed, outline, self._config, audience, public=public)
-        return found._replace(audience=audience, locator=self._locator, composed=composed)
+        self._resolver.answers.clear()
+        composed = addressed(found.composed, outline, self._resolver, self._typing, public=public)
+        answers = self._resolver.answers_after(found.answers)
+        return found._replace(audience=audience, locator=self._locator, answers=answers, composed=composed)
 
     def _holds(self, derivation: Derivation, outline: Outline) -> bool:
         properties = outline.note.properties
         # Each audience has its own rule for a succession that leads nowhere.
         if derivation.audience != self._selection.audience and (properties.supersedes or properties.superseded_by):
             return False
-        return derivation.outline is outline and self._resolver.confirms(derivation)
+        return derivation.outline is outline and self._resolver.confirms(derivation) and self._results_hold(derivation)
+
+    def _results_hold(self, derivation: Derivation) -> bool:
+        return all(self._queries.digest(request) == digest for request, digest in derivation.results)
 
     def _composed(self, outline: Outline) -> Derivation | None:
         resolver, audience = self._resolver, self._selection.audience
         resolver.answers.clear()
+        results: dict[Request, bytes] = {}
+
+        def answer(request: Request) -> Outcome:
+            if request not in results:
+                results[request] = self._queries.digest(request)
+            return self._queries.answer(request)
+
         found = relations(outline, resolver, self._severity)
         self.diagnostics += found.diagnostics
         try:
-            composed = compose(
-                outline, found, resolver, self._config, audience, public=outline.note.path in self._public
-            )
+            composed = compose(outline, found, resolver, answer, self._config)
         except Refused as refusal:
             self.diagnostics += refusal.diagnostics
             return None
-        answers = tuple(resolver.answers.values())
-        return Derivation(outline, audience, self._locator, answers, composed, found.diagnostics)
+        self.diagnostics += composed.diagnostics
+        composed = addressed(composed, outline, resolver, self._typing, public=outline.note.path in self._public)
+        answers, diagnostics = tuple(resolver.answers.values()), found.diagnostics + composed.diagnostics
+        return Derivation(outline, audience, self._locator, answers, tuple(results.items()), composed, diagnostics)

@@ -9,6 +9,7 @@ import msgspec
 from site_builder.diagnostics import Diagnostic
 from site_builder.links.locator import Locator
 from site_builder.links.outline import Outline, Text
+from site_builder.links.page_results import Request
 from site_builder.links.resolver import Destination, Resolver, ToDocument
 from site_builder.markdown.model import Reference
 from site_builder.pipeline.documents import Composed
@@ -17,6 +18,8 @@ from site_builder.snapshot.model import canonical_json, sha256
 from site_builder.source.model import Audience, Vault
 
 Answer = tuple[Text, Reference, Destination]
+Results = tuple[tuple[Request, bytes], ...]
+"""Each query on the page, with a digest of its outcome."""
 
 
 class Derivation(NamedTuple):
@@ -25,6 +28,7 @@ class Derivation(NamedTuple):
     locator: Locator
     answers: tuple[Answer, ...]
     """In the order asked, so an embed comes before the references in the text that it brings."""
+    results: Results
     composed: Composed
     diagnostics: tuple[Diagnostic, ...]
 
@@ -39,6 +43,7 @@ class _StoredAnswer(NamedTuple):
 
 class _Stored(NamedTuple):
     answers: tuple[_StoredAnswer, ...]
+    results: Results
     composed: Composed
     diagnostics: tuple[Diagnostic, ...]
 
@@ -55,11 +60,13 @@ class DerivationCache:
 
     def __init__(self, folder: Path, vault: Vault, audience: Audience, outlines: Mapping[str, Outline]) -> None:
         self._entries = SealedCache(folder / f"composed-{audience}.db")
-        self._settings = sha256(canonical_json((audience, vault.config, vault.strict_line_breaks)))
+        self._settings = sha256(
+            canonical_json((audience, vault.config, vault.strict_line_breaks, dict(vault.property_types)))
+        )
         self._audience, self._outlines = audience, outlines
 
     def load(self, wanted: Collection[Outline], resolver: Resolver, locator: Locator) -> dict[str, Derivation]:
-        """By vault path."""
+        """By vault path. Their results are yet to be checked."""
         outlines = {self._key(outline): outline for outline in wanted}
         decoder, found = msgspec.msgpack.Decoder(_Stored), {}
         entries = self._entries.load(list(outlines))
@@ -67,8 +74,7 @@ class DerivationCache:
             key, value = entries.popitem()
             outline, stored = outlines[key], decoder.decode(value)
             if (answers := self._confirmed(stored, resolver)) is not None:
-                derivation = Derivation(outline, self._audience, locator, answers, stored.composed, stored.diagnostics)
-                found[outline.note.path] = derivation
+                found[outline.note.path] = Derivation(outline, self._audience, locator, answers, *stored[1:])
         return found
 
     def save(self, derivations: Collection[Derivation]) -> None:
@@ -94,4 +100,4 @@ class DerivationCache:
             _StoredAnswer(text.note.path, self._outlines[text.note.path].texts.index(text), reference, _described(to))
             for text, reference, to in derivation.answers
         )
-        return msgspec.msgpack.encode(_Stored(answers, derivation.composed, derivation.diagnostics))
+        return msgspec.msgpack.encode(_Stored(answers, derivation.results, derivation.composed, derivation.diagnostics))

@@ -1,24 +1,27 @@
 """Turns one note into a document of one audience's snapshot."""
 
-from collections.abc import Iterable, Iterator
+import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
+from site_builder.diagnostics import Diagnostic, Refused
 from site_builder.links import markdown_body
 from site_builder.links.html_body import HtmlBody
 from site_builder.links.labels import labels, title
 from site_builder.links.outline import Outline, Text
 from site_builder.links.page import Page
+from site_builder.links.page_results import Answer, PageResults, no_room
 from site_builder.links.page_size import require_within_limits
+from site_builder.links.properties import Typing, panel_of
 from site_builder.links.resolver import Resolver
 from site_builder.links.validation import Relations
 from site_builder.neutral import Target
 from site_builder.snapshot.model import Block, Document, Section, sha256
 from site_builder.source.config import Config
-from site_builder.source.model import Audience
-from site_builder.source.names import fold
 from site_builder.source.property_text import as_shown
 
 
@@ -26,17 +29,30 @@ from site_builder.source.property_text import as_shown
 class Composed:
     document: Document
     objects: dict[str, bytes]
+    body_links: tuple[str, ...]
+    body_attachments: tuple[str, ...]
+    """The document's also hold those of its panel, which differs between the audiences."""
+    diagnostics: tuple[Diagnostic, ...]
+    """About its queries."""
 
 
-def compose(
-    outline: Outline, relations: Relations, resolver: Resolver, config: Config, audience: Audience, *, public: bool
-) -> Composed:
+def compose(outline: Outline, relations: Relations, resolver: Resolver, answer: Answer, config: Config) -> Composed:
+    """The bodies, which may serve either audience once they are `addressed`. Raises Refused past a limit."""
+    try:
+        return _composed(outline, relations, resolver, answer, config)
+    except Refused:
+        # No query stops a build, so if results made the page too large, it goes without them.
+        return _composed(outline, relations, resolver, no_room, config)
+
+
+def _composed(outline: Outline, relations: Relations, resolver: Resolver, answer: Answer, config: Config) -> Composed:
     words = labels(config.site.language)
-    html_page, markdown_page = Page(resolver, words, Target.for_html), Page(resolver, words, markdown_body.neutral)
+    results = PageResults(outline, answer, words, config.limits)
+    html_page = Page(resolver, results, words, Target.for_html)
+    markdown_page = Page(resolver, results, words, markdown_body.neutral)
     body = HtmlBody(outline, html_page)
     html = body.write().encode()
-    tags = _distinct([*outline.note.properties.tags, *(tag for text in outline.texts for tag in text.parsed.tags)])
-    require_within_limits(outline, html, tags, config.limits)
+    require_within_limits(outline, html, outline.tags, config.limits)
     text, offsets = markdown_body.MarkdownBody(outline, markdown_page).write()
     markdown = text.encode()
 
@@ -50,8 +66,8 @@ def compose(
         status=as_shown(properties.status),
         updated=as_shown(properties.updated),
         permalink=as_shown(properties.permalink),
-        tags=tags,
-        aliases=_distinct(properties.aliases),
+        tags=outline.tags,
+        aliases=outline.aliases,
         related=relations.related,
         supersedes=relations.supersedes,
         superseded_by=relations.superseded_by,
@@ -63,35 +79,31 @@ def compose(
         starts_with_title=outline.title_heading is not None,
         sections=tuple(_sections(outline, offsets)),
         blocks=tuple(_blocks(outline)),
-        links=relations.links,
         embeds=tuple(sorted(body.embeds - {note.path})),
-        attachments=tuple(sorted(html_page.attachments | markdown_page.attachments)),
     )
-    composed = Composed(document, {document.body_sha256: html, document.markdown_sha256: markdown})
-    return addressed(composed, outline, config, audience, public=public)
+    objects = {document.body_sha256: html, document.markdown_sha256: markdown}
+    attachments = tuple(sorted(html_page.attachments | markdown_page.attachments | results.attachments))
+    return Composed(document, objects, relations.links, attachments, tuple(results.diagnostics))
 
 
-def addressed(composed: Composed, outline: Outline, config: Config, audience: Audience, *, public: bool) -> Composed:
-    """The same bodies, with the properties and the source that this audience may have."""
+def addressed(composed: Composed, outline: Outline, resolver: Resolver, typing: Typing, *, public: bool) -> Composed:
+    """The same bodies, with the properties and the source that the resolver's audience may have."""
     document, source = composed.document, outline.texts[-1].file
-    listed = {fold(name) for name in config.site.properties}
-    properties = {
-        name: _shown(value)
-        for name, value in outline.note.properties.others.items()
-        if audience == "internal" or fold(name) in listed
-    }
+    panel = panel_of(outline, typing, resolver.resolve)
+    document = replace(
+        document,
+        public=public,
+        properties={
+            name: _shown(value) for name, value in outline.note.properties.others.items() if typing.is_shown(name)
+        },
+        panel=panel.rows or UNSET,
+        links=tuple(dict.fromkeys((*composed.body_links, *panel.documents))),
+        attachments=tuple(sorted({*composed.body_attachments, *panel.attachments})),
+    )
     objects = {digest: composed.objects[digest] for digest in (document.body_sha256, document.markdown_sha256)}
-    if audience == "internal":
+    if resolver.audience == "internal":
         objects[source.sha256] = source.data
-    return Composed(replace(document, public=public, properties=properties), objects)
-
-
-def _distinct(names: Iterable[str]) -> tuple[str, ...]:
-    """Each as it is first spelled."""
-    first: dict[str, str] = {}
-    for name in filter(None, map(as_shown, names)):
-        first.setdefault(fold(name), name)
-    return tuple(first.values())
+    return dataclasses.replace(composed, document=document, objects=objects)
 
 
 def _shown(value: Any) -> Any:

@@ -8,6 +8,7 @@ from site_builder.links.names import Names
 from site_builder.links.outline import Outline
 from site_builder.pipeline.attachments import Known
 from site_builder.pipeline.derivations import Derivation
+from site_builder.pipeline.queries import Recorded
 from site_builder.source.model import Audience, Vault
 
 
@@ -21,6 +22,7 @@ class Parts:
     outlines: Mapping[str, Outline] = field(default_factory=dict)
     locators: dict[Audience, Locator] = field(default_factory=dict)
     derivations: dict[Audience, Mapping[str, Derivation]] = field(default_factory=dict)
+    results: dict[Audience, Mapping[bytes, Recorded]] = field(default_factory=dict)
     attachments: Known = field(default_factory=dict)
 
 
@@ -32,7 +34,10 @@ class LastBuild:
 
     def recall(self, vault: Vault) -> Parts:
         tree = vault.files.tree
-        last, settings = self._last, (tree.root, tree.prefix, vault.config, vault.strict_line_breaks)
+        last, settings = (
+            self._last,
+            (tree.root, tree.prefix, vault.config, vault.strict_line_breaks, vault.property_types),
+        )
         return last if last.settings == settings else Parts(settings)
 
     def keep(self, parts: Parts) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from site_builder.diagnostics import Diagnostic, in_order
+from site_builder.links.facts import AudienceFacts
 from site_builder.links.locator import Locator
 from site_builder.links.names import Names
 from site_builder.outputs.urls import url_diagnostics
@@ -14,6 +15,8 @@ from site_builder.pipeline.documents import Composed
 from site_builder.pipeline.last_build import LastBuild, Parts
 from site_builder.pipeline.outlines import outlines_of
 from site_builder.pipeline.parsing import parse_problems
+from site_builder.pipeline.queries import Queries
+from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import SiteSettings, Snapshot, SnapshotManifest
 from site_builder.source.model import Selection, Vault
@@ -57,12 +60,12 @@ class _Maker:
 
     def snapshot(self, selection: Selection) -> Snapshot:
         vault, site = self._vault, self._vault.config.site
-        composed = self._composed(selection)
+        composed, bases = self._composed(selection)
         documents = tuple(each.document for each in composed)
         objects = {digest: data for each in composed for digest, data in each.objects.items()}
         used = frozenset(path for document in documents for path in document.attachments)
         attachments = tuple(filter(None, (self.attachments.take(path, selection.audience) for path in sorted(used))))
-        version = vault.version(selection, used)
+        version = vault.version(selection, used | bases)
         manifest = SnapshotManifest(
             audience=selection.audience,
             revision=version.revision,
@@ -79,12 +82,26 @@ class _Maker:
 
         return Snapshot.of(manifest, lambda sha: b"".join(stream(sha)), stream)
 
-    def _composed(self, selection: Selection) -> list[Composed]:
-        audience, parts, last = selection.audience, self._parts, self._last
-        fresh = Locator(self._vault, selection, parts.names)
+    def _composed(self, selection: Selection) -> tuple[list[Composed], frozenset[str]]:
+        """The documents, and the vault paths of the Bases that they embed."""
+        audience, vault, parts, last = selection.audience, self._vault, self._parts, self._last
+
+        def size(path: str) -> int:
+            attachment = self.attachments.take(path, audience)
+            return attachment.size if attachment else 0
+
+        fresh = Locator(vault, selection, parts.names)
         locator = next(filter(fresh.agrees_with, [*parts.locators.values(), *last.locators.values()]), fresh)
-        composer = Composer(self._vault, selection, locator, parts.outlines, self._cache)
+        resolver = RecordingResolver(vault, selection, locator, parts.outlines)
+        facts = AudienceFacts(vault, selection, parts.outlines, locator, resolver.resolve_unrecorded, size)
+        earlier = [last.results.get(audience, {}), *parts.results.values()]
+        queries = Queries(vault, facts, earlier, self._cache and self._cache / f"results-{audience}.db")
+        composer = Composer(vault, selection, locator, parts.outlines, resolver, queries, self._cache)
         derived = composer.derive([last.derivations.get(audience, {}), *parts.derivations.values()], self._progress)
-        parts.locators[audience], parts.derivations[audience] = locator, derived
+        parts.locators[audience], parts.derivations[audience], parts.results[audience] = (
+            locator,
+            derived,
+            queries.recorded,
+        )
         self.diagnostics += composer.diagnostics
-        return [derivation.composed for derivation in derived.values()]
+        return [derivation.composed for derivation in derived.values()], facts.bases

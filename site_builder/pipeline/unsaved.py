@@ -1,4 +1,4 @@
-"""Composes one unsaved note as a build would. Of the other notes, it parses only those that this one names."""
+"""Composes one unsaved note as a build would. It parses only the other notes that this one names or queries."""
 
 from collections import ChainMap
 from collections.abc import Callable, Container, Mapping
@@ -9,16 +9,22 @@ import msgspec
 
 from site_builder.diagnostics import Diagnostic, Refused, Severity, in_order, warning
 from site_builder.links.embeds import EmbedCheck
+from site_builder.links.facts import AudienceFacts
 from site_builder.links.labels import title
+from site_builder.links.locator import Locator
 from site_builder.links.names import Names
 from site_builder.links.outline import Outline
+from site_builder.links.page_results import query_problems
+from site_builder.links.properties import Typing
 from site_builder.links.redacting import RedactingResolver
 from site_builder.links.validation import relations
 from site_builder.markdown.model import Options, Parsed
 from site_builder.markdown.parser import parse
-from site_builder.pipeline.documents import compose
+from site_builder.pipeline.documents import addressed, compose
+from site_builder.pipeline.last_build import LastBuild
 from site_builder.pipeline.parsing import options_of, parse_problems
-from site_builder.snapshot.model import Section, sha256
+from site_builder.pipeline.queries import Queries
+from site_builder.snapshot.model import Property, Section, sha256
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note, split_frontmatter
 from site_builder.source.model import Note, Properties, Selection, TextFile, Vault
@@ -37,6 +43,7 @@ class Unsaved:
     sections: tuple[Section, ...]
     public: bool
     diagnostics: tuple[Diagnostic, ...]
+    panel: tuple[Property, ...] = ()
 
 
 class UnsavedNotes:
@@ -46,7 +53,8 @@ class UnsavedNotes:
         """`attachments` are those that the internal audience has. `parse_published` may remember its results."""
         self._vault, self._attachments = vault, attachments
         self._options = options_of(vault)
-        self._outlines = _Outlines(vault.internal, lambda text: parse_published(text, self._options))
+        built = vault.files.tree.memory.latest(LastBuild).recall(vault).outlines
+        self._outlines = _Outlines(vault.internal, built, lambda text: parse_published(text, self._options))
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
 
     def compose(self, path: str, data: bytes, uploads: frozenset[str]) -> Unsaved:
@@ -69,21 +77,24 @@ class UnsavedNotes:
         problems += parse_problems(file, parsed[file.path])
         outline = Outline(note, parsed)
         severity: Severity = "error" if config.links.broken == "error" else "warning"
-        resolver = self._resolver(vault.internal, outline, uploads)
+        resolver, queries = self._audience(vault.internal, outline, uploads)
         related = relations(outline, resolver, severity)
         problems += [*related.diagnostics, *resolver.warnings]
         if public:
-            problems += relations(outline, self._resolver(vault.public, outline, uploads), severity).diagnostics
+            on_site, site_queries = self._audience(vault.public, outline, uploads)
+            problems += relations(outline, on_site, severity).diagnostics
+            problems += query_problems(outline, on_site, site_queries.answer, config)
         try:
             _, unsound = EmbedCheck(resolver, config.limits).check([outline])
             if unsound:
                 raise Refused(*unsound)
-            composed = compose(outline, related, resolver, config, "internal", public=public)
+            composed = compose(outline, related, resolver, queries.answer, config)
         except Refused as refused:
             return Unsaved("", title(outline), (), public, in_order([*problems, *refused.diagnostics]))
-        document = composed.document
+        document = addressed(composed, outline, resolver, Typing.of(vault, "internal"), public=public).document
         html = composed.objects[document.body_sha256].decode()
-        return Unsaved(html, document.title, document.sections, public, in_order(problems))
+        diagnostics = in_order([*problems, *composed.diagnostics])
+        return Unsaved(html, document.title, document.sections, public, diagnostics, document.panel or ())
 
     def _read(self, data: bytes, path: str) -> tuple[TextFile, Properties, list[Diagnostic]]:
         """While the frontmatter is half typed, the body is still shown."""
@@ -97,19 +108,39 @@ class UnsavedNotes:
             return TextFile(path, data, sha256(data), "", 1), Properties(), problems
         return TextFile(path, data, sha256(data), split.body, split.body_line), Properties(), problems
 
-    def _resolver(self, selection: Selection, outline: Outline, uploads: frozenset[str]) -> RedactingResolver:
-        note = outline.note
+    def _audience(
+        self, selection: Selection, outline: Outline, uploads: frozenset[str]
+    ) -> tuple[RedactingResolver, Queries]:
+        vault, note = self._vault, outline.note
         notes = (*(other for other in selection.notes if other.path != note.path), note)
         selection = replace(selection, notes=notes, reasons={**selection.reasons, note.path: note.path})
         names = self._names(uploads if note.path in self._outlines else uploads | {note.path})
         outlines = ChainMap({note.path: outline}, self._outlines)
-        return RedactingResolver(self._vault, selection, names, outlines, self._attachments, uploads)
+        locator = Locator(vault, selection, names)
+        # The facts have a resolver of their own, whose warnings are about other notes.
+        own, for_facts = (
+            RedactingResolver(vault, selection, locator, outlines, self._attachments, uploads) for _ in range(2)
+        )
+        return own, Queries(vault, AudienceFacts(vault, selection, outlines, locator, for_facts.resolve, self._size))
+
+    def _size(self, path: str) -> int:
+        files = self._vault.files
+        real = files.real(path) if path in files.paths else None
+        return files.tree.size(files.tree_path(real)) if real else 0
+
+
+def _is_of(outline: Outline | None, note: Note) -> bool:
+    return outline is not None and outline.note == note
 
 
 class _Outlines(dict[str, Outline]):
     """Has every note of the selection, but makes an outline only when it is asked for."""
 
-    def __init__(self, selection: Selection, parse: Callable[[str], Parsed]) -> None:
+    def __init__(self, selection: Selection, built: Mapping[str, Outline], parse: Callable[[str], Parsed]) -> None:
+        """`built` are those of the last build, which spare a query from parsing the whole vault."""
+        super().__init__(
+            (note.path, built[note.path]) for note in selection.notes if _is_of(built.get(note.path), note)
+        )
         self.notes: Mapping[str, Note] = {note.path: note for note in selection.notes}
         self._parse = parse
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import Any, Literal, NamedTuple, Protocol
 
+from site_builder.query.text_links import default_label
 from site_builder.query.values import File, Link, Markup
 
 
@@ -69,7 +70,7 @@ ctime       a datetime: the first commit
 mtime       a datetime: the last commit
 """
 Column = tuple[ColumnName, str]
-Question = tuple[Literal["files", "documents", "folder", "tag", "file", "name", "now", "today"], str, str]
+Question = tuple[Literal["files", "documents", "folder", "tag", "file", "name", "anchor", "now", "today"], str, str]
 
 
 class Facts(Protocol):
@@ -126,8 +127,13 @@ class Reading:
         """As `[[target]]` would lead from that note, or from the vault's root. It may end in `#Heading`."""
         name, _, fragment = (part.strip() for part in target.partition("#"))
         found: File | None = self._ask(("name", name, origin.folder if origin else "")) if name else origin
-        label = " > ".join(filter(None, (name, *fragment.split("#"))))
+        label = default_label(name, fragment)
         return Link(found.path if found else "", label, display, fragment if found else "", is_embed)
+
+    def anchor(self, path: str, fragment: str) -> str | None:
+        """The id that a link's fragment means, or empty for the top of the page. None if the file is no document."""
+        anchor: str | None = self._ask(("anchor", path, fragment))
+        return anchor
 
     def now(self) -> datetime:
         moment: datetime = self._ask(("now", "", ""))
@@ -136,6 +142,11 @@ class Reading:
     def today(self) -> datetime:
         day: datetime = self._ask(("today", "", ""))
         return day
+
+    def day_used(self) -> str:
+        """In ISO form, if the query has asked for the time. Otherwise empty."""
+        moment = self.questions.get(("now", "", "")) or self.questions.get(("today", "", ""))
+        return moment.date().isoformat() if moment else ""
 
     def _list(self, question: Question) -> Sequence[File]:
         files: Sequence[File] = self._ask(question)

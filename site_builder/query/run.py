@@ -26,7 +26,7 @@ class Run:
     def __init__(self, facts: Reading, this: File, text: str, limits: Limits, language: str) -> None:
         """`this` is the note that holds the query, `text` the query, and `language` the site's."""
         self.facts, self.this, self.language, self.zone = facts, this, language, facts.zone
-        self._text, self._limits = text, limits
+        self._text, self.limits = text, limits
         self._steps_left = limits.query_steps
         self._pattern_seconds_left: float = _PATTERN_SECONDS
         self._weights: dict[int, tuple[object, int]] = {}
@@ -35,21 +35,21 @@ class Run:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise QueryError(
-                f"it takes more than {self._limits.query_steps:,} steps; narrow it, or raise `[limits] query_steps`"
+                f"it takes more than {self.limits.query_steps:,} steps; narrow it, or raise `[limits] query_steps`"
             )
 
     def require_size(self, size: float) -> None:
         """In characters or items. Call it before making a value that could be far larger than the arguments."""
-        if not size <= self._limits.query_value_size:
+        if not size <= self.limits.query_value_size:
             raise QueryError(
-                f"a value is over {self._limits.query_value_size:,} characters or items; "
+                f"a value is over {self.limits.query_value_size:,} characters or items; "
                 "make it smaller, or raise `[limits] query_value_size`"
             )
 
     def require_rows(self, count: int) -> None:
-        if count > self._limits.query_rows:
+        if count > self.limits.query_rows:
             raise QueryError(
-                f"it makes more than {self._limits.query_rows:,} rows; narrow it, or raise `[limits] query_rows`"
+                f"it makes more than {self.limits.query_rows:,} rows; narrow it, or raise `[limits] query_rows`"
             )
 
     def handle(self, value: Value) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import posixpath
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime
@@ -139,12 +140,14 @@ Value: TypeAlias = (
 )
 """Every datetime is in the site's time zone. One at midnight is a day."""
 
-_ENTITIES = {ord(character): f"&#{ord(character)};" for character in "\\`*_[]<>&\"'|$~=%#()^!"}
+_WIKILINK_OR_SYNTAX = re.compile(r"""(\[\[[^\[\]<>"\n]*+\]\])|[\\`*_\[\]<>&"'|$~=%#()^!]""")
 
 
 def as_markdown(text: str) -> str:
     """Entities, unlike backslashes, also hold within an HTML attribute or the address of an image."""
-    return text.markdown if isinstance(text, Markup) else text.translate(_ENTITIES)
+    if isinstance(text, Markup):
+        return text.markdown
+    return _WIKILINK_OR_SYNTAX.sub(lambda match: match[1] or f"&#{ord(match[0])};", text)
 
 
 def concatenated(parts: Iterable[str]) -> str:

@@ -1,0 +1,119 @@
+"""Fills the query slots of one page, and says what is wrong with those of its own text."""
+
+import posixpath
+from collections.abc import Callable
+from html import escape
+from typing import Literal
+
+from msgspec import Struct
+
+from site_builder.diagnostics import Diagnostic, Refused, warning
+from site_builder.links.labels import Labels, labels
+from site_builder.links.outline import Outline, Text, slots
+from site_builder.links.page_size import too_large
+from site_builder.links.resolver import Resolver, base_at
+from site_builder.markdown.model import Embed, Query, Reference
+from site_builder.query.render.blocks import Rendered
+from site_builder.source.config import Config, Limits
+
+
+class Request(Struct, frozen=True, array_like=True):
+    """A query in its place."""
+
+    language: Literal["base", "dataview", "inline"]
+    this: str
+    """The vault path of the note that holds it."""
+    text: str = ""
+    view: int | str = 0
+    base: str = ""
+    """Instead of `text`: the vault path of a `.base` file."""
+
+
+class Outcome(Struct, frozen=True, array_like=True):
+    rendered: Rendered | None
+    fault: str = ""
+    """Why there is nothing rendered."""
+    line: int = 0
+    """Of the fault, in the query's text."""
+    unlisted: tuple[str, ...] = ()
+    """The properties that it asked for and that act as unset."""
+
+
+Answer = Callable[[Request], Outcome]
+
+_NO_ROOM = Outcome(None, "with their results, this page is over one of the `[limits]` for a page; narrow its queries")
+
+
+def no_room(_: Request) -> Outcome:
+    return _NO_ROOM
+
+
+def placeholder(label: str, *, is_block: bool) -> Rendered:
+    if is_block:
+        html = f'<div class="placeholder"><p class="placeholder-label">{escape(label)}</p></div>'
+    else:
+        html = f'<span class="unavailable">{escape(label)}</span>'
+    return Rendered(html, f"({label})")
+
+
+class PageResults:
+    def __init__(self, outline: Outline, answer: Answer, words: Labels, limits: Limits) -> None:
+        self._outline, self._answer, self._labels, self._limits = outline, answer, words, limits
+        self._size = self._elements = 0
+        self.attachments: set[str] = set()
+        self.diagnostics: dict[Diagnostic, None] = {}
+
+    def of_query(self, text: Text, query: Query) -> Rendered:
+        if not query.language:
+            return placeholder(self._labels.view.format(query.label), is_block=query.is_block)
+        request = Request(query.language if query.is_block else "inline", text.note.path, query.text, query.view)
+        outcome = self._answer(request)
+        self._report(text, query.line + max(outcome.line - 1, 0), f"this {query.label}", outcome)
+        return self._shown(outcome, query.label, is_block=query.is_block)
+
+    def of_base(self, text: Text, reference: Reference, path: str) -> Rendered:
+        outcome = self._answer(Request("base", text.note.path, view=reference.fragment.strip(), base=path))
+        subject = posixpath.basename(path) + (f" (line {outcome.line})" if outcome.line else "")
+        self._report(text, reference.line, subject, outcome)
+        return self._shown(outcome, "Base", is_block=True)
+
+    def count(self, rendered: Rendered) -> None:
+        """Refuses early, since a page could hold one large result a thousand times."""
+        self._size += len(rendered.html)
+        self._elements += rendered.html.count("<") - rendered.html.count("</")
+        if self._size > self._limits.page_bytes:
+            raise Refused(too_large(self._outline, self._limits, "bytes"))
+        if self._elements + self._outline.extent.elements > self._limits.page_elements:
+            raise Refused(too_large(self._outline, self._limits, "elements"))
+
+    def _shown(self, outcome: Outcome, label: str, *, is_block: bool) -> Rendered:
+        if outcome.rendered is None:
+            return placeholder(self._labels.failed.format(label), is_block=is_block)
+        self.attachments.update(outcome.rendered.attachments)
+        return outcome.rendered
+
+    def _report(self, text: Text, line: int, subject: str, outcome: Outcome) -> None:
+        """An embedded note reports its own queries."""
+        if text not in self._outline.texts and outcome is not _NO_ROOM:
+            return
+        place = (text.file.path, text.line(line)) if text in self._outline.texts else (self._outline.note.file.path, 1)
+        if outcome.fault:
+            self.diagnostics[warning("invalid_query", f"{subject} cannot be run: {outcome.fault}", *place)] = None
+        for name in outcome.unlisted:
+            message = (
+                f'{subject} uses the property "{name}", which is not public and so acts as unset on the site; '
+                "add it to `site.properties` to publish it"
+            )
+            self.diagnostics[warning("unlisted_property", message, *place)] = None
+
+
+def query_problems(outline: Outline, resolver: Resolver, answer: Answer, config: Config) -> list[Diagnostic]:
+    """Of a page that is not being written."""
+    results = PageResults(outline, answer, labels(config.site.language), config.limits)
+    for text in outline.texts:
+        for slot in slots(text, [piece.content.html for piece in text.parsed.pieces]):
+            if isinstance(slot, Query):
+                results.of_query(text, slot)
+            elif isinstance(slot, Embed) and (base := base_at(resolver.resolve(text, slot.reference))):
+                results.of_base(text, slot.reference, base)
+    return list(results.diagnostics)
