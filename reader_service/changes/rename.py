@@ -16,6 +16,7 @@ from site_builder.links.locator import Locator, Outside
 from site_builder.links.names import Found, Names, is_relative, spellings
 from site_builder.markdown.model import Parsed
 from site_builder.markdown.parser import parse
+from site_builder.media import is_base
 from site_builder.pipeline.parsing import options_of, parse_all
 from site_builder.progress import silent
 from site_builder.source.encoding import decode
@@ -27,7 +28,8 @@ from site_builder.source.names import fold, nfc
 def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path | None) -> None:
     """`moves` is from old vault path to new. `vault` has the other edits of the publish in it already."""
     links = _Links(vault, moves)
-    files = {file.path: file for note in vault.internal.notes for file in (note.file, note.pointed) if file}
+    notes = (note for note in vault.internal.notes if not is_base(note.path))
+    files = {file.path: file for note in notes for file in (note.file, note.pointed) if file}
     # A file that is also listed through a symbolic link is retyped for the folder where it really is.
     real = {real_path(vault, path): files[path] for path in sorted(files, key=lambda p: real_path(vault, p) == p)}
     parsed = parse_all([file.body for file in real.values()], links.options, cache, silent)

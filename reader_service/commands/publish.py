@@ -29,6 +29,7 @@ from site_builder.building.validate import require_sound
 from site_builder.cli.context import current_workspace, say_waiting, starting_folder
 from site_builder.cli.output import JsonFlag, report, say, show
 from site_builder.diagnostics import Refused, error
+from site_builder.media import is_base
 from site_builder.source.names import as_path, is_within
 from site_builder.workspace import Workspace
 
@@ -53,7 +54,7 @@ def publish(
     merge: bool = False,
     json: JsonFlag = False,
 ) -> None:
-    """Commit and publish what was changed in the working copy: documents, their attachments and manifests.
+    """Commit and publish what was changed in the working copy: documents, their attachments and bases, and manifests.
 
     Parameters
     ----------
@@ -138,7 +139,8 @@ def _locate(workspace: Workspace, copy: WorkingCopy, typed: str) -> str:
 def _summary(change_set: ChangeSet) -> Iterator[str]:
     changes = {edit.path: action_of(edit) for edit in change_set.changes}
     yield from (f"{changes.get(path, 'changed'):<8}{path}" for path in change_set.edits)
-    yield from (f"public  {path}  (was not public before)" for path in change_set.newly_public)
+    for path in change_set.newly_public:
+        yield f"public  {path}  ({'changes what the public sees' if is_base(path) else 'was not public before'})"
     yield from (f"left    {path}" for path in change_set.left[:_MOST_LEFT])
     if len(change_set.left) > _MOST_LEFT:
         yield f"left    {len(change_set.left) - _MOST_LEFT:,} more"

@@ -33,12 +33,12 @@ _log = logging.getLogger(__name__)
 
 def raw_response(view: View, source: Raw) -> Response[bytes]:
     headers = {
-        "Content-Type": f"text/markdown; charset={source.charset}",
+        "Content-Type": f"{source.media_type}; charset={source.charset}",
         "Content-Security-Policy": _SANDBOXED,
         "X-Snapshot-Id": view.snapshot_id,
         "X-Content-SHA256": sha256(source.data),
     }
-    return Response(source.data, media_type="text/markdown", headers=headers)
+    return Response(source.data, media_type=source.media_type, headers=headers)
 
 
 def file_response(

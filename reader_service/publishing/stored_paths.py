@@ -10,6 +10,7 @@ from site_builder.workspace import Workspace
 class _Entry(msgspec.Struct):
     path: str
     source_path: str = ""
+    body_sha256: str = ""
 
 
 class StoredPaths(msgspec.Struct):

@@ -7,6 +7,11 @@ from typing import NamedTuple
 
 from reader_service.working_copy.clone import WorkingCopy
 from site_builder.hiding import hiding_names
+from site_builder.links.outline import own_slots
+from site_builder.markdown.model import Query
+from site_builder.markdown.parser import parse
+from site_builder.media import is_base
+from site_builder.pipeline.parsing import options_of
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note
@@ -55,12 +60,16 @@ def _written(copy: WorkingCopy, commit: str) -> list[str]:
 
 
 def _hidden_part(file: TextFile, vault: Vault) -> str | None:
+    if is_base(file.path):
+        return "a query"
     text = decode(file.data, file.path).text
     frontmatter = "\n".join(text.split("\n")[: file.body_line - 1])
     if _COMMENT.search(text) or _YAML_COMMENT.search(frontmatter):
         return "a comment"
     if hiding_names(text):
         return "hidden HTML"
+    if any(isinstance(slot, Query) for slot in own_slots(parse(file.body, options_of(vault)))):
+        return "a query"
     _, properties = read_note(file.data, file.path, vault.config.limits)
     unlisted = (name for name in properties.others if not vault.config.site.lists(name))
     return next((f'the property "{name}"' for name in unlisted if fold(name) not in _SWITCHES), None)

@@ -17,6 +17,7 @@ from reader_service.identity.secrets import csrf_token
 from reader_service.web.addresses import SINGLE_SIGN_ON, TREE
 from reader_service.web.static import StaticFiles
 from reader_service.web.wording import LANGUAGE_COOKIE, LANGUAGES, entries, language_of
+from site_builder.media import is_base
 from site_builder.outputs import theme
 from site_builder.outputs.wording import direction
 from site_builder.source.config import Site
@@ -80,6 +81,7 @@ class Renderer:
             language=language,
             site=self._site,
             direction=direction(self._site.language),
+            is_base=is_base,
             static=self._files.url,
             icon=cache(lambda name: theme.icon(name).replace("<svg", Markup('<svg aria-hidden="true"'), 1)),
             takes_passwords=self._passwords,

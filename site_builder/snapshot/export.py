@@ -6,6 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from site_builder.chunks import Content
+from site_builder.media import is_base
 from site_builder.neutral import Target, relink_html, relink_markdown
 from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.store import Store
@@ -18,8 +19,8 @@ def exported_files(store: Store, snapshot_id: str) -> Iterator[tuple[str, Conten
     snapshot = store.open(snapshot_id)
     yield "manifest.json", store.manifest_json(snapshot_id)
     for document in snapshot.manifest.documents:
-        yield _html_path(document.path), _html(snapshot, document)
-        yield _markdown_path(document.path), _markdown(snapshot, document)
+        yield _html_path(snapshot, document.path), _html(snapshot, document)
+        yield _markdown_path(snapshot, document.path), _markdown(snapshot, document)
         if snapshot.manifest.audience == "internal":
             yield f"sources/{document.path}", snapshot.read(document.source_sha256)
     for attachment in snapshot.manifest.attachments:
@@ -27,24 +28,33 @@ def exported_files(store: Store, snapshot_id: str) -> Iterator[tuple[str, Conten
     yield _TAGS_PAGE, _tags_page(snapshot)
 
 
-def _html_path(path: str) -> str:
-    return f"html/{path.removesuffix('.md')}.html"
+def _html_path(snapshot: Snapshot, path: str) -> str:
+    return f"html/{_as_note(snapshot, path).removesuffix('.md')}.html"
 
 
-def _markdown_path(path: str) -> str:
-    return f"markdown/{path}"
+def _markdown_path(snapshot: Snapshot, path: str) -> str:
+    return f"markdown/{_as_note(snapshot, path)}"
+
+
+def _as_note(snapshot: Snapshot, path: str) -> str:
+    """A base's page is named like a note, and gives way to a note of that name."""
+    if not is_base(path):
+        return path
+    while f"{path}.md" in snapshot.documents:
+        path += "_"
+    return f"{path}.md"
 
 
 def _html(snapshot: Snapshot, document: Document) -> bytes:
-    here = _html_path(document.path)
-    body = relink_html(snapshot.html(document), lambda target: _url(target, here, _html_path(target.path)))
+    here = _html_path(snapshot, document.path)
+    body = relink_html(snapshot.html(document), lambda target: _url(target, here, _html_path(snapshot, target.path)))
     heading = "" if document.starts_with_title else f"<h1>{escape(document.title)}</h1>\n"
     return _page(snapshot, document.title, heading + body)
 
 
 def _markdown(snapshot: Snapshot, document: Document) -> bytes:
-    here, body = _markdown_path(document.path), snapshot.markdown(document)
-    return relink_markdown(body, lambda target: _url(target, here, _markdown_path(target.path))).encode()
+    here, body = _markdown_path(snapshot, document.path), snapshot.markdown(document)
+    return relink_markdown(body, lambda target: _url(target, here, _markdown_path(snapshot, target.path))).encode()
 
 
 def _url(target: Target, here: str, as_document: str) -> str:
@@ -60,7 +70,7 @@ def _relative(path: str, here: str) -> str:
 def _tags_page(snapshot: Snapshot) -> bytes:
     items: dict[str, list[str]] = {}
     for document in snapshot.manifest.documents:
-        link = f'<li><a href="{quote(_html_path(document.path))}">{escape(document.title)}</a></li>\n'
+        link = f'<li><a href="{quote(_html_path(snapshot, document.path))}">{escape(document.title)}</a></li>\n'
         for tag in {tag.casefold() for tag in document.tags}:
             items.setdefault(escape(tag), []).append(link)
     body = "".join(f'<h2 id="{tag}">#{tag}</h2>\n<ul>\n{"".join(items[tag])}</ul>\n' for tag in sorted(items))

@@ -13,13 +13,14 @@ from reader_service.publishing.from_obsidian.manifest_lines import (
     unlisted_renames,
     vault_path,
 )
+from reader_service.publishing.from_obsidian.query_files import embedded_bases, property_names, retypes, types_file
 from reader_service.publishing.redaction import selected_files
 from reader_service.publishing.stored_paths import stored_paths
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import Edits
 from reader_service.working_copy.unpublished import Edit, changed_names, edits_of
 from site_builder.diagnostics import Diagnostic, Refused, error
-from site_builder.media import extension
+from site_builder.media import extension, is_base
 from site_builder.pipeline.snapshots import Made, make_snapshots
 from site_builder.snapshot.records import Pointer
 from site_builder.source.config import CONFIG_FILE
@@ -45,7 +46,10 @@ class ChangeSet:
     notes: Mapping[str, Note]
     """At `head`, by each file that they are read from."""
     selected: frozenset[str]
-    """The notes and attachments that readers would have afterwards."""
+    """The notes, attachments and edited bases that readers would have afterwards."""
+    types_file: str
+    property_names: frozenset[str]
+    """Of the notes that readers would have afterwards, if the types file is among the changes."""
     newly_public: list[str]
     diagnostics: tuple[Diagnostic, ...]
     is_empty: bool
@@ -61,7 +65,7 @@ def find_change_set(
     """
     head, read = copy.head(), partial(copy.read_vault, config=workspace.config)
     before = read(head)
-    notes = _notes_by_file(before)
+    notes, types = _notes_by_file(before), types_file(before)
     names = {copy.workspace_path(name): name for name in changed_names(copy)}
     respelled = case_renames(copy, head, names)
     manifests = {real_path(before, name) for name in MANIFEST_FILES.values()}
@@ -77,11 +81,11 @@ def find_change_set(
 
     def is_candidate(path: str) -> bool:
         file = copy.repository.root / names[path]
-        is_aside = is_hidden(path.replace("../", "")) and path not in notes
+        is_aside = is_hidden(path.replace("../", "")) and path not in notes and path != types
         if path in barred or is_aside or file.is_symlink() or names[path].endswith("/"):
             return False
-        is_attachment = vault_path(before, path) is not None and extension(path) in before.config.attachments.types
-        return is_chosen(path) or (is_attachment and not web and file.exists())
+        may_be_used = is_base(path) or extension(path) in before.config.attachments.types
+        return is_chosen(path) or (may_be_used and vault_path(before, path) is not None and not web and file.exists())
 
     found = {edit.path: edit for edit in edits_of(copy, head, [names[path] for path in names if is_candidate(path)])}
     tried = {path: edit.data for path, edit in found.items()}
@@ -94,6 +98,11 @@ def find_change_set(
         texts.update(map(vault.workspace_path, before.unreadable | vault.unreadable))
     going = {path for path in tried if is_chosen(path) and (path in texts or path in manifests)}
     going |= {path for path in _attachments(workspace, vault, made, going, is_chosen) if path in tried}
+    bases, former_bases = embedded_bases(vault, tried), embedded_bases(before, {p for p in tried if tried[p] is None})
+    going |= {path for path, users in (former_bases | bases).items() if is_chosen(path) or not going.isdisjoint(users)}
+    properties = property_names(vault) if types in found else frozenset()
+    if types in found and retypes(found[types], properties):
+        going.add(types)
     going |= {old for old, new in respelled.items() if new in going and old in tried}
     unlisted = unlisted_renames(vault, {old: new for old, new in respelled.items() if old in going and old in notes})
     edits = {path: tried[path] for path in sorted(going)} | lines
@@ -110,7 +119,9 @@ def find_change_set(
         edits=edits,
         left=sorted(names.keys() - going),
         notes=notes,
-        selected=selected_files(vault, made).union(_notes_by_file(vault)),
+        selected=selected_files(vault, made).union(_notes_by_file(vault), bases),
+        types_file=types,
+        property_names=properties,
         newly_public=newly_public(workspace, vault, made.public),
         diagnostics=(*made.diagnostics, *filter(None, map(_new_marker, changes)), *unlisted),
         is_empty=is_served and not edits,

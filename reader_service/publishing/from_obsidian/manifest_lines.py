@@ -8,7 +8,7 @@ from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import blobs_of, committed
 from reader_service.working_copy.unpublished import Edit, edits_of
 from site_builder.diagnostics import Diagnostic, Refused, error
-from site_builder.media import kind
+from site_builder.media import is_base, kind
 from site_builder.source.manifest import MANIFEST_FILES, parse_manifest
 from site_builder.source.model import Vault
 from site_builder.source.names import fold
@@ -56,7 +56,8 @@ def manifest_lines(
         parse_manifest(data, "internal")
     except Refused:  # The build says what is wrong with it.
         return {}
-    edits = {path: edit for edit in found.values() if (path := vault_path(before, edit.path)) and kind(path) == "note"}
+    inside = {path: edit for edit in found.values() if (path := vault_path(before, edit.path))}
+    edits = {path: edit for path, edit in inside.items() if kind(path) == "note" or is_base(path)}
     deleted = {path: edit.committed for path, edit in edits.items() if edit.data is None}
     moved = {text: path for path, text in deleted.items() if text and before.internal.reasons.get(path) == path}
     listed = {entry.text for entry in parse_manifest(data, "internal").documents}
@@ -68,7 +69,7 @@ def manifest_lines(
             data = manifest_text.with_entry_renamed(data, "documents", was[edit.path], path)
         elif edit.data in moved:
             data = manifest_text.with_entry_renamed(data, "documents", moved.pop(edit.data), path)
-        elif edit.path in named:
+        elif edit.path in named and not is_base(path):  # An embedded base is no page.
             data = manifest_text.with_entry(data, "documents", path)
     for path in deleted:
         data = manifest_text.without_entry(data, "documents", path)

@@ -24,6 +24,7 @@ from reader_service.publishing.from_obsidian.publish import (
     default_message,
     publish_change_set,
 )
+from reader_service.publishing.from_obsidian.query_files import with_types_of
 from reader_service.publishing.publish import Unsound
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.redaction import redacted, validation_failed
@@ -116,6 +117,8 @@ def publish_files(job: Job) -> None:
 
 def _shown(change_set: ChangeSet, edit: Edit) -> Edit:
     """A note that the edit takes from readers, as by a veto, shows as deleted: its new text is not for them."""
+    if edit.path == change_set.types_file:
+        return with_types_of(edit, change_set.property_names)
     is_withdrawn = edit.path in change_set.notes and edit.path not in change_set.selected
     return replace(edit, data=None) if is_withdrawn else edit
 

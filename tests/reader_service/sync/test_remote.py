@@ -164,6 +164,7 @@ def test_nothing_is_pushed_to_the_checkout(root, spelling, monkeypatch):
         ({"content/a.md": "---\ntitle: A\n---\n![[p.png]]", "content/p.png": b"P"}, True),
         ({"content/secret.md": "changed"}, False),
         ({"content/a.md": "text %%aside%%"}, False),
+        ({"content/a.md": '```dataview\nLIST WHERE file.name != "Merger"\n```'}, False),
         ({"content/a.md": "text <span hidden>aside</span>"}, False),
         ({"content/a.md": "---\nowner: me\n---\n"}, False),
         ({"content/a.md": "---\ntitle: A # aside\n---\n"}, False),
