@@ -17,6 +17,7 @@ from reader_service.errors import ServiceError
 from site_builder.diagnostics import Diagnostic
 from site_builder.markdown.parser import parse
 from site_builder.neutral import Target, relink_html
+from site_builder.outputs.panel import panel_html
 from site_builder.pipeline.unsaved import UnsavedNotes
 from site_builder.snapshot.publications import Publication
 from site_builder.source.config import Config
@@ -31,6 +32,8 @@ class Preview(Struct):
     toc: list[TocEntry]
     public: bool
     diagnostics: list[Diagnostic]
+    panel: str
+    """The HTML of the properties, which goes under the title. Empty if there are none."""
 
 
 class Previews:
@@ -63,7 +66,8 @@ class Previews:
 
         page = notes.compose(path, data, frozenset(waiting))
         toc = [TocEntry(section.anchor, section.title, section.level) for section in page.sections]
-        return Preview(relink_html(page.html, address), page.title, toc, page.public, list(page.diagnostics))
+        panel = panel_html(page.panel, address, self._config.site.language)
+        return Preview(relink_html(page.html, address), page.title, toc, page.public, list(page.diagnostics), panel)
 
     def _read(self, scope: Scope, publication: Publication) -> UnsavedNotes:
         attachments = self._library.view(scope, publication.internal).whole.attachment_paths

@@ -29,18 +29,30 @@ export function livePreview(editor, draft, { locate, onAudience }) {
     pane.querySelector(part),
   );
   const list = editor.querySelector(".editor-problems");
-  let shown = { markdown: null, html: null };
+  const properties = document.createElement("div");
+  let shown = { markdown: null, html: null, panel: "" };
   let timer = null;
 
-  function showBody({ html, title: words }) {
+  /** A panel that the author has folded stays so while they type. */
+  function showPanel(panel) {
+    const wasFolded = properties.firstElementChild?.open === false;
+    properties.innerHTML = panel;
+    if (panel && wasFolded) properties.firstElementChild.open = false;
+    for (const link of properties.querySelectorAll("a")) link.target = "_blank";
+  }
+
+  function showBody({ html, panel, title: words }) {
+    if (panel !== shown.panel) showPanel(panel);
     if (html !== shown.html) {
       replaceBody(article, html);
       for (const link of article.querySelectorAll("a[href]:not([href^='#'])")) link.target = "_blank";
       window.pressmarkEnhance(article);
     }
-    empty.hidden = html !== "";
+    const heading = article.firstElementChild?.tagName === "H1" ? article.firstElementChild : null;
+    if (panel) (heading ?? title).after(properties);
+    empty.hidden = html !== "" || panel !== "";
     title.textContent = words;
-    title.hidden = html === "" || article.firstElementChild?.tagName === "H1";
+    title.hidden = !empty.hidden || heading !== null;
   }
 
   function showProblems(diagnostics) {
@@ -57,7 +69,7 @@ export function livePreview(editor, draft, { locate, onAudience }) {
       showBody(preview);
       showProblems(preview.diagnostics);
       onAudience(preview.public);
-      shown = { markdown, html: preview.html };
+      shown = { markdown, html: preview.html, panel: preview.panel };
       stale.hidden = true;
     } catch (failure) {
       stale.firstElementChild.textContent = say("preview_stale", failure.status === 401 ? "" : explain(failure));

@@ -15,6 +15,7 @@ from reader_service.http.gate import scope_of
 from reader_service.preview.previews import Previews
 from reader_service.web.dashboard.sections import Sections
 from reader_service.web.rendering import DIAGRAM_POLICY
+from site_builder.outputs.panel import under_title
 from site_builder.source.encoding import decode
 
 Required = Annotated[str, QueryParameter(min_length=1)]
@@ -37,7 +38,8 @@ def review_pages(drafts: DraftService, previews: Previews, sections: Sections) -
             draft = reviews.visible_draft(session, visitor, path, user)
             hunks, uploads = compare(draft, session.originals).hunks, reviews.named_uploads(session, draft)
         preview = previews.render(scope_of(request), path, decode(draft.data).text, uploads)
-        body = Markup(preview.html)
+        parts = under_title(preview.panel, preview.html, starts_with_title=preview.html.lstrip().startswith("<h1"))
+        body = Markup("".join(parts))
         page = sections.page(request, "reviews", "review", draft=item, hunks=hunks, preview=preview, body=body)
         return sections.respond(request, "reviews", replace(page, policy=DIAGRAM_POLICY))
 
