@@ -12,6 +12,7 @@ LONG = {
     "chinese.md": "".join(f"第{n}段：发布之前先备份😀。\n\n" for n in range(1500)),
     "quotes.md": "```\n" + '"\\"\t' * 6000 + "\n```\n",
     "outline.md": "".join(f"## 第 {n} 个标题\nwords\n\n" for n in range(1500)),
+    "fields.md": f"---\nmarkdown: {'长' * 9000}\n" + "".join(f"字段{n}: 值\n" for n in range(2000)) + "---\nwords",
     "summary.md": f"---\nsummary: {'摘要' * 9000}\n---\nwords",
 }
 
@@ -89,3 +90,9 @@ def test_a_withdrawal_between_two_pages_skips_no_hit_unsaid(service):
         {"manifests/internal-documents.json": json.dumps(manifest | {"exclude": [first["items"][0]["path"]]})}
     )
     assert "Start again" in call(service, "search", query="回滚", cursor=first["next_cursor"])["message"]
+
+
+def test_properties_are_cut_to_fit_whatever_their_names(service):
+    answer = call(service, "read", path="fields.md")
+    assert (answer["markdown"].strip(), answer["properties"]["字段0"]) == ("words", "值")
+    assert answer["properties"]["markdown"].endswith("…")

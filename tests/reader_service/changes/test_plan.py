@@ -131,6 +131,13 @@ def test_only_the_authors_uploads_that_a_note_uses_go_out(root):
     assert plan(root, draft("a.md", "![[theirs.png]]"), uploads=uploads).uploads == []
 
 
+def test_an_upload_that_only_a_property_links_to_goes_out(root):
+    using = draft("a.md", '---\ncover: "[[cover.png]]"\nfiles:\n  - "[plan](plan.png)"\n---\n')
+    planned = plan(root, using, uploads=upload("cover.png", b"1") | upload("plan.png", b"2"))
+    assert [found.path for found in planned.uploads] == ["cover.png", "plan.png"]
+    assert {"cover.png", "plan.png"} <= build(root, planned.edits).internal.attachments.keys()
+
+
 def test_an_upload_never_replaces_a_different_file(root):
     using = draft("a.md", "![[old.png]]")
     assert "different file" in refusal(root, using, uploads=upload("team/old.png", b"new")).message

@@ -30,6 +30,16 @@ def test_the_vault_is_found_and_all_of_it_is_internal(tmp_path, files, vault):
     assert (len(made.public.documents), len(made.internal.documents)) == (0, 1)
 
 
+def test_it_names_the_most_used_properties_and_how_to_publish_them(tmp_path):
+    rare = "".join(f"rare{number:02}: x\n" for number in range(20))
+    write(tmp_path, {"a.md": f"---\n{rare}作者: A\nTags: b\n---\n", "b.md": "---\n作者: B\ntags: b\n---\n"})
+    said = pressmark(tmp_path, "init").stdout
+    assert ": Tags (2), 作者 (2), rare00 (1), " in said
+    assert "rare12 (1), and 7 more." in said
+    assert 'properties = ["作者", "rare00"] under [site]' in said
+    assert Workspace.at(tmp_path).config.site.properties == ()
+
+
 def test_it_does_not_guess_between_two_vaults(tmp_path):
     write(tmp_path, {"a/.obsidian/app.json": "{}", "b/.obsidian/app.json": "{}"})
     with pytest.raises(Refused, match="--content"):

@@ -79,6 +79,13 @@ def test_an_excerpt_leaves_out_the_title_and_aliases(page, query, excerpt):
     expect(page.locator(".search-results p").first).to_have_text(re.compile(excerpt))
 
 
+def test_a_property_is_found_and_leads_to_the_top_of_its_page(page, root):
+    page.goto("./")
+    expect(search(page, "owner")).to_have_text(["Set up"])
+    expect(page.locator(".search-results p")).to_have_text(re.compile("^owner: Ops, No"))
+    expect(page.locator(".search-results a")).to_have_attribute("href", f"{root}start/")
+
+
 def test_boxed_and_cancelled_maths_is_drawn(page):
     page.goto("sums/")
     expect(page.locator("menclose").first).to_have_css("border-top-width", "1px")
