@@ -120,3 +120,12 @@ def test_an_html_attachment_never_replaces_a_page():
     assert urls.pages["raw/demo.md"] == "raw/demo/"
     assert urls.files["demo/index.html"] == "raw/demo/index-2.html"
     assert urls.files["other/index.html"] == "raw/other/index.html"
+
+
+def test_a_base_has_its_own_page_and_a_markdown_file_and_gives_way_to_a_note():
+    urls = plan(*map(note, ("Books.base", "Books.md", "Films.base", "Films.base.md")))
+    assert [(urls.pages[path], urls.files[path]) for path in ("Books.base", "Films.base", "Films.base.md")] == [
+        ("books.base/", "raw/Books.base.md"),
+        ("films.base-2/", "raw/Films.base-2.md"),
+        ("films.base/", "raw/Films.base.md"),
+    ]
