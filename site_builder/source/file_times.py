@@ -99,12 +99,12 @@ def _renames(commit: Commit, lives: Lives) -> Iterator[tuple[str, str]]:
     for by_name in (True, False):
         sources = defaultdict(list)
         for path in reversed(deleted):
-            sources[lives[path].blob, by_name and basename(path)].append(path)
+            sources[lives[path].blob, basename(path) if by_name else ""].append(path)
         unpaired = []
         for path in added:
             blob = commit.blobs[path]
             # All empty files are alike, so only its name can show that one has moved.
-            if (found := sources[blob, by_name and basename(path)]) and (by_name or blob not in _EMPTY_BLOBS):
+            if (found := sources[blob, basename(path) if by_name else ""]) and (by_name or blob not in _EMPTY_BLOBS):
                 yield found.pop(), path
             else:
                 unpaired.append(path)
