@@ -52,6 +52,7 @@ function audience({ pages, becomes_public: exposed, partial }) {
   return [
     stays && notice("public", say(pages.length > 1 ? "pages_public" : "page_public"), pages.length > 1 && paths(open)),
     exposed.length > 0 && notice("warning", say("becomes_public"), paths(exposed)),
+    exposed.some((path) => /\.base$/i.test(path)) && notice("info", say("base_public")),
     partial && !exposed.length && notice("info", say("partial_plan")),
     !partial && pages.length > 0 && !stays && !exposed.length && notice("info", say("page_internal")),
   ];
