@@ -42,8 +42,6 @@ class DocumentPages:
             body_html(view, document),
             starts_with_title=document.starts_with_title,
         )
-        shown = Shown(rows)
-        supersedes = shown.others("supersedes", document.supersedes)
         headings = outline_of(document)
         outline = self.renderer.part(self.language, "partials/outline", headings=headings) if headings else Markup()
         backlinks = view.backlinks(document)
@@ -51,11 +49,11 @@ class DocumentPages:
             "text",
             panel=Markup(panel),
             body=Markup(body),
-            shown=shown,
+            tags=Shown(rows).others("tags", document.tags),
             outline=outline if len(headings) > 1 else "",
             backlinks=backlinks[:_BACKLINKS_SHOWN],
             backlink_count=len(backlinks),
-            superseded=[view.whole.documents[p] for p in supersedes if p in view.whole.documents],
+            superseded=[view.whole.documents[p] for p in document.supersedes if p in view.whole.documents],
             previous=self.folders.beside(document.path, -1),
             next=self.folders.beside(document.path, 1),
         )

@@ -78,7 +78,7 @@ def test_a_page_holds_a_bounded_part_of_the_tree_and_of_its_backlinks(service):
     assert len(read(service.ada, f"{DOCS}/log/Day 70.md").select(".site-tree a")) < 60
     home = read(service.ada, f"{DOCS}/Home.md")
     assert len(home.select(".backlinks a")) == 51
-    assert "130 documents" in follow(service, home, ".backlinks .plain-link").text
+    assert "131 documents" in follow(service, home, ".backlinks .plain-link").text
 
 
 @pytest.mark.parametrize("url", [DOCS, PLAN, f"{PLAN}?view=raw", f"{PLAN}?view=versions", f"{DOCS}?q=tuesday"])
