@@ -92,7 +92,10 @@ def panel_of(outline: Outline, typing: Typing, resolve: Resolve) -> Panel:
         values = tuple(tuple(map(span, split_links(text))) for text in _texts(node) if text)
         return Property(shown, _type(name, node, typing), values)
 
-    rows = tuple(row(name, node) for name, node in properties.nodes.items() if typing.is_shown(name))
+    # A pointer page's source is no fact about it, but the path of a file that its readers may not know.
+    hidden = ("source",) if fold(properties.type) == "pointer" else ()
+    named = ((name, node) for name, node in properties.nodes.items() if name.lower() not in hidden)
+    rows = tuple(row(name, node) for name, node in named if typing.is_shown(name))
     documents = (target.path for target in targets if target.kind == "document" and target.path != outline.note.path)
     attachments = (target.path for target in targets if target.kind == "attachment")
     return Panel(tuple(map(_in_standard_form, rows)), tuple(documents), tuple(attachments))
