@@ -1,4 +1,4 @@
-"""Dates, durations and quoted texts, as they are typed in a query or a field."""
+"""Dates, durations, links and quoted texts, as they are typed in a query or a field."""
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 from site_builder.query.run import Run
-from site_builder.query.values import Duration, as_number
+from site_builder.query.values import Duration, File, Link, as_number
 
 _UNITS = {
     spelling: spellings[0]
@@ -100,3 +100,9 @@ def named_date(name: str, run: Run) -> datetime | None:
     else:
         start, length = today.replace(month=1, day=1), relativedelta(years=1)
     return start + length - timedelta(milliseconds=1) if is_end else start
+
+
+def parse_link(text: str, origin: File | None, run: Run) -> Link:
+    """Of one whole wikilink or embed."""
+    target, _, display = text.removeprefix("!")[2:-2].partition("|")
+    return run.facts.link(target.removesuffix("\\"), origin, display.strip(), is_embed=text[0] == "!")

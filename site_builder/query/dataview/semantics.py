@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
+from site_builder.query.errors import QueryError
 from site_builder.query.values import (
     Duration,
     File,
@@ -45,8 +46,25 @@ _NULL, _ARRAY, _BOOLEAN, _DATE, _DURATION, _FUNCTION, _LINK, _NUMBER, _OBJECT, _
 """After null, values of different types sort by the names of their types."""
 
 _PUNCTUATION = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
-_BEFORE_DIGITS = {ord(character): rank for rank, character in enumerate(_PUNCTUATION, 1)}
 _LONGEST_CACHED = 200
+_LONGEST_TEXT = 5_000_000
+
+
+class _Ranks(dict[int, str]):
+    """For `str.translate`. Signs come before digits, and accents do not count."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character in _PUNCTUATION:
+            self[code] = chr(1 + _PUNCTUATION.index(character))
+        else:
+            self[code] = (
+                character if character.isalnum() else "" if unicodedata.combining(character) else f"/{character}"
+            )
+        return self[code]
+
+
+_RANKS = _Ranks()
 
 
 def type_name(value: Value) -> str:
@@ -93,17 +111,9 @@ def compare(first: Value, second: Value) -> int:
 
 def _collation(text: str) -> tuple[str, str, str, str]:
     """As a browser sorts in English: signs, digits, letters; then accents; then lower case before upper."""
-    if text.isascii():
-        folded = text.lower()
-        return folded.translate(_BEFORE_DIGITS), folded, text.swapcase(), str(text)
     folded = unicodedata.normalize("NFKD", text).casefold()
-    bare = (
-        each.translate(_BEFORE_DIGITS) if each.isascii() or each.isalnum() else "/" + each
-        for each in folded
-        if not unicodedata.combining(each)
-    )
     composed = unicodedata.normalize("NFC", text)
-    return "".join(bare), folded, composed.swapcase(), composed
+    return folded.translate(_RANKS), folded, composed.swapcase(), composed
 
 
 _cached_collation = lru_cache(maxsize=1 << 15)(_collation)
@@ -159,7 +169,14 @@ def _inner_text(value: Value, language: str) -> str:
 
 
 def _joined(texts: Iterable[str]) -> str:
-    return concatenated([part for text in texts for part in (", ", text)][1:])
+    """Gives up early, since a list that is small to the evaluator can hold a long note many times."""
+    parts: list[str] = []
+    length = 0
+    for text in texts:
+        parts += ", ", text
+        if (length := length + len(text)) > _LONGEST_TEXT:
+            raise QueryError(f"a list or an object is over {_LONGEST_TEXT:,} characters as a text")
+    return concatenated(parts[1:])
 
 
 def _time_text(value: datetime | Duration, language: str) -> str:
