@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
+from dateutil.relativedelta import relativedelta
+
 from site_builder.query import luxon_tokens, moment_tokens
 from site_builder.query.duration_units import UNITS, in_units
 from site_builder.query.errors import QueryError, WrongValue
@@ -14,15 +16,14 @@ from site_builder.query.luxon_tokens import Token
 from site_builder.query.values import Duration
 
 _LONGEST_FORMAT = 200
+_DAYS_IN_MONTH = 365.2425 / 12
 
 _Unit = Literal["second", "minute", "hour", "day", "month", "year"]
-_STEPS: tuple[tuple[_Unit, float, float], ...] = (
+_SHORT_UNITS: tuple[tuple[_Unit, float, float], ...] = (
     ("second", 1, 45),
     ("minute", 60, 45),
     ("hour", 3600, 22),
     ("day", 86_400, 26),
-    ("month", 86_400 * 365.2425 / 12, 11),
-    ("year", 86_400 * 365.2425, math.inf),
 )
 """Each unit, its seconds, and the count at which Moment turns to the next."""
 
@@ -59,9 +60,14 @@ def _parts(runs: Iterable[tuple[str, bool]], tokens: dict[str, Token]) -> list[s
 def relative(moment: datetime, now: datetime, language: str) -> str:
     """`3 days ago` or `in an hour`, in the unit that Moment's `fromNow` chooses."""
     seconds = moment.timestamp() - now.timestamp()
-    counts = ((unit, math.floor(abs(seconds) / length + 0.5), limit) for unit, length, limit in _STEPS)
-    unit, count = next((unit, count) for unit, count, limit in counts if count < limit)
-    return _relative(unit, max(count, 1), seconds > 0, language)
+    for unit, length, limit in _SHORT_UNITS:
+        if (count := math.floor(abs(seconds) / length + 0.5)) < limit:
+            return _relative(unit, max(count, 1), seconds > 0, language)
+    span = relativedelta(max(moment, now), min(moment, now))
+    months = span.years * 12 + span.months + (span.days + span.hours / 24 + span.minutes / 1440) / _DAYS_IN_MONTH
+    if months < 10.5:
+        return _relative("month", math.floor(months + 0.5), seconds > 0, language)
+    return _relative("year", math.floor(months / 12 + 0.5), seconds > 0, language)
 
 
 @lru_cache(maxsize=1024)
@@ -90,4 +96,5 @@ def duration_text(duration: Duration, language: str) -> str:
         format_unit(int(amount) if amount == int(amount) else amount, f"duration-{unit[:-1]}", locale=place)
         for unit, amount in amounts.items()
     ]
-    return format_list(parts, "standard-narrow", locale=place)
+    # CLDR has this style, which Luxon uses, but Babel's annotation lacks it.
+    return format_list(parts, "standard-narrow", locale=place)  # type: ignore[arg-type]

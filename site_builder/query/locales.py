@@ -1,4 +1,4 @@
-"""The names and patterns of the site's language. Babel is imported only here and only when used, since it is slow."""
+"""The names and patterns of the site's language. Babel is slow to import, and so each use imports it."""
 
 from datetime import datetime, timedelta
 from functools import lru_cache

@@ -10,7 +10,7 @@ from site_builder.query.luxon_tokens import Token, padded, weekday_name
 
 _AS_IN_LUXON = (
     "M=M MM=MM MMM=LLL MMMM=LLLL Q=q D=d DD=dd DDD=o DDDD=ooo ddd=ccc dddd=cccc E=E W=W WW=WW w=n ww=nn "
-    "Y=yyyy YY=yy YYYY=yyyy y=y yy=yy yyyy=yyyy gg=ii gggg=iiii GG=kk GGGG=kkkk N=G NN=G NNN=G NNNN=GG NNNNN=G "
+    "Y=yyyy YY=yy YYYY=yyyy y=y yy=y yyy=y yyyy=yyyy gg=ii gggg=iiii GG=kk GGGG=kkkk N=G NN=G NNN=G NNNN=GG NNNNN=G "
     "A=a H=H HH=HH h=h hh=hh m=m mm=mm s=s ss=ss S=uuu SS=uu SSS=u Z=ZZ ZZ=ZZZ z=ZZZZ zz=ZZZZZ X=X x=x "
     "LT=t LTS=tt l=D ll=DD LL=DDD"
 )

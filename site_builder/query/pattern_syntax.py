@@ -143,13 +143,7 @@ class _Translator:
                 members.append(f"{_written(first)}-{_written(last)}")
         if not members:
             return _ANYTHING if is_negated else "(?:(?!))"
-        plain = "".join(member for member in members if not member.startswith("[^"))
-        # `regex` misreads a set that holds another and its opposite, as the usual `[\s\S]` does.
-        choices = [member for member in members if member.startswith("[^")]
-        if not choices:
-            return f"[^{plain}]" if is_negated else f"[{plain}]"
-        either = "|".join([*choices, f"[{plain}]"] if plain else choices)
-        return f"(?:(?{'!' if is_negated else '='}{either}){_ANYTHING})"
+        return f"[{'^' * is_negated}{''.join(members)}]"
 
     def _member(self) -> str:
         """One character, or else a set as `regex` writes it."""

@@ -39,8 +39,8 @@ def compiled(regex: Regex) -> "Pattern[str]":
     try:
         # Without `-f`, "ß" would match "ss".
         return engine.compile(f"(?i-f){source}" if "i" in regex.flags else source, engine.VERSION1, cache_pattern=False)
-    except engine.error as error:
-        raise bad_pattern(f"is not valid: {error.msg}") from None
+    except engine.error:
+        raise bad_pattern("has a group's name or a `\\p{…}` that is not valid") from None
 
 
 def matches(run: "Run", regex: Regex, text: str) -> bool:
