@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from site_builder.query.errors import QueryError
+from site_builder.query.patterns import compiled
 from site_builder.query.reading import Reading
 from site_builder.query.values import File, Regex, Value
 from site_builder.source.config import Limits
@@ -81,13 +82,11 @@ class Run:
 
     def with_pattern(self, regex: Regex, use: "Callable[[Pattern[str], float], _T]") -> _T:
         """`use` gets the compiled pattern, and the `timeout` to pass to its method."""
-        from site_builder.query.patterns import compiled  # Slow to import, and few queries have a pattern.
-
-        pattern, start = compiled(regex), time.thread_time()
+        start = time.thread_time()
         try:
             if self._pattern_seconds_left <= 0:
                 raise TimeoutError
-            return use(pattern, self._pattern_seconds_left)
+            return use(compiled(regex), self._pattern_seconds_left)
         except TimeoutError:
             raise QueryError(f"its regular expressions take over {_PATTERN_SECONDS} seconds; simplify them") from None
         finally:
