@@ -6,7 +6,7 @@ from all of it. Lines count from 1 and offsets from 0, both in the text that was
 
 from typing import Literal
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 
 from site_builder.diagnostics import Diagnostic
 
@@ -198,7 +198,10 @@ class Parsed(Struct, frozen=True, array_like=True):
     diagnostics: tuple[Diagnostic, ...] = ()
     """Their path is empty: the parser does not know it."""
     encoded_facts: bytes = b""
-    """BodyFacts as MessagePack, or empty if there are none. Most builds never decode them."""
+    """Empty if there are none. It points into `pieces` and `headings`, so the facts can change while it does not."""
 
     def facts(self) -> BodyFacts:
-        return msgpack.decode(self.encoded_facts, type=BodyFacts) if self.encoded_facts else BodyFacts()
+        # That module imports this one.
+        from site_builder.markdown.stored_facts import decoded
+
+        return decoded(self) if self.encoded_facts else BodyFacts()

@@ -7,13 +7,16 @@ from site_builder.markdown.budget import HEADING
 from site_builder.markdown.model import Id
 from site_builder.markdown.render.author_html import AuthorHtml
 from site_builder.markdown.render.code import code_block
-from site_builder.markdown.render.inline import InlineWriter, plain_text
+from site_builder.markdown.render.facts import Fields, stored_item
+from site_builder.markdown.render.inline import plain_text
 from site_builder.markdown.render.maths import mathml
 from site_builder.markdown.render.output import Output
 from site_builder.markdown.render.queries import query_slot
 from site_builder.markdown.render.templates import Part, attribute_text, escape
+from site_builder.markdown.render.text import TextWriter
 from site_builder.markdown.render.tree import Node
 from site_builder.markdown.rules.callout import Callout
+from site_builder.markdown.stored_facts import StoredItem
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,14 +26,12 @@ class WrittenHeading:
     title: str
 
 
-def _plain_cell(tag: str, alignment: str, text: str) -> str:
-    style = f' style="text-align:{alignment}"' if alignment else ""
-    return f"<{tag}{style}>{escape(text)}</{tag}>\n"
-
-
 class BlockWriter:
-    def __init__(self, output: Output) -> None:
+    def __init__(self, output: Output, fields: Fields, items: list[StoredItem] | None = None) -> None:
+        """A footnote has no lines in the Markdown, so its `items` are not gathered."""
         self.output = output
+        self._text = TextWriter(output, fields)
+        self._items = items
         self.headings: list[WrittenHeading] = []
         self.marked: list[tuple[str, Node]] = []
         self._html = output.html
@@ -48,6 +49,8 @@ class BlockWriter:
         match token.type:
             case "paragraph_open":
                 self._paragraph(node, author_html)
+            case "list_item_open":
+                self._list_item(node)
             case "heading_open":
                 self._heading(node, author_html)
             case "blockquote_open" if "callout" in token.meta:
@@ -55,12 +58,12 @@ class BlockWriter:
             case "td_open" | "th_open":
                 self._cell(node)
             case "plain_cells":
-                self._html.append("".join(_plain_cell(token.tag, *cell) for cell in token.meta["cells"]))
+                self._text.plain_cells(token)
             case "definition" | "footnote_open":
                 self._remove_definition(node)
             case "html_block":
                 self._anchors(self._claim_names(node))
-                InlineWriter(self.output, node.indent).write(token.children or (), author_html)
+                self._text.html_block(node, author_html)
                 self._html.append("\n")
             case "fence" if "query" in token.meta:
                 self._query(node)
@@ -73,7 +76,7 @@ class BlockWriter:
                 self._wrapped(node, "<hr>\n")
             case _:
                 self._open(node, token.tag, self._attributes(node))
-                self._html.append("" if token.tag == "li" else "\n")
+                self._html.append("\n")
                 self.write_all(node.children)
                 self._html.append(f"</{token.tag}>\n")
 
@@ -112,23 +115,24 @@ class BlockWriter:
         self._open(node, start_tag[1:])
         self._html.append(rest)
 
+    def _list_item(self, node: Node) -> None:
+        parent = self._text.item
+        if self._items is not None:
+            self._text.item = len(self._items)
+            self._items.append(stored_item(node, parent, len(self.headings)))
+        self._open(node, "li", self._attributes(node))
+        self.write_all(node.children)
+        self._html.append("</li>\n")
+        self._text.item = parent
+
     def _query(self, node: Node) -> None:
         slot = query_slot(node.token, self.output, node.indent)
-        if node.names:
-            self._open(node, "div")
-        self._html += (slot, "</div>\n" if node.names else "\n")
-
-    def _inline(self, node: Node, author_html: AuthorHtml, *, single_line: bool = True) -> None:
-        in_table = bool(node.inline and node.inline.meta["in_table"])
-        writer = InlineWriter(self.output, node.indent, single_line=single_line, in_table=in_table)
-        writer.write(node.content, author_html)
-        author_html.end_run(writer)
-        if node.marker:
-            start, end = node.marker.meta["span"]
-            text = self.output.source.text
-            while not node.marker.meta["starts_line"] and text[start - 1] in " \t":
-                start -= 1
-            self.output.markdown.remove(start, end)
+        if slot.is_block and not node.names:
+            self._html += (slot, "\n")
+        else:
+            tag = "div" if slot.is_block else "p"
+            self._open(node, tag)
+            self._html += (slot, f"</{tag}>\n")
 
     def _paragraph(self, node: Node, author_html: AuthorHtml) -> None:
         is_bare = node.token.hidden or node.shows_nothing
@@ -139,7 +143,7 @@ class BlockWriter:
         if node.inline and "task" in node.inline.meta:
             checked = "" if node.inline.meta["task"] == " " else ' checked=""'
             self._html.append(f'<input type="checkbox" disabled=""{checked}> ')
-        self._inline(node, author_html, single_line=False)
+        self._text.inline(node, author_html, single_line=False)
         if not is_bare:
             self._html.append("</p>\n")
         elif node.content and node.parent and node is not node.parent.children[-1]:
@@ -152,14 +156,14 @@ class BlockWriter:
         self.headings.append(WrittenHeading(node, anchor, " ".join(title.split())))
         self._html += (f'<{node.token.tag} id="', Id(anchor), '">')
         self._anchors(self._claim_names(node))
-        self._inline(node, author_html)
+        self._text.inline(node, author_html)
         self._html.append(f"</{node.token.tag}>\n")
 
     def _cell(self, node: Node) -> None:
         is_shown = bool(node.content) or "surplus" not in node.token.meta
         author_html = AuthorHtml(self.output)
         self._html.append(f"<{node.token.tag}{self._attributes(node)}>" if is_shown else "")
-        self._inline(node, author_html)
+        self._text.inline(node, author_html)
         author_html.close_all()
         self._html.append(f"</{node.token.tag}>\n" if is_shown else "")
 
@@ -172,7 +176,7 @@ class BlockWriter:
             f'\n<{title_tag} class="callout-title">{"" if title.content else escape(callout.default_title)}'
         )
         author_html = AuthorHtml(self.output)
-        self._inline(title, author_html)
+        self._text.inline(title, author_html)
         author_html.close_all()
         has_content = not all(child.shows_nothing for child in content)
         self._html.append(f"</{title_tag}>\n" + ('<div class="callout-content">\n' if has_content else ""))

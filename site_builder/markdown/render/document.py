@@ -9,11 +9,13 @@ from site_builder.markdown.budget import CHARACTERS_PER_ELEMENT
 from site_builder.markdown.model import Block, Fragment, Heading, Link, Parsed, Piece, Template
 from site_builder.markdown.render.blocks import BlockWriter, WrittenHeading
 from site_builder.markdown.render.edits import Comments
+from site_builder.markdown.render.facts import Fields, place_items
 from site_builder.markdown.render.hidden_html import without_hidden
 from site_builder.markdown.render.output import Findings, Output
 from site_builder.markdown.render.templates import dedented, joined
 from site_builder.markdown.render.tree import Node, build_tree, take_apart
 from site_builder.markdown.source import Excerpt, Source
+from site_builder.markdown.stored_facts import StoredItem, encoded
 
 
 def render(source: Source, tokens: list[Token]) -> Parsed:
@@ -26,11 +28,14 @@ def render(source: Source, tokens: list[Token]) -> Parsed:
 
 def _parsed(source: Source, root: Node, footnotes: dict[str, Node]) -> Parsed:
     findings = Findings(source, Comments(source))
-    body = BlockWriter(Output(findings))
+    fields = Fields(source)
+    items: list[StoredItem] = []
+    body = BlockWriter(Output(findings), fields, items)
     body.write_all(root.children)
+    place_items(items, body.output.markdown)
     while findings.unwritten_footnotes:
         name = findings.unwritten_footnotes.popleft()
-        findings.footnotes[findings.footnote_numbers[name]] = _footnote(footnotes[name], findings)
+        findings.footnotes[findings.footnote_numbers[name]] = _footnote(footnotes[name], findings, fields)
     top_headings = [heading.node for heading in body.headings if heading.node.parent is root]
     first_shown = next((node for node in root.children if not node.shows_nothing), None)
     return Parsed(
@@ -42,6 +47,7 @@ def _parsed(source: Source, root: Node, footnotes: dict[str, Node]) -> Parsed:
         tags=tuple(findings.tags),
         starts_with_title=first_shown is not None and first_shown.token.tag == "h1",
         diagnostics=in_order(source.diagnostics),
+        encoded_facts=encoded(fields.found, items),
     )
 
 
@@ -159,8 +165,8 @@ def _block(output: Output, name: str, node: Node) -> Block:
     return Block(name, content, node.lines[0] + 1, _last_line(output.source, node, node))
 
 
-def _footnote(node: Node, findings: Findings) -> Fragment:
-    writer = BlockWriter(Output(findings))
+def _footnote(node: Node, findings: Findings, fields: Fields) -> Fragment:
+    writer = BlockWriter(Output(findings), fields)
     writer.write_all(node.children)
     if not node.children:
         return Fragment((), ())

@@ -30,16 +30,16 @@ class Comments:
                 spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
             else:
                 spans.append((start, end))
-        self._spans = [_with_line(source, *span) for span in spans]
+        self.spans = [_with_line(source, *span) for span in spans]
 
     def text_without(self, start: int, end: int) -> str:
-        if not self._spans:
+        if not self.spans:
             return self._text[start:end]
         parts = []
-        index = bisect_right(self._spans, start, key=lambda span: span[1])
-        while index < len(self._spans) and self._spans[index][0] < end:
-            parts.append(self._text[start : self._spans[index][0]])
-            start = self._spans[index][1]
+        index = bisect_right(self.spans, start, key=lambda span: span[1])
+        while index < len(self.spans) and self.spans[index][0] < end:
+            parts.append(self._text[start : self.spans[index][0]])
+            start = self.spans[index][1]
             index += 1
         return "".join(parts) + self._text[start:end]
 
@@ -73,3 +73,17 @@ class Edits:
         template = self.template(start, end)
         del self._edits[bisect_left(self._edits, start, key=lambda edit: edit[0]) :]
         return template
+
+    def line_breaks(self) -> bytearray | None:
+        """For each line of the source, its break if the template's text keeps it, or else 0. None if it keeps all."""
+        source, text = self._source, self._source.text
+        changes: list[tuple[int, int, Template]] = [(start, end, ()) for start, end in self._comments.spans]
+        changes += [edit for edit in self._edits if "\n" in text[edit[0] : edit[1]]]
+        if not changes:
+            return None
+        breaks = bytearray(b"\n") * len(source.line_starts)
+        for start, end, parts in changes:
+            first, last = source.line_at(start) - 1, source.line_at(end) - 1
+            kept = sum(part.count("\n") for part in parts if isinstance(part, str))
+            breaks[first:last] = (b"\n" * kept).ljust(last - first, b"\0")
+        return breaks

@@ -1,7 +1,7 @@
 """The tokens of one paragraph, heading, cell or HTML block."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.common.utils import unescapeAll
@@ -64,7 +64,7 @@ class InlineWriter:
         self._single_line = single_line
         self._in_table = in_table
 
-    def write(self, tokens: Sequence[Token], author_html: AuthorHtml) -> None:
+    def write(self, tokens: Iterable[Token], author_html: AuthorHtml) -> None:
         output, html = self._output, self._output.html
         for token in tokens:
             match token.type:
@@ -102,6 +102,8 @@ class InlineWriter:
                     author_html.write(token, self)
                 case "html_removed":
                     output.markdown.remove(*token.meta["span"])
+                case "field_markup":
+                    html.append(token.content)
                 case _:
                     html.append(f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>")
 

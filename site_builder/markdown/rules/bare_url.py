@@ -10,7 +10,11 @@ _URL_START = r"(?<![A-Za-z0-9/.@-])(?:https?://|www\.)"
 # CJK punctuation and quotes follow a URL without a space, as do comments, bold, footnotes and wikilinks.
 _WIDE_PUNCTUATION = r"\u2014\u2018-\u201f\u2026\u3000-\u3004\u3008-\u303f\uff00-\uff65"
 _OTHER_SYNTAX = r"%%|\\\||\*\*|\[[\[^]"
-_URL = re.compile(rf'{_URL_START}(?=\w)(?:(?!{_OTHER_SYNTAX})[^\s<>"`{_WIDE_PUNCTUATION}])++')
+_CHARACTER = rf'(?!{_OTHER_SYNTAX})[^\s<>"`{_WIDE_PUNCTUATION}]'
+_URL = re.compile(rf"{_URL_START}(?=\w)(?:{_CHARACTER})++")
+# The bracket that closes an inline field ends its value, whatever follows.
+_NO_BRACKET = rf"(?![\[\]()]){_CHARACTER}"
+_URL_IN_FIELD = re.compile(rf"{_URL_START}(?=\w)(?:{_NO_BRACKET}|[\[(](?:{_NO_BRACKET})*+[\])])++(?=[\])])")
 _TRAILING = "?!.,:;*_~='"
 _PAIRS = {")": "(", "]": "["}
 _MAILBOX = re.compile(r"(?<![A-Za-z0-9._+/:-])[A-Za-z0-9][A-Za-z0-9._+-]*\Z")
@@ -31,7 +35,11 @@ def _trimmed(url: str) -> str:
 
 
 def bare_url(state: InlineState) -> bool:
-    match = None if state.linkLevel else _URL.match(state.src, state.pos, state.posMax)
+    if state.linkLevel:
+        return False
+    is_value = state.pending.endswith(("::", ":: "))
+    match = _URL_IN_FIELD.match(state.src, state.pos, state.posMax) if is_value else None
+    match = match or _URL.match(state.src, state.pos, state.posMax)
     if not match:
         return False
     url = _trimmed(match[0])

@@ -28,4 +28,5 @@ def pair_highlights(state: StateInline) -> None:
             opening.type, opening.nesting = "mark_open", 1
             closing.type, closing.nesting = "mark_close", -1
             opening.tag = closing.tag = "mark"
+            opening.markup = closing.markup = "=="
             opening.content = closing.content = ""

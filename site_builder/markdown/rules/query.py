@@ -10,6 +10,10 @@ _COMMENT_OPENER = re.compile("%%|<!--")
 
 
 def fenced_query(language: str, code: str, line: int) -> Query | None:
+    if not language and code.lstrip().startswith("=") and "\n=" not in code.lstrip():
+        # Dataview runs such a block as an inline query. One with a language, or with steps, is meant to be read.
+        query = expression_query(code, line)
+        return query if query and query.language else None
     label = block_query(language)
     if label is None:
         return None

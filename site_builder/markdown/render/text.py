@@ -1,0 +1,65 @@
+"""The text within blocks, with its inline fields."""
+
+from collections.abc import Sequence
+
+from markdown_it.token import Token
+
+from site_builder.markdown.render.author_html import AuthorHtml
+from site_builder.markdown.render.facts import Fields
+from site_builder.markdown.render.fields import with_fields
+from site_builder.markdown.render.inline import InlineWriter
+from site_builder.markdown.render.output import Output
+from site_builder.markdown.render.templates import escape, joined
+from site_builder.markdown.render.tree import Node
+from site_builder.markdown.rules.inline_field import MAY_HOLD_FIELD, Prose
+
+
+class TextWriter:
+    def __init__(self, output: Output, fields: Fields) -> None:
+        self._output = output
+        self._html = output.html
+        self._fields = fields
+        self.item: int | None = None
+        """The list item that is being written."""
+
+    def inline(self, node: Node, author_html: AuthorHtml, *, single_line: bool = True) -> None:
+        in_table = bool(node.inline and node.inline.meta["in_table"])
+        writer = InlineWriter(self._output, node.indent, single_line=single_line, in_table=in_table)
+        if node.inline and MAY_HOLD_FIELD.search(node.inline.content):
+            start = node.inline.meta["excerpt"].offset(0)
+            self._with_fields(node.content, start, writer, author_html, in_task="task" in node.inline.meta)
+        else:
+            writer.write(node.content, author_html)
+        author_html.end_run(writer)
+        if node.marker:
+            start, end = node.marker.meta["span"]
+            text = self._output.source.text
+            while not node.marker.meta["starts_line"] and text[start - 1] in " \t":
+                start -= 1
+            self._output.markdown.remove(start, end)
+
+    def html_block(self, node: Node, author_html: AuthorHtml) -> None:
+        writer, tokens = InlineWriter(self._output, node.indent), node.token.children or ()
+        self._with_fields(tokens, self._output.source.line_start(node.lines[0]), writer, author_html)
+
+    def plain_cells(self, token: Token) -> None:
+        start = len(self._html)
+        for alignment, text in token.meta["cells"]:
+            opening = f'<{token.tag} style="text-align:{alignment}">' if alignment else f"<{token.tag}>"
+            if "::" in text:
+                self._html.append(opening)
+                writer, author_html = InlineWriter(self._output, ""), AuthorHtml(self._output)
+                self._with_fields([Token("text", "", 0, content=text)], token.meta["start"], writer, author_html)
+                opening = text = ""
+            self._html.append(f"{opening}{escape(text)}</{token.tag}>\n")
+        # One text takes less memory than one for each cell.
+        self._html[start:] = joined(self._html[start:])
+
+    def _with_fields(
+        self, tokens: Sequence[Token], start: int, writer: InlineWriter, author_html: AuthorHtml, in_task: bool = False
+    ) -> None:
+        prose = Prose(tokens)
+        fields = self._fields.find(prose, start, in_task=in_task)
+        writer.write(with_fields(prose, fields) if fields else tokens, author_html)
+        for field in fields:
+            self._fields.add(prose, field, self._output.markdown, self.item)
