@@ -140,7 +140,12 @@ Value: TypeAlias = (
 )
 """Every datetime is in the site's time zone. One at midnight is a day."""
 
-_WIKILINK_OR_SYNTAX = re.compile(r"""(\[\[[^\[\]<>"\n]*+\]\])|[\\`*_\[\]<>&"'|$~=%#()^!]""")
+_WIKILINK_OR_SYNTAX = re.compile(
+    r"""(\[\[[^\[\]<>"\n]*+\]\])|[\\`*_\[\]<>&"'|$~=%#()^!]"""
+    # At the start of a line, these would open a list, a rule or a block of code.
+    r"|^(?:[-+](?![^\s-])|[0-9](?=[0-9]{0,8}\.(?!\S))|\t| (?=[ \t]|[-+]\s|[0-9]{1,9}\.\s))",
+    re.MULTILINE,
+)
 
 
 def as_markdown(text: str) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from site_builder.query.values import Markup, as_markdown
 from tests.site_builder.query.dataview.functions.expressions import value
+from tests.site_builder.query.vaults import built
 
 BOLD = '("**" + this.risky + "**")'
 
@@ -65,3 +66,11 @@ def test_plain_text_stays_text(call, text):
 def test_a_format_from_a_property_and_a_display_give_plain_text():
     assert not isinstance(value("dateformat(date(today), this.risky)"), Markup)
     assert not isinstance(value('display(["`<b>`", "a", link("Oslo", "b")])'), Markup)
+
+
+def test_the_lines_of_a_property_open_no_block():
+    steps = r"1. one_two\n- three\n  + four\n---\n\n    five"
+    query = 'TABLE WITHOUT ID regexreplace(steps, "(two)", "**$1**")'
+    cell = built({"A.md": f'---\nsteps: "{steps}"\n---\n```dataview\n{query}\n```'}).page().select_one("td")
+    assert {tag.name for tag in cell.find_all()} <= {"p", "br", "strong"}
+    assert cell.get_text().split() == ["1.", "one_two", "-", "three", "+", "four", "---", "five"]
