@@ -127,7 +127,7 @@ class Reading:
         """As `[[target]]` would lead from that note, or from the vault's root. It may end in `#Heading`."""
         name, _, fragment = (part.strip() for part in target.partition("#"))
         found: File | None = self._ask(("name", name, origin.folder if origin else "")) if name else origin
-        label = default_label(name, fragment)
+        label = default_label(name, fragment) or (found.name if found else "")
         return Link(found.path if found else "", label, display, fragment if found else "", is_embed)
 
     def anchor(self, path: str, fragment: str) -> str | None:

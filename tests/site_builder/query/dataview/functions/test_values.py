@@ -90,6 +90,7 @@ CONVERSIONS = {
 }
 LINKS = {
     'link("Oslo")': Link("Trips/Oslo.md", "Oslo"),
+    'link("")': Link("Trips/A.md", "A"),
     'link("Trips/C# camp.md", "code")': Link("Trips/C# camp.md", "C# camp", "code"),
     'link("Trips/Oslo#Day one")': Link("Trips/Oslo.md", "Oslo > Day one", fragment="Day one"),
     'link(["Gone", null], null)': [Link("", "Gone"), None],
