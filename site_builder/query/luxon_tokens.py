@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from operator import attrgetter
 
 from site_builder.query import locales
 from site_builder.query.locales import Context, Length, Width
@@ -58,14 +59,14 @@ MACROS = frozenset(letter * count for letter in "DtTfF" for count in range(1, 5)
 
 _NUMBERS: list[tuple[str, Callable[[datetime], int]]] = [
     ("S SSS", lambda moment: moment.microsecond // 1000),
-    ("s ss", lambda moment: moment.second),
-    ("m mm", lambda moment: moment.minute),
+    ("s ss", attrgetter("second")),
+    ("m mm", attrgetter("minute")),
     ("h hh", lambda moment: moment.hour % 12 or 12),
-    ("H HH", lambda moment: moment.hour),
-    ("d dd", lambda moment: moment.day),
+    ("H HH", attrgetter("hour")),
+    ("d dd", attrgetter("day")),
     ("c E", lambda moment: moment.isoweekday()),
-    ("L LL M MM", lambda moment: moment.month),
-    ("y yyyy yyyyyy", lambda moment: moment.year),
+    ("L LL M MM", attrgetter("month")),
+    ("y yyyy yyyyyy", attrgetter("year")),
     ("yy", lambda moment: moment.year % 100),
     ("kk", lambda moment: moment.isocalendar().year % 100),
     ("kkkk", lambda moment: moment.isocalendar().year),

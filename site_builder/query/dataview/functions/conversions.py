@@ -16,7 +16,7 @@ from site_builder.query.values import Duration, File, Link, Markup, Record, Valu
 
 _MAY_BE_MARKDOWN = re.compile(r"[\\`*_\[<>~=$#%^&\n]|^\s*(?:[-+]|[0-9]+[.)])\s")
 _PARSING_STEPS = 100
-_FORMATTING_STEPS = 5
+_FORMATTING_STEPS = {datetime: 5, Duration: 40}
 _RECORD_STEPS = 50
 
 
@@ -34,7 +34,7 @@ def _pay_for_text(run: Run, value: Value) -> None:
         run.spend(_RECORD_STEPS)
         run.handle(plain_entries(value))
     elif isinstance(value, datetime | Duration):
-        run.spend(_FORMATTING_STEPS)
+        run.spend(_FORMATTING_STEPS[type(value)])
 
 
 def _string(run: Run, value: Value) -> str:

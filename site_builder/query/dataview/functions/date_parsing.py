@@ -103,7 +103,8 @@ def _reader(pattern: str, language: str) -> tuple[re.Pattern[str], list[_Field]]
 
 
 def _literal(text: str) -> str:
-    return r"\s*+".join(map(re.escape, re.split(r"\s+", text)))
+    """Any white space stands for any other."""
+    return r"(?:\s++|(?<=\s))".join(map(re.escape, re.split(r"\s+", text)))
 
 
 def _parts(pattern: str, language: str) -> Iterator[_Field | str]:

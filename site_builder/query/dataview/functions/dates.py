@@ -23,6 +23,8 @@ from site_builder.query.values import Duration, File, Link, Record
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LONGEST_DATE = 80
 _PARSING_STEPS = 10
+_LONGEST_FREE_TEXT = 24
+"""A longer date takes more time to write than the evaluator's steps allow for."""
 _DURATION_UNITS = {
     "y": "years",
     "M": "months",
@@ -79,7 +81,10 @@ def _duration(_: Run, value: str | Duration) -> Duration | None:
 
 
 def _date_format(run: Run, moment: datetime, pattern: str) -> str:
-    return like(pattern, format_luxon(moment, pattern, run.language))
+    text = format_luxon(moment, pattern, run.language)
+    if len(text) > _LONGEST_FREE_TEXT:
+        run.spend(len(text) // 4)
+    return like(pattern, text)
 
 
 def _duration_format(run: Run, duration: Duration, pattern: str) -> str:

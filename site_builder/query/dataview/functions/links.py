@@ -9,6 +9,7 @@ from site_builder.query.run import Run
 from site_builder.query.text_links import default_label
 from site_builder.query.values import File, Link, Value, WebLink
 
+_RESOLVING_STEPS = 10
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:")
 
 
@@ -38,6 +39,7 @@ def _resolved(run: Run, target: str) -> Link:
     # A whole path, such as `file.path`, means that note even if it holds a `#`.
     if target.endswith(".md") and (note := run.facts.file(target)):
         return note.link()
+    run.spend(_RESOLVING_STEPS)
     link = run.facts.link(target, run.this)
     return replace(link, name=default_label(title(link), link.fragment)) if link.path and "/" in link.name else link
 

@@ -46,6 +46,7 @@ def test_what_is_no_date_or_duration_is_null():
         ("30.02.2025", "dd.MM.yyyy"),
         ("2025-01-01 or so", "yyyy-MM-dd"),
         ("Mon 2025-02-01", "EEE yyyy-MM-dd"),
+        ("2025180", "yyyy o"),
         ("2025 366", "yyyy ooo"),
         ("10 localtime", "H z"),
         ("10 Europe", "H z"),
