@@ -82,14 +82,14 @@ def _relative(unit: _Unit, count: int, is_future: bool, language: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def duration_text(duration: Duration, language: str) -> str:
-    """`1 day, 3 hours`. As in Dataview, four weeks are shown as a month."""
+def duration_text(duration: Duration, language: str, units: tuple[str, ...] = UNITS) -> str:
+    """`1 day, 3 hours`. With all the units, four weeks are shown as a month, as in Dataview."""
     from babel.lists import format_list
     from babel.units import format_unit
 
     if not abs(duration.in_milliseconds) < 1e21:
         raise WrongValue("a duration is too long to be shown")
-    rounded = {unit: round(amount, 3) for unit, amount in in_units(duration, UNITS).items()}
+    rounded = {unit: round(amount, 3) for unit, amount in in_units(duration, units).items()}
     amounts = {unit: amount for unit, amount in rounded.items() if amount} or {"seconds": 0}
     place = locale(language)
     parts = [
