@@ -4,6 +4,7 @@ import frontmatter
 import pytest
 from bs4 import BeautifulSoup
 
+from site_builder.links.properties import Panel
 from tests.reader_service.documents.reading import NOTHING, found, read
 from tests.reader_service.drafts.writing import save
 from tests.reader_service.services import API, serving
@@ -64,6 +65,20 @@ def test_the_preview_has_the_panel_beside_the_body(service):
     page = service.ada.post(f"{API}/preview", json=draft).json()
     assert page["html"].strip() == "<p>Text</p>"
     assert BeautifulSoup(page["panel"], "html.parser").a["href"] == "/workspace/docs/Austen.md"
+
+
+def test_a_snapshot_without_panels_shows_its_texts_and_an_upgrade_is_no_change(tmp_path, monkeypatch):
+    monkeypatch.setattr("site_builder.pipeline.documents.panel_of", lambda *_: Panel((), (), ()))
+    with serving(make_workspace(tmp_path, NOTES, NOTHING)) as service:
+        client, old = service.user("ada", "read"), service.snapshot_id
+        monkeypatch.undo()
+        # A new type stands for another release: both make every document anew.
+        service.publish({"content/.obsidian/types.json": {"types": {"unused": "text"}}})
+        page = soup(client, f"/workspace/docs/Emma.md?snapshot={old}")
+        assert (page.select_one(".note-properties dd").text, page.select(".note-properties a")) == ("Austen", [])
+        assert soup(client, "/workspace/docs/Emma.md").select(".note-properties a")
+        assert found(client, "search", q="steventon", snapshot=old) == ["Austen.md"]
+        assert found(client, "changes", since=old) == []
 
 
 @pytest.mark.slow
