@@ -91,7 +91,8 @@ class Rows:
         return values
 
     def _sort_key(self, value: Value) -> tuple[Any, ...]:
-        self._run.handle(value)
+        if isinstance(value, (str, list, dict)):
+            self._run.handle(value)
         return sort_key(value)
 
     def _sort(self, keys: Sequence[SortKey]) -> None:

@@ -28,6 +28,12 @@ def canonical_name(name: str) -> str:
     return "".join(filter(_is_of_a_name, "-".join(name.lower().split())))
 
 
+@lru_cache(maxsize=4096)
+def linkable_heading(title: str) -> str:
+    """Without punctuation, which is how `meta(section).subpath` has it."""
+    return " ".join("".join(each if _is_of_a_name(each) else " " for each in title).split())
+
+
 def _is_of_a_name(character: str) -> bool:
     if character.isascii():
         return character.isalnum() or character in "_-"

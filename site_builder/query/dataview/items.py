@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from site_builder.query.dataview.fields import page_fields
+from site_builder.query.dataview.fields import linkable_heading, page_fields
 from site_builder.query.dataview.literals import parse_link
 from site_builder.query.dataview.tags import exact_tags
 from site_builder.query.reading import Field, Item
@@ -67,8 +67,7 @@ class ListItem(Record):
         return fields
 
     def section(self) -> Link:
-        # In a link, `#` would start a heading below this one.
-        return self._link_to(" ".join(self.item.heading.replace("#", " ").split()))
+        return self._link_to(linkable_heading(self.item.heading))
 
     def link(self) -> Link:
         return self._link_to(f"^{self.item.block_id}") if self.item.block_id else self.section()

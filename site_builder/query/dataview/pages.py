@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -39,7 +40,7 @@ class Pages:
             return self.run.facts.column("field", name), 0
         if len(members) > 1 and members[0] == "frontmatter":
             read = self.run.facts.column("property", members[1])
-            return lambda file: _as_typed(read(file)), 2
+            return cache(lambda file: _as_typed(read(file))), 2
         return (self.file_reader(members[0]), 1) if members else (lambda file: FileFields(self, file), 0)
 
     def file_reader(self, name: str) -> Reader:
@@ -94,7 +95,7 @@ class FileFields(_OfFile):
 def _column(name: ColumnName, convert: Callable[[Any], Value] | None = None) -> Callable[[Pages], Reader]:
     def reader(pages: Pages) -> Reader:
         read = pages.run.facts.column(name)
-        return read if convert is None else lambda file: convert(read(file))
+        return read if convert is None else cache(lambda file: convert(read(file)))
 
     return reader
 
@@ -145,7 +146,7 @@ _FILE_FIELDS: dict[str, Callable[[Pages], Reader]] = {
     "tags": _column("tags", lambda names: tags_with_parents(tuple(names))),
     "aliases": _column("aliases"),
     "lists": attrgetter("items"),
-    "tasks": attrgetter("tasks"),
+    "tasks": lambda pages: cache(pages.tasks),
     "ctime": _column("ctime"),
     "cday": _column("ctime", start_of_day),
     "mtime": _column("mtime"),

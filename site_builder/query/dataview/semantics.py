@@ -1,11 +1,13 @@
 """What Dataview makes of a value: its type, its truth, its place in order, and its text."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
+from urllib.parse import quote
 
 from site_builder.query.errors import QueryError
 from site_builder.query.values import (
@@ -46,6 +48,7 @@ _NULL, _ARRAY, _BOOLEAN, _DATE, _DURATION, _FUNCTION, _LINK, _NUMBER, _OBJECT, _
 """After null, values of different types sort by the names of their types."""
 
 _PUNCTUATION = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+_ENDS_A_WIKILINK = re.compile(r"[\[\]|\n\r]")
 _LONGEST_CACHED = 200
 _LONGEST_TEXT = 5_000_000
 
@@ -191,7 +194,11 @@ def _time_text(value: datetime | Duration, language: str) -> str:
 def _link_text(link: Link) -> Markup:
     label = link.display or link.name
     target = f"{link.path or link.name}{'#' if link.fragment else ''}{link.fragment}"
-    start = f"{'!' if link.is_embed else ''}[[{target}|"
-    # Text cannot close the link early, and a link that leads nowhere is its label alone.
-    safe_label = " ".join(label.split()).replace("[", "&#91;").replace("]", "&#93;")
-    return Markup(f"{start}{label}]]", f"{start}{safe_label}]]" if link.path else as_markdown(label))
+    mark = "!" if link.is_embed else ""
+    text = f"{mark}[[{target}|{label}]]"
+    if not link.path:
+        return Markup(text, as_markdown(label))
+    if not _ENDS_A_WIKILINK.search(target + label):
+        return Markup(text)
+    escaped = "".join(each if each.isalnum() else f"&#{ord(each)};" for each in " ".join(label.split()))
+    return Markup(text, f"{mark}[{escaped}]({quote(link.path)}#{quote(link.fragment)})")
