@@ -1,14 +1,18 @@
 """Reads the YAML of a base, and finds its views."""
 
+from functools import lru_cache
+
+from msgspec.structs import replace
+
 from site_builder.query.errors import QueryError
 from site_builder.source.yaml_nodes import InvalidYaml, Node, read_yaml
 
 _NESTING = 64
-_NULLS = ("", "~", "null", "Null", "NULL")
+_NULLS = ("~", "null", "Null", "NULL")
 
 
 def view_names(text: str) -> list[str]:
-    """None if the text cannot be read."""
+    """Empty if the text cannot be read."""
     try:
         return [_name(view) for view in views_of(read_base(text))]
     except QueryError:
@@ -27,9 +31,11 @@ def view_index(text: str, name: str) -> int:
     raise QueryError(f'the base has no view named "{name.strip()}"; it has {listed}')
 
 
+@lru_cache(maxsize=64)
 def read_base(text: str) -> Node:
+    text = text.removeprefix("\ufeff")
     try:
-        base = read_yaml(text.removeprefix("\ufeff"), 1, _NESTING)
+        base = _with_negations(read_yaml(text, 1, _NESTING), text)
     except InvalidYaml as problem:
         # The limit on nesting is this module's own, so the advice must not name the setting.
         message = problem.message.replace("[limits] nesting", "the limit")
@@ -39,6 +45,16 @@ def read_base(text: str) -> Node:
     if not isinstance(base.value, dict):
         raise QueryError("a base consists of sections such as `filters:`, `formulas:` and `views:`", base.line)
     return base
+
+
+def _with_negations(node: Node, text: str) -> Node:
+    """To YAML the `!done` of an unquoted filter is a tag, and dropping it would show rows that were to be left out."""
+    if isinstance(node.value, list):
+        return replace(node, value=[_with_negations(item, text) for item in node.value])
+    if isinstance(node.value, dict):
+        return replace(node, value={name: _with_negations(item, text) for name, item in node.value.items()})
+    typed = text[node.span[0] : node.span[1]]
+    return replace(node, value=typed) if typed.startswith("!") and not typed.startswith("!!str ") else node
 
 
 def views_of(base: Node) -> list[Node]:
@@ -77,7 +93,9 @@ def section(parent: Node, name: str) -> dict[str, Node]:
 
 
 def is_unset(node: Node) -> bool:
-    return node.value.strip() in _NULLS if isinstance(node.value, str) else not node.value
+    if isinstance(node.value, str):
+        return not node.value.strip() or (node.is_plain and node.value in _NULLS)
+    return not node.value
 
 
 def _name(view: Node) -> str:
