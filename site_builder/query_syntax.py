@@ -52,6 +52,7 @@ _PARAMETERS = re.compile(r"\(([\w\s,]*+)\)\s*+=>")
 _PLAIN_VALUE = re.compile(
     r"=\s*+(?:-?[0-9.]++|[0-9]{4}-[0-9]{2}-[0-9]{2}|true|false|null|\"\"|date\(\s*+[0-9]++\s*+,.*)"
 )
+_LONGEST_CONSTANT = 10_000
 _TOKEN = re.compile(
     rf"(?P<f>(?:{_SPREADSHEET_FUNCTIONS})(?=\())|(?P<F>(?:{_COMMON_FUNCTIONS})(?=\())"
     r'|(?P<k>(?:\w++|"")\s*+:|\([\w\s,]*+\)\s*+=>)|(?P<o>[<>!]=|[-+*/%<>=|]|(?:and|or|AND|OR)\b)'
@@ -81,7 +82,7 @@ def _is_dataview(code: str) -> bool:
         return True
     if _VAULT.search(bare):
         return not _CELLS.search(_LINK.sub("", bare))
-    return not _PLAIN_VALUE.fullmatch(code) and _is_constant(bare[1:])
+    return len(bare) <= _LONGEST_CONSTANT and not _PLAIN_VALUE.fullmatch(code) and _is_constant(bare[1:])
 
 
 def _is_constant(expression: str) -> bool:

@@ -92,5 +92,9 @@ def test_a_formula_or_a_piece_of_a_program_stays_code(code):
     assert inline_query(code) is None
 
 
+def test_a_very_long_sum_stays_code():
+    assert inline_query("= 1" + " + 1" * 5000) is None
+
+
 def test_every_function_is_known():
     assert [name for name in _DEFINITIONS if not inline_query(f'= {name}("a")')] == []
