@@ -21,7 +21,7 @@ _CITATION = (
     rf"{_PATH}\?(?:{_PARAMETER}&(?:amp;)?)*snapshot=(?!ID\b|[{{$<%])[0-9A-Za-z]*"
     rf"(?:&(?:amp;)?{_PARAMETER})*(?:{_ANCHOR})?"
 )
-_ADDRESS = re.compile(rf"(?P<citation>{_CITATION})|{_PATH}?\.(?:md|base(?!\.md))\b")
+_ADDRESS = re.compile(rf"(?P<citation>{_CITATION})|{_PATH}?\.(?:md|base(?![./]\w))\b")
 _NOT_SOURCE = frozenset({".git", ".hg", ".pressmark", ".venv", "node_modules", "__pycache__"})
 
 

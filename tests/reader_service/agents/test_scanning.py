@@ -40,3 +40,8 @@ def test_a_note_without_a_snapshot_is_found_too(tmp_path, rest):
 
 def test_a_description_of_the_form_is_no_citation(tmp_path):
     assert found_in(tmp_path, "Cite as /workspace/docs/PATH?snapshot=ID#ANCHOR.") == []
+
+
+@pytest.mark.parametrize("path", ["views/Books.base", "Books.base.md", "data.base/a.md"])
+def test_a_base_without_a_snapshot_is_found_too(tmp_path, path):
+    assert found_in(tmp_path, f"See /workspace/docs/{path}.") == [(f"/workspace/docs/{path}", False)]
