@@ -133,3 +133,21 @@ def test_a_save_made_during_a_build_asks_for_another(tmp_path, name):
         next(times)
         write(root, {name: (root / name).read_text() + "\n"})
         assert next(times, "ended") is None
+
+
+def test_a_base_s_page_follows_the_base_and_the_types_of_properties(tmp_path, page):
+    def base(name):
+        return f"views:\n  - type: table\n    name: {name}\n    order: [code]\n"
+
+    notes = {"a.md": "---\ncode: 7\n---\n", "views/All.base": base("First")}
+    config = f'{CONFIG}properties = ["code"]'
+    root = make_workspace(tmp_path, notes, public={"documents": ["a.md", "views/*.base"]}, config=config)
+    with previewing(root) as url:
+        page.goto(f"{url}views/all.base/")
+        expect(page.locator("td.query-number")).to_have_text(["7"])
+        write(root, {"content/views/All.base": base("Second")})
+        expect(page.locator("article h2")).to_have_text(["Second"], timeout=PATIENCE)
+        write(root, {"content/.obsidian/types.json": {"types": {"code": "text"}}})
+        expect(page.locator("td:not(.query-number)").first).to_have_text("7", timeout=PATIENCE)
+        raw = page.request.get(f"{url}raw/views/All.base.md").text()
+        assert "## Second" in raw and "order" not in raw
