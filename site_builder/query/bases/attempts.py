@@ -9,8 +9,13 @@ from site_builder.query.values import Value
 _Row = TypeVar("_Row")
 
 
-def attempted(evaluate: Callable[[_Row], Value], rows: Sequence[_Row], line: int) -> tuple[list[Value], list[_Row]]:
-    """A value for each row, and the rows that had a fault and so have None. A fault in every row is the base's."""
+def attempted(
+    evaluate: Callable[[_Row], Value], rows: Sequence[_Row], line: int, decided: int = 0
+) -> tuple[list[Value], list[_Row]]:
+    """A value for each row, and the rows that had a fault and so have None. A fault in every row is the base's.
+
+    `decided` counts further rows, for which the answer was found another way.
+    """
     values: list[Value] = []
     faulty: list[_Row] = []
     for row in rows:
@@ -18,7 +23,7 @@ def attempted(evaluate: Callable[[_Row], Value], rows: Sequence[_Row], line: int
             values.append(evaluate(row))
         except QueryError as problem:
             faulty.append(row)
-            if not isinstance(problem, WrongValue) or len(faulty) == len(rows):
+            if not isinstance(problem, WrongValue) or len(faulty) == len(rows) + decided:
                 raise QueryError(problem.message, problem.line or line) from None
             values.append(None)
     return values, faulty

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from site_builder.query.bases.kinds import KINDS, flattened, is_empty, label, numeric
@@ -54,12 +55,15 @@ def _spellings(value: Value) -> tuple[str, ...]:
     return (number_text(value),) if type(value) is int or type(value) is float else ()
 
 
-def has_item(items: list[Value], wanted: Value) -> bool:
+def has_item(items: list[Any], wanted: Value) -> bool:
     """A list of tags also has those that its tags are nested in."""
     if isinstance(wanted, Link | File) and (path := wanted.path):
         # The commonest filter of all, `authors.contains(this)`, needs no more than the paths.
         return any([item.path == path if type(item) is Link else equals(item, wanted) for item in items])  # noqa: C419
-    if type(wanted) is str and all(type(item) is str for item in items):
+    kinds = set(map(type, items))
+    if isinstance(wanted, str) and kinds == {Tag}:
+        return tag_key(wanted) in chain.from_iterable(map(lineage, items))
+    if type(wanted) is str and kinds <= {str}:
         return wanted in items
     return wanted in Members(items)
 
@@ -120,7 +124,9 @@ def _by_length(match: re.Match[str]) -> str:
 
 def sort_key(value: Value) -> tuple[tuple[int, Any], ...]:
     """Empty for an empty value. One value sorts among lists as a list of one would."""
-    return tuple([_scalar_key(each) for each in flattened((value,)) if not is_empty(each)])
+    if not isinstance(value, list):
+        return () if is_empty(value) else (_scalar_key(value),)
+    return tuple([_scalar_key(each) for each in flattened(value) if not is_empty(each)])
 
 
 def _scalar_key(value: Value) -> tuple[int, Any]:

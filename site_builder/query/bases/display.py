@@ -10,6 +10,8 @@ from site_builder.query.date_formats import duration_text
 from site_builder.query.run import Run
 from site_builder.query.text_links import default_label
 from site_builder.query.values import (
+    DURATION_UNITS,
+    DURATION_UNITS,
     Duration,
     File,
     Icon,
@@ -22,6 +24,9 @@ from site_builder.query.values import (
     concatenated,
     number_text,
 )
+
+WORDING_STEPS = 50
+"""Babel takes as long over a phrase as the evaluator over this many steps."""
 
 
 def text_of(run: Run, value: Value) -> str:
@@ -37,8 +42,9 @@ def text_of(run: Run, value: Value) -> str:
         case datetime():
             return date_text(value)
         case Duration():
+            run.spend(WORDING_STEPS)
             # Only in its own units, or 45 days would turn into a month of four weeks and a rest.
-            units = tuple(unit for unit in Duration.__struct_fields__ if getattr(value, unit))
+            units = tuple(unit for unit in DURATION_UNITS if getattr(value, unit))
             return duration_text(value, run.language, units)
         case File():
             return value.path

@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from site_builder.query.bases.attempts import attempted
 from site_builder.query.bases.file import is_unset, items
-from site_builder.query.bases.functions.files import folder_key
 from site_builder.query.bases.kinds import is_true
 from site_builder.query.bases.language import BasesLanguage, expression_of
-from site_builder.query.bases.tags import tag_key
+from site_builder.query.bases.sieves import candidates, sifted
 from site_builder.query.errors import QueryError
 from site_builder.query.evaluator import Compiled, Scope
-from site_builder.query.expressions import Call, Constant, Expression, Logical, Member, Name
-from site_builder.query.run import Run
+from site_builder.query.expressions import Expression, Logical
 from site_builder.query.values import File
 from site_builder.source.yaml_nodes import Node
 
@@ -32,7 +30,7 @@ class _Group(NamedTuple):
 def matching_files(filters: list[Node], language: BasesLanguage) -> Sequence[File]:
     """Those that pass all the filters."""
     whole = _group("and", filters, language)
-    return _passing(whole, _candidates(list(_required(whole)), language.run), set(), language.run)
+    return _passing(whole, candidates(list(_required(whole)), language.run), set(), language)
 
 
 def _group(conjunction: str, nodes: list[Node], language: BasesLanguage) -> _Group:
@@ -55,21 +53,24 @@ def _filter(node: Node, language: BasesLanguage) -> _Statement | _Group:
     return _Group("and", [group for group in groups if group.parts])
 
 
-def _passing(part: _Statement | _Group, files: Sequence[File], faulty: set[File], run: Run) -> Sequence[File]:
+def _passing(
+    part: _Statement | _Group, files: Sequence[File], faulty: set[File], language: BasesLanguage
+) -> Sequence[File]:
     """A file that a statement cannot be worked out for is added to `faulty`, and passes nothing, not even a `not`."""
     if isinstance(part, _Statement):
-        run.spend(part.compiled.steps * len(files))
-        values, failed = attempted(part.compiled.evaluate, list(map(Scope, files)), part.line)
+        language.run.spend(part.compiled.steps * (tried := len(files)))
+        files = sifted(part.expression, files, language, part.line)
+        values, failed = attempted(part.compiled.evaluate, list(map(Scope, files)), part.line, tried - len(files))
         faulty.update(scope.row for scope in failed)
         return list(compress(files, [value and (value is True or is_true(value)) for value in values]))
     if part.conjunction == "and":
         for each in part.parts:
-            files = _passing(each, files, faulty, run)
+            files = _passing(each, files, faulty, language)
         return files
     passed: set[File] = set()
     undecided = files
     for each in part.parts:
-        passed.update(_passing(each, undecided, faulty, run))
+        passed.update(_passing(each, undecided, faulty, language))
         undecided = [file for file in undecided if file not in passed and file not in faulty]
     return undecided if part.conjunction == "not" else [file for file in files if file in passed]
 
@@ -82,23 +83,3 @@ def _required(part: _Statement | _Group) -> Iterator[Expression]:
     elif part.conjunction == "and" or (part.conjunction == "or" and len(part.parts) == 1):
         for each in part.parts:
             yield from _required(each)
-
-
-def _candidates(required: list[Expression], run: Run) -> Sequence[File]:
-    """Fewer rows are faster, and an edit to a note that was never read recomputes nothing."""
-    files: Sequence[File] | None = None
-    folder = ""
-    for expression in required:
-        match expression:
-            case Call(".inFolder", (Name("file"), Constant(str(name)))):
-                folder = folder_key(name)
-            case Call(".hasTag", (Name("file"), Constant(str(tag)))) if files is None and tag_key(tag):
-                files = run.facts.notes_tagged(tag_key(tag))
-            case Call(".hasLink", (Name("file"), Name("this") | Member(Name("this"), "file"))) if files is None:
-                files = _linking_here(run)
-    files = run.facts.files() if files is None else files
-    return [file for file in files if folder_key(file.folder).startswith(folder)] if folder else files
-
-
-def _linking_here(run: Run) -> list[File]:
-    return [file for link in run.facts.column("backlinks")(run.this) if (file := run.facts.file(link.path))]

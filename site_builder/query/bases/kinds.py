@@ -22,6 +22,7 @@ from site_builder.query.values import (
 )
 
 _NUMBER = re.compile(r"[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?", re.ASCII)
+_COLUMN_STEPS = 10
 
 
 def property_reader(run: Run, name: str) -> Callable[[File], Value]:
@@ -42,6 +43,7 @@ class Properties(Record):
         return (self._file.path,)
 
     def get(self, name: str) -> Value:
+        self._run.spend(_COLUMN_STEPS)
         return property_reader(self._run, name)(self._file)
 
     def names(self) -> list[str]:

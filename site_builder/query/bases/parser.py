@@ -143,6 +143,10 @@ class _Builder(Transformer[Token, Expression]):
         return Call("[]", (owner, key))
 
     def function(self, name: Token, arguments: tuple[Expression, ...]) -> Expression:
+        match str(name), arguments:
+            # These are lists already. Bases often wrap them in a `filter`, where that would cost for each item.
+            case "list", [Member(Name("file"), "links" | "tags" | "embeds" | "backlinks") as field]:
+                return field
         if name != "if":
             return Call(str(name), arguments)
         if len(arguments) not in (2, 3):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from dateutil.relativedelta import relativedelta
 
 from site_builder.query.dates import is_day, parse_date
-from site_builder.query.values import Duration, File, Link, Value, as_number
+from site_builder.query.values import DURATION_UNITS, Duration, File, Link, Value, as_number
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -14,11 +14,11 @@ _LOOSE_DAY = re.compile(r"\A(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)", re.ASCII)
 _AMOUNT = re.compile(r"\s*+([-+]?)\s*+(\d++(?:\.\d++)?)\s*+([a-zA-Z]++)[\s,]*+", re.ASCII)
 _UNITS = {
     spelling: unit
-    for unit, letter in zip(Duration.__struct_fields__, ("y", "M", "w", "d", "h", "m", "s", "ms"), strict=True)
+    for unit, letter in zip(DURATION_UNITS, ("y", "M", "w", "d", "h", "m", "s", "ms"), strict=True)
     for spelling in (unit, unit[:-1], letter)
 }
 _DAYS_IN_YEAR = 365.2425
-UNIT_LENGTHS = {unit: Duration(**{unit: 1}).in_milliseconds for unit in Duration.__struct_fields__}
+UNIT_LENGTHS = {unit: Duration(**{unit: 1}).in_milliseconds for unit in DURATION_UNITS}
 UNIT_LENGTHS |= {"years": UNIT_LENGTHS["days"] * _DAYS_IN_YEAR, "months": UNIT_LENGTHS["days"] * _DAYS_IN_YEAR / 12}
 """In milliseconds, on average."""
 

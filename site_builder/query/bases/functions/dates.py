@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from site_builder.query.bases.display import WORDING_STEPS
 from site_builder.query.bases.functions.registry import function, method
 from site_builder.query.bases.kinds import is_empty
 from site_builder.query.bases.times import as_date, as_duration, from_milliseconds
@@ -60,4 +61,5 @@ def _time(run: Run, moment: datetime) -> str:
 
 @method("relative", "date")
 def _relative(run: Run, moment: datetime) -> str:
+    run.spend(WORDING_STEPS)
     return relative(moment, run.facts.now(), run.language)

@@ -1,11 +1,12 @@
 """Functions of files and links. A link answers for the file that it leads to."""
 
 import re
+from collections.abc import Hashable
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from site_builder.query.bases.comparing import has_item
 from site_builder.query.bases.display import text_of
 from site_builder.query.bases.functions.registry import function, method
 from site_builder.query.bases.kinds import flattened, is_empty, label
@@ -13,11 +14,13 @@ from site_builder.query.bases.tags import lineage, tag_key
 from site_builder.query.errors import WrongValue
 from site_builder.query.run import Run
 from site_builder.query.text_links import TypedLink, split_links
-from site_builder.query.values import File, Image, Link, Value, WebLink
+from site_builder.query.values import File, Image, Link, Value, WebLink, identity
 from site_builder.source.names import fold
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]*+://|mailto:|tel:", re.IGNORECASE)
 _LONGEST_LINK = 2048
+_LOOKUP_STEPS = 20
+_TARGETS: WeakKeyDictionary[Run, dict[File, set[Hashable]]] = WeakKeyDictionary()
 
 
 def _short_text(run: Run, value: Value) -> str:
@@ -50,6 +53,7 @@ def _link_to(run: Run, target: Value) -> Link | WebLink | None:
         return None
     if _URL.match(text):
         return WebLink(text)
+    run.spend(_LOOKUP_STEPS)
     match list(split_links(text.removeprefix("!"))):
         case [WebLink() as link]:
             return link
@@ -82,7 +86,13 @@ def _as_link(run: Run, file: Value, display: Value = None) -> Link | WebLink | N
 @method("linksTo", "link", "file")
 def _has_link(run: Run, owner: Value, target: Value) -> bool:
     file, wanted = _as_file(run, owner), target if isinstance(target, File) else _link_to(run, target)
-    return file is not None and wanted is not None and has_item(run.facts.column("links")(file), wanted)
+    if file is None or not isinstance(wanted, Link | File):
+        return False
+    # One note is often asked about every other, as in `this.file.hasLink(file)`, so its links are gone through once.
+    known = _TARGETS.setdefault(run, {})
+    if file not in known:
+        known[file] = set(map(identity, run.facts.column("links")(file)))
+    return identity(wanted) in known[file]
 
 
 @method("hasProperty", "file", "link")
