@@ -9,11 +9,11 @@ from typing import Literal
 from dateutil.relativedelta import relativedelta
 
 from site_builder.query import luxon_tokens, moment_tokens
-from site_builder.query.duration_units import UNITS, in_units
+from site_builder.query.duration_units import in_units
 from site_builder.query.errors import QueryError, WrongValue
 from site_builder.query.locales import locale
 from site_builder.query.luxon_tokens import Token
-from site_builder.query.values import Duration
+from site_builder.query.values import DURATION_UNITS, Duration
 
 _LONGEST_FORMAT = 200
 _DAYS_IN_MONTH = 365.2425 / 12
@@ -82,7 +82,7 @@ def _relative(unit: _Unit, count: int, is_future: bool, language: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def duration_text(duration: Duration, language: str, units: tuple[str, ...] = UNITS) -> str:
+def duration_text(duration: Duration, language: str, units: tuple[str, ...] = DURATION_UNITS) -> str:
     """`1 day, 3 hours`. With all the units, four weeks are shown as a month, as in Dataview."""
     from babel.lists import format_list
     from babel.units import format_unit

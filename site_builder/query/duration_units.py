@@ -4,10 +4,9 @@ import math
 from collections.abc import Collection
 from itertools import pairwise
 
-from site_builder.query.values import Duration
+from site_builder.query.values import DURATION_UNITS, Duration
 
-UNITS = Duration.__struct_fields__
-_MILLISECONDS = {unit: Duration(**{unit: 1}).in_milliseconds for unit in UNITS}
+_MILLISECONDS = {unit: Duration(**{unit: 1}).in_milliseconds for unit in DURATION_UNITS}
 _WHOLE_RATIOS = {("years", "months"): 12, ("years", "weeks"): 52, ("months", "weeks"): 4}
 
 
@@ -15,7 +14,7 @@ def in_units(duration: Duration, units: Collection[str]) -> dict[str, float]:
     """From the largest unit to the smallest, which alone may have a fraction. No two amounts differ in sign."""
     amounts: dict[str, float] = {}
     rest: dict[str, float] = {}
-    for unit in UNITS:
+    for unit in DURATION_UNITS:
         own = getattr(duration, unit)
         if unit in units:
             own += sum(amount * _ratio(larger, unit) for larger, amount in rest.items())

@@ -79,12 +79,16 @@ class Duration(Struct, frozen=True):
     minutes: float = 0
     seconds: float = 0
     milliseconds: float = 0
+    spare_days: float = 0
+    """Between two dates: how much longer its years and months really were than 365 and 30 days."""
 
     @property
     def in_milliseconds(self) -> float:
-        """With years of 365 days and months of 30."""
-        days = self.years * 365 + self.months * 30 + self.weeks * 7 + self.days
+        days = self.years * 365 + self.months * 30 + self.spare_days + self.weeks * 7 + self.days
         return (((days * 24 + self.hours) * 60 + self.minutes) * 60 + self.seconds) * 1000 + self.milliseconds
+
+
+DURATION_UNITS = Duration.__struct_fields__[:-1]
 
 
 class Markup(str):

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from site_builder.query.values import Duration, as_number
 
@@ -16,7 +16,7 @@ def normalized(duration: Duration) -> Duration:
     """In the largest whole units, all of one sign. Weeks never become months, which would change the length."""
     total_months = duration.years * 12 + duration.months
     months = int(total_months)
-    rest = (total_months - months) * _MONTH + Duration(0, 0, *astuple(duration)[2:]).in_milliseconds
+    rest = (total_months - months) * _MONTH + replace(duration, years=0, months=0, spare_days=0).in_milliseconds
     if months * rest < 0:
         total = months * _MONTH + rest
         months = int(total / _MONTH) if total * months > 0 else 0
@@ -27,7 +27,8 @@ def normalized(duration: Duration) -> Duration:
     for length in MILLISECONDS.values():
         amount, rest = divmod(rest, length)
         amounts.append(amount)
-    return Duration(*(as_number(sign * amount) for amount in (*amounts, round(rest, 3))))
+    whole = Duration(*(as_number(sign * amount) for amount in (*amounts, round(rest, 3))))
+    return replace(whole, spare_days=duration.spare_days)
 
 
 def added(first: Duration, second: Duration, sign: int = 1) -> Duration:
@@ -47,12 +48,14 @@ def between(end: datetime, start: datetime) -> Duration:
     if anchor > end:
         months -= 1
         anchor = start + relativedelta(months=months) if months else start
-    return normalized(Duration(months=months, milliseconds=(end - anchor) / timedelta(milliseconds=1)))
+    duration = normalized(Duration(months=months, milliseconds=(end - anchor) / timedelta(milliseconds=1)))
+    # Dataview leaves these out, and so miscounts the days between dates that are a month or more apart.
+    return replace(duration, spare_days=(anchor - start).days - duration.years * 365 - duration.months * 30)
 
 
 def in_unit(duration: Duration, unit: str) -> float:
     """The whole length in one of Duration's units."""
-    days = Duration(0, 0, 0, *astuple(duration)[3:]).in_milliseconds / _DAY
+    days = replace(duration, years=0, months=0, weeks=0, spare_days=0).in_milliseconds / _DAY
     if unit == "years":
         return as_number(duration.years + duration.months / 12 + duration.weeks / 52 + days / 365)
     if unit == "months":

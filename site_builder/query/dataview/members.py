@@ -9,7 +9,7 @@ from site_builder.query.dataview.durations import in_unit
 from site_builder.query.dataview.pages import Pages
 from site_builder.query.dataview.semantics import type_name
 from site_builder.query.errors import WrongValue
-from site_builder.query.values import Duration, Link, Record, Value, is_number
+from site_builder.query.values import DURATION_UNITS, Duration, Link, Record, Value, is_number
 
 _DATE_PARTS: dict[str, Callable[[datetime], int]] = {
     **{name: attrgetter(name) for name in ("year", "month", "day", "hour", "minute", "second")},
@@ -19,7 +19,7 @@ _DATE_PARTS: dict[str, Callable[[datetime], int]] = {
     "weekyear": lambda date: date.isocalendar().week,
     "week": lambda date: date.day // 7 + 1,
 }
-_DURATION_UNITS = {spelling: unit for unit in Duration.__struct_fields__ for spelling in (unit, unit[:-1])}
+_DURATION_UNITS = {spelling: unit for unit in DURATION_UNITS for spelling in (unit, unit[:-1])}
 
 
 def member(value: Value, name: str, pages: Pages) -> Value:

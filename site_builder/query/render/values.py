@@ -1,6 +1,5 @@
 """Writes one value. Text stays text, unless its author wrote it as Markdown."""
 
-import html
 import re
 from collections.abc import Iterable
 from datetime import datetime
@@ -34,7 +33,8 @@ from site_builder.query.values import (
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<$]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|([~=%])(?=\1)")
 _MAY_BE_MARKUP = re.compile(r"[\\`*_\[<~=$#%^\n]|&\w+;")
-_ENTITY = re.compile(r"&#\d+;")
+_ENTITY = re.compile(r"&#(\d{1,3});")
+_WIKILINK = re.compile(r"\[\[[^\[\]\n]*+\]\]")
 _PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*)</p>\s*", re.DOTALL)
 _CONTROL = dict.fromkeys((0, 13))
 _SIZE = re.compile(r"(\d{1,5})(?:x(\d{1,5}))?")
@@ -182,7 +182,8 @@ class ValueWriter:
 
         if markdown not in self._parsed:
             self._run.spend(_PARSING_STEPS + len(markdown))
-            contents = [piece.content for piece in parse(markdown.strip(), model.Options()).pieces]
+            text = _WIKILINK.sub(lambda link: _ENTITY.sub(_in_wikilink, link[0]), markdown.strip())
+            contents = [piece.content for piece in parse(text, model.Options()).pieces]
             body = "".join(self._filled(content.html).html for content in contents)
             lines = "".join(self._filled(content.markdown).markdown for content in contents).strip().split("\n")
             paragraph = _PARAGRAPH.fullmatch(body)
@@ -198,15 +199,21 @@ class ValueWriter:
                 case str():
                     parts.append(Written(part, part))
                 case model.Link(reference, label):
-                    link = self._resolved(html.unescape(reference.target), reference.fragment, "")
+                    link = self._resolved(reference.target, reference.fragment, "")
                     parts.append(self._link(link, self._filled(label)))
                 case model.Embed(reference, alt, width):
-                    link = self._resolved(html.unescape(reference.target), reference.fragment, str(width or alt))
+                    link = self._resolved(reference.target, reference.fragment, str(width or alt))
                     parts.append(self._embed(link))
                 case model.Tag(name):
                     address = Target("tag", name).for_html()
                     parts.append(Written(f'<a class="tag" href="{address}">#{escape(name)}</a>', ""))
         return joined(parts)
+
+
+def _in_wikilink(entity: re.Match[str]) -> str:
+    """A wikilink has no entities, and needs none but for the characters that would end it."""
+    character = chr(int(entity[1]))
+    return entity[0] if character in "[]" else character
 
 
 def _web_link(url: str, label: Written) -> Written:
