@@ -58,8 +58,8 @@ class Builder:
         return run
 
 
-def own_builder(root: Path, files: vaults.Files) -> Builder:
-    return Builder(pressmark("build"), vaults.make_workspace(root, files))
+def own_builder(root: Path, files: vaults.Files, site: str = "") -> Builder:
+    return Builder(pressmark("build"), vaults.make_workspace(root, files, site))
 
 
 def peer_builder(peer: Peer, root: Path, files: vaults.Files) -> Builder:
@@ -100,6 +100,10 @@ def typical(root: Path) -> Document:
 
 def bytes_a_page(root: Path) -> float:
     return fmean(page.stat().st_size for page in (root / "site").rglob("*.html") if _is_page(page))
+
+
+def pages_with(root: Path, markup: bytes) -> int:
+    return sum(markup in page.read_bytes() for page in (root / "site").rglob("*.html"))
 
 
 def _is_page(file: Path) -> bool:

@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks import builders, preview, rates, vaults
+from benchmarks import builders, catalogue, preview, rates, vaults
 from benchmarks.builders import MATERIAL, ZENSICAL, Builder, Peer
-from benchmarks.processes import Run
+from benchmarks.processes import Run, Unmeasured
 from benchmarks.reader import Reader, served
 
 PUBLISHES = 100
@@ -25,6 +25,11 @@ class Scale(NamedTuple):
 class Publishing(NamedTuple):
     seconds: float
     bytes_each: float
+
+
+class WithAndWithout(NamedTuple):
+    with_queries: float
+    without: float
 
 
 class Measurements:
@@ -102,6 +107,22 @@ class Measurements:
         finally:
             shutil.rmtree(root, ignore_errors=True)
 
+    def catalogue_builds(self) -> tuple[WithAndWithout, WithAndWithout]:
+        """Cold, and after one edit. The two vaults take turns, so that a busy spell slows both."""
+        pair = [
+            builders.own_builder(self._scratch / name, catalogue.catalogue(with_queries=has), catalogue.CONFIG)
+            for name, has in (("with queries", True), ("without queries", False))
+        ]
+        try:
+            cold = [[builder.cold().seconds for builder in pair] for _ in range(self.runs)]
+            if failed := builders.pages_with(pair[0].root, b'class="placeholder"'):
+                raise Unmeasured(f"The queries of {failed} pages did not run.")
+            edited = [[builder.after_edit("notes/Note 0.md").seconds for builder in pair] for _ in range(self.runs)]
+        finally:
+            for builder in pair:
+                shutil.rmtree(builder.root, ignore_errors=True)
+        return _medians(cold), _medians(edited)
+
     @cached_property
     def _own(self) -> Builder:
         return builders.own_builder(self._scratch / "pressmark", self._files())
@@ -130,6 +151,10 @@ class Measurements:
     def _note_peak(self, program: str, run: Run) -> None:
         if run.peak_bytes > self.peaks.get(program, 0):
             self.peaks[program], self.largest[program] = run.peak_bytes, run.largest
+
+
+def _medians(pairs: list[list[float]]) -> WithAndWithout:
+    return WithAndWithout(*map(median, zip(*pairs, strict=True)))
 
 
 def _scale(builder: Builder, seconds: float) -> Scale:

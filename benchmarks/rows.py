@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from benchmarks import preview, rates, vaults
+from benchmarks import catalogue, preview, rates, vaults
 from benchmarks.measurements import PUBLISHES, Measurements, Scale
 from benchmarks.report import Result, Target
 
@@ -71,6 +71,14 @@ def _tenfold(measured: Measurements) -> Iterator[Result]:
     yield from _growth("from the vault", measured.own_cold, large)
 
 
+def _queries(measured: Measurements) -> Iterator[Result]:
+    work = f"{catalogue.QUERIES} queries over {catalogue.NOTES:,} notes"
+    for build, (own, without) in zip(
+        ("cold `build`", "`build` after one edit"), measured.catalogue_builds(), strict=True
+    ):
+        yield Result(f"{work}: {build}", own, "s", Target("at most", 1.3), without, "without the queries")
+
+
 def _growth(kind: str, small: Scale, large: Scale) -> Iterator[Result]:
     work, against = f"{large.notes:,} notes {kind}", f"{small.notes:,} notes"
     yield Result(f"{work}: cold `build`", large.seconds, "s", Target("at most", 12), small.seconds, against)
@@ -88,6 +96,7 @@ ROWS: dict[str, Callable[[Measurements], Iterator[Result]]] = {
     "store": _store,
     "memory": _memory,
     "flat": _flat,
+    "queries": _queries,
     "tenfold": _tenfold,
 }
 """In the order of measuring. Memory comes after all that it covers."""

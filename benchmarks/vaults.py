@@ -17,7 +17,7 @@ from site_builder.workspace import Workspace
 Files = Iterable[tuple[str, bytes]]
 
 CONTENT = "content"
-_CONFIG = f'content = "{CONTENT}"\n[site]\nname = "Benchmark"\n[links]\nbroken = "warn"\n'
+_CONFIG = f'content = "{CONTENT}"\n[links]\nbroken = "warn"\n[site]\nname = "Benchmark"\n'
 _GIT_SETTINGS = ("user.name=Pressmark", "user.email=pressmark@localhost", "commit.gpgSign=false", "gc.auto=0")
 _FRONTMATTER = re.compile(rb"\A(?:\xef\xbb\xbf)?---\r?\n.*?\n---\r?\n", re.DOTALL)
 _PERMALINK = re.compile(rb"""(?m)^(permalink: *["']?)/?""")
@@ -67,11 +67,11 @@ def write(folder: Path, files: Files) -> None:
         (folder / name).write_bytes(data)
 
 
-def make_workspace(root: Path, files: Files) -> Path:
-    """Committed, and with every note public, since the peers publish them all."""
+def make_workspace(root: Path, files: Files, site: str = "") -> Path:
+    """Committed, and with every note public, since the peers publish them all. `site` is more lines of that table."""
     write(root / CONTENT, files)
     manifest = json.dumps({"version": 1, "documents": ["**/*.md"]})
-    settings = {CONFIG_FILE: _CONFIG, ".gitignore": "/site/\n/snapshots/\n/.pressmark/\n"}
+    settings = {CONFIG_FILE: _CONFIG + site, ".gitignore": "/site/\n/snapshots/\n/.pressmark/\n"}
     settings |= dict.fromkeys(MANIFEST_FILES.values(), manifest)
     write(root, ((name, text.encode()) for name, text in settings.items()))
     git = ["git", "-C", str(root), *(part for setting in _GIT_SETTINGS for part in ("-c", setting))]
