@@ -11,7 +11,6 @@ from site_builder.query.run import Run
 from site_builder.query.text_links import default_label
 from site_builder.query.values import (
     DURATION_UNITS,
-    DURATION_UNITS,
     Duration,
     File,
     Icon,
