@@ -9,7 +9,7 @@ from typing import Any
 from site_builder.links.locator import Locator
 from site_builder.links.names import Found
 from site_builder.links.note_facts import NoteFacts
-from site_builder.links.note_links import Resolve
+from site_builder.links.note_links import Lookups, Resolve
 from site_builder.links.outline import Outline
 from site_builder.links.properties import Typing
 from site_builder.links.resolver import base_at
@@ -41,7 +41,10 @@ class AudienceFacts:
         locator: Locator,
         resolve: Resolve,
         attachment_size: Callable[[str], int],
+        public: "AudienceFacts | None" = None,
     ) -> None:
+        """`public` are those of the same build, from which the internal audience takes what is the same."""
+        self._public = public
         self._vault, self._selection, self._outlines = vault, selection, outlines
         self._locator, self._resolve, self._attachment_size = locator, resolve, attachment_size
         self._typing = Typing.of(vault, selection.audience)
@@ -73,12 +76,12 @@ class AudienceFacts:
 
     @cached_property
     def documents(self) -> dict[str, File]:
-        return {path: File(path) for path in sorted(self._selection.reasons, key=natural_key)}
+        return {path: self._file_at(path) for path in sorted(self._selection.reasons, key=natural_key)}
 
     @cached_property
     def files(self) -> dict[str, File]:
         """With the attachments that the documents bring into the snapshot."""
-        paths = {link.path for file in self.documents.values() for link in self._notes[file].links if link.path}
+        paths = {path for file in self.documents.values() for path in self._notes[file].attachments}
         ordered = sorted(paths.union(self.documents), key=natural_key)
         return {path: self.documents.get(path) or File(path) for path in ordered}
 
@@ -89,7 +92,14 @@ class AudienceFacts:
         return frozenset(filter(None, (base_at(self._resolve(*embed)) for embed in embeds)))
 
     def _note(self, file: File) -> NoteFacts:
-        return NoteFacts(self._outlines[file.path], self._typing, self._resolve, self._root_path)
+        note = NoteFacts(file, self._outlines[file.path], self._typing, Lookups(self._resolve, self._root_path))
+        if self._public and file in self._public._notes:
+            note.adopt(self._public._notes[file])
+        return note
+
+    def _file_at(self, path: str) -> File:
+        """One for both audiences, since the items that they share know their file."""
+        return (self._public and self._public.documents.get(path)) or File(path)
 
     def _cell(self, column: Column) -> Callable[[File], Any]:
         (name, key), notes, documents = column, self._notes, self.documents
@@ -169,8 +179,7 @@ class AudienceFacts:
         return {
             _loosely(name): name
             for note in self._selection.notes
-            for name in note.properties.nodes
-            if not self._typing.is_visible(name, note.properties)
+            for name in sorted(note.properties.nodes.keys() - self._typing.visible(note.properties))
         }
 
     @cached_property

@@ -1,31 +1,39 @@
 """What a query may know of one note. Each fact is worked out when it is first asked for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from site_builder.links.note_links import Resolve, slot_link, spelled
+from site_builder.links.note_links import Lookups, slot_link, spelled
 from site_builder.links.outline import Outline, Text, slots
 from site_builder.links.properties import PropertyValues, Typing
+from site_builder.links.resolver import ToAttachment, base_at
 from site_builder.markdown import model
 from site_builder.query.dataview.fields import page_fields
+from site_builder.query.dataview.items import ListItem, list_items
 from site_builder.query.reading import Field, Item
 from site_builder.query.text_links import TypedLink, default_label, split_links
-from site_builder.query.values import Link, Markup, Value
+from site_builder.query.values import File, Link, Markup, Value
 from site_builder.source.names import fold
 from site_builder.source.property_text import as_shown
 
 
 class NoteFacts:
-    def __init__(self, outline: Outline, typing: Typing, resolve: Resolve, leads_to: Callable[[str], str]) -> None:
-        """`leads_to` gives the path of the audience's file that a name means from the vault's root, or nothing."""
-        self._outline, self._typing, self._resolve, self._leads_to = outline, typing, resolve, leads_to
+    def __init__(self, file: File, outline: Outline, typing: Typing, lookups: Lookups) -> None:
+        self._file, self._outline, self._typing, self.lookups = file, outline, typing, lookups
+        self._resolve, self._leads_to = lookups.resolve, lookups.leads_to
+
+    def adopt(self, other: "NoteFacts") -> None:
+        """Takes what has been worked out of the same note for the other audience, if it is the same for this one."""
+        properties = self._outline.note.properties
+        if other._typing.shown(properties) == self._typing.shown(properties) and self.lookups.agree_with(other.lookups):
+            self.__dict__ = other.__dict__ | self.__dict__
 
     @cached_property
     def _frontmatter(self) -> tuple[dict[str, Value], list[Link]]:
         properties = self._outline.note.properties
         values = PropertyValues(self._outline, self._typing, self._resolve, self._leads_to)
-        visible = (each for each in properties.nodes.items() if self._typing.is_visible(each[0], properties))
-        return {as_shown(name): values.value(name, node) for name, node in visible}, values.links
+        visible = self._typing.visible(properties)
+        return {as_shown(name): values.value(name, properties.nodes[name]) for name in visible}, values.links
 
     @property
     def properties(self) -> dict[str, Value]:
@@ -71,7 +79,27 @@ class NoteFacts:
         return _distinct(Link(link.path, link.name) for link in self._every_link if link.is_embed)
 
     @property
-    def items(self) -> list[Item]:
+    def attachments(self) -> Iterator[str]:
+        """Those that it brings into the snapshot, among the paths of some documents."""
+        yield from (link.path for link in self._frontmatter[1] if link.path)
+        for text in self._outline.texts:
+            for slot in slots(text, [piece.content.html for piece in text.parsed.pieces]):
+                if isinstance(slot, model.Link | model.Embed | model.Url):
+                    to = self._resolve(text, slot.reference)
+                    if isinstance(to, ToAttachment) and not (isinstance(slot, model.Embed) and base_at(to)):
+                        yield to.path
+
+    @cached_property
+    def items(self) -> list[ListItem]:
+        return list_items(
+            self._file, self._items(), lambda fields: page_fields({}, fields, self._whole_link, self._typing.zone)
+        )
+
+    @cached_property
+    def tasks(self) -> list[ListItem]:
+        return [item for item in self.items if item.is_task]
+
+    def _items(self) -> list[Item]:
         items: list[Item] = []
         for text, facts in self._bodies:
             first, fields = len(items), dict[int | None, list[Field]]()
@@ -88,7 +116,7 @@ class NoteFacts:
                     block_id=item.block_id,
                     heading=item.heading,
                     tags=list(item.tags),
-                    links=_distinct(self._links(text, [item.text])),
+                    links=_distinct(self._links(text, [item.text])) if _has_slots(item.text) else [],
                     fields=fields.get(index, []),
                 )
                 for index, item in enumerate(facts.items)
@@ -128,6 +156,10 @@ class NoteFacts:
                 path = self._leads_to(typed.target)
                 return Link(path, name, typed.display, typed.fragment, typed.is_embed) if path else Link("", name)
         return None
+
+
+def _has_slots(template: model.Template) -> bool:
+    return not all(isinstance(part, str) for part in template)
 
 
 def _distinct(links: Iterable[Link]) -> list[Link]:

@@ -16,6 +16,29 @@ _NO_NAME = re.compile(r"[\[\]|#\n]")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
+class Lookups:
+    """All that one note's facts ask about other files, with the answers."""
+
+    def __init__(self, resolve: Resolve, leads_to: Callable[[str], str]) -> None:
+        """`leads_to` gives the path of the audience's file that a name means from the vault's root, or nothing."""
+        self._resolve, self._leads_to = resolve, leads_to
+        self._destinations: dict[tuple[Text, Reference], Destination] = {}
+        self._paths: dict[str, str] = {}
+
+    def resolve(self, text: Text, reference: Reference) -> Destination:
+        found = self._destinations[text, reference] = self._resolve(text, reference)
+        return found
+
+    def leads_to(self, name: str) -> str:
+        path = self._paths[name] = self._leads_to(name)
+        return path
+
+    def agree_with(self, other: "Lookups") -> bool:
+        return all(self._resolve(*asked) == found for asked, found in other._destinations.items()) and all(
+            self._leads_to(name) == path for name, path in other._paths.items()
+        )
+
+
 def link_value(destination: Destination, reference: Reference, display: str, *, is_embed: bool) -> Link:
     """One that leads nowhere, or out of the audience, is its label alone."""
     name = default_label(reference.target, reference.fragment)

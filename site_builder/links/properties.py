@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime, tzinfo
+from functools import cache
 from typing import Literal, NamedTuple
 
 from site_builder.links.note_links import Resolve, link_value, reference_of, spelled
@@ -25,6 +26,10 @@ _BOOLEANS = {"true": True, "false": False}
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
 
+def _is_exported(name: str, properties: Properties) -> bool:
+    return name.lower() in _IN_EVERY_EXPORT or (name.lower() == "description" and name not in properties.others)
+
+
 class Typing(NamedTuple):
     """What decides which properties an audience has, and their types."""
 
@@ -35,16 +40,25 @@ class Typing(NamedTuple):
     @classmethod
     def of(cls, vault: Vault, audience: Audience) -> "Typing":
         site = vault.config.site
-        return cls(site.lists if audience == "public" else lambda _: True, vault.property_types, site.zone())
+        return cls(cache(site.lists) if audience == "public" else lambda _: True, vault.property_types, site.zone())
 
-    def is_visible(self, name: str, properties: Properties) -> bool:
+    def shown(self, properties: Properties) -> list[str]:
+        """A pointer page's source is no fact about it, but the path of a file that its readers may not know."""
+        names = list(filter(self.is_shown, properties.nodes))
+        is_pointer = names and properties.type and fold(properties.type) == "pointer"
+        return [name for name in names if name.lower() != "source"] if is_pointer else names
+
+    def visible(self, properties: Properties) -> list[str]:
         """To a query. Some are public whether or not the panel shows them."""
-        is_summary = name.lower() == "description" and name not in properties.others
-        return is_summary or name.lower() in _IN_EVERY_EXPORT or self.is_shown(name)
+        shown = set(self.shown(properties))
+        return [name for name in properties.nodes if name in shown or _is_exported(name, properties)]
+
+    def declared(self, name: str) -> str:
+        return self.types.get(fold(name), "") if self.types else ""
 
     def scalar(self, name: str, node: Node, text: str) -> Value:
         """`text` is the node's, without comments."""
-        declared = self.types.get(fold(name), "")
+        declared = self.declared(name)
         if text in _NOTHING and (node.is_plain or not text):
             return None
         if declared in ("text", "tags", "aliases"):
@@ -89,16 +103,16 @@ def panel_of(outline: Outline, typing: Typing, resolve: Resolve) -> Panel:
             return Property(shown, "tags", tuple((Span(tag, Target("tag", tag).for_html()),) for tag in own))
         if own is not None:
             return Property(shown, "list", tuple((Span(alias),) for alias in own))
-        values = tuple(tuple(map(span, split_links(text))) for text in _texts(node) if text)
-        return Property(shown, _type(name, node, typing), values)
+        texts = list(filter(None, _texts(node)))
+        kind = _type(name, node, "".join(texts), typing)
+        if kind in ("text", "list"):
+            return Property(shown, kind, tuple([tuple(map(span, split_links(text))) for text in texts]))
+        return Property(shown, kind, ((Span(texts[0].lower() if kind == "checkbox" else texts[0].replace(" ", "T")),),))
 
-    # A pointer page's source is no fact about it, but the path of a file that its readers may not know.
-    hidden = ("source",) if fold(properties.type) == "pointer" else ()
-    named = ((name, node) for name, node in properties.nodes.items() if name.lower() not in hidden)
-    rows = tuple(row(name, node) for name, node in named if typing.is_shown(name))
+    rows = tuple([row(name, properties.nodes[name]) for name in typing.shown(properties)])
     documents = (target.path for target in targets if target.kind == "document" and target.path != outline.note.path)
     attachments = (target.path for target in targets if target.kind == "attachment")
-    return Panel(tuple(map(_in_standard_form, rows)), tuple(documents), tuple(attachments))
+    return Panel(rows, tuple(documents), tuple(attachments))
 
 
 def _target(destination: Destination) -> Target | None:
@@ -120,10 +134,12 @@ def _texts(node: Node) -> Iterator[str]:
             yield f"{without_comments(name)}: {', '.join(filter(None, _texts(item)))}".strip()
 
 
-def _type(name: str, node: Node, typing: Typing) -> Literal["text", "list", "number", "checkbox", "date", "datetime"]:
-    if not isinstance(node.value, str) or typing.types.get(fold(name)) == "multitext":
+def _type(
+    name: str, node: Node, text: str, typing: Typing
+) -> Literal["text", "list", "number", "checkbox", "date", "datetime"]:
+    if not isinstance(node.value, str) or typing.declared(name) == "multitext":
         return "list"
-    match typing.scalar(name, node, text := without_comments(node.value).strip()):
+    match typing.scalar(name, node, text):
         case bool():
             return "checkbox"
         case int() | float():
@@ -131,13 +147,6 @@ def _type(name: str, node: Node, typing: Typing) -> Literal["text", "list", "num
         case datetime():
             return "datetime" if ":" in text else "date"
     return "text"
-
-
-def _in_standard_form(row: Property) -> Property:
-    if row.type not in ("checkbox", "datetime"):
-        return row
-    text = row.values[0][0].text
-    return Property(row.name, row.type, ((Span(text.lower() if row.type == "checkbox" else text.replace(" ", "T")),),))
 
 
 class PropertyValues:

@@ -79,27 +79,28 @@ def _composed(outline: Outline, relations: Relations, resolver: Resolver, answer
         starts_with_title=outline.title_heading is not None,
         sections=tuple(_sections(outline, offsets)),
         blocks=tuple(_blocks(outline)),
+        links=relations.links,
         embeds=tuple(sorted(body.embeds - {note.path})),
+        attachments=tuple(sorted(html_page.attachments | markdown_page.attachments | results.attachments)),
     )
     objects = {document.body_sha256: html, document.markdown_sha256: markdown}
-    attachments = tuple(sorted(html_page.attachments | markdown_page.attachments | results.attachments))
-    return Composed(document, objects, relations.links, attachments, tuple(results.diagnostics))
+    return Composed(document, objects, document.links, document.attachments, tuple(results.diagnostics))
 
 
 def addressed(composed: Composed, outline: Outline, resolver: Resolver, typing: Typing, *, public: bool) -> Composed:
     """The same bodies, with the properties and the source that the resolver's audience may have."""
-    document, source = composed.document, outline.texts[-1].file
-    panel = panel_of(outline, typing, resolver.resolve)
-    document = replace(
-        document,
-        public=public,
-        properties={
-            name: _shown(value) for name, value in outline.note.properties.others.items() if typing.is_shown(name)
-        },
-        panel=panel.rows or UNSET,
-        links=tuple(dict.fromkeys((*composed.body_links, *panel.documents))),
-        attachments=tuple(sorted({*composed.body_attachments, *panel.attachments})),
-    )
+    document, source = replace(composed.document, public=public), outline.texts[-1].file
+    properties = outline.note.properties
+    # The public's are among the team's, so as many rows are the same rows.
+    if len(shown := typing.shown(properties)) != len(document.panel or ()):
+        panel = panel_of(outline, typing, resolver.resolve)
+        document = replace(
+            document,
+            properties={name: _shown(value) for name, value in properties.others.items() if name in shown},
+            panel=panel.rows or UNSET,
+            links=tuple(dict.fromkeys((*composed.body_links, *panel.documents))),
+            attachments=tuple(sorted({*composed.body_attachments, *panel.attachments})),
+        )
     objects = {digest: composed.objects[digest] for digest in (document.body_sha256, document.markdown_sha256)}
     if resolver.audience == "internal":
         objects[source.sha256] = source.data

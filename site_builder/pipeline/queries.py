@@ -1,8 +1,10 @@
 """Runs an audience's queries. A result is used again for as long as all that it read is the same."""
 
+import gc
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +21,8 @@ from site_builder.query.run import Run
 from site_builder.query.running import run_query
 from site_builder.query.values import File
 from site_builder.source.model import Vault
+
+_MOST_YOUNG_OBJECTS = 2_000_000
 
 
 class _Cells(NamedTuple):
@@ -56,6 +60,7 @@ class Queries:
         self._read_base = cache(vault.read_base)
         self._answer_digest = cache(lambda question: _digest(repr(facts.answer(question))))
         self._column_digest = cache(lambda column, rows: self._cells_digest(column, facts.answer(rows)))
+        self._subset_digest = cache(self._paths_digest)
         self._cell_texts: dict[Column, dict[File, str]] = {}
         self._outcomes: dict[Request, Outcome] = {}
         self._fresh: list[bytes] = []
@@ -106,6 +111,9 @@ class Queries:
             outcome = Outcome(run_query(request.language, text, request.view, run, labels(run.language).results))
         except QueryError as fault:
             outcome = Outcome(None, fault.message, fault.line)
+        # `build` turns the collector off, and what a run leaves behind has cycles.
+        if gc.get_count()[0] > _MOST_YOUNG_OBJECTS:
+            gc.collect(0)
         answers = tuple((question, self._answer_digest(question)) for question in reading.questions)
         lists = {question: answer for question, answer in reading.questions.items() if isinstance(answer, list)}
         return Recorded(outcome, answers, tuple(self._cells(*each, lists) for each in reading.cells.items()))
@@ -115,8 +123,8 @@ class Queries:
         for question, files in lists.items():
             if len(files) == len(read) and read.issuperset(files):
                 return _Cells(column, question, (), self._column_digest(column, question))
-        files = sorted(read, key=lambda file: file.path)
-        return _Cells(column, None, tuple(file.path for file in files), self._cells_digest(column, files))
+        paths = tuple(sorted(map(attrgetter("path"), read)))
+        return _Cells(column, None, paths, self._subset_digest(column, paths))
 
     def _holds(self, recorded: Recorded) -> bool:
         return all(self._answer_digest(question) == digest for question, digest in recorded.answers) and all(
@@ -126,8 +134,12 @@ class Queries:
     def _cells_hold(self, cells: _Cells) -> bool:
         if cells.rows:
             return self._column_digest(cells.column, cells.rows) == cells.digest
-        files = list(filter(None, map(self._facts.file, cells.paths)))
-        return len(files) == len(cells.paths) and self._cells_digest(cells.column, files) == cells.digest
+        return self._subset_digest(cells.column, cells.paths) == cells.digest
+
+    def _paths_digest(self, column: Column, paths: tuple[str, ...]) -> bytes:
+        """Empty if one of the files is gone."""
+        files = list(filter(None, map(self._facts.file, paths)))
+        return self._cells_digest(column, files) if len(files) == len(paths) else b""
 
     def _cells_digest(self, column: Column, files: Collection[File]) -> bytes:
         cells, texts = self._facts.column(column), self._cell_texts.setdefault(column, {})

@@ -56,6 +56,7 @@ class _Maker:
         """Fills in `parts`, from `last` where it can."""
         self._vault, self._parts, self._last, self._cache, self._progress = vault, parts, last, cache, progress
         self.attachments = Attachments(vault, last.attachments)
+        self._facts: AudienceFacts | None = None
         self.diagnostics: list[Diagnostic] = []
 
     def snapshot(self, selection: Selection) -> Snapshot:
@@ -93,7 +94,8 @@ class _Maker:
         fresh = Locator(vault, selection, parts.names)
         locator = next(filter(fresh.agrees_with, [*parts.locators.values(), *last.locators.values()]), fresh)
         resolver = RecordingResolver(vault, selection, locator, parts.outlines)
-        facts = AudienceFacts(vault, selection, parts.outlines, locator, resolver.resolve_unrecorded, size)
+        facts = AudienceFacts(vault, selection, parts.outlines, locator, resolver.resolve_unrecorded, size, self._facts)
+        self._facts = facts
         earlier = [last.results.get(audience, {}), *parts.results.values()]
         queries = Queries(vault, facts, earlier, self._cache and self._cache / f"results-{audience}.db")
         composer = Composer(vault, selection, locator, parts.outlines, resolver, queries, self._cache)

@@ -1,6 +1,7 @@
 """Turns an expression into a Python closure, once for all the rows of a query."""
 
 from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
 from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
@@ -18,11 +19,13 @@ from site_builder.query.expressions import (
     Name,
     ObjectOf,
 )
-from site_builder.query.run import Run
-from site_builder.query.values import File, Function, Value
+from site_builder.query.run import CHARACTERS_PER_STEP, Run
+from site_builder.query.values import File, Function, Link, Markup, Value
 
 _DEEPEST = 150
 _NO_VARIABLES: Mapping[str, Value] = MappingProxyType({})
+_SMALL = frozenset((bool, int, float, type(None), datetime, File, Link))
+_TEXTS = frozenset((str, Markup))
 _FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
@@ -125,11 +128,15 @@ class Evaluator:
     def _call(self, name: str, function: Function, parts: list[Compiled]) -> Evaluate:
         """Every list, object and long text that goes in or comes out is paid for here, and so no function need be."""
         arguments, handle = [part.evaluate for part in parts], self._run.handle
+        # Most calls are operators, and a comprehension would take a third of their time.
+        left, right = arguments if len(arguments) == 2 else (None, None)
 
         def call(scope: Scope) -> Value:
-            values = [evaluate(scope) for evaluate in arguments]
+            values: list[Any] = (
+                [left(scope), right(scope)] if left and right else [evaluate(scope) for evaluate in arguments]
+            )
             for value in values:
-                if type(value) not in _SMALL:
+                if (kind := type(value)) not in _SMALL and (kind not in _TEXTS or len(value) >= CHARACTERS_PER_STEP):
                     handle(value)
             try:
                 result: Value = function(*values)
@@ -154,9 +161,6 @@ class Evaluator:
             return function
 
         return Compiled(close)
-
-
-_SMALL = frozenset((bool, int, float, type(None), File))
 
 
 def _logical(is_and: bool, parts: list[Compiled], is_true: Callable[[Value], bool]) -> Evaluate:

@@ -49,6 +49,7 @@ ColumnName = Literal[
     "embeds",
     "backlinks",
     "items",
+    "tasks",
     "size",
     "ctime",
     "mtime",
@@ -64,7 +65,8 @@ aliases     a list of texts
 links       a list of Link, from the visible properties and the body, embeds too; each target once
 embeds      a list of Link
 backlinks   a list of Link, to the documents whose `links` lead here
-items       a list of Item, in the order of the text
+items       a list of ListItem, in the order of the text
+tasks       those of them that are tasks
 size        bytes
 ctime       a datetime: the first commit
 mtime       a datetime: the last commit

@@ -17,10 +17,11 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
-_CHARACTERS_PER_STEP = 100
+CHARACTERS_PER_STEP = 100
 _REMEMBERED_WEIGHT = 32
 _DEEPEST_VALUE = 100
 _PATTERN_SECONDS = 2
+_CONTAINERS = (list, dict)
 
 
 class Run:
@@ -56,10 +57,10 @@ class Run:
     def handle(self, value: Value) -> None:
         """Pays for going through a value once, and refuses one that is too large."""
         if isinstance(value, str):
-            if len(value) >= _CHARACTERS_PER_STEP:
+            if len(value) >= CHARACTERS_PER_STEP:
                 self.require_size(len(value))
-                self.spend(len(value) // _CHARACTERS_PER_STEP)
-        elif isinstance(value, list | dict):
+                self.spend(len(value) // CHARACTERS_PER_STEP)
+        elif isinstance(value, _CONTAINERS):
             self.spend(self._weight(value, 0))
 
     def _weight(self, value: list[Any] | dict[str, Any], depth: int) -> int:
@@ -71,8 +72,8 @@ class Run:
         weight = len(value)
         for item in value.values() if isinstance(value, dict) else value:
             if isinstance(item, str):
-                weight += len(item) // _CHARACTERS_PER_STEP
-            elif isinstance(item, list | dict):
+                weight += len(item) // CHARACTERS_PER_STEP
+            elif isinstance(item, _CONTAINERS):
                 weight += self._weight(item, depth + 1)
         if weight > _REMEMBERED_WEIGHT:
             self.require_size(weight)

@@ -27,6 +27,6 @@ def _result(language: str, text: str, view: int | str, run: Run) -> Result:
         from site_builder.query.bases.views import run_base
 
         return run_base(text, view_index(text, view) if isinstance(view, str) else view, run)
-    from site_builder.query.dataview import queries
+    from site_builder.query.dataview.queries import run_block, run_inline
 
-    return queries.run_inline(text, run) if language == "inline" else queries.run_query(text, run)
+    return run_inline(text, run) if language == "inline" else run_block(text, run)

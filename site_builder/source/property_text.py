@@ -6,6 +6,7 @@ import unicodedata
 from site_builder.hiding import without_hidden_elements
 from site_builder.query_syntax import inline_query
 
+_MAY_HIDE = re.compile("[%<`]")
 _COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
 _INVISIBLE = re.compile("[\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
 _CODE = re.compile(r"`([^`]*+)`")
@@ -20,6 +21,8 @@ LOCAL_LINK = re.compile(
 
 def without_comments(value: str) -> str:
     """Hidden HTML and inline queries count as comments."""
+    if not _MAY_HIDE.search(value):
+        return value
     value = _COMMENT.sub("", value)
     if "`" in value:
         value = _CODE.sub(lambda code: "" if inline_query(code[1]) else code[0], value)
@@ -33,7 +36,8 @@ def blanked_comments(value: str) -> str:
 
 def as_shown(value: str) -> str:
     """Without what its author hid: comments, and the targets of labelled links into the vault."""
-    return LOCAL_LINK.sub(r"\g<label>", _WIKILINK.sub(r"\1", without_comments(value))).strip()
+    value = without_comments(value)
+    return (LOCAL_LINK.sub(r"\g<label>", _WIKILINK.sub(r"\1", value)) if "[" in value else value).strip()
 
 
 def normalised(text: str) -> str:

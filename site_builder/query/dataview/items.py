@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 
-from site_builder.query.dataview.fields import linkable_heading, page_fields
-from site_builder.query.dataview.literals import parse_link
+from site_builder.query.dataview.fields import linkable_heading
 from site_builder.query.dataview.tags import exact_tags
 from site_builder.query.reading import Field, Item
-from site_builder.query.run import Run
 from site_builder.query.values import File, Link, Markup, Record, Value
+
+TypeFields = Callable[[list[Field]], dict[str, Value]]
 
 _EMOJI = {"➕": "created", "🛫": "start", "⏳": "scheduled", "⌛": "scheduled", "✅": "completion"}
 _EMOJI |= dict.fromkeys("📅📆🗓", "due")
@@ -24,27 +24,34 @@ _TASK_DATES = {
 
 
 class ListItem(Record):
-    __slots__ = ("_fields", "_index", "_run", "children", "file", "is_task", "item", "parent")
+    """One of the facts, so all of an audience's queries share it."""
 
-    def __init__(self, file: File, index: int, item: Item, parent: "ListItem | None", run: Run) -> None:
-        self.file, self._index, self.item, self.parent, self._run = file, index, item, parent, run
+    __slots__ = ("_fields", "_index", "_typed", "children", "file", "is_done", "is_task", "item", "parent")
+
+    def __init__(self, file: File, index: int, item: Item, parent: "ListItem | None", typed: TypeFields) -> None:
+        self.file, self._index, self.item, self.parent, self._typed = file, index, item, parent, typed
         self.is_task = item.status is not None
+        self.is_done = item.status in (None, "x", "X")
+        """With all that is below it."""
         self.children: list[ListItem] = []
         self._fields: dict[str, Value] | None = None
+
+    def __repr__(self) -> str:
+        return repr(self.item)
 
     @property
     def key(self) -> tuple[str, int]:
         return self.file.path, self._index
 
     def get(self, name: str) -> Value:
-        read = (_OF_TASKS if self.is_task else _OF_ITEMS).get(name)
+        read = (OF_TASKS if self.is_task else _OF_ITEMS).get(name)
         return read(self) if read else self.fields.get(name)
 
     def has(self, name: str) -> bool:
-        return name in (_OF_TASKS if self.is_task else _OF_ITEMS) or name in self.fields
+        return name in (OF_TASKS if self.is_task else _OF_ITEMS) or name in self.fields
 
     def names(self) -> Iterable[str]:
-        implicit = _OF_TASKS if self.is_task else _OF_ITEMS
+        implicit = OF_TASKS if self.is_task else _OF_ITEMS
         return dict.fromkeys((*(name for name in implicit if name not in _OLD_NAMES), *self.fields))
 
     @property
@@ -58,8 +65,7 @@ class ListItem(Record):
         typed = [*self.item.fields, *(Field(name, Markup(day)) for name, day in dates.items())]
         if not typed:
             return {}
-        self._run.spend(len(typed))
-        fields = page_fields({}, typed, lambda text: parse_link(text, None, self._run), self._run.zone)
+        fields = self._typed(typed)
         for name, spellings in _TASK_DATES.items() if self.is_task else ():
             value = next((fields[spelling] for spelling in spellings if spelling in fields), None)
             if value and not isinstance(value, bool):
@@ -76,19 +82,17 @@ class ListItem(Record):
         name = f"{self.file.name} > {fragment.removeprefix('^')}" if fragment else self.file.name
         return Link(self.file.path, name, fragment=fragment)
 
-    def is_fully_completed(self) -> bool:
-        self._run.spend(len(self.children))
-        return self.item.status in (None, "x", "X") and all(map(ListItem.is_fully_completed, self.children))
 
-
-def list_items(file: File, run: Run) -> list[ListItem]:
+def list_items(file: File, typed_items: Iterable[Item], typed: TypeFields) -> list[ListItem]:
     items: list[ListItem] = []
-    for index, item in enumerate(run.facts.column("items")(file)):
+    for index, item in enumerate(typed_items):
         parent = None if item.parent is None else items[item.parent]
-        items.append(ListItem(file, index, item, parent, run))
+        items.append(ListItem(file, index, item, parent, typed))
         if parent:
             parent.children.append(items[-1])
-    run.spend(len(items))
+    for each in reversed(items):
+        if each.parent and not each.is_done:
+            each.parent.is_done = False
     return items
 
 
@@ -111,9 +115,9 @@ _OF_ITEMS: dict[str, Callable[[ListItem], Value]] = {
 }
 _OLD_NAMES = {"subtasks": "children", "real": "task", "header": "section"}
 _OF_ITEMS |= {old: _OF_ITEMS[new] for old, new in _OLD_NAMES.items()}
-_OF_TASKS = _OF_ITEMS | {
+OF_TASKS = _OF_ITEMS | {
     "status": lambda each: each.item.status,
     "checked": lambda each: each.item.status != " ",
     "completed": lambda each: each.item.status in ("x", "X"),
-    "fullyCompleted": ListItem.is_fully_completed,
+    "fullyCompleted": lambda each: each.is_done,
 }

@@ -1,9 +1,11 @@
 """What names mean to the evaluator, at one point of a Dataview query."""
 
 from collections.abc import Callable
+from functools import cache, partial
 
 from site_builder.query.dataview import syntax
 from site_builder.query.dataview.functions import function
+from site_builder.query.dataview.items import OF_TASKS
 from site_builder.query.dataview.literals import named_date, parse_date, parse_link
 from site_builder.query.dataview.members import indexed, member
 from site_builder.query.dataview.operators import OPERATORS, operator
@@ -55,11 +57,13 @@ class Dataview:
 
     def _task_field(self, name: str) -> Callable[[Scope], Value]:
         """The page's column is asked for only if some task lacks the field, or a hidden `status` would be warned of."""
-        column = self._run.facts.column
+        if implicit := OF_TASKS.get(name):
+            return lambda scope: implicit(scope.row)
+        column = cache(partial(self._run.facts.column, "field", name))
 
         def read(scope: Scope) -> Value:
-            task = scope.row
-            value: Value = task.get(name) if task.has(name) else column("field", name)(task.file)
+            fields = scope.row.fields
+            value: Value = fields[name] if name in fields else column()(scope.row.file)
             return value
 
         return read

@@ -7,7 +7,6 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from site_builder.query.dataview.items import ListItem, list_items
 from site_builder.query.dataview.literals import parse_date
 from site_builder.query.dataview.semantics import as_text
 from site_builder.query.dataview.tags import exact_tags, tags_with_parents
@@ -32,7 +31,6 @@ class Pages:
     def __init__(self, run: Run) -> None:
         self.run = run
         self._file_readers: dict[str, Reader] = {}
-        self._items: dict[File, list[ListItem]] = {}
 
     def reader(self, name: str, members: tuple[str, ...] = ()) -> tuple[Reader, int]:
         """Of `name.member.member`, with how many of the members it has taken."""
@@ -51,14 +49,6 @@ class Pages:
     def linked(self, link: Link) -> "Page | None":
         file = self.run.facts.file(link.path) if link.path else None
         return Page(self, file) if file and is_page(file) else None
-
-    def items(self, file: File) -> list[ListItem]:
-        if file not in self._items:
-            self._items[file] = list_items(file, self.run)
-        return self._items[file]
-
-    def tasks(self, file: File) -> list[ListItem]:
-        return [item for item in self.items(file) if item.is_task]
 
 
 class _OfFile(Record):
@@ -145,8 +135,8 @@ _FILE_FIELDS: dict[str, Callable[[Pages], Reader]] = {
     "etags": _column("tags", lambda names: exact_tags(tuple(names))),
     "tags": _column("tags", lambda names: tags_with_parents(tuple(names))),
     "aliases": _column("aliases"),
-    "lists": attrgetter("items"),
-    "tasks": lambda pages: cache(pages.tasks),
+    "lists": _column("items"),
+    "tasks": _column("tasks"),
     "ctime": _column("ctime"),
     "cday": _column("ctime", start_of_day),
     "mtime": _column("mtime"),

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from itertools import chain
 
 from site_builder.query.dataview.commands import Rows, value_of
 from site_builder.query.dataview.pages import Pages
@@ -21,7 +22,7 @@ from site_builder.query.values import Value
 _MOST_GROUPINGS = 20
 
 
-def run_query(text: str, run: Run) -> Result:
+def run_block(text: str, run: Run) -> Result:
     header, source, commands = parse_query(text)
     groupings = [command for command in commands if isinstance(command, GroupBy)]
     if len(groupings) > _MOST_GROUPINGS:
@@ -29,7 +30,9 @@ def run_query(text: str, run: Run) -> Result:
     pages, files = Pages(run), selected(source, run)
     run.spend(len(files))
     if header.kind == "task":
-        rows = Rows([Scope(task) for file in files for task in pages.tasks(file)], Shape("task"), pages)
+        tasks = list(chain.from_iterable(map(run.facts.column("tasks"), files)))
+        run.spend(len(tasks))
+        rows = Rows(list(map(Scope, tasks)), Shape("task"), pages)
     else:
         rows = Rows(list(map(Scope, files)), Shape("page"), pages)
     for command in commands:

@@ -1,6 +1,6 @@
 """Runs queries over a vault in memory, and gives their results as plain values."""
 
-from site_builder.query.dataview.queries import run_inline, run_query
+from site_builder.query.dataview.queries import run_block, run_inline
 from site_builder.query.reading import Reading
 from site_builder.query.run import Run
 from site_builder.query.values import Link
@@ -21,7 +21,7 @@ class Notes:
         return run_inline(expression, self.run()).blocks[0].value
 
     def blocks(self, query):
-        return run_query(query, self.run()).blocks
+        return run_block(query, self.run()).blocks
 
     def table(self, query):
         return named([list(row) for row in self.blocks(query)[0].rows])

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from site_builder.query.dataview.queries import run_query
+from site_builder.query.dataview.queries import run_block
 from tests.site_builder.query.dataview.running import Notes, named
 from tests.site_builder.query.vaults import built
 
@@ -116,7 +116,7 @@ def test_generated_notes_give_what_python_computes():
 
 
 def test_a_query_reads_only_what_it_needs(notes):
-    run_query("TABLE kind, file.name FROM #food AND -#dry WHERE price > 5", run := notes.run())
+    run_block("TABLE kind, file.name FROM #food AND -#dry WHERE price > 5", run := notes.run())
     read = {column: sorted(file.name for file in files) for column, files in run.facts.cells.items()}
     assert read == {("field", "price"): ["Fig", "Kale"], ("field", "kind"): ["Fig"]}
     assert {question[0] for question in run.facts.questions} == {"tag"}

@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from site_builder.query.dataview.queries import run_query
+from site_builder.query.dataview.queries import run_block
 from site_builder.query.errors import QueryError
 from site_builder.query.render.blocks import Words, render
 from tests.site_builder.query.dataview.running import Notes
@@ -79,6 +79,6 @@ def test_a_generated_query_has_a_result_or_a_query_error(notes):
         parts = [chance.choice(["LIST {}", "TABLE {}", "TASK", "CALENDAR {}"]), *chance.choices(commands, k=2)]
         with suppress(QueryError):
             run = notes.run()
-            render(run_query(" ".join(part.format(expression()) for part in parts), run), run, Words("", "", ""))
+            render(run_block(" ".join(part.format(expression()) for part in parts), run), run, Words("", "", ""))
             results += 1
     assert results > 300
