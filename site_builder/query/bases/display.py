@@ -6,7 +6,7 @@ from datetime import datetime
 from site_builder.query.bases.kinds import entries
 from site_builder.query.bases.tags import Tag
 from site_builder.query.bases.times import date_text
-from site_builder.query.date_formats import duration_text
+from site_builder.query.formats.dates import duration_text
 from site_builder.query.run import Run
 from site_builder.query.text_links import default_label
 from site_builder.query.values import (

@@ -183,7 +183,7 @@ def _joined(texts: Iterable[str]) -> str:
 
 
 def _time_text(value: datetime | Duration, language: str) -> str:
-    from site_builder.query.date_formats import duration_text, format_luxon  # Babel is slow to import.
+    from site_builder.query.formats.dates import duration_text, format_luxon  # Babel is slow to import.
 
     if isinstance(value, Duration):
         return duration_text(value, language)

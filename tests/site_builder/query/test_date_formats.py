@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from site_builder.query import luxon_tokens, moment_tokens
-from site_builder.query.date_formats import duration_text, format_luxon, format_moment, relative
 from site_builder.query.errors import QueryError
+from site_builder.query.formats import luxon_tokens, moment_tokens
+from site_builder.query.formats.dates import duration_text, format_luxon, format_moment, relative
 from site_builder.query.values import Duration
 
 EVENING = datetime(2027, 1, 3, 21, 5, 9, 42_000, ZoneInfo("America/Chicago"))

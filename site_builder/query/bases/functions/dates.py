@@ -6,9 +6,9 @@ from site_builder.query.bases.display import WORDING_STEPS
 from site_builder.query.bases.functions.registry import function, method
 from site_builder.query.bases.kinds import is_empty
 from site_builder.query.bases.times import as_date, as_duration, from_milliseconds
-from site_builder.query.date_formats import format_moment, relative
 from site_builder.query.dates import start_of_day
 from site_builder.query.errors import WrongValue
+from site_builder.query.formats.dates import format_moment, relative
 from site_builder.query.run import Run
 from site_builder.query.values import Duration, Value
 

@@ -7,10 +7,10 @@ from site_builder.diagnostics import Refused
 from site_builder.query.dataview.functions.definition import Definition
 from site_builder.query.dataview.functions.links import title
 from site_builder.query.dataview.semantics import as_text, is_true, plain_entries, type_name
-from site_builder.query.date_formats import format_moment
 from site_builder.query.dates import is_day
 from site_builder.query.errors import WrongValue
-from site_builder.query.locales import locale
+from site_builder.query.formats.dates import format_moment
+from site_builder.query.formats.locales import locale
 from site_builder.query.run import Run
 from site_builder.query.values import Duration, File, Link, Markup, Record, Value, WebLink, concatenated
 

@@ -8,10 +8,10 @@ from math import prod
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from site_builder.query import locales
-from site_builder.query.date_formats import require_short_format
 from site_builder.query.errors import QueryError
-from site_builder.query.luxon_tokens import MACROS, WIDTHS, macro_pattern, runs
+from site_builder.query.formats import locales
+from site_builder.query.formats.dates import require_short_format
+from site_builder.query.formats.luxon_tokens import MACROS, WIDTHS, macro_pattern, runs
 from site_builder.query.run import Run
 
 _MOST_READINGS = 2000

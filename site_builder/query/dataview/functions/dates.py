@@ -13,10 +13,10 @@ from site_builder.query.dataview.functions.markup import like
 from site_builder.query.dataview.functions.numbers import first_number
 from site_builder.query.dataview.literals import named_date, parse_date, parse_duration
 from site_builder.query.dataview.pages import Pages
-from site_builder.query.date_formats import format_luxon, require_short_format
 from site_builder.query.dates import start_of_day
-from site_builder.query.duration_units import in_units
 from site_builder.query.errors import WrongValue
+from site_builder.query.formats.dates import format_luxon, require_short_format
+from site_builder.query.formats.duration_units import in_units
 from site_builder.query.run import Run
 from site_builder.query.values import Duration, File, Link, Record
 

@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 
 from site_builder.query.dataview.functions.definition import Definition
 from site_builder.query.errors import WrongValue
-from site_builder.query.locales import locale
+from site_builder.query.formats.locales import locale
 from site_builder.query.run import Run
 from site_builder.query.values import LARGEST_INTEGER, as_number
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from operator import attrgetter
 
-from site_builder.query import locales
-from site_builder.query.locales import Context, Length, Width
+from site_builder.query.formats import locales
+from site_builder.query.formats.locales import Context, Length, Width
 
 Token = Callable[[datetime, str], str]
 """Given a date and the site's language."""

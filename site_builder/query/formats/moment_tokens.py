@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from site_builder.query import locales
-from site_builder.query.luxon_tokens import TOKENS as LUXON
-from site_builder.query.luxon_tokens import Token, padded, weekday_name
+from site_builder.query.formats import locales
+from site_builder.query.formats.luxon_tokens import TOKENS as LUXON
+from site_builder.query.formats.luxon_tokens import Token, padded, weekday_name
 
 _AS_IN_LUXON = (
     "M=M MM=MM MMM=LLL MMMM=LLLL Q=q D=d DD=dd DDD=o DDDD=ooo ddd=ccc dddd=cccc E=E W=W WW=WW w=n ww=nn "

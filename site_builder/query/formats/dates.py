@@ -8,11 +8,11 @@ from typing import Literal
 
 from dateutil.relativedelta import relativedelta
 
-from site_builder.query import luxon_tokens, moment_tokens
-from site_builder.query.duration_units import in_units
 from site_builder.query.errors import QueryError, WrongValue
-from site_builder.query.locales import locale
-from site_builder.query.luxon_tokens import Token
+from site_builder.query.formats import luxon_tokens, moment_tokens
+from site_builder.query.formats.duration_units import in_units
+from site_builder.query.formats.locales import locale
+from site_builder.query.formats.luxon_tokens import Token
 from site_builder.query.values import DURATION_UNITS, Duration
 
 _LONGEST_FORMAT = 200
