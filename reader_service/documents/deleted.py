@@ -24,6 +24,6 @@ def deleted_notes(snapshots: Snapshots, scope: Scope) -> list[DeletedNote]:
         before, after = (snapshots.sources.of(entry.internal) for entry in (earlier, later))
         withdrawal = Withdrawal(newest, before, scope)
         for source in (source for part in before.parts if part not in after.parts for source in part.values()):
-            if source.path not in newest.documents and not withdrawal.takes(source.path, *source.embeds):
+            if source.path not in newest.documents and not withdrawal.takes_page(source):
                 found.setdefault(source.path, DeletedNote(source.path, later.published_at))
     return list(found.values())

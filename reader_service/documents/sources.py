@@ -3,9 +3,10 @@
 Most parts of a stored manifest are shared with its neighbours in the log, and each part is read once.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ class Source(Struct, frozen=True):
     """Empty for an attachment."""
     markdown_sha256: str = ""
     embeds: tuple[str, ...] = ()
+    queried: tuple[str, ...] = ()
 
 
 class _Part(Struct):
@@ -28,7 +30,7 @@ class _Part(Struct):
 
 
 @dataclass(frozen=True)
-class SnapshotSources:
+class SnapshotSources(Collection[str]):
     revision: str | None
     parts: tuple[Mapping[str, Source], ...]
 
@@ -37,6 +39,12 @@ class SnapshotSources:
 
     def __contains__(self, path: object) -> bool:
         return any(path in part for part in self.parts)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self.parts)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
 
 
 class Sources:

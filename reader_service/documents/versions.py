@@ -38,7 +38,7 @@ def versions(snapshots: Snapshots, scope: Scope, path: str, until: str | None = 
         is_edited = not found or found[-1].source_sha256 != source.source_sha256
         if not is_edited and source.markdown_sha256 == shown:
             continue
-        if Withdrawal(newest, sources, scope).takes(source.path, *source.embeds):
+        if Withdrawal(newest, sources, scope).takes_page(source):
             continue
         shown = source.markdown_sha256
         if is_edited:

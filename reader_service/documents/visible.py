@@ -24,9 +24,8 @@ class VisibleDocuments:
 
     @classmethod
     def of(cls, snapshot: Snapshot, newest: Snapshot, scope: Scope) -> "VisibleDocuments":
-        """A document that embeds a withdrawn one is left out too, since its body holds that text."""
-        takes = Withdrawal(newest, snapshot.documents, scope).takes
-        documents = {path: d for path, d in snapshot.documents.items() if not takes(path, *d.embeds)}
+        takes = Withdrawal(newest, snapshot.documents, scope).takes_page
+        documents = {path: d for path, d in snapshot.documents.items() if not takes(d)}
         attachments = filter(Withdrawal(newest, snapshot.attachments, scope).takes, snapshot.attachments)
         return cls(snapshot, scope, documents, frozenset(attachments))
 

@@ -1,7 +1,7 @@
 """Fills the query slots of one page, and says what is wrong with those of its own text."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from html import escape
 from typing import Literal
 
@@ -14,6 +14,7 @@ from site_builder.links.page_size import too_large
 from site_builder.links.resolver import Resolver, base_at
 from site_builder.markdown.model import Embed, Query, Reference
 from site_builder.query.render.blocks import Rendered
+from site_builder.snapshot.model import ANY_DOCUMENT
 from site_builder.source.config import Config, Limits
 
 
@@ -35,13 +36,21 @@ class Outcome(Struct, frozen=True, array_like=True):
     """Why there is nothing rendered."""
     line: int = 0
     """Of the fault, in the query's text."""
+    queried: tuple[str, ...] = ()
+    """As a Document has them."""
     unlisted: tuple[str, ...] = ()
     """The properties that it asked for and that act as unset."""
 
 
 Answer = Callable[[Request], Outcome]
 
+_MOST_LISTED = 100
 _NO_ROOM = Outcome(None, "with their results, this page is over one of the `[limits]` for a page; narrow its queries")
+
+
+def in_short(paths: Collection[str]) -> tuple[str, ...]:
+    """A snapshot cannot afford to list thousands of them for each page."""
+    return (ANY_DOCUMENT,) if len(paths) > _MOST_LISTED or ANY_DOCUMENT in paths else tuple(sorted(paths))
 
 
 def no_room(_: Request) -> Outcome:
@@ -61,6 +70,7 @@ class PageResults:
         self._outline, self._answer, self._labels, self._limits = outline, answer, words, limits
         self._size = self._elements = 0
         self.attachments: set[str] = set()
+        self.queried: set[str] = set()
         self.diagnostics: dict[Diagnostic, None] = {}
 
     def of_query(self, text: Text, query: Query) -> Rendered:
@@ -90,6 +100,7 @@ class PageResults:
         if outcome.rendered is None:
             return placeholder(self._labels.failed.format(label), is_block=is_block)
         self.attachments.update(outcome.rendered.attachments)
+        self.queried.update(outcome.queried)
         return outcome.rendered
 
     def _report(self, text: Text, line: int, subject: str, outcome: Outcome) -> None:

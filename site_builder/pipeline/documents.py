@@ -14,7 +14,7 @@ from site_builder.links.html_body import HtmlBody
 from site_builder.links.labels import labels, title
 from site_builder.links.outline import Outline, Text
 from site_builder.links.page import Page
-from site_builder.links.page_results import Answer, PageResults, no_room
+from site_builder.links.page_results import Answer, PageResults, in_short, no_room
 from site_builder.links.page_size import require_within_limits
 from site_builder.links.properties import Typing, panel_of
 from site_builder.links.resolver import Resolver
@@ -82,6 +82,7 @@ def _composed(outline: Outline, relations: Relations, resolver: Resolver, answer
         links=relations.links,
         embeds=tuple(sorted(body.embeds - {note.path})),
         attachments=tuple(sorted(html_page.attachments | markdown_page.attachments | results.attachments)),
+        queried=in_short(results.queried - {note.path}) or UNSET,
     )
     objects = {document.body_sha256: html, document.markdown_sha256: markdown}
     return Composed(document, objects, document.links, document.attachments, tuple(results.diagnostics))

@@ -13,7 +13,7 @@ import msgspec
 from site_builder.diagnostics import Refused
 from site_builder.links.facts import AudienceFacts
 from site_builder.links.labels import labels
-from site_builder.links.page_results import Outcome, Request
+from site_builder.links.page_results import Outcome, Request, in_short
 from site_builder.pipeline.sealed_cache import SealedCache, key_of
 from site_builder.query.errors import QueryError
 from site_builder.query.reading import Column, Question, Reading
@@ -108,14 +108,15 @@ class Queries:
         config, reading = self._config, Reading(self._facts)
         run = Run(reading, self._facts.documents[request.this], text, config.limits, config.site.language)
         try:
-            outcome = Outcome(run_query(request.language, text, request.view, run, labels(run.language).results))
+            rendered = run_query(request.language, text, request.view, run, labels(run.language).results)
+            outcome = Outcome(rendered, queried=in_short(reading.documents_read()))
         except QueryError as fault:
             outcome = Outcome(None, fault.message, fault.line)
         # `build` turns the collector off, and what a run leaves behind has cycles.
         if gc.get_count()[0] > _MOST_YOUNG_OBJECTS:
             gc.collect(0)
         answers = tuple((question, self._answer_digest(question)) for question in reading.questions)
-        lists = {question: answer for question, answer in reading.questions.items() if isinstance(answer, list)}
+        lists = reading.lists()
         return Recorded(outcome, answers, tuple(self._cells(*each, lists) for each in reading.cells.items()))
 
     def _cells(self, column: Column, read: set[File], lists: Mapping[Question, list[File]]) -> _Cells:

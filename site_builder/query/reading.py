@@ -145,6 +145,14 @@ class Reading:
         day: datetime = self._ask(("today", "", ""))
         return day
 
+    def lists(self) -> dict[Question, list[File]]:
+        """Those that it has asked for."""
+        return {question: answer for question, answer in self.questions.items() if isinstance(answer, list)}
+
+    def documents_read(self) -> set[str]:
+        files = set[File]().union(*self.cells.values(), *self.lists().values())
+        return {file.path for file in files if file.extension in ("md", "base")}
+
     def day_used(self) -> str:
         """In ISO form, if the query has asked for the time. Otherwise empty."""
         moment = self.questions.get(("now", "", "")) or self.questions.get(("today", "", ""))

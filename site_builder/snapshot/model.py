@@ -13,6 +13,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 FORMAT = 1
+ANY_DOCUMENT = "*"
 Audience = Literal["public", "internal"]
 Stream = Callable[[str], Iterable[bytes]]
 
@@ -111,6 +112,8 @@ class Document(Struct, frozen=True, kw_only=True):
     embeds: tuple[str, ...] = ()
     """Other documents whose text is in its body, at any depth."""
     attachments: tuple[str, ...] = ()
+    queried: tuple[str, ...] | UnsetType = UNSET
+    """Other documents that the queries in its body read, and so may show. If they are many, just `ANY_DOCUMENT`."""
 
 
 class SiteSettings(Struct, frozen=True):

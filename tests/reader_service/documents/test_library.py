@@ -68,6 +68,24 @@ def test_an_exclusion_withdraws_a_note_from_older_snapshots(serve):
     assert refusal(ask(reader, "versions", path="hr/pay.md")) == (404, "not_found")
 
 
+@pytest.mark.parametrize("others", [1, 150])
+def test_an_exclusion_withdraws_the_older_results_that_read_the_note(serve, others):
+    notes = {f"shop/{number}.md": "- [ ] Sweep" for number in range(others)} | {
+        "hr/pay.md": "- [ ] Raise the walrus",
+        "tasks.md": "```dataview\nTASK\n```",
+        "own.md": "I am `= this.file.name`.",
+    }
+    service = serve(notes, public=NOTHING)
+    reader, past = service.user("reader", "read"), {"snapshot": service.snapshot_id}
+    assert "walrus" in read(reader, "read", path="tasks.md", **past)["markdown"]
+    manifest = {"version": 1, "documents": ["**/*.md"], "exclude": ["hr/**"]}
+    new = service.publish({"manifests/internal-documents.json": manifest})
+    assert refusal(ask(reader, "read", path="tasks.md", **past)) == (404, "not_found")
+    assert "walrus" not in read(reader, "read", path="tasks.md")["markdown"]
+    assert versions(reader, "tasks.md") == [new]
+    assert read(reader, "read", path="own.md", **past)["markdown"] == "I am own."
+
+
 def test_versions_are_the_changes_of_a_source_and_outlast_it(serve):
     service = serve({"a.md": "one", "b.md": "b"})
     reader, first = service.user("reader", "read"), service.snapshot_id
