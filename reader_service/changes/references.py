@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from reader_service.changes.splice import Replacement
 from site_builder.links.outline import own_slots
 from site_builder.markdown.model import Embed, Link, Parsed, Reference, Url
+from site_builder.query.text_links import default_label
 from site_builder.source.config import Limits
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import split_frontmatter
@@ -22,11 +23,13 @@ from site_builder.source.yaml_nodes import InvalidYaml, Node, read_yaml
 _WIKILINK = re.compile(r"\[\[\s*([^\[\]|#]*[^\s\[\]|#])[^\[\]]*\]\]")
 _FOLD = re.compile(r"\n[ \t]*")
 """Where YAML has wrapped a long text, which may be inside a link."""
+_END_WITHOUT_LABEL = re.compile(r"\s*(?:#(?P<fragment>[^\[\]|]*))?(?=\]\])")
 _WHOLE = re.compile(r"\S(?:.*\S)?")
 _BETWEEN_COMMAS = re.compile(r"[^\s,](?:[^,]*[^\s,])?")
 _TAKES_PATHS = ("related", "supersedes", "superseded_by")
 _PLAIN_YAML = re.compile(r"[\w./][^,\[\]{}:#]*")
 _ENCODED_LETTER = re.compile(r"%[89a-f][0-9a-f]", re.IGNORECASE)
+_LOOK_BEHIND = 40
 
 
 class Site(NamedTuple):
@@ -39,6 +42,8 @@ class Site(NamedTuple):
     """It is all of a property's value."""
     is_source: bool = False
     """Of a pointer page: an exact path from the page's folder."""
+    in_property: str = ""
+    """The name of the one that holds it."""
 
     def retyped(self, text: str, name: str) -> Replacement:
         start, end = self.reference.span
@@ -51,6 +56,25 @@ class Site(NamedTuple):
         elif self.alone and not _PLAIN_YAML.fullmatch(name):
             name = json.dumps(name, ensure_ascii=False)
         return Replacement(start, end, name)
+
+    def retyped_under_old_label(self, text: str, name: str) -> list[Replacement]:
+        """A link without a label shows its target, so it is given the old target as one."""
+        start, end = self.reference.span
+        before = text[max(start - _LOOK_BEHIND, 0) : start].rstrip()
+        if self.reference.syntax != "wiki" or self.is_source or (before.endswith("![[") and not self.in_property):
+            return [self.retyped(text, name)]
+        if not before.endswith("[["):
+            return [self.retyped(text, f"[[{name}|{self.reference.target}]]")]
+        if not (rest := _END_WITHOUT_LABEL.match(text, end)):
+            return [self.retyped(text, name)]
+        label = default_label(text[start:end], rest["fragment"] or "")
+        bar = "\\|" if not self.in_property and _may_be_table_row(text, start) else "|"
+        return [self.retyped(text, name), Replacement(rest.end(), rest.end(), bar + label)]
+
+
+def _may_be_table_row(text: str, position: int) -> bool:
+    line = text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+    return "|" in _WIKILINK.sub("", line)
 
 
 def _as_url(name: str, typed: str, before: str, syntax: str) -> str:
@@ -88,7 +112,7 @@ def _in_properties(root: Node, text: str, shift: int) -> Iterator[Site]:
         for scalar in _scalars(value):
             start, end = scalar.span
             for site in _in_scalar(text[shift + start : shift + end], shift + start, scalar.line, paths):
-                yield site._replace(is_source=is_source)
+                yield site._replace(is_source=is_source, in_property=name)
 
 
 def _scalars(node: Node) -> Iterator[Node]:

@@ -14,15 +14,17 @@ from reader_service.changes.splice import Replacement, spliced
 from site_builder.diagnostics import Refused, error
 from site_builder.links.locator import Locator, Outside
 from site_builder.links.names import Found, Names, is_relative, spellings
+from site_builder.links.properties import is_public_property
 from site_builder.markdown.model import Parsed
 from site_builder.markdown.parser import parse
-from site_builder.media import is_base
+from site_builder.media import is_base, kind
 from site_builder.pipeline.parsing import options_of, parse_all
 from site_builder.progress import silent
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note
 from site_builder.source.model import TextFile, Vault
 from site_builder.source.names import fold, nfc
+from site_builder.source.properties import veto
 
 
 def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path | None) -> None:
@@ -51,12 +53,17 @@ class _Links:
         self._before = Locator(vault, vault.internal, Names(vault.paths))
         notes = tuple(msgspec.structs.replace(n, path=moves.get(n.path, n.path)) for n in vault.internal.notes)
         self._after = Locator(vault, replace(vault.internal, notes=notes), Names(moves.get(p, p) for p in vault.paths))
+        public = (note for note in notes if vault.public.rules.lists(note.path) and not veto(note.properties, "public"))
+        self._public_after = {file.path for note in public for file in (note.file, note.pointed) if file}
+        """By the paths that they have now."""
 
     def rewritten(self, file: TextFile, parsed: Parsed) -> bytes:
         found = sites(file.data, parsed, self._vault.config.limits)
         text, replacements = decode(file.data).text, list[Replacement]()
         for site in found:
-            if name := self._new_name(file.path, site):
+            if (name := self._new_name(file.path, site)) and self._would_publish_name(file.path, site):
+                replacements += site.retyped_under_old_label(text, name)
+            elif name:
                 replacements.append(site.retyped(text, name))
         if not replacements:
             return file.data
@@ -68,6 +75,14 @@ class _Links:
                 )
             )
         return data
+
+    def _would_publish_name(self, origin: str, site: Site) -> bool:
+        """Whether the site shows this link, which leads to a note that it does not have."""
+        if origin not in self._public_after:
+            return False
+        target, _ = self._target(self._before, origin, site)
+        is_shown = not site.in_property or is_public_property(site.in_property, self._vault.config.site)
+        return is_shown and target is not None and kind(target) == "note" and target not in self._public_after
 
     def _moved(self, path: str) -> str:
         return self._moves.get(path, path)

@@ -14,6 +14,7 @@ from site_builder.query.dates import parse_date
 from site_builder.query.text_links import TypedLink, split_links
 from site_builder.query.values import LARGEST_INTEGER, Link, Value, WebLink, as_number
 from site_builder.snapshot.model import Property, Span
+from site_builder.source.config import Site
 from site_builder.source.model import Audience, Properties, Vault
 from site_builder.source.names import fold
 from site_builder.source.property_text import as_shown, without_comments
@@ -28,6 +29,11 @@ _NOTHING = ("", "~", "null", "Null", "NULL")
 
 def _is_exported(name: str, properties: Properties) -> bool:
     return name.lower() in _IN_EVERY_EXPORT or (name.lower() == "description" and name not in properties.others)
+
+
+def is_public_property(name: str, site: Site) -> bool:
+    """Whether the site may show it, of a note that is public."""
+    return site.lists(name) or name.lower() in (*_IN_EVERY_EXPORT, "description")
 
 
 class Typing(NamedTuple):

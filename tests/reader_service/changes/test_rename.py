@@ -120,3 +120,33 @@ def test_a_rename_that_a_link_cannot_follow_is_refused(tmp_path):
 def test_a_rename_never_replaces_a_note(tmp_path):
     with pytest.raises(ServiceError, match="taken"):
         renamed(tmp_path, {"Old.md": "", "a.md": ""}, "Old.md", "a.md")
+
+
+PUBLIC_LINKS = {
+    '---\nowner: "[[Old]]"\nunlisted: "[[Old]]"\n---\n': '---\nowner: "[[Fired|Old]]"\nunlisted: "[[Fired]]"\n---\n',
+    "---\nsummary: Ask [[hr/Old#Part]]\nowner:\n  - [[Old]]\n---\n": (
+        "---\nsummary: Ask [[hr/Fired#Part|hr/Old > Part]]\nowner:\n  - [[Fired|Old]]\n---\n"
+    ),
+    "---\nrelated: Old\n---\n": '---\nrelated: "[[Fired|Old]]"\n---\n',
+    "[[Old]] [[Old|x]] ![[Old]] [y](Old.md)": "[[Fired|Old]] [[Fired|x]] ![[Fired]] [y](Fired.md)",
+    "| a |\n|-|\n| [[Old]] [[Old\\|x]] |": "| a |\n|-|\n| [[Fired\\|Old]] [[Fired\\|x]] |",
+}
+
+
+def test_renaming_an_internal_note_keeps_its_new_name_off_the_site(tmp_path):
+    notes = {f"open/{number}.md": text for number, text in enumerate(PUBLIC_LINKS)}
+    config = 'links.broken = "warn"\nsite.properties = ["owner", "related"]'
+    others = {"hr/Old.md": OLD, "hr/a.md": "[[Old]]"}
+    root = make_workspace(tmp_path, notes | others, {"documents": ["open/*.md"]}, config=config)
+    edits = plan(root, renaming(root, "hr/Old.md", "hr/Fired.md")).edits
+    assert [edits[f"content/{path}"].decode() for path in notes] == list(PUBLIC_LINKS.values())
+    assert edits["content/hr/a.md"] == b"[[Fired]]"
+    public = build(root, edits).public
+    pages = public.documents.values()
+    assert "Fired" not in "".join(f"{page!r}{public.html(page)}{public.markdown(page)}" for page in pages)
+
+
+@pytest.mark.parametrize(("new", "link"), [("open/New.md", b"[[New]]"), ("hr/New.md", b"[[New|Old]]")])
+def test_a_public_link_shows_a_new_name_only_if_the_note_stays_public(tmp_path, new, link):
+    root = make_workspace(tmp_path, {"open/Old.md": "", "open/a.md": "[[Old]]"}, {"documents": ["open/*.md"]})
+    assert plan(root, renaming(root, "open/Old.md", new)).edits["content/open/a.md"] == link
