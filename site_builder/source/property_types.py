@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
-from site_builder.diagnostics import Refused
+from site_builder.diagnostics import Diagnostic, Refused, warning
 from site_builder.source.encoding import decode
 from site_builder.source.files import VaultFiles
 from site_builder.source.model import Note
@@ -21,20 +22,39 @@ _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}\S*)?")
 
 def parse_types(data: bytes | None) -> dict[str, str]:
     """By folded name. A file that is missing, damaged or too large gives none, and a plugin's own type is skipped."""
+    return {fold(name): kind for name, kind in (_declared(data) or {}).items() if kind in _TYPES}
+
+
+def _declared(data: bytes | None) -> dict[str, Any] | None:
+    """None if the file cannot be understood."""
     if not data or len(data) > MOST_BYTES:
-        return {}
+        return None
     try:
         values = json.loads(decode(data).text)
     except (Refused, ValueError, RecursionError):
-        return {}
-    types = values.get("types") if isinstance(values, dict) else None
-    return {fold(name): kind for name, kind in types.items() if kind in _TYPES} if isinstance(types, dict) else {}
+        return None
+    types = values.get("types", {}) if isinstance(values, dict) else None
+    return types if isinstance(types, dict) else None
+
+
+def _read(files: VaultFiles) -> bytes | None:
+    tree, path = files.tree, files.tree_path(TYPES_FILE)
+    data = tree.read_all([path])[path] if tree.is_file(path) and tree.size(path) <= MOST_BYTES else None
+    return data if isinstance(data, bytes) else None
 
 
 def property_types(files: VaultFiles) -> dict[str, str]:
+    return parse_types(_read(files))
+
+
+def damaged_types(files: VaultFiles) -> Iterator[Diagnostic]:
     tree, path = files.tree, files.tree_path(TYPES_FILE)
-    data = tree.read_all([path])[path] if tree.is_file(path) and tree.size(path) <= MOST_BYTES else None
-    return parse_types(data) if isinstance(data, bytes) else {}
+    if tree.is_file(path) and tree.size(path) and _declared(_read(files)) is None:
+        message = (
+            f"This is not JSON as Obsidian writes it, or is over {MOST_BYTES:,} bytes, so its types are not used. "
+            "Mend it, or restore it from git."
+        )
+        yield warning("setting_ignored", message, files.workspace_path(TYPES_FILE))
 
 
 def retyped(old: Mapping[str, str], new: Mapping[str, str]) -> set[str]:

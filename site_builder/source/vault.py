@@ -18,7 +18,14 @@ from site_builder.source.manifest import MANIFEST_FILES, Manifest, parse_manifes
 from site_builder.source.model import Audience, Selection, Vault
 from site_builder.source.notes import read_notes
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
-from site_builder.source.property_types import MOST_BYTES, TYPES_FILE, first_affected, parse_types, property_types
+from site_builder.source.property_types import (
+    MOST_BYTES,
+    TYPES_FILE,
+    damaged_types,
+    first_affected,
+    parse_types,
+    property_types,
+)
 from site_builder.source.scan import overlaid, scan
 from site_builder.source.selection import select, vetoed_entries
 from site_builder.source.tree import Tree
@@ -70,7 +77,7 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         listed.clear()
     read = read_notes(sorted(listed), files, listings)
 
-    problems += [*read.problems, *_left_out(files, listings)]
+    problems += [*read.problems, *_left_out(files, listings), *damaged_types(files)]
     for listing in listings.values():
         problems += [*listing.problems, *vetoed_entries(listing, read)]
     internal = select("internal", files, listings, read)

@@ -56,6 +56,12 @@ def test_damaged_types_mean_none(data):
     assert parse_types(data) == {}
 
 
+@pytest.mark.parametrize(("text", "warns"), [('<<<<<<< HEAD\n{"types": {}}', True), ("{}", False), ("", False)])
+def test_damaged_types_are_a_warning(root, text, warns):
+    write(root, {TYPES: text})
+    assert codes(read_vault(root)) == ["setting_ignored"] * warns
+
+
 def test_types_are_read_by_folded_name_up_to_a_limit(root):
     write(root, {TYPES: '\ufeff{"types": {"Year": "text"}}'})
     assert read_vault(root).property_types == {"year": "text"}
