@@ -53,8 +53,9 @@ class UnsavedNotes:
         """`attachments` are those that the internal audience has. `parse_published` may remember its results."""
         self._vault, self._attachments = vault, attachments
         self._options = options_of(vault)
-        built = vault.files.tree.memory.latest(LastBuild).recall(vault).outlines
-        self._outlines = _Outlines(vault.internal, built, lambda text: parse_published(text, self._options))
+        built = vault.files.tree.memory.latest(LastBuild).recall(vault)
+        self._results = list(built.results.values())
+        self._outlines = _Outlines(vault.internal, built.outlines, lambda text: parse_published(text, self._options))
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
 
     def compose(self, path: str, data: bytes, uploads: frozenset[str]) -> Unsaved:
@@ -121,7 +122,8 @@ class UnsavedNotes:
         own, for_facts = (
             RedactingResolver(vault, selection, locator, outlines, self._attachments, uploads) for _ in range(2)
         )
-        return own, Queries(vault, AudienceFacts(vault, selection, outlines, locator, for_facts.resolve, self._size))
+        facts = AudienceFacts(vault, selection, outlines, locator, for_facts.resolve, self._size)
+        return own, Queries(vault, facts, self._results)
 
     def _size(self, path: str) -> int:
         files = self._vault.files
