@@ -1,7 +1,7 @@
 """Fills the query slots of one page, and says what is wrong with those of its own text."""
 
 import posixpath
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from html import escape
 from typing import Literal
 
@@ -45,6 +45,7 @@ class Outcome(Struct, frozen=True, array_like=True):
 Answer = Callable[[Request], Outcome]
 
 _MOST_LISTED = 100
+_MOST_NAMED = 10
 _NO_ROOM = Outcome(None, "with their results, this page is over one of the `[limits]` for a page; narrow its queries")
 
 
@@ -110,12 +111,23 @@ class PageResults:
         place = (text.file.path, text.line(line)) if text in self._outline.texts else (self._outline.note.file.path, 1)
         if outcome.fault:
             self.diagnostics[warning("invalid_query", f"{subject} cannot be run: {outcome.fault}", *place)] = None
-        for name in outcome.unlisted:
+        if outcome.unlisted:
             message = (
-                f'{subject} uses the property "{name}", which is not public and so acts as unset on the site; '
-                "add it to `site.properties` to publish it"
+                f"{subject} uses what is not public and so acts as unset on the site: {_quoted(outcome.unlisted)}; "
+                "to publish a property, add it to `site.properties`"
             )
             self.diagnostics[warning("unlisted_property", message, *place)] = None
+        if outcome.rendered and outcome.rendered.missing_images:
+            message = (
+                f"{subject} cannot show {_quoted(outcome.rendered.missing_images)}; an image is published only "
+                'if a note embeds it or links to it, as in `cover: "[[a.png]]"`'
+            )
+            self.diagnostics[warning("missing_image", message, *place)] = None
+
+
+def _quoted(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(f'"{name}"' for name in names[:_MOST_NAMED]) + rest
 
 
 def query_problems(outline: Outline, resolver: Resolver, answer: Answer, config: Config) -> list[Diagnostic]:

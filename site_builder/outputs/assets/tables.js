@@ -25,12 +25,24 @@
     const widths = tables.flatMap((table) =>
       [...(table.rows[0]?.cells ?? [])].map((cell) => {
         const { width, fontSize } = getComputedStyle(cell);
-        return { cell, ems: Number.parseFloat(width) / Number.parseFloat(fontSize) };
+        const ems = Number.parseFloat(width) / Number.parseFloat(fontSize);
+        return { cell, ems, query: table.matches(".query-group + .query-table") ? table.parentElement : null };
       }),
     );
-    for (const { cell, ems } of widths) {
+    /** @type {Map<Element, number[]>} The groups of one result share their widths, so that their columns line up. */
+    const shared = new Map();
+    for (const { cell, ems, query } of widths) {
+      if (!query) continue;
+      const widest = shared.get(query) ?? [];
+      widest[cell.cellIndex] = Math.max(widest[cell.cellIndex] ?? 0, ems);
+      shared.set(query, widest);
+    }
+    for (const { cell, ems, query } of widths) {
       // An author's own width stands.
-      if (!cell.style.width && !cell.hasAttribute("width")) cell.style.minWidth ||= `${Math.min(ems, NARROWEST_EM)}em`;
+      if (cell.style.width || cell.hasAttribute("width")) continue;
+      const widest = query && shared.get(query)?.[cell.cellIndex];
+      cell.style.minWidth ||= `${Math.min(widest ?? ems, NARROWEST_EM)}em`;
+      if (widest) cell.style.width = `${widest}em`;
     }
     for (const table of tables) table.classList.remove("table-unwrapped");
   }

@@ -69,7 +69,7 @@ def _positive(view: Node, name: str, default: float) -> float:
 
 
 def _cover(value: Value, run: Run) -> Value:
-    """None unless it is a colour, a web address or an image that the audience has."""
+    """None unless it is a colour, a web address or the name of an image."""
     first = next((each for each in flattened((value,)) if not is_empty(each)), None)
     if isinstance(first, str) and _COLOUR.fullmatch(colour := first.strip()):
         return colour
@@ -77,7 +77,9 @@ def _cover(value: Value, run: Run) -> Value:
         image = as_image(run, first)
     except WrongValue:
         return None
-    return None if image and isinstance(image.source, Link) and media.kind(image.source.path) != "image" else image
+    if image and isinstance(image.source, Link) and media.kind(image.source.path or image.source.name) != "image":
+        return None
+    return image
 
 
 def lists(grid: Grid, view: Node) -> list[Block]:

@@ -42,7 +42,7 @@ _BUILT_IN: dict[str, _Summarise] = {
     "Average": _to_two_places(numbers.mean),
     "Min": numbers.smallest,
     "Max": numbers.largest,
-    "Sum": numbers.total,
+    "Sum": lambda run, values: numbers.total(run, values) if numbers.numbers_in(values) else None,
     "Range": _range,
     "Median": numbers.median,
     "Stddev": _to_two_places(numbers.deviation),

@@ -32,6 +32,7 @@ _HINTS = (
     (re.compile("(?<==)="), "compare with a single `=`"),
     (re.compile(r"(?<=&)&|(?<=\|)\|"), "write AND or OR"),
     (re.compile(r"csv\("), "CSV files are not supported as a source"),
+    (re.compile(r"ORDER\s+BY\b", re.IGNORECASE), "write SORT"),
     (re.compile("#"), 'outside FROM a tag is a text, as in contains(file.tags, "#tag")'),
 )
 

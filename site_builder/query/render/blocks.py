@@ -27,6 +27,8 @@ class Rendered(NamedTuple):
     markdown: str
     """Links are in their neutral form in both."""
     attachments: tuple[str, ...] = ()
+    missing_images: tuple[str, ...] = ()
+    """As typed. They are for a warning alone."""
 
 
 def render(result: Result, run: Run, words: Words) -> Rendered:
@@ -45,7 +47,7 @@ def render(result: Result, run: Run, words: Words) -> Rendered:
         parts += [Written(f'<p class="query-note">{note}</p>', note) for note in notes]
         html = '<div class="query">' + "\n".join(part.html for part in parts) + "</div>"
         markdown = "\n\n".join(part.markdown for part in parts if part.markdown)
-    return Rendered(html, markdown, tuple(sorted(values.attachments)))
+    return Rendered(html, markdown, tuple(sorted(values.attachments)), tuple(sorted(values.missing_images)))
 
 
 def _has_rows(block: Block) -> bool:
@@ -88,7 +90,9 @@ class _BlockWriter:
             return Written("", "")
         headers = list(map(plain, table.headers))
         counts = [_count(len(table.rows)) if table.shows_count else "", *[""] * (len(headers) - 1)]
-        head = "".join(f"<th>{header.html}{count}</th>\n" for header, count in zip(headers, counts, strict=True))
+        starts = ('<th class="query-number">' if _has_numbers(table, n) else "<th>" for n in range(len(headers)))
+        cells = zip(starts, headers, counts, strict=True)
+        head = "".join(f"{start}{header.html}{count}</th>\n" for start, header, count in cells)
         rows = [list(map(self._values.cell, row)) for row in table.rows]
         body = "".join(_row(cells, values) for cells, values in zip(rows, table.rows, strict=True))
         foot = ""
@@ -99,7 +103,7 @@ class _BlockWriter:
         return Written(html, _markdown_table(headers, rows))
 
     def _summary(self, summary: Summary | None) -> Written:
-        if summary is None:
+        if summary is None or summary.value is None:
             return Written("", "")
         name, value = plain(summary.name), self._values.write(summary.value)
         return Written(
@@ -114,7 +118,8 @@ class _BlockWriter:
         html = "".join(_card(cover, headers, cells) for cover, cells in zip(covers, rows, strict=True))
         size = "small" if cards.width < 150 else "medium" if cards.width < 280 else "large"
         if any(cover.markdown for cover in covers):
-            headers, rows = [*headers, plain("")], [[*cells, cover] for cells, cover in zip(rows, covers, strict=True)]
+            headers.append(plain("cover"))
+            rows = [[*cells, cover] for cells, cover in zip(rows, covers, strict=True)]
         markdown = _markdown_table(headers, rows) if headers else ""
         return Written(f'<div class="query-cards query-cards-{size}">{html}</div>', markdown)
 
@@ -152,6 +157,12 @@ class _BlockWriter:
 
 def _count(count: int) -> str:
     return f' <span class="query-count">{count}</span>'
+
+
+def _has_numbers(table: Table, column: int) -> bool:
+    """And nothing else."""
+    values = [row[column] for row in table.rows if row[column] is not None]
+    return bool(values) and all(map(is_number, values))
 
 
 def _row(cells: Sequence[Written], values: Sequence[Value]) -> str:

@@ -32,7 +32,7 @@ from site_builder.query.values import (
 )
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<$]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|([~=%])(?=\1)")
-_MAY_BE_MARKUP = re.compile(r"[\\`*_\[<~=$#%^\n]|&\w+;")
+_MAY_BE_MARKUP = re.compile(r"[\\`*_\[<~=$#%^\n]|&\w+;|::")
 _ENTITY = re.compile(r"&#(\d{1,3});")
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]*+\]\]")
 _PARAGRAPH = re.compile(r"<p>((?:(?!<p>).)*)</p>\s*", re.DOTALL)
@@ -67,6 +67,7 @@ class ValueWriter:
         self._records = 0
         self._parsed: dict[str, Written] = {}
         self.attachments: set[str] = set()
+        self.missing_images: set[str] = set()
 
     def cell(self, value: Value) -> Written:
         """Where there is room for a list to be a list."""
@@ -171,6 +172,8 @@ class ValueWriter:
 
     def _embed(self, link: Link) -> Written:
         """Only an image is shown in place. A note in a result could hold the query that shows it."""
+        if not link.path and media.kind(link.name) == "image":
+            self.missing_images.add(link.name)
         if not link.path or media.kind(link.path) != "image":
             return self._link(link)
         target = self._target(link)

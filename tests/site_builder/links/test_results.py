@@ -83,6 +83,32 @@ def test_a_result_shows_only_attachments_that_are_in_the_snapshot_anyway():
     assert site.public.documents["A.md"].attachments == ("used.png",)
 
 
+def test_an_image_that_no_note_links_to_is_named_in_a_warning():
+    notes = {"B.md": "---\ncover: img/b.png\n---\n", "C.md": '---\ncover: "[[c.png]]"\n---\n'}
+    base = "```base\nviews: [{type: cards, image: cover}]\n```"
+    site = built({**notes, "A.md": base, "img/b.png": b"1", "img/c.png": b"2"})
+    assert [image["src"] for image in site.page().select("img")] == ["img/c.png"]
+    assert site.faults == [("warning", "missing_image", "A.md", 2)]
+    assert '"img/b.png"' in site.diagnostics[0].message
+
+
+def test_a_field_in_a_task_shows_as_it_does_in_its_note():
+    site = built({"B.md": "- [ ] Call (who:: Ann)", "A.md": dataview("TASK")})
+    assert site.page().select_one(".task-list-item").get_text().split() == ["Call", "Ann"]
+
+
+def test_a_column_of_numbers_aligns_its_header_and_an_empty_one_has_no_sum():
+    base = "views: [{type: table, order: [file.name, rating, pages], summaries: {rating: Sum, pages: Sum}}]"
+    page = built({**BOOKS, "A.md": f"```base\n{base}\n```"}).page()
+    assert [header.get_text() for header in page.select("th.query-number")] == ["rating"]
+    assert [cell.get_text() for cell in page.select("tfoot td")] == ["", "Sum 11", ""]
+
+
+def test_one_warning_names_all_that_a_query_cannot_see():
+    (warning,) = built({"A.md": "---\na: 1\nb: 2\n---\n" + dataview("TABLE a, b")}, config="").diagnostics
+    assert '"a", "b"' in warning.message
+
+
 def test_this_is_the_note_that_holds_the_query_even_where_that_is_embedded():
     site = built({"A.md": "![[B]]", "B.md": "I am `= this.file.name`.\n\n" + dataview("TABEL")})
     assert "I am B." in site.page().get_text()

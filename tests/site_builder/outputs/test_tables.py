@@ -31,13 +31,19 @@ RESULTS = (
 WIDE = (
     f"<table><tr><td>1</td>{'<td>这是一段用来说明表格宽度的较长文字</td>' * 4}<td>a few short words</td></tr></table>"
 )
+GROUP = (
+    '<p class="query-group">Group</p><table class="query-table"><thead><tr><th>A</th><th>B</th></tr></thead>'
+    "<tbody><tr><td>{}</td><td>{}</td></tr></tbody></table>"
+)
+GROUPS = f'<div class="query">{GROUP.format("x", "a few words")}{GROUP.format("a rather long book title", "y")}</div>'
 
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
     wide = f"{WIDE}<details><summary>More</summary>{WIDE}</details>"
-    write_site(snapshot_of(note("results.md", RESULTS), note("wide.md", wide), note("plain.md")), folder)
+    notes = note("results.md", RESULTS), note("wide.md", wide), note("groups.md", GROUPS), note("plain.md")
+    write_site(snapshot_of(*notes), folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
@@ -87,6 +93,15 @@ def test_a_wide_table_scrolls_inside_the_page_and_keeps_its_columns_readable(pag
         assert table.evaluate("table => table.scrollWidth > table.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert page.locator("table button").count() == 0
+
+
+@pytest.mark.parametrize("width", [PHONE["width"], 1280])
+def test_the_columns_of_groups_line_up(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto("groups/")
+    expect(page.locator(".table-fitted")).to_have_count(2)
+    first, second = (cell.bounding_box()["x"] for cell in page.locator("td + td").all())
+    assert abs(first - second) <= 1
 
 
 def test_a_page_without_a_table_does_not_load_the_script(page):

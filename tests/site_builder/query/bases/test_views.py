@@ -72,7 +72,7 @@ display: {file.name: Tool}"""
 def test_each_group_has_a_heading_and_its_own_summaries():
     result = tools("order: [file.name, price], groupBy: {property: kind, direction: DESC}, summaries: {price: Sum}")
     assert result[::2] == [Heading("Oven", "kind", 1), Heading("blade", "kind", 2), Heading("None", "kind", 1)]
-    assert [table.summaries for table in result[1::2]] == [[None, Summary("Sum", each)] for each in (120.5, 38, 0)]
+    assert [table.summaries for table in result[1::2]] == [[None, Summary("Sum", each)] for each in (120.5, 38, None)]
 
 
 @pytest.mark.parametrize(
