@@ -96,7 +96,7 @@ class _BlockWriter:
         rows = [list(map(self._values.cell, row)) for row in table.rows]
         body = "".join(_row(cells, values) for cells, values in zip(rows, table.rows, strict=True))
         foot = ""
-        if any(table.summaries):
+        if any(each and each.value is not None for each in table.summaries):
             rows.append(list(map(self._summary, table.summaries)))
             foot = f"<tfoot>{_row(rows[-1], [each and each.value for each in table.summaries])}</tfoot>"
         html = f'<table class="query-table"><thead><tr>{head}</tr></thead>\n<tbody>{body}</tbody>{foot}</table>'

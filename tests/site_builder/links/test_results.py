@@ -102,6 +102,7 @@ def test_a_column_of_numbers_aligns_its_header_and_an_empty_one_has_no_sum():
     page = built({**BOOKS, "A.md": f"```base\n{base}\n```"}).page()
     assert [header.get_text() for header in page.select("th.query-number")] == ["rating"]
     assert [cell.get_text() for cell in page.select("tfoot td")] == ["", "Sum 11", ""]
+    assert built({"A.md": f"```base\n{base}\n```"}).page().tfoot is None
 
 
 def test_one_warning_names_all_that_a_query_cannot_see():

@@ -32,7 +32,7 @@ WIDE = (
     f"<table><tr><td>1</td>{'<td>这是一段用来说明表格宽度的较长文字</td>' * 4}<td>a few short words</td></tr></table>"
 )
 GROUP = (
-    '<p class="query-group">Group</p><table class="query-table"><thead><tr><th>A</th><th>B</th></tr></thead>'
+    '<p class="query-group">Group</p><table class="query-table"><thead><tr><th>A</th><th class="query-number">B</th></tr></thead>'
     "<tbody><tr><td>{}</td><td>{}</td></tr></tbody></table>"
 )
 GROUPS = f'<div class="query">{GROUP.format("x", "a few words")}{GROUP.format("a rather long book title", "y")}</div>'
@@ -102,6 +102,7 @@ def test_the_columns_of_groups_line_up(page, width):
     expect(page.locator(".table-fitted")).to_have_count(2)
     first, second = (cell.bounding_box()["x"] for cell in page.locator("td + td").all())
     assert abs(first - second) <= 1
+    expect(page.locator("th.query-number").first).to_have_css("text-align", "end")
 
 
 def test_a_page_without_a_table_does_not_load_the_script(page):
