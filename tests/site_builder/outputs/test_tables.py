@@ -32,7 +32,8 @@ WIDE = (
     f"<table><tr><td>1</td>{'<td>这是一段用来说明表格宽度的较长文字</td>' * 4}<td>a few short words</td></tr></table>"
 )
 GROUP = (
-    '<p class="query-group">Group</p><table class="query-table"><thead><tr><th>A</th><th class="query-number">B</th></tr></thead>'
+    '<p class="query-group">Group</p><table class="query-table">'
+    '<thead><tr><th>A</th><th class="query-number">B</th></tr></thead>'
     "<tbody><tr><td>{}</td><td>{}</td></tr></tbody></table>"
 )
 GROUPS = f'<div class="query">{GROUP.format("x", "a few words")}{GROUP.format("a rather long book title", "y")}</div>'
