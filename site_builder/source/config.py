@@ -18,9 +18,11 @@ from site_builder.diagnostics import Refused, error, in_order
 from site_builder.media import MEDIA_TYPES
 from site_builder.source.encoding import decode
 from site_builder.source.key_lines import line_of, toml_lines
+from site_builder.source.markdown_settings import Markdown
 from site_builder.source.names import fold, is_within, nfc, suggestion
 from site_builder.source.repository import find_root
 from site_builder.source.schema import Problem, convert
+from site_builder.source.theme_settings import Navigation, Theme
 from site_builder.source.time_zones import zone_named, zone_names
 
 CONFIG_FILE = "pressmark.toml"
@@ -37,11 +39,7 @@ _LONGEST_SECONDS = 7 * _UNIT_SECONDS["d"]
 _NO_BRANCH = re.compile(r"^[-+/]|(?:^|/)\.|[\x00-\x20\x7f~^:?*\[\\]|\.\.|//|@\{|[./]$|\.lock(?:/|$)|^(?:HEAD|@)$")
 
 
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class Site(Table, frozen=True):
+class Site(Struct, frozen=True):
     name: str = "Pressmark"
     description: str = ""
     url: str = ""
@@ -65,25 +63,21 @@ def _folded(names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(fold, names))
 
 
-class Links(Table, frozen=True):
+class Links(Struct, frozen=True):
     broken: Literal["error", "warn"] = "error"
 
 
-class Markdown(Table, frozen=True):
-    strict_line_breaks: bool | None = None
-
-
-class Attachments(Table, frozen=True):
+class Attachments(Struct, frozen=True):
     types: tuple[str, ...] = tuple(sorted(MEDIA_TYPES))
     strip: bool = False
 
 
-class NoteType(Table, frozen=True):
+class NoteType(Struct, frozen=True):
     required: tuple[str, ...] = ()
     statuses: tuple[str, ...] = ()
 
 
-class Limits(Table, frozen=True):
+class Limits(Struct, frozen=True):
     note_bytes: Positive = 5 * MB
     frontmatter_bytes: Positive = 64 * 1024
     attachment_bytes: Positive = 100 * MB
@@ -100,7 +94,7 @@ class Limits(Table, frozen=True):
     query_value_size: Positive = 200_000
 
 
-class Service(Table, frozen=True):
+class Service(Struct, frozen=True):
     url: str = ""
     trusted_proxies: tuple[str, ...] = ()
     token_requests_per_minute: Positive = 600
@@ -110,7 +104,7 @@ class Service(Table, frozen=True):
 Grants = tuple[Literal["read", "write", "publish"], ...]
 
 
-class Oidc(Table, frozen=True):
+class Oidc(Struct, frozen=True):
     issuer: str = ""
     client_id: str = ""
     scopes: tuple[str, ...] = ("email", "profile")
@@ -119,7 +113,7 @@ class Oidc(Table, frozen=True):
     emails: dict[str, Grants] = {}
 
 
-class Sync(Table, frozen=True):
+class Sync(Struct, frozen=True):
     remote: str = ""
     branch: str = ""
     interval: float | str = 0
@@ -128,12 +122,14 @@ class Sync(Table, frozen=True):
     remote_is_private: bool = False
 
 
-class Config(Table, frozen=True):
+class Config(Struct, frozen=True):
     version: Literal[1] = 1
     content: str = "content"
     state_dir: str = ".pressmark"
     skip_folders: tuple[str, ...] = ("templates", "views")
     site: Site = Site()
+    theme: Theme = Theme()
+    navigation: Navigation = Navigation()
     links: Links = Links()
     markdown: Markdown = Markdown()
     attachments: Attachments = Attachments()
