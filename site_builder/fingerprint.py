@@ -6,7 +6,7 @@ from pathlib import Path
 
 _LIBRARIES = (
     *("markdown-it-py", "Pygments", "math-core", "bleach", "nh3", "msgspec", "PyYAML", "python-frontmatter"),
-    *("Jinja2", "MarkupSafe", "mkdocs", "mkdocs-material"),
+    *("Jinja2", "MarkupSafe", "mkdocs", "mkdocs-material", "pymdown-extensions"),
 )
 
 

@@ -1,7 +1,10 @@
 """What a page's file is written as."""
 
+import hashlib
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
+
+from msgspec import msgpack
 
 from site_builder.media import extension
 
@@ -12,11 +15,27 @@ DRAWINGS: tuple[Form, ...] = ("excalidraw", "scene")
 FIGURES: tuple[Form, ...] = (*DRAWINGS, "canvas")
 
 
+class Snippet(NamedTuple):
+    """A file that a `--8<--` line names, and that the note's audience may see."""
+
+    name: str
+    """As typed, without a section or lines."""
+    path: str
+    """A workspace path."""
+    text: str
+    """Decoded, and without a note's frontmatter."""
+    first_line: int = 1
+
+
 class Body(NamedTuple):
     """All that parsing depends on, besides the options."""
 
     text: str
     form: Form = "markdown"
+    snippets: tuple[Snippet, ...] = ()
+
+    def snippets_digest(self) -> str:
+        return hashlib.sha256(msgpack.encode(self.snippets)).hexdigest() if self.snippets else ""
 
 
 def form_of(path: str, property_names: Iterable[str] = ()) -> Form:

@@ -17,9 +17,9 @@ from reader_service.editing.completions import Completion, Completions
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
-from site_builder.markdown.model import Options
+from site_builder.pipeline.parsing import options_for
 from site_builder.snapshot.publications import Publication
-from site_builder.source.config import Limits
+from site_builder.source.config import Config
 from site_builder.source.model import Vault
 
 
@@ -37,8 +37,9 @@ class CompletionList(Struct):
     completions: list[Completion]
 
 
-def editing_routes(library: Library, limits: Limits, vault_of: Callable[[Scope, Publication], Vault]) -> Router:
-    options, body_bytes = Options(nesting=limits.nesting, elements=limits.page_elements), note_body_bytes(limits)
+def editing_routes(library: Library, config: Config, vault_of: Callable[[Scope, Publication], Vault]) -> Router:
+    limits = config.limits
+    options, body_bytes = options_for(config), note_body_bytes(limits)
     completions = Completions(library, options, vault_of)
 
     def within_limit(markdown: str) -> str:

@@ -27,6 +27,9 @@ _SOURCE_KINDS = {
     "definition": "definition",
     "hr": "rule",
     "html_block": "html",
+    "note_open": "callout",
+    "dl_open": "list",
+    "abbreviation": "definition",
 }
 
 

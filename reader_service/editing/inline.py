@@ -54,6 +54,8 @@ class _Cutter:
             siblings = stack[-1].children
             if "span" in token.meta:
                 self._placed(token, siblings)
+            elif token.nesting and token.tag not in _EMPHASIS:
+                self._pass(token.markup)
             elif token.nesting:
                 marker = "==" if token.tag == "mark" else token.markup
                 self._take(self._visible.index(marker, self._read_to), len(marker), siblings)

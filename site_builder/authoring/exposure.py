@@ -24,7 +24,7 @@ class Exposed(Struct, frozen=True):
 class Exposure(Struct, frozen=True):
     pages: list[Exposed]
     sources: list[Exposed]
-    """The files that pointer pages show, by workspace path."""
+    """The files that pointer pages show and that notes include, by workspace path."""
     attachments: list[Exposed]
     properties: list[PropertyUse] = []
     """Those that `site.properties` lets through, with the pages that show each."""
@@ -66,12 +66,14 @@ def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
         for path in document.attachments:
             users.setdefault(path, []).append(document.path)
     pointers: dict[str, list[str]] = {}
+    pages = {note.file.path for note in selection.notes}
     for note in selection.notes:
-        if note.pointed:
-            pointers.setdefault(note.pointed.path, []).append(note.path)
+        shown = [note.pointed.path] if note.pointed else []
+        for path in dict.fromkeys([*shown, *(path for path in note.snippet_paths if path not in pages)]):
+            pointers.setdefault(path, []).append(note.path)
     return Exposure(
         [Exposed(note.path, f'the public manifest lists "{selection.reasons[note.path]}"') for note in selection.notes],
-        [Exposed(path, f"shown by {', '.join(pages)}") for path, pages in pointers.items()],
+        [Exposed(path, f"shown by {', '.join(notes)}") for path, notes in pointers.items()],
         [Exposed(path, f"used by {', '.join(users[path])}") for path in snapshot.attachments],
         property_uses({path: [row.name for row in panel_of(d)] for path, d in snapshot.documents.items()}),
     )

@@ -65,7 +65,7 @@ class Texts:
                     part = replace(part, reference=replace(part.reference, line=line, span=span))
                     return replace(part, label=tuple(map(moved_part, part.label))) if isinstance(part, Link) else part
                 case Id(name):
-                    return Id(ids[name])
+                    return replace(part, name=ids[name])
                 case FootnoteMark(index):
                     return FootnoteMark(first_footnote + index)
                 case Query():

@@ -31,6 +31,7 @@ class HtmlBody:
         self._outline, self._page = outline, page
         self._ids = set(outline.ids)
         self._serial = 0
+        self._embedded_ids: dict[tuple[Text, str], str] = {}
         self._footnote_ids: dict[int, tuple[str, str]] = {}
         self.embeds: set[str] = set()
 
@@ -51,7 +52,7 @@ class HtmlBody:
                 case Link():
                     out.append(self._link(text, part, embedded))
                 case Id(name):
-                    out.append(escape(self._new_id(f"embed:{name}") if embedded else text.anchor(name)))
+                    out.append(escape(self._embedded_id(text, part) if embedded else text.anchor(name)))
                 case Tag(name):
                     out.append(f'<a class="tag" href="{Target("tag", name).for_html()}">#{escape(name)}</a>')
                 case Url():
@@ -79,9 +80,12 @@ class HtmlBody:
         self._page.results.count(rendered)
         return rendered.html
 
-    def _new_id(self, name: str) -> str:
-        self._serial += 1
-        return claim(f"{name}:{self._serial}", self._ids)
+    def _embedded_id(self, text: Text, slot: Id) -> str:
+        """Each embed of a text has ids of its own."""
+        if not (slot.is_mention and (text, slot.name) in self._embedded_ids):
+            self._serial += 1
+            self._embedded_ids[text, slot.name] = claim(f"embed:{slot.name}:{self._serial}", self._ids)
+        return self._embedded_ids[text, slot.name]
 
     def _link(self, text: Text, link: Link, embedded: bool) -> str:
         label = self._fill(text, link.label, embedded=embedded, in_link=True)

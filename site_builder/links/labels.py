@@ -35,6 +35,8 @@ _ENGLISH = Labels(
         "damaged_drawing": "Drawing: it could not be read",
         "empty_canvas": "This canvas is empty",
         "empty_drawing": "This drawing is empty",
+        "missing_snippet": "Not available",
+        "plugin_block": "A MkDocs plugin made this part, so it cannot be shown",
     },
 )
 _CHINESE = Labels(
@@ -52,6 +54,8 @@ _CHINESE = Labels(
         "damaged_drawing": "绘图：无法读取",
         "empty_canvas": "这个白板是空的",
         "empty_drawing": "这幅绘图是空的",
+        "missing_snippet": "内容不可用",
+        "plugin_block": "这部分由 MkDocs 插件生成，无法显示",
     },
 )
 

@@ -2,7 +2,9 @@
 
 import posixpath
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
+from site_builder.links.mkdocs_addresses import as_in_mkdocs
 from site_builder.links.names import Found, Names, spellings
 from site_builder.markdown.model import Reference
 from site_builder.source.model import Selection, Vault
@@ -25,6 +27,7 @@ class Locator:
     def __init__(self, vault: Vault, selection: Selection, names: Names) -> None:
         self._content, self._rules, self._names = vault.config.content, selection.rules, names
         self._prefix = vault.files.tree.prefix
+        self._is_mkdocs, self._site_folder = vault.config.markdown.mkdocs, urlsplit(vault.config.site.url).path
         self._pointers = {fold(note.pointed.path): note.path for note in reversed(selection.notes) if note.pointed}
         self._aliases: dict[str, set[str]] = {}
         for note in selection.notes:
@@ -38,6 +41,9 @@ class Locator:
 
     def locate(self, origin: str, reference: Reference) -> Found | Outside | Missing:
         """`origin` is the workspace path of the file that holds the reference."""
+        page = self._is_mkdocs and reference.syntax != "wiki" and self.in_vault(origin)
+        if page and (found := as_in_mkdocs(reference, page, self._names, self._site_folder)):
+            return found
         key = (origin.rpartition("/")[0], reference.syntax, reference.target)
         if key not in self._located:
             self._located[key] = self._locate(key[0], nfc(reference.target.strip()), wiki=reference.syntax == "wiki")

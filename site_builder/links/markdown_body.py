@@ -65,7 +65,7 @@ class MarkdownBody:
                     quotes.append(len(out) + (after_note is not None))
                 case Quote() if quotes:
                     start = quotes.pop()
-                    out[start:] = [quoted("".join(out[start:]), part.indent or "")]
+                    out[start:] = [quoted("".join(out[start:]), part.indent or "", part.width)]
                     out.insert(start, _gap_after(_last_lines(out[:start]), part.indent or ""))
                     after_note = part.indent or ""
                     continue

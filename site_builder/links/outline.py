@@ -158,7 +158,7 @@ class Outline:
     @cached_property
     def fingerprint(self) -> str:
         """Equal, in any process, for outlines of the same files that were parsed with the same options."""
-        files = (f"{text.file.path}\0{text.file.sha256}" for text in self.texts)
+        files = (f"{text.file.path}\0{text.file.sha256}{text.file.to_parse.snippets_digest()}" for text in self.texts)
         return hashlib.sha256("\0".join((self.note.path, *files)).encode()).hexdigest()
 
     @cached_property
@@ -214,7 +214,13 @@ class Outline:
             return Place("", self.passages)
         if block := self._blocks.get(fold(fragment.rpartition("#")[2])):
             return block
-        if not fragment.startswith("^") and (entry := self._heading(fragment.split("#")) or self._heading([fragment])):
+        if self.texts[0].parsed.is_mkdocs and fragment in self.ids:
+            # An anchor need not resemble its heading there, and may resemble another.
+            named = (self.entries[number] for number in self._by_name.get(("anchor", fold(fragment)), ()))
+            entry = next((entry for entry in named if entry.anchor == fragment), None)
+        else:
+            entry = None if fragment[0] == "^" else self._heading(fragment.split("#")) or self._heading([fragment])
+        if entry:
             nested = entry.heading.nested
             passages = (Passage(entry.text, nested),) if nested else self.passages[entry.start : entry.end]
             return Place(entry.anchor, passages)

@@ -18,8 +18,8 @@ _MATHML_TAGS = _words("""
     msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover semantics""")
 _SVG_TAGS = _words("svg circle ellipse g line path polygon polyline rect text tspan")
 TAGS = _HTML_TAGS | _MATHML_TAGS | _SVG_TAGS
-OWN_TAGS = _words("image")
-"""Only a drawing has them. In a note, `docker run <image>` is text."""
+OWN_TAGS = _words("image label")
+"""Only a drawing or a set of tabs has them. In a note, `docker run <image>` is text."""
 
 VOID_TAGS = _words("br col hr img input source track wbr")
 EMPTIED_TAGS = _words("script style template noscript defs")
@@ -48,7 +48,8 @@ ATTRIBUTES: dict[str, frozenset[str]] = {
     "font": _words("color face size"),
     "iframe": _words("allowfullscreen height loading sandbox src width"),
     "img": _words("alt height loading sizes src srcset width"),
-    "input": _words("checked disabled type"),
+    "input": _words("checked disabled name type"),
+    "label": _words("for"),
     "li": _words("data-task value"),
     "meter": _words("high low max min optimum value"),
     "ol": _words("reversed start type"),

@@ -1,6 +1,6 @@
 """The block rules in the order in which they are tried, each only on a line that starts as it requires."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from markdown_it import rules_block
@@ -20,7 +20,7 @@ from site_builder.markdown.rules.quote import quote
 from site_builder.markdown.rules.table import table
 
 
-class _Rule(NamedTuple):
+class Rule(NamedTuple):
     read: RuleFuncBlockType
     starts: str | None
     """The characters that its first line can start with. None for any."""
@@ -28,44 +28,45 @@ class _Rule(NamedTuple):
     """The blocks that it ends without a blank line, by markdown-it's names."""
 
 
-_TEXT = ("paragraph", "reference")
-_TEXT_AND_QUOTES = (*_TEXT, "blockquote")
-_ALL = (*_TEXT_AND_QUOTES, "list")
-_RULES = {
-    "callout": _Rule(callout, "["),
-    "commented_paragraph": _Rule(commented_paragraph, "%<"),
-    "maths": _Rule(maths_block, "$", _TEXT_AND_QUOTES),
-    "table": _Rule(table, None, _TEXT),
-    "code": _Rule(indented_code, None),
-    "fence": _Rule(fence, "`~", _ALL),
-    "blockquote": _Rule(quote, ">", _ALL),
-    "hr": _Rule(rules_block.hr, "*-_", _ALL),
-    "list": _Rule(rules_block.list_block, "*+-0123456789", _TEXT_AND_QUOTES),
-    "footnote": _Rule(footnote_definition, "[", _TEXT_AND_QUOTES),
-    "reference": _Rule(definition, "["),
-    "html_block": _Rule(html_block, "<", _TEXT_AND_QUOTES),
-    "heading": _Rule(heading, "#", _TEXT_AND_QUOTES),
-    "paragraph": _Rule(paragraph, None),
+TEXT = ("paragraph", "reference")
+TEXT_AND_QUOTES = (*TEXT, "blockquote")
+ALL = (*TEXT_AND_QUOTES, "list")
+RULES = {
+    "callout": Rule(callout, "["),
+    "commented_paragraph": Rule(commented_paragraph, "%<"),
+    "maths": Rule(maths_block, "$", TEXT_AND_QUOTES),
+    "table": Rule(table, None, TEXT),
+    "code": Rule(indented_code, None),
+    "fence": Rule(fence, "`~", ALL),
+    "blockquote": Rule(quote, ">", ALL),
+    "hr": Rule(rules_block.hr, "*-_", ALL),
+    "list": Rule(rules_block.list_block, "*+-0123456789", TEXT_AND_QUOTES),
+    "footnote": Rule(footnote_definition, "[", TEXT_AND_QUOTES),
+    "reference": Rule(definition, "["),
+    "html_block": Rule(html_block, "<", TEXT_AND_QUOTES),
+    "heading": Rule(heading, "#", TEXT_AND_QUOTES),
+    "paragraph": Rule(paragraph, None),
 }
 
 
 class BlockRules(Ruler[RuleFuncBlockType]):
     """Gives markdown-it each chain of rules as one rule."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Mapping[str, Rule]) -> None:
         super().__init__()
-        chains = {name: [rule for rule in _RULES.values() if name in rule.interrupts] for name in _ALL}
-        chains[""] = list(_RULES.values())
+        self._names = list(rules)
+        chains = {name: [rule for rule in rules.values() if name in rule.interrupts] for name in ALL}
+        chains[""] = list(rules.values())
         self._chains = {name: [_first_of(chain)] for name, chain in chains.items()}
 
     def getRules(self, chainName: str = "") -> list[RuleFuncBlockType]:
         return self._chains[chainName]
 
     def get_active_rules(self) -> list[str]:
-        return list(_RULES)
+        return self._names
 
 
-def _first_of(rules: Sequence[_Rule]) -> RuleFuncBlockType:
+def _first_of(rules: Sequence[Rule]) -> RuleFuncBlockType:
     general = [rule.read for rule in rules if rule.starts is None]
     by_start = {
         start: [rule.read for rule in rules if rule.starts is None or start in rule.starts]

@@ -1,5 +1,7 @@
 """The rules, put together: blocks first, then the text within each."""
 
+import re
+from collections.abc import Mapping
 from functools import cache
 from typing import cast
 
@@ -10,7 +12,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from site_builder.markdown.block_rules import BlockRules
+from site_builder.markdown.block_rules import RULES, BlockRules, Rule
 from site_builder.markdown.rules.bare_url import angled_url, bare_address, bare_url
 from site_builder.markdown.rules.block_id import block_id
 from site_builder.markdown.rules.card_date import card_date
@@ -35,7 +37,9 @@ from site_builder.markdown.states import (
     source_of,
 )
 
-_INLINE_RULES: dict[str, tuple[InlineRule, ...]] = {
+InlineRules = Mapping[str, tuple[InlineRule, ...]]
+
+INLINE_RULES: InlineRules = {
     "\n": (lambda state: rules_inline.newline(state, False),),
     "\\": (lambda state: rules_inline.escape(state, False),),
     "`": (code_span,),
@@ -60,14 +64,19 @@ _INLINE_RULES: dict[str, tuple[InlineRule, ...]] = {
 class _Inlines(ParserInline):
     """Takes plain text in one step, and tries only the rules for the character that follows."""
 
+    def __init__(self, rules: InlineRules, syntax_start: re.Pattern[str]) -> None:
+        super().__init__()
+        self._rules, self._syntax_start = rules, syntax_start
+        self.ruler2.after("emphasis", "highlight", pair_highlights)
+
     def tokenize(self, plain_state: StateInline) -> None:
         state = cast(InlineState, plain_state)
-        text, end = state.src, state.posMax
-        while match := SYNTAX_START.search(text, state.pos, end):
+        text, end, rules, search = state.src, state.posMax, self._rules, self._syntax_start.search
+        while match := search(text, state.pos, end):
             if (start := match.start()) > state.pos:
                 state.append_pending(text[state.pos : start])
                 state.pos = start
-            for rule in _INLINE_RULES[match[0]]:
+            for rule in rules[match[0]]:
                 if rule(state):
                     break
             else:
@@ -78,14 +87,14 @@ class _Inlines(ParserInline):
             state.pushPending()
 
 
-class _Blocks(ParserBlock):
+class Blocks(ParserBlock):
     """Refuses what is nested too deeply, which markdown-it would drop, and notes each container's indentation."""
 
     def tokenize(self, state: StateBlock, startLine: int, endLine: int) -> None:
         depth = state.env["depth"]
         if depth > source_of(state).options.nesting:
             raise TooDeep(startLine + 1)
-        if depth:
+        if depth and state.tokens[-1].nesting > 0:
             state.tokens[-1].meta.update(indent=state.blkIndent, content_start=content_start(state, startLine))
         state.env["depth"] = depth + 1
         try:
@@ -95,39 +104,51 @@ class _Blocks(ParserBlock):
         state.env["depth"] = depth
 
 
-class _Grammar(MarkdownIt):
+class Grammar(MarkdownIt):
+    block_state: type[BlockState] = BlockState
+    inline_state: type[InlineState] = InlineState
+
+    def __init__(
+        self, blocks: Blocks, block_rules: Mapping[str, Rule], inline_rules: InlineRules, syntax_start: re.Pattern[str]
+    ) -> None:
+        super().__init__("commonmark", {"maxNesting": 1 << 30, "inline_definitions": True})
+        self.block = blocks
+        self.block.ruler = BlockRules(block_rules)
+        self.inline = _Inlines(inline_rules, syntax_start)
+        self._syntax_start = syntax_start
+
     def validateLink(self, url: str) -> bool:
         """Any destination makes a link; whether it may be followed is decided when it is written."""
         return True
 
+    def read_blocks(self, source: Source, **env: object) -> list[Token]:
+        tokens: list[Token] = []
+        state = self.block_state(source.text, self, {"source": source, "depth": 0, **env}, tokens)
+        self.block.tokenize(state, 0, state.lineMax)
+        return tokens
+
+    def read_inlines(self, tokens: list[Token]) -> None:
+        for index, token in enumerate(tokens):
+            if token.type == "inline":
+                token.children = self._children(token, tokens[index - 1].type, task(tokens, index))
+
+    def _children(self, inline: Token, block: str, start: int) -> list[Token]:
+        text, excerpt = inline.content, inline.meta["excerpt"]
+        if start < len(text) and not self._syntax_start.search(text, start):
+            excerpt.source.budget.spend(1)
+            return [Token("text", "", 0, content=text[start:])]
+        try:
+            return self.inline_state(self, Run(excerpt, inline.meta["in_table"], block), start, len(text)).parse()
+        except RecursionError:
+            raise TooDeep(excerpt.source.line_at(excerpt.offset(0))) from None
+
 
 @cache
-def _grammar() -> MarkdownIt:
-    md = _Grammar("commonmark", {"maxNesting": 1 << 30, "inline_definitions": True})
-    md.block = _Blocks()
-    md.block.ruler = BlockRules()
-    md.inline = _Inlines()
-    md.inline.ruler2.after("emphasis", "highlight", pair_highlights)
-    return md
+def _grammar() -> Grammar:
+    return Grammar(Blocks(), RULES, INLINE_RULES, SYNTAX_START)
 
 
 def tokenize(source: Source) -> list[Token]:
-    md = _grammar()
-    tokens: list[Token] = []
-    state = BlockState(source.text, md, {"source": source, "depth": 0}, tokens)
-    md.block.tokenize(state, 0, state.lineMax)
-    for index, token in enumerate(tokens):
-        if token.type == "inline":
-            token.children = _children(md, token, task(tokens, index))
+    tokens = _grammar().read_blocks(source)
+    _grammar().read_inlines(tokens)
     return tokens
-
-
-def _children(md: MarkdownIt, inline: Token, start: int) -> list[Token]:
-    text, excerpt = inline.content, inline.meta["excerpt"]
-    if start < len(text) and not SYNTAX_START.search(text, start):
-        excerpt.source.budget.spend(1)
-        return [Token("text", "", 0, content=text[start:])]
-    try:
-        return InlineState(md, Run(excerpt, inline.meta["in_table"]), start, len(text)).parse()
-    except RecursionError:
-        raise TooDeep(excerpt.source.line_at(excerpt.offset(0))) from None

@@ -8,13 +8,24 @@ from typing import Literal
 
 from msgspec import Struct
 
-from site_builder.diagnostics import Diagnostic
+from site_builder.diagnostics import Diagnostic, Severity
+
+
+class Dialect(Struct, frozen=True):
+    """The settings of MkDocs' syntax."""
+
+    without: tuple[str, ...] = ()
+    anchors: Literal["ascii", "unicode", "unicode-cased"] = "ascii"
+    line_numbers: bool = False
+    append: tuple[str, ...] = ()
+    missing_snippet: Severity = "error"
 
 
 class Options(Struct, frozen=True):
     strict_line_breaks: bool = False
     nesting: int = 100
     elements: int = 500_000
+    mkdocs: Dialect | None = None
 
 
 class Reference(Struct, frozen=True, array_like=True):
@@ -79,6 +90,8 @@ class Id(Slot, frozen=True):
     """The value of an `id`: a heading's anchor, `^block`, or an author's own. HTML only."""
 
     name: str
+    is_mention: bool = False
+    """It only names an Id that is written before it, as a label's `for` does."""
 
 
 class Tag(Slot, frozen=True):
@@ -118,6 +131,8 @@ class Quote(Slot, frozen=True):
     starts: bool
     indent: str | None = ""
     """As in Embed."""
+    width: int = 0
+    """How much further the lines are indented as typed. The `> ` takes the place of that."""
 
 
 class Name(Slot, frozen=True):
@@ -129,7 +144,15 @@ class Name(Slot, frozen=True):
 class Notice(Slot, frozen=True):
     """A placeholder, in the site's language."""
 
-    kind: Literal["damaged_canvas", "damaged_card", "damaged_drawing", "empty_canvas", "empty_drawing"]
+    kind: Literal[
+        "damaged_canvas",
+        "damaged_card",
+        "damaged_drawing",
+        "empty_canvas",
+        "empty_drawing",
+        "missing_snippet",
+        "plugin_block",
+    ]
 
 
 Box = tuple[float, float, float, float]
@@ -242,11 +265,12 @@ class Parsed(Struct, frozen=True, array_like=True):
     """The name of every Id in `pieces` and `footnotes`. None is there twice."""
     tags: tuple[str, ...] = ()
     starts_with_title: bool = False
-    """The first thing shown, but for tags, is an H1, which is `headings[0]`."""
+    """The first thing shown, but for tags, is an H1, which is `headings[0]`. For MkDocs, text may come first."""
     diagnostics: tuple[Diagnostic, ...] = ()
-    """Their path is empty: the parser does not know it."""
+    """Their path is empty, since the parser does not know it, unless they are about a snippet."""
     encoded_facts: bytes = b""
     """Empty if there are none. It points into `pieces` and `headings`, so the facts can change while it does not."""
+    is_mkdocs: bool = False
 
     def facts(self) -> BodyFacts:
         # That module imports this one.

@@ -1,20 +1,28 @@
 """A note's body to templates of HTML and Markdown."""
 
+from collections.abc import Sequence
+
 from markdown_it.token import Token
 
 from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.forms import Snippet
 from site_builder.markdown.budget import TooLarge
 from site_builder.markdown.grammar import tokenize
+from site_builder.markdown.mkdocs import grammar as mkdocs_grammar
+from site_builder.markdown.mkdocs.render.blocks import MkDocsWriter
 from site_builder.markdown.model import Fragment, Options, Parsed, Piece
+from site_builder.markdown.render.blocks import BlockWriter
 from site_builder.markdown.render.document import render
 from site_builder.markdown.source import Source, TooDeep
 
 
-def parse(text: str, options: Options, *, is_board: bool = False) -> Parsed:
+def parse(text: str, options: Options, *, is_board: bool = False, snippets: Sequence[Snippet] = ()) -> Parsed:
     """`text` has LF line ends and no frontmatter. What is wrong with it is in the result's diagnostics."""
     try:
         source = _source(text, options, is_board=is_board)
-        return render(source, tokenize(source))
+        if options.mkdocs:
+            return render(source, mkdocs_grammar.tokenize(source, snippets), MkDocsWriter)
+        return render(source, tokenize(source), BlockWriter)
     except (TooDeep, TooLarge) as excess:
         nothing = Piece(Fragment((), ()), 1, text.count("\n") + 1)
         return Parsed((nothing,), diagnostics=(_limit_error(excess, options),))
@@ -27,12 +35,15 @@ def tokens(text: str, options: Options) -> list[Token]:
     limit.
     """
     try:
-        return tokenize(_source(text, options))
+        source = _source(text, options)
+        return mkdocs_grammar.tokenize(source, ()) if options.mkdocs else tokenize(source)
     except (TooDeep, TooLarge) as excess:
         raise Refused(_limit_error(excess, options)) from None
 
 
 def _source(text: str, options: Options, *, is_board: bool = False) -> Source:
+    if options.mkdocs and not text.endswith("\n"):
+        text += "\n"  # Else what ends a container in the Markdown would lie outside the last piece.
     # One character for one, which keeps every offset.
     return Source(text.replace("\0", "\ufffd").replace("\r", "\n"), options, is_board=is_board)
 

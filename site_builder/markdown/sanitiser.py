@@ -13,6 +13,7 @@ from site_builder.neutral import CANDIDATE, SCHEME
 # nh3 writes every attribute in double quotes, and escapes `<` in text.
 _START_TAG = re.compile(r'<([a-z0-9]+)((?: [^\s="<>]+="[^"]*")*)>')
 _ATTRIBUTE = re.compile(r' ([^\s="<>]+)="([^"]*)"')
+_TAB_ID = re.compile(r"(?:embed:)?__tabbed_[0-9_:-]+")
 _OWN_FILE = f"{SCHEME}:attachment/"
 
 
@@ -48,6 +49,8 @@ def clean_attributes(tag: str, attributes: dict[str, str]) -> dict[str, str] | N
 def last_gate(html: str) -> str:
     """Cleans a page or an embedded fragment, whoever wrote it, and balances its tags."""
     clean = _gate().clean(html)
+    if "__tabbed_" in clean:
+        clean = _START_TAG.sub(_enable_tab, clean)
     return _START_TAG.sub(_confine_frame, clean) if "<iframe" in clean else clean
 
 
@@ -72,10 +75,25 @@ def _checked(tag: str, name: str, value: str) -> str | None:
 def _checked_on_page(tag: str, name: str, value: str) -> str | None:
     if name == "class":  # Most of the calls.
         return value
+    if name in ("name", "for"):
+        return value if _TAB_ID.fullmatch(value) else None
     if name == "srcset":
         found = (each for each in CANDIDATE.finditer(value) if _checked_on_page("img", "src", each["url"]))
         return ", ".join(each[0].strip() for each in found)
     return value if name in URL_ATTRIBUTES and value.startswith(f"{SCHEME}:") else _checked(tag, name, value)
+
+
+def _enable_tab(tag: re.Match[str]) -> str:
+    """The gate makes a disabled checkbox of every input. Only a tab's has a name left."""
+    attributes = dict(_ATTRIBUTE.findall(tag[2])) if tag[1] == "input" else {}
+    if "name" not in attributes:
+        return tag[0]
+    del attributes["disabled"]
+    return _start_tag("input", dict(sorted((attributes | {"type": "radio"}).items())))
+
+
+def _start_tag(tag: str, attributes: dict[str, str]) -> str:
+    return f"<{tag}" + "".join(f' {name}="{value}"' for name, value in attributes.items()) + ">"
 
 
 def _confine_frame(tag: re.Match[str]) -> str:
@@ -87,7 +105,7 @@ def _confine_frame(tag: re.Match[str]) -> str:
         attributes["sandbox"] = SANDBOX
         if not _is_https(attributes.get("src", "")):
             attributes.pop("src", None)
-    return "<iframe" + "".join(f' {name}="{value}"' for name, value in attributes.items()) + ">"
+    return _start_tag("iframe", attributes)
 
 
 @cache

@@ -2,14 +2,18 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
-from site_builder.diagnostics import Diagnostic, error, warning
+from msgspec.structs import replace
+
+from site_builder.diagnostics import Diagnostic, Severity
 from site_builder.hiding import hiding_names
 from site_builder.markdown.budget import LINES_PER_ELEMENT, Budget
-from site_builder.markdown.model import Options
+from site_builder.markdown.model import NOT_TYPED, Options, Reference
 from site_builder.markdown.scanner import Scanner
 
 Span = tuple[int, int]
@@ -33,23 +37,40 @@ class Destination:
     """Without its angle brackets, and with comments masked."""
     start: int
     title: str
+    in_snippet: bool = False
+
+
+class Inclusion(NamedTuple):
+    """Where the text of a snippet comes from, and where it goes."""
+
+    host: "Source"
+    line: int
+    """Of the note, however deep the snippet is nested."""
+    path: str
+    numbers: Sequence[int]
+    """The line of the file for each line of the text."""
 
 
 class Source:
     """All that the rules learn about one text besides its tokens."""
 
-    def __init__(self, text: str, options: Options, *, is_board: bool = False) -> None:
+    def __init__(
+        self, text: str, options: Options, *, is_board: bool = False, inclusion: Inclusion | None = None
+    ) -> None:
+        """A snippet shares its note's budget, definitions and diagnostics."""
+        host = inclusion.host if inclusion else None
+        self.inclusion = inclusion
         self.text = text
         self.options = options
         self.is_board = is_board
-        self.budget = Budget(options.elements)
+        self.budget: Budget = host.budget if host else Budget(options.elements)
         self.budget.spend(text.count("\n") // LINES_PER_ELEMENT)
         self.scanner = Scanner(text)
         self.line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self.comments: list[Span] = []
-        self.definitions: dict[str, Destination] = {}
-        self.footnote_names: set[str] = set()
-        self.diagnostics: list[Diagnostic] = []
+        self.definitions: dict[str, Destination] = host.definitions if host else {}
+        self.footnote_names: set[str] = host.footnote_names if host else set()
+        self.diagnostics: list[Diagnostic] = host.diagnostics if host else []
 
     @cached_property
     def hiding_names(self) -> set[str]:
@@ -66,7 +87,22 @@ class Source:
         return self.line_starts[index + 1] - 1
 
     def warn(self, code: str, message: str, offset: int) -> None:
-        self.diagnostics.append(warning(code, message, line=self.line_at(offset)))
+        self.report("warning", code, message, self.line_at(offset))
+
+    def report(self, severity: Severity, code: str, message: str, line: int) -> None:
+        path = ""
+        if self.inclusion:
+            path, numbers = self.inclusion.path, self.inclusion.numbers
+            line = numbers[min(line, len(numbers)) - 1]
+        self.diagnostics.append(Diagnostic(severity, code, path, line, message))
+
+    def note_line(self, line: int) -> int:
+        """All that a snippet holds is on the line that includes it."""
+        return self.inclusion.line if self.inclusion else line
+
+    def placed(self, reference: Reference) -> Reference:
+        """What a snippet holds is typed nowhere in the note."""
+        return replace(reference, line=self.inclusion.line, span=NOT_TYPED) if self.inclusion else reference
 
     def report_unclosed(self, offset: int) -> None:
         opener, closer = ("%%", "%%") if self.text[offset] == "%" else ("<!--", "-->")
@@ -74,7 +110,7 @@ class Source:
             f"this {opener} is never closed, so what it should hide would be published. Close it with {closer} "
             f"(to hide several paragraphs, put it at the start of a line), or write \\{opener} to show it"
         )
-        self.diagnostics.append(error("unclosed_comment", message, line=self.line_at(offset)))
+        self.report("error", "unclosed_comment", message, self.line_at(offset))
 
 
 class Excerpt:

@@ -71,6 +71,8 @@ class Run:
 
     excerpt: Excerpt
     in_table: bool
+    block: str = ""
+    """The type of the token that opens its block."""
     brackets: dict[int, Bracket] | None = None
 
 
@@ -95,7 +97,7 @@ class InlineState(StateInline):
     def parse_within(self, start: int, end: int, *, is_label: bool) -> list[Token]:
         if self.depth >= self.excerpt.source.options.nesting:
             raise self._too_deep()
-        inner = InlineState(self.md, self.run, start, end, self.depth + 1)
+        inner = type(self)(self.md, self.run, start, end, self.depth + 1)
         inner.linkLevel = int(is_label)
         # Else each label would index the whole paragraph's backticks anew.
         inner.backticks, inner.backticksScanned = self.backticks, self.backticksScanned

@@ -5,21 +5,30 @@ from contextlib import closing
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from site_builder.diagnostics import Diagnostic
+from site_builder.diagnostics import Diagnostic, Severity
 from site_builder.forms import Body
-from site_builder.markdown.model import Options, Parsed
+from site_builder.markdown.model import Dialect, Options, Parsed
 from site_builder.pipeline import workers
 from site_builder.pipeline.sealed_cache import SealedCache, key_of
 from site_builder.progress import Progress
+from site_builder.source.config import Config
 from site_builder.source.model import TextFile, Vault
 
 _FILE = "parsed.db"
 
 
 def options_of(vault: Vault) -> Options:
-    limits = vault.config.limits
-    return Options(vault.strict_line_breaks, limits.nesting, limits.page_elements)
+    return options_for(vault.config, vault.strict_line_breaks)
+
+
+def options_for(config: Config, strict_line_breaks: bool = False) -> Options:
+    markdown, dialect = config.markdown, None
+    if markdown.mkdocs:
+        severity: Severity = "error" if config.links.broken == "error" else "warning"
+        dialect = Dialect(markdown.without, markdown.anchors, markdown.line_numbers, markdown.append, severity)
+    return Options(strict_line_breaks, config.limits.nesting, config.limits.page_elements, dialect)
 
 
 def parse_all(
@@ -45,10 +54,10 @@ def trim_parsed(cache: Path, in_use: Collection[Body], options: Options) -> None
 
 
 def _key(body: Body, options: Options) -> bytes:
-    return key_of(f"{options!r} {body.form}", body.text)
+    return key_of(f"{options!r} {body.form} {body.snippets_digest()}", body.text)
 
 
 def parse_problems(file: TextFile, parsed: Parsed) -> Iterator[Diagnostic]:
     """The parser knows neither the file nor the line on which its body starts."""
     for found in parsed.diagnostics:
-        yield Diagnostic(found.severity, found.code, file.path, file.body_line + found.line - 1, found.message)
+        yield found if found.path else replace(found, path=file.path, line=file.body_line + found.line - 1)

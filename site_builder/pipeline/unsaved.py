@@ -28,7 +28,7 @@ from site_builder.pipeline.queries import Queries
 from site_builder.snapshot.model import Property, Section, sha256
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note, split_frontmatter
-from site_builder.source.model import Note, Properties, Selection, TextFile, Vault
+from site_builder.source.model import Audience, Note, Properties, Selection, TextFile, Vault
 from site_builder.source.properties import type_problems, veto
 
 Parse = Callable[[Body, Options], Parsed]
@@ -62,15 +62,21 @@ class UnsavedNotes:
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
 
     def compose(self, path: str, data: bytes, uploads: frozenset[str]) -> Unsaved:
-        """For a pointer page, `data` is that of its source. No other file is read for what `data` itself says."""
+        """For a pointer page, `data` is that of its source. `data` can name no file but an allowed snippet."""
         vault, config = self._vault, self._vault.config
         listed = self._outlines.notes.get(path)
         pointer = listed if listed and listed.pointed else None
         file_path = listed.pointed.path if listed and listed.pointed else vault.workspace_path(path)
         file, properties, problems = self._read(data, file_path)
-        note = msgspec.structs.replace(pointer, pointed=file) if pointer else Note(path, file, properties)
         public = not problems and vault.public.rules.lists(path)
-        public = public and not veto(properties, "public") and not veto(note.properties, "public")
+        public = (
+            public
+            and not veto(properties, "public")
+            and not veto((pointer.properties if pointer else properties), "public")
+        )
+        audience: Audience = "public" if public else "internal"
+        file = vault.with_snippets(file, audience)
+        note = msgspec.structs.replace(pointer, pointed=file) if pointer else Note(path, file, properties)
         if found := veto(properties, "internal"):
             message = f'"{found.name}" makes this note a draft, which nobody can read or edit on the web.'
             problems.append(warning("vetoed", message, file.path, found.line))

@@ -18,7 +18,7 @@ from site_builder.diagnostics import Refused, error, in_order
 from site_builder.media import MEDIA_TYPES
 from site_builder.source.encoding import decode
 from site_builder.source.key_lines import line_of, toml_lines
-from site_builder.source.markdown_settings import Markdown
+from site_builder.source.markdown_settings import Markdown, markdown_problems
 from site_builder.source.names import fold, is_within, nfc, suggestion
 from site_builder.source.repository import find_root
 from site_builder.source.schema import Problem, convert
@@ -179,6 +179,7 @@ def parse_config(data: bytes, depth: int = 0) -> Config:
     config = _normalised(config)
     problems += [*_folder_problems(config, depth), *_site_problems(config.site), *_service_problems(config.service)]
     problems += [*_sync_problems(config.sync), *_sign_in_problems(config)]
+    problems += markdown_problems(config.markdown, depth)
     if problems:
         lines = toml_lines(text)
         raise Refused(

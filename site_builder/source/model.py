@@ -11,7 +11,7 @@ from typing import Any, Literal, Protocol
 from msgspec import Struct
 
 from site_builder.diagnostics import Diagnostic
-from site_builder.forms import Body, Form
+from site_builder.forms import Body, Form, Snippet
 from site_builder.source.config import Config
 from site_builder.source.files import VaultFiles
 from site_builder.source.history import History
@@ -74,10 +74,12 @@ class TextFile(Struct, frozen=True):
     body_line: int
     """The line of the file on which `body` starts, counting from 1."""
     form: Form = "markdown"
+    snippets: tuple[Snippet, ...] = ()
+    """The files that it may include, at any depth."""
 
     @property
     def to_parse(self) -> Body:
-        return Body(self.body, self.form)
+        return Body(self.body, self.form, self.snippets)
 
 
 class Note(Struct, frozen=True):
@@ -87,6 +89,11 @@ class Note(Struct, frozen=True):
     properties: Properties
     pointed: TextFile | None = None
     """The file that a pointer page shows after its own text."""
+
+    @property
+    def snippet_paths(self) -> list[str]:
+        """Workspace paths."""
+        return list(dict.fromkeys(each.path for file in (self.file, self.pointed) if file for each in file.snippets))
 
 
 class Rules(Protocol):
@@ -155,6 +162,8 @@ class Vault:
     history: History
     version: Callable[[Selection, frozenset[str]], Version]
     """Of the snapshot made of this selection and these attachments and embedded bases (vault paths)."""
+    with_snippets: Callable[[TextFile, Audience], TextFile]
+    """A text that is in no file yet, with the snippets that it may include for this audience."""
     files: VaultFiles
     """What it was read from, for those who plan a change to it."""
 

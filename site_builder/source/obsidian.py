@@ -19,8 +19,8 @@ def is_strict(settings: bytes | None) -> bool:
 
 
 def strict_line_breaks(files: VaultFiles) -> bool:
-    if files.config.markdown.strict_line_breaks is not None:
-        return files.config.markdown.strict_line_breaks
+    if not files.config.markdown.follows_obsidian:
+        return files.config.markdown.strict_line_breaks is not False
     path = files.tree_path(SETTINGS_FILE)
     settings = files.tree.read_all([path])[path] if files.tree.is_file(path) else None
     return isinstance(settings, bytes) and is_strict(settings)

@@ -34,7 +34,8 @@ class NamedFiles:
 
     @cached_property
     def _text(self) -> str:
-        bodies = (file.body for note in self.notes for file in (note.file, note.pointed) if file)
+        files = [file for note in self.notes for file in (note.file, note.pointed) if file]
+        bodies = (*(file.body for file in files), *{snippet.text for file in files for snippet in file.snippets})
         properties = (item for note in self.notes for item in note.properties.nodes.items())
         shown = (node.text() for name, node in properties if may_show(name, self.audience, self.site))
         text = "\n".join((*bodies, *shown))

@@ -28,6 +28,7 @@ from site_builder.source.property_types import (
 from site_builder.source.redirects import unused_redirects
 from site_builder.source.scan import overlaid, scan
 from site_builder.source.selection import select, vetoed_entries
+from site_builder.source.snippets import Snippets
 from site_builder.source.tree import Tree
 from site_builder.source.version import Versions
 from site_builder.source.views import read_base
@@ -78,6 +79,11 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         listed.clear()
     read = read_notes(sorted(listed), files, listings)
 
+    snippets = Snippets(files, listings, read)
+    if files.config.markdown.mkdocs:
+        read.notes = {path: snippets.in_note(note) for path, note in read.notes.items()}
+        problems += snippets.problems()
+
     problems += [*read.problems, *_left_out(files, listings), *damaged_types(files)]
     for listing in listings.values():
         problems += [*listing.problems, *vetoed_entries(listing, read)]
@@ -101,6 +107,7 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         read_base=cache(partial(read_base, files)),
         history=History(files, {path: note.pointed.path for path, note in read.notes.items() if note.pointed}),
         version=Versions(files, listings),
+        with_snippets=snippets.in_text,
         files=files,
     )
 
@@ -156,7 +163,7 @@ def _checkout_problems(files: VaultFiles) -> Iterator[Diagnostic]:
         elif next(folder.rglob("*.md"), None):
             message = f'git ignores every file in "{config.content}", so none is read. Change .gitignore.'
             yield error("vault_ignored", message, CONFIG_FILE)
-    if config.markdown.strict_line_breaks is None and files.tree_path(SETTINGS_FILE) not in tree.entries:
+    if config.markdown.follows_obsidian and files.tree_path(SETTINGS_FILE) not in tree.entries:
         with suppress(OSError, UnicodeError):
             if is_strict((folder / SETTINGS_FILE).read_bytes()):
                 message = (

@@ -42,6 +42,7 @@ class Versions:
             CONFIG_FILE,
             *(MANIFEST_FILES[audience] for audience in READS[selection.audience]),
             *(note.pointed.path for note in selection.notes if note.pointed),
+            *(path for note in selection.notes for path in note.snippet_paths),
         ]
         yield from files.symlinks
         for path in filter(None, (*map(files.tree_path, in_vault), *map(files.tree.locate, in_workspace))):
@@ -54,7 +55,7 @@ class Versions:
                 parse_types(old), parse_types(new), selection
             )
         }
-        if self.files.config.markdown.strict_line_breaks is None:
+        if self.files.config.markdown.follows_obsidian:
             settings[self.files.tree_path(SETTINGS_FILE)] = lambda old, new: is_strict(old) != is_strict(new)
 
         def matters(old: str | None, new: str, names: Collection[str]) -> bool:

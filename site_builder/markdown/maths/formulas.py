@@ -38,7 +38,7 @@ class Formulas:
             self._source.warn("invalid_math", message, offset)
             return (*anchors, f'<code class="math-error">{escape(tex)}</code>')
         if self._tags and (reference := labels.REFERENCE.fullmatch(tex)):
-            line = self._source.line_at(offset)
+            line = self._source.note_line(self._source.line_at(offset))
             return (Link(Reference("html", "", _anchor(reference[2]), line, NOT_TYPED, is_implied=True), (html,)),)
         return (*anchors, html) if html else ()
 

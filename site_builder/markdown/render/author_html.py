@@ -15,7 +15,7 @@ from site_builder.markdown.render.addresses import local_reference
 from site_builder.markdown.render.output import Output
 from site_builder.markdown.render.templates import attribute_text, escape, joined
 from site_builder.markdown.sanitiser import clean_attributes
-from site_builder.markdown.source import Excerpt, TooDeep, unmasked
+from site_builder.markdown.source import Excerpt, Source, TooDeep, unmasked
 from site_builder.neutral import CANDIDATE
 
 # Only a whole entity: `?a=1&copy=2` holds no ©.
@@ -31,6 +31,10 @@ _PIXELS = re.compile(r"([0-9]{1,5})(?:px)?")
 
 def _unescape(value: str) -> str:
     return _ENTITY.sub(lambda entity: unescape(entity[0]), value)
+
+
+def _reference(typed: str, start: int, source: Source) -> Reference:
+    return source.placed(local_reference("html", typed, start, source.line_at(start), _unescape))
 
 
 @dataclass(slots=True)
@@ -95,7 +99,7 @@ class AuthorHtml:
                 self._output.source.warn("unsupported_html", message, token.meta["span"][0])
             return
         references = {name: reference for name, reference in references.items() if attributes.pop(name, None)}
-        if tag == "a" and "href" in attributes:
+        if tag == "a" and "href" in attributes and not self._output.source.options.mkdocs:
             attributes["class"] = f"{attributes.get('class', '')} external-link".strip()
         if self._open and self._open[-1].tag == tag and tag in (*_SELF_ENDING, "a"):
             self._close_last(run)
@@ -107,7 +111,7 @@ class AuthorHtml:
             html += ("<span", *identity, "></span>")
             identity = []
         if becomes_slot and tag == "img":
-            html.append(_image(references["src"], attributes))
+            html.append(image_slot(references["src"], attributes))
             return
         element = _Open(tag, html_start=len(html), run=run)
         urls = (Url(reference, name) for name, reference in references.items())
@@ -157,7 +161,7 @@ class AuthorHtml:
                 self._output.markdown.replace(span, *srcset)
             elif kind == "local" and is_allowed and values[name].strip():
                 start = excerpt.offset(position + match.start(group))
-                references[name] = local_reference("html", typed, start, excerpt.source.line_at(start), _unescape)
+                references[name] = _reference(typed, start, excerpt.source)
                 self._output.markdown.replace(span, Url(references[name], name))
             else:
                 # It runs a script, or names a file that nothing has checked readers may know of.
@@ -178,12 +182,11 @@ def _srcset(typed: str, excerpt: Excerpt, position: int) -> list[Part]:
             parts.append(escape(url) + after)
         elif kind == "local" and url:
             start = excerpt.offset(position + candidate.start())
-            reference = local_reference("html", candidate["url"], start, excerpt.source.line_at(start), _unescape)
-            parts.append(Url(reference, "srcset", after))
+            parts.append(Url(_reference(candidate["url"], start, excerpt.source), "srcset", after))
     return [*parts, '"']
 
 
-def _image(reference: Reference, attributes: dict[str, str]) -> Embed:
+def image_slot(reference: Reference, attributes: dict[str, str]) -> Embed:
     sizes = {}
     for name in ("width", "height"):
         if pixels := _PIXELS.fullmatch(attributes.get(name, "")):

@@ -1,17 +1,22 @@
 """Blocks to HTML, with the edits that they make to the Markdown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from markdown_it.token import Token
 
 from site_builder.markdown.anchors import slug
 from site_builder.markdown.budget import HEADING, INLINE_TOKEN, PLACED_TOKEN
-from site_builder.markdown.model import Id, Link, Part, Quote
+from site_builder.markdown.mkdocs.unread import warn_of_mkdocs_syntax
+from site_builder.markdown.model import Block, Heading, Id, Link, Part, Piece, Quote
 from site_builder.markdown.render.addresses import implied_reference
 from site_builder.markdown.render.author_html import AuthorHtml
 from site_builder.markdown.render.code import code_block
 from site_builder.markdown.render.direction import direction
 from site_builder.markdown.render.facts import Fields, stored_item
-from site_builder.markdown.render.inline import plain_text
-from site_builder.markdown.render.output import Output
+from site_builder.markdown.render.inline import InlineWriter, plain_text
+from site_builder.markdown.render.output import Findings, Output
 from site_builder.markdown.render.queries import query_slot
 from site_builder.markdown.render.templates import attribute_text, escape
 from site_builder.markdown.render.text import TextWriter
@@ -28,13 +33,38 @@ class WrittenHeading:
     title: str
 
 
+class Written(NamedTuple):
+    """A note's own text, or a snippet."""
+
+    pieces: list[Piece]
+    headings: list[Heading]
+    blocks: list[Block]
+
+
+class Inserted(NamedTuple):
+    node: Node
+    snippet: Written
+    is_at_top: bool
+    """Then its headings start pieces of the note, and its HTML is not in the output."""
+
+
 class BlockWriter:
+    inline_writer = InlineWriter
+
+    @staticmethod
+    def prepare(tokens: Sequence[Token], findings: Findings) -> None:
+        """Called once for a note, before any of it is written."""
+        warn_of_mkdocs_syntax(tokens, findings.source)
+
     def __init__(self, output: Output, fields: Fields, items: list[StoredItem] | None = None) -> None:
         """A footnote has no lines in the Markdown, so its `items` are not gathered."""
         self.output = output
-        self._text = TextWriter(output, fields)
+        self._text = TextWriter(output, fields, self.inline_writer)
         self._items = items
         self.headings: list[WrittenHeading] = []
+        self.heading_count = 0
+        """With those of snippets."""
+        self.inserted: list[Inserted] = []
         self.marked: list[tuple[str, Node]] = []
         self._html = output.html
         self._has_directions = output.findings.has_directions
@@ -91,8 +121,7 @@ class BlockWriter:
                 self.write_all(node.children)
                 self._html.append(f"</{token.tag}>\n")
 
-    @staticmethod
-    def _attributes(node: Node) -> str:
+    def _attributes(self, node: Node) -> str:
         if "task" in node.token.meta:
             return attribute_text({"class": "task-list-item", "data-task": node.token.meta["task"]})
         attributes = node.token.attrs
@@ -115,12 +144,18 @@ class BlockWriter:
         if self._has_directions and tag not in ("thead", "tbody", "tr"):
             attributes += direction(node)
         if not node.names:
-            self._html.append(f"<{tag}{attributes}>")
+            self._html += self._start_tag(node, tag, attributes)
             return
         ids = self._claim_names(node)
         self._anchors(ids[1:])
         identity: tuple[Part, ...] = (' id="', ids[0], '"') if ids else ()
         self._html += (f"<{tag}{attributes}", *identity, ">")
+
+    def _start_tag(self, node: Node, tag: str, attributes: str) -> tuple[Part, ...]:
+        return (f"<{tag}{attributes}>",)
+
+    def _anchor(self, node: Node, title: str) -> str:
+        return slug(title)
 
     def _wrapped(self, node: Node, html: str) -> None:
         """For a block that comes as finished HTML, whose first tag takes the id."""
@@ -132,7 +167,7 @@ class BlockWriter:
         parent = self._text.item
         if self._items is not None:
             self._text.item = len(self._items)
-            self._items.append(stored_item(node, parent, len(self.headings)))
+            self._items.append(stored_item(node, parent, self.heading_count))
         self._open(node, "li", self._attributes(node))
         self.write_all(node.children)
         self._html.append("</li>\n")
@@ -152,7 +187,7 @@ class BlockWriter:
         if is_bare:
             self._anchors(self._claim_names(node))
         else:
-            self._open(node, "p")
+            self._open(node, "p", self._attributes(node))
         if node.inline and "task" in node.inline.meta:
             checked = "" if node.inline.meta["task"] == " " else ' checked=""'
             self._html.append(f'<input type="checkbox" disabled=""{checked}> ')
@@ -165,9 +200,11 @@ class BlockWriter:
     def _heading(self, node: Node, author_html: AuthorHtml) -> None:
         self.output.source.budget.spend(HEADING)
         title = plain_text(node.content).strip()
-        anchor = self.output.findings.ids.claim(slug(title))
+        anchor = self.output.findings.ids.claim(self._anchor(node, title))
+        self.heading_count += 1
         self.headings.append(WrittenHeading(node, anchor, " ".join(title.split())))
-        self._html += (f'<{node.token.tag} id="', Id(anchor), f'"{direction(node) if self._has_directions else ""}>')
+        attributes = self._attributes(node) + (direction(node) if self._has_directions else "")
+        self._html += (f'<{node.token.tag} id="', Id(anchor), f'"{attributes}>')
         self._anchors(self._claim_names(node))
         self._text.inline(node, author_html)
         self._html.append(f"</{node.token.tag}>\n")
@@ -175,7 +212,7 @@ class BlockWriter:
     def _cell(self, node: Node) -> None:
         is_shown = bool(node.content) or "surplus" not in node.token.meta
         author_html = AuthorHtml(self.output)
-        self._html.append(f"<{node.token.tag}{self._attributes(node)}>" if is_shown else "")
+        self._html += self._start_tag(node, node.token.tag, self._attributes(node)) if is_shown else ()
         self._text.inline(node, author_html)
         author_html.close_all()
         self._html.append(f"</{node.token.tag}>\n" if is_shown else "")
@@ -210,7 +247,7 @@ class BlockWriter:
 
     def _diagram_links(self, node: Node) -> None:
         """The script moves them onto the nodes that have these labels."""
-        line = node.lines[0] + 1
+        line = self.output.source.note_line(node.lines[0] + 1)
         labels = linked_labels(node.token.content)
         self.output.source.budget.spend(len(labels) * (INLINE_TOKEN + PLACED_TOKEN))
         links = [Link(implied_reference(label, line), (escape(label),)) for label in labels]

@@ -22,10 +22,10 @@ def code_block(code: str, info: str, findings: Findings) -> str:
     if name == "mermaid":
         return f'<pre class="diagram"><code>{escape(code)}</code></pre>\n'
     attribute = f' class="language-{escape(language)}"' if language else ""
-    return f'<pre class="highlight"><code{attribute}>{_highlighted(code, name, findings)}</code></pre>\n'
+    return f'<pre class="highlight"><code{attribute}>{highlighted(code, name, findings)}</code></pre>\n'
 
 
-def _highlighted(code: str, language: str, findings: Findings) -> str:
+def highlighted(code: str, language: str, findings: Findings) -> str:
     is_small = len(code) <= _LONGEST_HIGHLIGHTED and max(map(len, code.split("\n"))) <= _LONGEST_HIGHLIGHTED_LINE
     lexer = _lexer(language) if language and is_small else None
     if lexer is None or findings.highlighted + len(code) > _MOST_HIGHLIGHTED_IN_A_NOTE:

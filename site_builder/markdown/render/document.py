@@ -1,21 +1,24 @@
 """Cuts what was written into the pieces, sections and blocks that other notes can embed."""
 
-from bisect import bisect_right
+import dataclasses
+from functools import partial
 
 from markdown_it.token import Token
+from msgspec.structs import replace
 
 from site_builder.diagnostics import in_order
 from site_builder.markdown.anchors import UniqueIds
 from site_builder.markdown.budget import CHARACTERS_PER_ELEMENT
 from site_builder.markdown.maths.formulas import Formulas
-from site_builder.markdown.model import Block, Fragment, Heading, Link, Parsed, Piece, Template
-from site_builder.markdown.render.blocks import BlockWriter, WrittenHeading
+from site_builder.markdown.model import Block, Fragment, Heading, Link, Parsed, Template
+from site_builder.markdown.render.blocks import BlockWriter, Written, WrittenHeading
 from site_builder.markdown.render.board import as_columns, without_bookkeeping
 from site_builder.markdown.render.direction import RIGHT_TO_LEFT
 from site_builder.markdown.render.edits import Comments
 from site_builder.markdown.render.facts import Fields, place_items
 from site_builder.markdown.render.hidden_html import without_hidden
 from site_builder.markdown.render.output import Findings, Output
+from site_builder.markdown.render.pieces import Pieces, cut, inserted_headings
 from site_builder.markdown.render.templates import dedented, joined
 from site_builder.markdown.render.title import starts_with_title
 from site_builder.markdown.render.tree import Node, build_tree, take_apart
@@ -23,83 +26,112 @@ from site_builder.markdown.source import Excerpt, Source
 from site_builder.markdown.stored_facts import StoredItem, encoded
 
 
-def render(source: Source, tokens: list[Token]) -> Parsed:
+def render(source: Source, tokens: list[Token], writer: type[BlockWriter]) -> Parsed:
     tokens = without_hidden(tokens, source)
     if source.is_board:
         tokens = without_bookkeeping(tokens, source)
+    comments, ids = Comments(source), UniqueIds()
+    findings = Findings(source, comments, Formulas(source, tokens, ids), _has_directions(source, comments), ids)
+    writer.prepare(tokens, findings)
     root, footnotes = build_tree(tokens, source)
     try:
-        return _parsed(source, tokens, root, footnotes)
+        return _parsed(root, footnotes, findings, writer)
     finally:
         take_apart(root)
+        findings.footnote_writers.clear()
 
 
-def _parsed(source: Source, tokens: list[Token], root: Node, footnotes: dict[str, Node]) -> Parsed:
-    comments, ids = Comments(source), UniqueIds()
-    # Not what a comment holds, which must change no byte of the page.
-    has_directions = bool(
-        RIGHT_TO_LEFT.search(source.text) and RIGHT_TO_LEFT.search(comments.text_without(0, len(source.text)))
+def write_snippet(
+    source: Source, tokens: list[Token], host: Findings, writer: type[BlockWriter], *, is_apart: bool
+) -> Written:
+    """`is_apart` puts a blank line before its Markdown. A query sees neither its fields nor its tasks."""
+    comments, formulas = Comments(source), Formulas(source, tokens, host.ids)
+    findings = dataclasses.replace(
+        host, source=source, comments=comments, formulas=formulas, has_directions=_has_directions(source, comments)
     )
-    findings = Findings(source, comments, Formulas(source, tokens, ids), has_directions, ids)
-    fields = Fields(source)
+    written = _written(*build_tree(tokens, source), findings, writer, Fields(source), None)
+    host.highlighted = findings.highlighted
+    first, content = written.pieces[0], written.pieces[0].content
+    if len(written.pieces) == 1 and all(isinstance(part, str) and part.isspace() for part in content.markdown):
+        written.pieces[0] = replace(first, content=Fragment(content.html, ()))
+    elif is_apart:
+        written.pieces[0] = replace(first, content=Fragment(content.html, joined(("\n", *content.markdown))))
+    return written
+
+
+def _has_directions(source: Source, comments: Comments) -> bool:
+    """Not what a comment holds, which must change no byte of the page."""
+    return bool(RIGHT_TO_LEFT.search(source.text) and RIGHT_TO_LEFT.search(comments.text_without(0, len(source.text))))
+
+
+def _parsed(root: Node, footnotes: dict[str, Node], findings: Findings, writer: type[BlockWriter]) -> Parsed:
+    source, fields = findings.source, Fields(findings.source)
     items: list[StoredItem] = []
-    body = BlockWriter(Output(findings), fields, items)
-    body.write_all(root.children)
-    place_items(items, body.output.markdown)
+    pieces, headings, blocks = _written(root, footnotes, findings, writer, fields, items)
     while findings.unwritten_footnotes:
         name = findings.unwritten_footnotes.popleft()
-        findings.footnotes[findings.footnote_numbers[name]] = _footnote(footnotes[name], findings, fields)
-    top_headings = [heading.node for heading in body.headings if heading.node.parent is root]
-    pieces, has_title = _pieces(body.output, top_headings), starts_with_title(root)
+        # A snippet may have hidden the definition.
+        if write := findings.footnote_writers.get(name):
+            findings.footnotes[findings.footnote_numbers[name]] = write()
+    if source.options.mkdocs:
+        has_title = bool(headings) and headings[0].level == 1 and headings[0].nested is None
+    else:
+        has_title = starts_with_title(root)
     return Parsed(
-        pieces=as_columns(pieces, starts_with_title=has_title) if source.is_board else pieces,
-        headings=_headings(body, root, top_headings),
-        blocks=tuple(_block(body.output, name, node) for name, node in body.marked),
+        pieces=as_columns(tuple(pieces), starts_with_title=has_title) if source.is_board else tuple(pieces),
+        headings=tuple(headings),
+        blocks=tuple(blocks),
         footnotes=tuple(findings.footnotes),
         ids=findings.ids.names(),
         tags=tuple(findings.tags),
         starts_with_title=has_title,
         diagnostics=in_order(source.diagnostics),
         encoded_facts=encoded(fields.found, items),
+        is_mkdocs=source.options.mkdocs is not None,
     )
 
 
-def _pieces(output: Output, headings: list[Node]) -> tuple[Piece, ...]:
-    source = output.source
-    line_count = source.line_at(max(len(source.text) - 1, 0))
-    lines = [0, *(node.lines[0] for node in headings), line_count]
-    parts = [0, *(node.html[0] for node in headings), len(output.html)]
-    return tuple(
-        Piece(
-            Fragment(
-                joined(output.html[parts[index] : parts[index + 1]]),
-                output.markdown.template(source.line_start(lines[index]), source.line_start(lines[index + 1])),
-            ),
-            lines[index] + 1,
-            lines[index + 1],
-        )
-        for index in range(len(headings) + 1)
-    )
+def _written(
+    root: Node,
+    footnotes: dict[str, Node],
+    findings: Findings,
+    writer: type[BlockWriter],
+    fields: Fields,
+    items: list[StoredItem] | None,
+) -> Written:
+    for name, node in footnotes.items():
+        findings.footnote_writers.setdefault(name, partial(_footnote, node, findings, writer, fields))
+    body = writer(Output(findings), fields, items)
+    body.write_all(root.children)
+    place_items(items or (), body.output.markdown)
+    pieces = cut(body.output, [each.node for each in body.headings if each.node.parent is root], body.inserted)
+    headings = _headings(body, root, pieces)
+    blocks = [_block(body.output, name, node) for name, node in body.marked]
+    if body.inserted:
+        headings = sorted([*headings, *inserted_headings(body.inserted, pieces)], key=lambda heading: heading.line)
+        for inserted in body.inserted:
+            line = inserted.node.lines[0] + 1
+            blocks += (replace(block, line=line, last_line=line) for block in inserted.snippet.blocks)
+    return Written(pieces.all, headings, blocks)
 
 
-def _headings(body: BlockWriter, root: Node, top_headings: list[Node]) -> tuple[Heading, ...]:
-    piece_lines = [node.lines[0] for node in top_headings]
+def _headings(body: BlockWriter, root: Node, pieces: Pieces) -> list[Heading]:
     containers = dict.fromkeys(heading.node.parent for heading in body.headings)
     section_ends = {
         heading: last for parent in containers if parent and parent is not root for heading, last in _sections(parent)
     }
-    return tuple(
+    return [
         Heading(
             heading.anchor,
             heading.title,
             _as_typed(heading, body.output),
             _level(node := heading.node),
             node.lines[0] + 1,
-            bisect_right(piece_lines, node.lines[0]),
+            pieces.at(node),
             _fragment(body.output, node, section_ends[node]) if node in section_ends else None,
         )
         for heading in body.headings
-    )
+    ]
 
 
 def _level(heading: Node) -> int:
@@ -123,7 +155,8 @@ def _as_typed(heading: WrittenHeading, output: Output) -> str:
     if node.inline is None:
         return ""
     excerpt: Excerpt = node.inline.meta["excerpt"]
-    end = node.marker.meta["span"][0] if node.marker else excerpt.offset(len(excerpt.text))
+    last = node.inline.meta.get("attribute_list") or node.marker
+    end = last.meta["span"][0] if last else excerpt.offset(len(excerpt.text))
     return output.findings.comments.text_without(excerpt.offset(0), end).strip()
 
 
@@ -178,8 +211,8 @@ def _block(output: Output, name: str, node: Node) -> Block:
     return Block(name, content, node.lines[0] + 1, _last_line(output.source, node, node))
 
 
-def _footnote(node: Node, findings: Findings, fields: Fields) -> Fragment:
-    writer = BlockWriter(Output(findings), fields)
+def _footnote(node: Node, findings: Findings, kind: type[BlockWriter], fields: Fields) -> Fragment:
+    writer = kind(Output(findings), fields)
     writer.write_all(node.children)
     if not node.children:
         return Fragment((), ())

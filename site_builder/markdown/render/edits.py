@@ -74,16 +74,21 @@ class Edits:
         del self._edits[bisect_left(self._edits, start, key=lambda edit: edit[0]) :]
         return template
 
-    def line_breaks(self) -> bytearray | None:
-        """For each line of the source, its break if the template's text keeps it, or else 0. None if it keeps all."""
+    def line_breaks(self) -> list[int] | None:
+        """For each line of the source, how many breaks the template's text has for it. None if one for each."""
         source, text = self._source, self._source.text
         changes: list[tuple[int, int, Template]] = [(start, end, ()) for start, end in self._comments.spans]
-        changes += [edit for edit in self._edits if "\n" in text[edit[0] : edit[1]]]
+        changes += [edit for edit in self._edits if "\n" in text[edit[0] : edit[1]] or _breaks(edit[2])]
         if not changes:
             return None
-        breaks = bytearray(b"\n") * len(source.line_starts)
+        breaks = [1] * len(source.line_starts)
         for start, end, parts in changes:
             first, last = source.line_at(start) - 1, source.line_at(end) - 1
-            kept = sum(part.count("\n") for part in parts if isinstance(part, str))
-            breaks[first:last] = (b"\n" * kept).ljust(last - first, b"\0")
+            kept = min(_breaks(parts), last - first)
+            breaks[first:last] = [1] * kept + [0] * (last - first - kept)
+            breaks[first] += _breaks(parts) - kept
         return breaks
+
+
+def _breaks(parts: Template) -> int:
+    return sum(part.count("\n") for part in parts if isinstance(part, str))

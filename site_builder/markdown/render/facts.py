@@ -81,7 +81,7 @@ def place_items(items: Sequence[StoredItem], markdown: Edits) -> None:
         return
     counted_to = lines_above = 0
     for item in items:
-        lines_above += breaks.count(b"\n", counted_to, item.line)
+        lines_above += sum(breaks[counted_to : item.line])
         counted_to, item.line = item.line, lines_above
         if item.line_count:
-            item.line_count = breaks.count(b"\n", counted_to, counted_to + item.line_count) or 1
+            item.line_count = sum(breaks[counted_to : counted_to + item.line_count]) or 1

@@ -5,21 +5,40 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from site_builder.markdown.mkdocs.attributes import hide_their_element
 from site_builder.markdown.render.hidden_spans import hidden_spans
 from site_builder.markdown.source import Source, Span
 
 
 def without_hidden(tokens: list[Token], source: Source) -> list[Token]:
+    if source.options.mkdocs:
+        tokens = _without_hidden_blocks(tokens, source)
     if "<" not in source.text or not (spans := hidden_spans(tokens, source)):
         return tokens
     source.comments += spans
     return _Pruner(tokens, spans, source).blocks()
 
 
+def _without_hidden_blocks(tokens: list[Token], source: Source) -> list[Token]:
+    """An attribute list can hide a block too."""
+    kept, depth = [], 0
+    for token in tokens:
+        if depth:
+            depth += token.nesting
+        elif token.map and hide_their_element(token.meta.get("attributes", {})):
+            source.comments.append((source.line_start(token.map[0]), source.line_end(token.map[1] - 1)))
+            depth = token.nesting
+        else:
+            kept.append(token)
+    return kept
+
+
 class _Pruner:
     def __init__(self, tokens: list[Token], spans: list[Span], source: Source) -> None:
         self._tokens, self._spans, self._source = tokens, spans, source
-        self._footnotes = {t.meta["name"] for t in tokens if t.type == "footnote_open" and not self._starts_hidden(t)}
+        footnotes = [token for token in tokens if token.type == "footnote_open"]
+        shown = {token.meta["name"] for token in footnotes if not self._starts_hidden(token)}
+        self._hidden_footnotes = {token.meta["name"] for token in footnotes} - shown
 
     def blocks(self) -> list[Token]:
         kept: list[Token] = []
@@ -67,7 +86,7 @@ class _Pruner:
         return kept
 
     def _shown(self, token: Token) -> Token:
-        if token.type == "footnote_mark" and token.content not in self._footnotes:
+        if token.type == "footnote_mark" and token.content in self._hidden_footnotes:
             return Token("text", "", 0, content=f"[^{token.content}]")
         if token.children:
             token.children = self._inline(token.children, is_hidden=False)

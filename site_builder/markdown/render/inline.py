@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
+from msgspec.structs import replace
 
 from site_builder.markdown.allow_list import url_kind
-from site_builder.markdown.model import Embed, FootnoteMark, Fragment, Link, Reference, Tag, Template
+from site_builder.markdown.model import NOT_TYPED, Embed, FootnoteMark, Fragment, Link, Reference, Tag, Template
 from site_builder.markdown.render.addresses import caption, local_reference
 from site_builder.markdown.render.author_html import AuthorHtml
 from site_builder.markdown.render.output import Output
@@ -34,7 +35,7 @@ def wikilink_label(token: Token) -> str:
 def plain_text(tokens: Sequence[Token]) -> str:
     parts = []
     for token in tokens:
-        if token.type in ("text", "text_special", "code_inline", "maths", "url"):
+        if token.type in ("text", "text_special", "code_inline", "maths", "url", "emoji", "keys"):
             parts.append(token.content)
         elif token.type == "link":
             parts.append(plain_text(token.children or ()))
@@ -48,8 +49,8 @@ def plain_text(tokens: Sequence[Token]) -> str:
 
 
 def shown(tokens: Sequence[Token]) -> list[Token]:
-    """Without a block's marker, and without the space that it or a comment leaves at either end."""
-    kept = [token for token in tokens if token.type != "block_id"]
+    """Without a block's marker or attribute list, and without the space that it or a comment leaves at either end."""
+    kept = [token for token in tokens if token.type != "block_id" and not token.meta.get("is_of_block")]
     while kept and (kept[-1].type in _BREAKS or (kept[-1].type == "text" and not kept[-1].content.strip(" \t"))):
         kept.pop()
     if kept and kept[-1].type == "text":
@@ -58,6 +59,8 @@ def shown(tokens: Sequence[Token]) -> list[Token]:
 
 
 class InlineWriter:
+    _outside_link_class = "external-link"
+
     def __init__(self, output: Output, indent: str, *, single_line: bool = False, in_table: bool = False) -> None:
         self._output = output
         self._indent = indent
@@ -121,7 +124,7 @@ class InlineWriter:
     def _html_within(self, token: Token) -> Template:
         html, author_html = self._output.html, AuthorHtml(self._output)
         start = len(html)
-        inner = InlineWriter(self._output, self._indent, single_line=True, in_table=self._in_table)
+        inner = type(self)(self._output, self._indent, single_line=True, in_table=self._in_table)
         inner.write(token.children or (), author_html)
         author_html.end_run(inner)
         author_html.close_all()
@@ -136,8 +139,10 @@ class InlineWriter:
 
     def _reference(self, token: Token) -> Reference:
         destination: Destination = token.meta["destination"]
-        line = self._output.source.line_at(token.meta["span"][0])
-        return local_reference("markdown", destination.typed, destination.start, line, unescapeAll)
+        source = self._output.source
+        line = source.note_line(source.line_at(token.meta["span"][0]))
+        reference = local_reference("markdown", destination.typed, destination.start, line, unescapeAll)
+        return replace(reference, span=NOT_TYPED) if destination.in_snippet else reference
 
     def _link(self, token: Token) -> None:
         destination: Destination = token.meta["destination"]
@@ -162,8 +167,12 @@ class InlineWriter:
             self._warn_unsafe(token, url)
             self._output.html += label
         else:
-            attributes = {"class": "external-link", "href": normalizeLink(url), **({"title": title} if title else {})}
-            self._output.html += (f"<a{attribute_text(attributes)}>", *label, "</a>")
+            attributes = {"class": self._outside_link_class, "href": normalizeLink(url), "title": title}
+            self._output.html += (
+                f"<a{attribute_text({name: text for name, text in attributes.items() if text})}>",
+                *label,
+                "</a>",
+            )
 
     def _image(self, token: Token) -> None:
         destination: Destination = token.meta["destination"]

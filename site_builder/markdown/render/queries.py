@@ -9,7 +9,8 @@ from site_builder.markdown.render.output import Output
 
 def query_slot(token: Token, output: Output, indent: str | None) -> Query:
     """Takes the query's place in the Markdown. The caller puts it in the HTML."""
-    slot: Query = replace(token.meta["query"], indent=indent)
+    query: Query = token.meta["query"]
+    slot = replace(query, indent=indent, line=output.source.note_line(query.line))
     output.markdown.replace(token.meta["span"], slot)
     if not slot.language:
         message = (

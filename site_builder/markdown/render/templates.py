@@ -64,10 +64,10 @@ def indented(template: Template, indent: str) -> Template:
     return tuple(parts)
 
 
-def quoted(markdown: str, indent: str) -> str:
-    """As a quote within the container whose prefix starts every line but the first."""
+def quoted(markdown: str, indent: str, width: int = 0) -> str:
+    """As a quote within the container whose prefix, and `width` spaces more, start every line but the first."""
     first, *others = markdown.split("\n")
-    lines = (_without_prefix(line, indent) for line in others)
+    lines = (_without_prefix(line, indent + " " * width) for line in others)
     return "\n".join([f"> {first}", *(f"{indent}> {line}" if line else f"{indent}>" for line in lines)])
 
 

@@ -15,8 +15,8 @@ from site_builder.markdown.rules.inline_field import MAY_HOLD_FIELD, Prose
 
 
 class TextWriter:
-    def __init__(self, output: Output, fields: Fields) -> None:
-        self._output = output
+    def __init__(self, output: Output, fields: Fields, writer: type[InlineWriter]) -> None:
+        self._output, self._writer = output, writer
         self._html = output.html
         self._fields = fields
         self.item: int | None = None
@@ -24,13 +24,16 @@ class TextWriter:
 
     def inline(self, node: Node, author_html: AuthorHtml, *, single_line: bool = True) -> None:
         in_table = bool(node.inline and node.inline.meta["in_table"])
-        writer = InlineWriter(self._output, node.indent, single_line=single_line, in_table=in_table)
+        writer = self._writer(self._output, node.indent, single_line=single_line, in_table=in_table)
         if node.inline and MAY_HOLD_FIELD.search(node.inline.content):
             start = node.inline.meta["excerpt"].offset(0)
             self._with_fields(node.content, start, writer, author_html, in_task="task" in node.inline.meta)
         else:
             writer.write(node.content, author_html)
         author_html.end_run(writer)
+        if node.inline and "attribute_list" in node.inline.meta:
+            start, end = node.inline.meta["attribute_list"].meta["span"]
+            self._output.markdown.remove(start - (self._output.source.text[start - 1] == " " and single_line), end)
         if node.marker:
             start, end = node.marker.meta["span"]
             text = self._output.source.text

@@ -16,6 +16,9 @@ _SIGNIFICANT = re.compile(r"\\.|[!^]?\[|\]|`|%%|<!--|<(?=[A-Za-z])|\$\$?")
 _SPACE = re.compile(r"[ \t\n]*")
 _NAME = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")
 _LONGEST_NAME = 999
+_WORD = r"""(?:[^\s()<>"'\[\]]|(?<=\w)'|\([^()\[\]\n]*+\))++"""
+_SPACED_TAIL = re.compile(rf"""\( *+({_WORD}(?: ++{_WORD})*+) *+(?:(["'])([^\n\[\]]*?)\2 *+)?\)""")
+"""MkDocs allows spaces in a destination."""
 
 
 def bracket_at(state: InlineState, position: int) -> Bracket | None:
@@ -33,8 +36,9 @@ def _skip_space(text: str, position: int) -> int:
     return space.end() if space else position
 
 
-def inline_tail(text: str, start: int) -> tuple[Span, Span, int] | None:
+def inline_tail(state: InlineState, start: int) -> tuple[Span, Span, int] | None:
     """Of `(destination "title")` at `start`: the destination and the title without their delimiters, and the end."""
+    text = state.src
     if not text.startswith("(", start):
         return None
     position = _skip_space(text, start + 1)
@@ -45,7 +49,11 @@ def inline_tail(text: str, start: int) -> tuple[Span, Span, int] | None:
         if position > found.pos and (quoted := parseLinkTitle(text, position, len(text))).ok:
             title = (position + 1, quoted.pos - 1)
             position = _skip_space(text, quoted.pos)
-    return (destination, title, position + 1) if text.startswith(")", position) else None
+    if text.startswith(")", position):
+        return destination, title, position + 1
+    if spaced := state.excerpt.source.options.mkdocs and _SPACED_TAIL.match(text, start):
+        return spaced.span(1), spaced.span(3) if spaced[3] else (start, start), spaced.end()
+    return None
 
 
 def _pair(state: InlineState) -> dict[int, Bracket]:
@@ -94,7 +102,7 @@ def _past_literal(state: InlineState, match: re.Match[str]) -> int | None:
 def _link(state: InlineState, start: int, closed_at: int, opener: str) -> Bracket | None:
     text, definitions = state.src, state.excerpt.source.definitions
     end = closed_at + 1
-    if tail := inline_tail(text, end):
+    if tail := inline_tail(state, end):
         return Bracket(closed_at, tail[2], is_link=True)
     if not definitions or opener == "^[" or text[start + 1] == "^":
         return None

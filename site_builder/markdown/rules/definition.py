@@ -26,7 +26,9 @@ def definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     title = unmasked(masked[after:]).strip()[1:-1]
     if text.startswith("<", first):
         first, after = first + 1, after - 1
-    destination = Destination(masked[first:after], excerpt.offset(first), unescapeAll(title).strip())
+    destination = Destination(
+        masked[first:after], excerpt.offset(first), unescapeAll(title).strip(), bool(source.inclusion)
+    )
     source.definitions.setdefault(token.meta["id"], destination)
     token.meta["start"] = content_start(state, start)
     return True

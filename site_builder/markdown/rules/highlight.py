@@ -24,9 +24,14 @@ def highlight(state: InlineState) -> bool:
 def pair_highlights(state: StateInline) -> None:
     for opener in state.delimiters:
         if opener.marker == _MARKER and opener.end >= 0:
-            opening, closing = state.tokens[opener.token], state.tokens[state.delimiters[opener.end].token]
-            opening.type, opening.nesting = "mark_open", 1
-            closing.type, closing.nesting = "mark_close", -1
-            opening.tag = closing.tag = "mark"
-            opening.markup = closing.markup = "=="
-            opening.content = closing.content = ""
+            pair_up(state, opener, "mark", "==")
+
+
+def pair_up(state: StateInline, opener: Delimiter, tag: str, markup: str) -> None:
+    """Makes an element of a delimiter and its partner, which are text until then."""
+    opening, closing = state.tokens[opener.token], state.tokens[state.delimiters[opener.end].token]
+    opening.type, opening.nesting = f"{tag}_open", 1
+    closing.type, closing.nesting = f"{tag}_close", -1
+    opening.tag = closing.tag = tag
+    opening.markup = closing.markup = markup
+    opening.content = closing.content = ""

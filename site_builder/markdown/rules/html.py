@@ -82,12 +82,16 @@ def html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not rules_block.html_block(state, start, end, silent):
         return False
     if not silent:
-        state.line = _past_comments(state, opened_at, state.line)
-        token = state.tokens[-1]
-        token.map = [start, state.line]
-        token.content = state.getLines(start, state.line, state.blkIndent, False)
-        token.children = _children(Excerpt(source, token.content, state.eMarks[state.line - 1]))
+        read_html(state, state.tokens[-1], start)
     return True
+
+
+def read_html(state: StateBlock, token: Token, start: int) -> None:
+    """Fills in a block that runs from `start` to the state's line, or further if a comment is open there."""
+    state.line = _past_comments(state, content_start(state, start), state.line)
+    token.map = [start, state.line]
+    token.content = state.getLines(start, state.line, state.blkIndent, False)
+    token.children = _children(Excerpt(source_of(state), token.content, state.eMarks[state.line - 1]))
 
 
 def _past_comments(state: StateBlock, position: int, next_line: int) -> int:

@@ -18,10 +18,12 @@ def link(state: InlineState) -> bool:
     destination = bracket.definition
     if destination:
         excerpt.source.budget.spend((len(destination.typed) + len(destination.title)) // CHARACTERS_PER_ELEMENT)
-    elif tail := inline_tail(state.src, bracket.closed_at + 1):
+    elif tail := inline_tail(state, bracket.closed_at + 1):
         address, title, _ = tail
         title_text = unescapeAll(unmasked(excerpt.masked(*title))).strip()
-        destination = Destination(excerpt.masked(*address), excerpt.offset(address[0]), title_text)
+        destination = Destination(
+            excerpt.masked(*address), excerpt.offset(address[0]), title_text, bool(excerpt.source.inclusion)
+        )
     label = state.parse_within(start + 1, bracket.closed_at, is_label=True)
     state.emit(
         "image" if is_image else "link",

@@ -14,7 +14,7 @@ def maths(state: InlineState) -> bool:
         state.append_pending("$" * width)
         state.pos += width
     else:
-        tex = _without_comments(state.excerpt, state.pos + width, end - width)
+        tex = without_comments(state.excerpt, state.pos + width, end - width)
         state.emit("maths", end, tex.replace("\\|", "|") if state.run.in_table else tex, display=width == 2)
     return True
 
@@ -41,12 +41,12 @@ def maths_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         state.line = last + 1
         token = state.push("maths_block", "", 0)
         excerpt = Excerpt(source, "\n".join(lines), state.eMarks[last])
-        token.content = _without_comments(excerpt, 2, len(excerpt.text.rstrip()) - 2)
+        token.content = without_comments(excerpt, 2, len(excerpt.text.rstrip()) - 2)
         token.map = [start, state.line]
     return True
 
 
-def _without_comments(excerpt: Excerpt, start: int, end: int) -> str:
+def without_comments(excerpt: Excerpt, start: int, end: int) -> str:
     """TeX's own, from a `%` to the end of the line, are recorded as comments too."""
     masked = excerpt.masked(start, end)
     for remark in REMARK.finditer(masked) if "%" in masked else ():

@@ -102,7 +102,10 @@ def paragraph(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
             goes_on = lines.opens_comment(line) or state.sCount[line] < 0 or state.is_code_block(line)
             if not goes_on and _is_empty_bullet(state, line):
                 break
-            if not goes_on and ((underline := _underline(state, line)) or _is_interrupted(state, line, end)):
+            # MkDocs makes a heading only of a single line.
+            if not goes_on and (last == start or not source_of(state).options.mkdocs):
+                underline = _underline(state, line)
+            if underline or (not goes_on and _is_interrupted(state, line, end)):
                 break
             last = lines.take(line)
     state.parentType = parent

@@ -89,15 +89,16 @@ def _body(state: StateBlock, line: int, end: int) -> tuple[list[list[Span]], int
 
 
 def _cells(state: StateBlock, line: int) -> list[Span]:
-    text, scanner = state.src, source_of(state).scanner
+    source = source_of(state)
+    text, scanner = state.src, source.scanner
     position = start = content_start(state, line)
     line_end = state.eMarks[line]
-    source_of(state).budget.require(text.count("|", start, line_end))
+    source.budget.require(text.count("|", start, line_end))
     code_end = 0
     cells = []
     while match := _IN_ROW.search(text, position, line_end):
         position = match.end()
-        if match[0] == "|":
+        if match[0] == "|" and not (match.start() < code_end and source.options.mkdocs):
             cells.append((start, match.start()))
             start = position
         elif match.start() < code_end:
@@ -116,9 +117,11 @@ def _cells(state: StateBlock, line: int) -> list[Span]:
 def _push_row(state: StateBlock, tag: str, cells: list[Span], alignments: list[str]) -> None:
     """Neighbouring cells of plain text share one token, since tokens of their own take 20 times the memory."""
     state.push("tr_open", "tr", 1)
+    # In MkDocs' dialect any word may be an abbreviation.
+    may_share = not source_of(state).options.mkdocs
     for column, (start, end) in enumerate(cells):
         text = state.src[start:end].strip(" \t")
-        if column < len(alignments) and not SYNTAX_START.search(text):
+        if may_share and column < len(alignments) and not SYNTAX_START.search(text):
             if state.tokens[-1].type != "plain_cells":
                 state.push("plain_cells", tag, 0).meta = {"start": start, "cells": []}
             state.tokens[-1].meta["cells"].append((alignments[column], text))

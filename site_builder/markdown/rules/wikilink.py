@@ -8,6 +8,7 @@ from site_builder.markdown.source import MASK, trimmed_span, unmasked
 from site_builder.markdown.states import InlineState
 
 _STOP = re.compile(r"\]\](?!\])|\[\[|\n|\\%|%%|<!--")
+_LINK_TAIL = re.compile(r"\([^\s().#/]*+[.#/][^\s()]*+\)")
 _PIPE = re.compile(r"\\?\|")
 
 
@@ -23,7 +24,9 @@ def wikilink_end(state: InlineState, start: int) -> int | None:
         elif stop[0] == "\\%":
             position = stop.end()
         elif stop[0] == "]]":
-            return _end_at(text, start, stop.end())
+            # To MkDocs, `[[1]](a.md)` is a link whose label has brackets.
+            is_label = state.excerpt.source.options.mkdocs and _LINK_TAIL.match(text, stop.end())
+            return None if is_label else _end_at(text, start, stop.end())
         else:
             break
     return None
@@ -55,5 +58,5 @@ def wikilink(state: InlineState) -> bool:
         excerpt.span(*trimmed_span(target, start + 2)),
     )
     label = unmasked("|".join(labels)).replace("\\%", "%").strip()
-    state.emit("wiki_embed" if is_embed else "wikilink", end, label, reference=reference)
+    state.emit("wiki_embed" if is_embed else "wikilink", end, label, reference=excerpt.source.placed(reference))
     return True

@@ -1,0 +1,3 @@
+"""One piece of MkDocs' syntax a file."""
+
+__all__: list[str] = []
