@@ -59,7 +59,7 @@ async function bundle(source, bundles, name, format) {
 
 const siteBundles = join(root, "site_builder/outputs/assets/bundles");
 copyMermaid(siteBundles);
-for (const name of ["figures", "graph", "maths"]) {
+for (const name of ["figures", "graph", "maths", "mkdocs"]) {
   await bundle(`site_builder/outputs/browser/${name}.js`, siteBundles, name, "iife");
 }
 await bundle("reader_service/web/editor/surface.js", join(root, "reader_service/web/bundles"), "editor", "esm");

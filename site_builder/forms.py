@@ -33,6 +33,8 @@ class Body(NamedTuple):
     text: str
     form: Form = "markdown"
     snippets: tuple[Snippet, ...] = ()
+    opens_file: bool = False
+    """No frontmatter comes before it."""
 
     def snippets_digest(self) -> str:
         return hashlib.sha256(msgpack.encode(self.snippets)).hexdigest() if self.snippets else ""

@@ -10,7 +10,8 @@ import msgspec
 from reader_service.changes.edits import Edits, validation_failed
 from reader_service.changes.places import is_setting, own_path, real_path
 from reader_service.changes.references import Site, sites
-from reader_service.changes.splice import Replacement, spliced
+from reader_service.changes.snippet_names import renamed, retyped_snippets
+from reader_service.changes.splice import spliced
 from site_builder.diagnostics import Refused, error
 from site_builder.links.locator import Locator, Outside
 from site_builder.links.names import Found, Names, is_relative, spellings
@@ -59,7 +60,8 @@ class _Links:
 
     def rewritten(self, file: TextFile, parsed: Parsed) -> bytes:
         found = sites(file.data, parsed, self._vault.config.limits, file.form)
-        text, replacements = decode(file.data).text, list[Replacement]()
+        text, folders = decode(file.data).text, self._vault.config.markdown.snippet_folders
+        replacements = list(retyped_snippets(file, text, self._moves, folders))
         for site in found:
             if (name := self._new_name(file.path, site)) and self._would_publish_name(file.path, site):
                 replacements += site.retyped_under_old_label(text, name)
@@ -68,7 +70,7 @@ class _Links:
         if not replacements:
             return file.data
         data = spliced(file.data, replacements)
-        if not self._leads_alike(file.path, found, data):
+        if not self._leads_alike(file, found, data):
             raise validation_failed(
                 error(
                     "link_not_rewritten", _advice(file.path), file.path, text.count("\n", 0, replacements[0].start) + 1
@@ -144,12 +146,14 @@ class _Links:
             yield from (candidate[:-3] for candidate in names if candidate.lower().endswith(".md"))
         yield from names
 
-    def _leads_alike(self, origin: str, before: list[Site], data: bytes) -> bool:
+    def _leads_alike(self, old: TextFile, before: list[Site], data: bytes) -> bool:
         """A new name can mean something to Markdown or YAML, so the file is read again."""
-        limits = self._vault.config.limits
+        origin, limits = old.path, self._vault.config.limits
+        folders = self._vault.config.markdown.snippet_folders
         try:
             file, _ = read_note(data, origin, limits)
-            after = sites(data, parse_body(file.to_parse, self.options), limits, file.form)
+            body = file.to_parse._replace(snippets=(*old.snippets, *renamed(old, self._moves, folders)))
+            after = sites(data, parse_body(body, self.options), limits, file.form)
         except Refused:
             return False
         targets = [self._target(self._before, origin, site)[0] for site in before]

@@ -5,15 +5,17 @@ from collections.abc import Collection
 from reader_service.errors import ServiceError
 from reader_service.publishing.bases import embedders
 from reader_service.publishing.stored_paths import StoredPaths, stored_paths
+from site_builder.diagnostics import Refused
 from site_builder.media import is_base
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.model import Vault
 from site_builder.source.names import as_path
+from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 
 def newly_public(workspace: Workspace, vault: Vault, public: Snapshot) -> list[str]:
-    """Pages and attachments by vault path, and the files that pointer pages show by workspace path.
+    """Pages and attachments by vault path, and snippets and what pointer pages show by workspace path.
 
     An embedded base counts whenever an edit of it changes a public page, since nothing in it says that it is public.
     """
@@ -22,13 +24,24 @@ def newly_public(workspace: Workspace, vault: Vault, public: Snapshot) -> list[s
         return []
     pages, attachments = set(public.documents), set(public.attachments)
     sources = {note.pointed.path for note in vault.public.notes if note.pointed}
+    snippets = vault.public.snippet_paths()
     if published:
         before = stored_paths(workspace, published.newest.public)
         pages -= {document.path for document in before.documents}
         attachments -= {attachment.path for attachment in before.attachments}
         sources -= {document.source_path for document in before.documents}
         pages |= _telling_bases(vault, public, before, published.newest.commit)
-    return sorted(pages | attachments | sources)
+        snippets -= _public_snippets(vault, published.newest.commit) if snippets else set()
+    return sorted(pages | attachments | sources | snippets)
+
+
+def _public_snippets(vault: Vault, commit: str) -> set[str]:
+    """A snapshot does not name them, so the commit that it was made from is read."""
+    tree = vault.files.tree
+    try:
+        return read_vault(tree.root / tree.prefix, commit).public.snippet_paths()
+    except Refused:
+        return set()
 
 
 def _telling_bases(vault: Vault, public: Snapshot, before: StoredPaths, commit: str) -> set[str]:

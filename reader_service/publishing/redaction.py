@@ -34,7 +34,8 @@ def selected_files(vault: Vault, made: Made | None = None) -> frozenset[str]:
     """The workspace paths that readers would have if this vault were published."""
     texts = (file.path for note in vault.internal.notes for file in (note.file, note.pointed) if file)
     documents = (*made.internal.manifest.documents, *made.public.manifest.documents) if made else ()
-    return frozenset(texts).union(vault.workspace_path(path) for found in documents for path in found.attachments)
+    attachments = (vault.workspace_path(path) for found in documents for path in found.attachments)
+    return frozenset(texts).union(attachments, vault.internal.snippet_paths())
 
 
 def redacted(workspace: Workspace, diagnostics: Iterable[Diagnostic], also: Iterable[str] = ()) -> list[Diagnostic]:

@@ -66,10 +66,10 @@ def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
         for path in document.attachments:
             users.setdefault(path, []).append(document.path)
     pointers: dict[str, list[str]] = {}
-    pages = {note.file.path for note in selection.notes}
+    included = selection.snippet_paths()
     for note in selection.notes:
         shown = [note.pointed.path] if note.pointed else []
-        for path in dict.fromkeys([*shown, *(path for path in note.snippet_paths if path not in pages)]):
+        for path in dict.fromkeys([*shown, *(path for path in note.snippet_paths if path in included)]):
             pointers.setdefault(path, []).append(note.path)
     return Exposure(
         [Exposed(note.path, f'the public manifest lists "{selection.reasons[note.path]}"') for note in selection.notes],

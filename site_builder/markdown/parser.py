@@ -16,12 +16,14 @@ from site_builder.markdown.render.document import render
 from site_builder.markdown.source import Source, TooDeep
 
 
-def parse(text: str, options: Options, *, is_board: bool = False, snippets: Sequence[Snippet] = ()) -> Parsed:
+def parse(
+    text: str, options: Options, *, is_board: bool = False, snippets: Sequence[Snippet] = (), opens_file: bool = False
+) -> Parsed:
     """`text` has LF line ends and no frontmatter. What is wrong with it is in the result's diagnostics."""
     try:
         source = _source(text, options, is_board=is_board)
         if options.mkdocs:
-            return render(source, mkdocs_grammar.tokenize(source, snippets), MkDocsWriter)
+            return render(source, mkdocs_grammar.tokenize(source, snippets, opens_file=opens_file), MkDocsWriter)
         return render(source, tokenize(source), BlockWriter)
     except (TooDeep, TooLarge) as excess:
         nothing = Piece(Fragment((), ()), 1, text.count("\n") + 1)

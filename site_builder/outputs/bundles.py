@@ -8,7 +8,7 @@ from site_builder.outputs.note_style import BUNDLES
 from site_builder.outputs.pages import has_diagram
 from site_builder.snapshot.model import Document, Snapshot
 
-_SMALL = ("figures", "graph")
+_SMALL = ("figures", "graph", "mkdocs")
 
 
 class Bundles(NamedTuple):

@@ -20,6 +20,7 @@ _WRITTEN = (
     "note-figures",
     "note-canvas",
     "note-drawings",
+    "note-mkdocs",
 )
 _ICONS = (
     "alert",

@@ -12,4 +12,4 @@ def parse_body(body: Body, options: Options) -> Parsed:
         return canvas_page(body.text, options)
     if body.form in DRAWINGS:
         return drawing_page(body.text, options, is_bare=body.form == "scene")
-    return parse(body.text, options, is_board=body.form == "kanban", snippets=body.snippets)
+    return parse(body.text, options, is_board=body.form == "kanban", snippets=body.snippets, opens_file=body.opens_file)

@@ -54,7 +54,7 @@ def trim_parsed(cache: Path, in_use: Collection[Body], options: Options) -> None
 
 
 def _key(body: Body, options: Options) -> bytes:
-    return key_of(f"{options!r} {body.form} {body.snippets_digest()}", body.text)
+    return key_of(f"{options!r} {body.form} {body.opens_file} {body.snippets_digest()}", body.text)
 
 
 def parse_problems(file: TextFile, parsed: Parsed) -> Iterator[Diagnostic]:

@@ -1,6 +1,7 @@
 """Tells when something that feeds a build has changed."""
 
 import os
+import posixpath
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import watchfiles
 from site_builder.diagnostics import Refused
 from site_builder.source.config import CONFIG_FILE, Config
 from site_builder.source.files import SITE_MARK
+from site_builder.source.globs import is_glob
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.obsidian import SETTINGS_FILE
 from site_builder.source.property_types import TYPES_FILE
@@ -29,6 +31,8 @@ class _Inputs:
     vault_folders: frozenset[Path]
     files: frozenset[Path]
     """Those outside the vault's folders, whether they exist or not, and every folder on the way to one."""
+    source_folders: frozenset[Path]
+    """Those in which a new file may match a glob of `sources`."""
     watched: frozenset[Path]
     """Each folder on its own: watching the workspace whole would take in .git, the outputs and node_modules."""
     outputs: frozenset[Path]
@@ -37,7 +41,8 @@ class _Inputs:
         if path in self.files:
             return True
         hidden = path.name.startswith(".") and path.name != ".gitignore"
-        return path.parent in self.vault_folders and not hidden and path not in self.outputs
+        is_in_folder = path.parent in self.vault_folders or path.parent in self.source_folders
+        return is_in_folder and not hidden and path not in self.outputs
 
 
 def times_to_build(root: Path) -> Generator[None, None, None]:
@@ -73,20 +78,29 @@ def _inputs(root: Path) -> _Inputs:
     manifests = [root / name for name in MANIFEST_FILES.values()]
     settings = [workspace.vault / SETTINGS_FILE, workspace.vault / TYPES_FILE]
     named = [root / CONFIG_FILE, root / ".gitignore", *settings, *manifests]
-    named += [source for manifest in manifests for source in _sources(root, manifest)]
+    entries = [entry for manifest in manifests for entry in _sources(manifest)]
+    named += [path for entry in entries for path in (*_matches(root, entry), root / entry)]
+    # A glob that starts in the workspace itself would take in the outputs.
+    globs = (posixpath.dirname(entry) for entry in entries if is_glob(entry) and not is_glob(entry.partition("/")[0]))
+    source_folders = frozenset(path.resolve() for glob in globs for path in _matches(root, glob) if path.is_dir())
     files = {path for name in named for real in [Path(os.path.realpath(name))] for path in (real, *real.parents)}
     files -= {root, *root.parents}
     outputs = frozenset([workspace.site, workspace.snapshots, workspace.state])
     vault_folders = frozenset(_folders(workspace.vault, outputs))
-    watched = vault_folders | {path.parent for path in files if path.parent.is_dir()}
-    return _Inputs(vault_folders, frozenset(files), watched, outputs)
+    watched = vault_folders | source_folders | {path.parent for path in files if path.parent.is_dir()}
+    return _Inputs(vault_folders, frozenset(files), source_folders, watched, outputs)
 
 
-def _sources(root: Path, manifest: Path) -> Iterator[Path]:
+def _sources(manifest: Path) -> Iterator[str]:
     """Read leniently: the build reports a manifest's faults, and the watch must go on until they are mended."""
-    with suppress(OSError, ValueError, NotImplementedError, msgspec.DecodeError):
-        for entry in msgspec.json.decode(manifest.read_text("utf-8-sig"), type=_Sources).sources:
-            yield from [*root.glob(entry), root / entry]
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        entries = msgspec.json.decode(manifest.read_text("utf-8-sig"), type=_Sources).sources
+        yield from (entry for entry in entries if "\0" not in entry)
+
+
+def _matches(root: Path, glob: str) -> Iterator[Path]:
+    with suppress(OSError, ValueError, NotImplementedError):
+        yield from root.glob(glob)
 
 
 def _folders(vault: Path, outputs: frozenset[Path]) -> Iterator[Path]:

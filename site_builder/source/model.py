@@ -79,7 +79,7 @@ class TextFile(Struct, frozen=True):
 
     @property
     def to_parse(self) -> Body:
-        return Body(self.body, self.form, self.snippets)
+        return Body(self.body, self.form, self.snippets, self.body_line == 1)
 
 
 class Note(Struct, frozen=True):
@@ -132,6 +132,11 @@ class Selection:
     rules: Rules
     redirects: Mapping[str, str]
     """From a former vault path to that of one of the notes."""
+
+    def snippet_paths(self) -> set[str]:
+        """The workspace paths of the included files that are not among the notes."""
+        included = {path for note in self.notes for path in note.snippet_paths}
+        return included and included - {note.file.path for note in self.notes}
 
 
 @dataclass(frozen=True)

@@ -113,9 +113,11 @@ class Snippets:
         return None if is_held_back else Snippet(name, shown, file.body, file.body_line)
 
 
+def mentions(text: str) -> Iterator[tuple[int, str]]:
+    """The index of each line that names a snippet, and the name. Also in comments, which only the parser can tell."""
+    lines = [_CONTAINER_MARKS.sub("", line, count=1) for line in text.split("\n")] if SCISSORS in text else []
+    return ((index, target.name) for index, target in directives(lines) if target)
+
+
 def _names(text: str) -> list[str]:
-    """Also those in comments, which only the parser can tell."""
-    if SCISSORS not in text:
-        return []
-    lines = [_CONTAINER_MARKS.sub("", line, count=1) for line in text.split("\n")]
-    return list(dict.fromkeys(target.name for _, target in directives(lines) if target))
+    return list(dict.fromkeys(name for _, name in mentions(text)))

@@ -42,7 +42,7 @@ class Versions:
             CONFIG_FILE,
             *(MANIFEST_FILES[audience] for audience in READS[selection.audience]),
             *(note.pointed.path for note in selection.notes if note.pointed),
-            *(path for note in selection.notes for path in note.snippet_paths),
+            *selection.snippet_paths(),
         ]
         yield from files.symlinks
         for path in filter(None, (*map(files.tree_path, in_vault), *map(files.tree.locate, in_workspace))):
@@ -101,6 +101,11 @@ class Versions:
         listed = {path for audience in READS[selection.audience] for path in listings[audience].notes}
         was = select(selection.audience, before, listings, read_notes(listed - {*selection.reasons}, before, listings))
         named = NamedFiles(selection.notes, selection.audience, self.files.config.site)
+        sources = {path for audience in READS[selection.audience] for path in listings[audience].sources}
+        markdown = self.files.config.markdown
+        for path in sources.intersection(changed) if markdown.mkdocs else ():
+            if path not in self.files.tree.entries and (path in named or markdown.append):
+                return True
         return bool(was.notes) or any(
             path not in self.files.paths
             and kind(path) != "note"

@@ -1,5 +1,6 @@
 """Works out which of the working copy's edits a publish would commit, and with what result. Changes nothing."""
 
+import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -45,6 +46,8 @@ class ChangeSet:
     """The changed files that are not committed."""
     notes: Mapping[str, Note]
     """At `head`, by each file that they are read from."""
+    snippets: frozenset[str]
+    """At `head`."""
     selected: frozenset[str]
     """The notes, attachments and edited bases that readers would have afterwards."""
     types_file: str
@@ -66,6 +69,8 @@ def find_change_set(
     head, read = copy.head(), partial(copy.read_vault, config=workspace.config)
     before = read(head)
     notes, types = _notes_by_file(before), types_file(before)
+    snippets = _snippet_files(before)
+    snippet_folders = {posixpath.dirname(path) for path in snippets}
     names = {copy.workspace_path(name): name for name in changed_names(copy)}
     respelled = case_renames(copy, head, names)
     manifests = {real_path(before, name) for name in MANIFEST_FILES.values()}
@@ -82,6 +87,7 @@ def find_change_set(
     def is_candidate(path: str) -> bool:
         file = copy.repository.root / names[path]
         is_aside = is_hidden(path.replace("../", "")) and path not in notes and path != types
+        is_aside = is_aside and posixpath.dirname(path) not in snippet_folders
         if path in barred or is_aside or file.is_symlink() or names[path].endswith("/"):
             return False
         may_be_used = is_base(path) or extension(path) in before.config.attachments.types
@@ -93,7 +99,7 @@ def find_change_set(
     vault = read(head, overlay=tried | lines) if tried else before
     made = make_snapshots(vault, workspace.cache_folder())
 
-    texts = {*notes, *_notes_by_file(vault)}
+    texts = {*notes, *_notes_by_file(vault), *snippets, *_snippet_files(vault)}
     if not web:  # A note that cannot be read may hold a veto.
         texts.update(map(vault.workspace_path, before.unreadable | vault.unreadable))
     going = {path for path in tried if is_chosen(path) and (path in texts or path in manifests)}
@@ -119,7 +125,8 @@ def find_change_set(
         edits=edits,
         left=sorted(names.keys() - going),
         notes=notes,
-        selected=selected_files(vault, made).union(_notes_by_file(vault), bases),
+        snippets=frozenset(snippets),
+        selected=selected_files(vault, made).union(_notes_by_file(vault), _snippet_files(vault), bases),
         types_file=types,
         property_names=properties,
         newly_public=newly_public(workspace, vault, made.public),
@@ -131,6 +138,10 @@ def find_change_set(
 def _notes_by_file(vault: Vault) -> dict[str, Note]:
     files = ((file, note) for note in vault.internal.notes for file in (note.file, note.pointed) if file)
     return {real_path(vault, file.path): note for file, note in files}
+
+
+def _snippet_files(vault: Vault) -> set[str]:
+    return {real_path(vault, path) for path in vault.internal.snippet_paths()}
 
 
 def _attachments(

@@ -119,7 +119,8 @@ def _shown(change_set: ChangeSet, edit: Edit) -> Edit:
     """A note that the edit takes from readers, as by a veto, shows as deleted: its new text is not for them."""
     if edit.path == change_set.types_file:
         return with_types_of(edit, change_set.property_names)
-    is_withdrawn = edit.path in change_set.notes and edit.path not in change_set.selected
+    was_shown = edit.path in change_set.notes or edit.path in change_set.snippets
+    is_withdrawn = was_shown and edit.path not in change_set.selected
     return replace(edit, data=None) if is_withdrawn else edit
 
 

@@ -20,6 +20,7 @@ from site_builder.markdown.mkdocs.rules.html import html_block
 from site_builder.markdown.mkdocs.rules.keys import keys
 from site_builder.markdown.mkdocs.rules.link_definition import link_definition
 from site_builder.markdown.mkdocs.rules.lists import list_block
+from site_builder.markdown.mkdocs.rules.metadata import metadata
 from site_builder.markdown.mkdocs.rules.plugin_block import plugin_block
 from site_builder.markdown.mkdocs.rules.short_code import short_code
 from site_builder.markdown.mkdocs.rules.slash_block import slash_block
@@ -54,6 +55,7 @@ class _Grammar(Grammar):
 
 def _block_rules(without: tuple[str, ...]) -> dict[str, Rule]:
     rules = {
+        "metadata": Rule(metadata, None),
         "callout": RULES["callout"],
         "commented_paragraph": RULES["commented_paragraph"],
         "snippet": Rule(snippet.snippet, "-", TEXT_AND_QUOTES),
@@ -103,12 +105,12 @@ def _grammar(without: tuple[str, ...]) -> _Grammar:
     return grammar
 
 
-def tokenize(source: Source, snippets: Sequence[Snippet]) -> list[Token]:
+def tokenize(source: Source, snippets: Sequence[Snippet], *, opens_file: bool = False) -> list[Token]:
     """The blocks of every snippet are read before any text, since a definition in one serves the whole note."""
     assert source.options.mkdocs
     grammar = _grammar(source.options.mkdocs.without)
     files = SnippetFiles(snippets, grammar, source.options)
-    tokens = grammar.read_blocks(source, snippets=files)
+    tokens = grammar.read_blocks(source, snippets=files, may_have_metadata=opens_file)
     tokens += snippet.appended(source, files, source.options.mkdocs.append)
     grammar.read_inlines(tokens)
     return tokens

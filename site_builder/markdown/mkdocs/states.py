@@ -15,6 +15,7 @@ FENCES = ("```", "~~~")
 
 
 class MkDocsBlockState(BlockState):
+    unclosed_fences = 0
     slack = 0
     """How much further than `blkIndent` the container's content may be indented, before indentation counts."""
 
@@ -26,9 +27,14 @@ class MkDocsBlockState(BlockState):
         if self.sCount[line] - self.blkIndent < INDENT + self.slack:
             return False
         start = content_start(self, line)
-        if (element := self.elements.around(start)) and (element.mode == "raw" or BLOCK_TAG.match(self.src, start)):
+        element = self.elements.around(start)
+        if element and (element.mode == "raw" or BLOCK_TAG.match(self.src, start) or self._follows_html(line)):
             return False
         return not (self.src.startswith(FENCES, start) and self._follows_text(line))
+
+    def _follows_html(self, line: int) -> bool:
+        last = self.tokens[-1] if self.tokens else None
+        return bool(last and last.type == "html_block" and last.map and last.map[1] == line)
 
     def _follows_text(self, line: int) -> bool:
         if self.parentType == "paragraph":

@@ -202,6 +202,8 @@ class BlockWriter:
         title = plain_text(node.content).strip()
         anchor = self.output.findings.ids.claim(self._anchor(node, title))
         self.heading_count += 1
+        if node.token.tag != "h1":
+            title = node.token.meta.get("attributes", {}).get("data-toc-label") or title
         self.headings.append(WrittenHeading(node, anchor, " ".join(title.split())))
         attributes = self._attributes(node) + (direction(node) if self._has_directions else "")
         self._html += (f'<{node.token.tag} id="', Id(anchor), f'"{attributes}>')

@@ -36,7 +36,7 @@ class Node:
     def shows_nothing(self) -> bool:
         if self.token.type == "paragraph_open":
             return not self.content and not (self.inline and "task" in self.inline.meta)
-        return self.token.type in ("definition", "footnote_open", "abbreviation")
+        return self.token.type in ("definition", "footnote_open", "abbreviation", "metadata")
 
 
 def build_tree(tokens: list[Token], source: Source) -> tuple[Node, dict[str, Node]]:

@@ -110,4 +110,9 @@ def _link(state: InlineState, start: int, closed_at: int, opener: str) -> Bracke
     if (second := _NAME.match(text, end)) and not second[1].startswith("^"):
         name, end = second[1] or name, second.end()
     definition = definitions.get(normalizeReference(name))
+    # MkDocs lets a line break or a space stand between the label and the name.
+    is_apart = not definition and not second and state.excerpt.source.options.mkdocs and text[end : end + 1].isspace()
+    if is_apart and name.strip() not in ("", "x", "X") and (second := _NAME.match(text, end + 1)):
+        is_own_link = text.startswith(("(", "["), second.end())
+        definition, end = None if is_own_link else definitions.get(normalizeReference(second[1])), second.end()
     return Bracket(closed_at, end, definition, is_link=True) if definition else None

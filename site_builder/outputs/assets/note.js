@@ -32,15 +32,23 @@
   }
 
   function offerCopy(pre) {
-    const block = create("div", "code-block");
+    // Material's style sheet expects nothing between its own elements.
+    const own = pre.closest("div.highlight");
+    if (own?.matches(".code-block")) return;
+    const block = own ?? create("div", "code-block");
     const button = create("button", "copy-code", words.copy);
     button.type = "button";
     button.addEventListener("click", async () => {
       button.classList.toggle("copied", await copy(pre));
       setTimeout(() => button.classList.remove("copied"), 1500);
     });
-    pre.replaceWith(block);
-    block.append(pre, button);
+    if (own) {
+      own.classList.add("code-block");
+    } else {
+      pre.replaceWith(block);
+      block.append(pre);
+    }
+    block.append(button);
   }
 
   function isDark(element) {
@@ -107,10 +115,13 @@
 
   window.pressmarkEnhance = (body) => {
     body.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[id]:not(:has(.heading-link))").forEach(linkHeading);
-    body.querySelectorAll(":not(.code-block) > pre:not(.diagram)").forEach(offerCopy);
-    if (body.querySelector("table")) run("tables.js", "pressmarkTables", body);
+    body.querySelectorAll(":not(.code-block, .linenodiv) > pre:not(.diagram)").forEach(offerCopy);
+    if (body.querySelector("table:not(.highlighttable)")) run("tables.js", "pressmarkTables", body);
     if (body.querySelector(".math-tex")) run("maths.js", "pressmarkMaths", body);
     if (body.querySelector(".canvas, .drawing")) run("figures.js", "pressmarkFigures", body);
+    if (body.querySelector(".tabbed-set, details:not(.callout) [id], :is(div.highlight, .annotate) + ol")) {
+      run("mkdocs.js", "pressmarkMkdocs", body);
+    }
     drawDiagrams();
   };
 

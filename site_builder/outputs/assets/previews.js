@@ -44,6 +44,9 @@
     }
     for (const element of body.querySelectorAll("[srcset]")) element.removeAttribute("srcset");
     for (const element of body.querySelectorAll("[id]")) element.removeAttribute("id");
+    // Its tabs would else be one group with the page's own.
+    for (const element of body.querySelectorAll(".tabbed-set > input")) element.removeAttribute("name");
+    for (const element of body.querySelectorAll("label")) element.removeAttribute("for");
     for (const element of body.querySelectorAll("a, summary")) element.setAttribute("tabindex", "-1");
     for (const element of body.querySelectorAll("iframe, pre.diagram")) {
       element.replaceWith(

@@ -127,7 +127,9 @@
 
   /** @param {Element} body */
   function enhanceTables(body) {
-    const tables = [...body.querySelectorAll("table")].filter((table) => !enhanced.has(table));
+    const tables = [...body.querySelectorAll("table")].filter(
+      (table) => !enhanced.has(table) && !table.matches(".highlighttable"),
+    );
     for (const table of tables) {
       enhanced.add(table);
       if (table.classList.contains("query-table")) offerSorting(table);

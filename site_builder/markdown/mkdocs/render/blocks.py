@@ -7,6 +7,7 @@ from markdown_it.token import Token
 from site_builder.markdown.mkdocs.anchors import slug
 from site_builder.markdown.mkdocs.render.attributes import allowed, identity
 from site_builder.markdown.mkdocs.render.code import code_block, rewrite_markdown
+from site_builder.markdown.mkdocs.render.contents import contents
 from site_builder.markdown.mkdocs.render.inline import MkDocsInlineWriter
 from site_builder.markdown.mkdocs.render.survey import Survey, heading_slug, survey
 from site_builder.markdown.mkdocs.rules.snippet import Included
@@ -24,6 +25,8 @@ _MISSING = Notice("missing_snippet")
 
 class MkDocsWriter(BlockWriter):
     inline_writer = MkDocsInlineWriter
+    _contents: int | None = None
+    """The part of the output that is kept for the table of contents."""
 
     @staticmethod
     def prepare(tokens: Sequence[Token], findings: Findings) -> None:
@@ -33,6 +36,12 @@ class MkDocsWriter(BlockWriter):
     def _survey(self) -> Survey:
         found: Survey = self.output.findings.survey
         return found
+
+    def write_all(self, nodes: list[Node]) -> None:
+        super().write_all(nodes)
+        if self._contents is not None and nodes and _is_at_top(nodes[0]):
+            headings = ((int(each.node.token.tag[1]), each.anchor, each.title) for each in self.headings)
+            self._html[self._contents] = contents(headings)
 
     def _write(self, node: Node, author_html: AuthorHtml) -> None:
         token = node.token
@@ -49,6 +58,12 @@ class MkDocsWriter(BlockWriter):
                 self._snippet(node)
             case "abbreviation":
                 self._remove_definition(node)
+            case "metadata":
+                pass
+            case "paragraph_open" if node.inline and node.inline.content == "[TOC]" and self._contents is None:
+                self._contents = len(self._html)
+                self._html.append("")
+                self.output.markdown.remove(*node.inline.meta["excerpt"].span(0, len("[TOC]")))
             case "plugin_block":
                 self._plugin_block(token)
             case "dt_open":
@@ -158,7 +173,7 @@ class MkDocsWriter(BlockWriter):
         markdown.replace(meta["closing"], *((Quote(False, outer, len(node.indent) - len(outer)),) if header else ()))
 
     def _snippet(self, node: Node) -> None:
-        is_at_top = node.parent is not None and node.parent.parent is None
+        is_at_top = _is_at_top(node)
         markdown: list[Part] = []
         for included in node.token.meta["included"]:
             written = self._written(included, is_apart=bool(markdown) or "span" not in node.token.meta)
@@ -178,6 +193,10 @@ class MkDocsWriter(BlockWriter):
                 [Piece(Fragment(("<p>", _MISSING, "</p>\n"), ("\n" * is_apart, _MISSING, "\n")), 1, 1)], [], []
             )
         return write_snippet(included.source, included.tokens, self.output.findings, type(self), is_apart=is_apart)
+
+
+def _is_at_top(node: Node) -> bool:
+    return node.parent is not None and node.parent.parent is None
 
 
 def _title(node: Node) -> Node | None:

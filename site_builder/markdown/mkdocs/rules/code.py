@@ -2,6 +2,7 @@
 
 import re
 
+from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
@@ -15,6 +16,8 @@ from site_builder.markdown.states import content_start, source_of
 from site_builder.snippet_syntax import SCISSORS
 
 _LANGUAGE = re.compile(r"\s*+\.?([\w#.+-]++)(?!=)")
+_MOST_UNCLOSED = 20
+"""Each is read to the end of its container. Any further one is code, as in CommonMark."""
 
 
 def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -23,7 +26,7 @@ def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     # The closing line is indented like the opening one, however far that is.
     own = mkdocs_state(state)
     outer, own.slack = own.slack, max(state.sCount[start] - state.blkIndent, 0)
-    is_fence = commonmark.fence(state, start, end, silent)
+    is_fence = (silent or not _is_left_open(state, start, end)) and commonmark.fence(state, start, end, silent)
     own.slack = outer
     if is_fence and not silent and (token := state.tokens[-1]).type == "fence" and "query" not in token.meta:
         _read_options(token)
@@ -34,6 +37,18 @@ def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             token.content = without_remarks(Excerpt(Source(text, source_of(state).options), text, len(text))) + "\n"
             token.meta["is_rewritten"] = True
     return is_fence
+
+
+def _is_left_open(state: StateBlock, start: int, end: int) -> bool:
+    """Such a fence is text to MkDocs, and must not make code of the rest of the page."""
+    own, line = mkdocs_state(state), state.line
+    is_pasted_in_quote = start + 1 < end and state.sCount[start + 1] < 0
+    if is_pasted_in_quote or own.unclosed_fences >= _MOST_UNCLOSED or not rules_block.fence(state, start, end, False):
+        return False
+    content = state.tokens.pop().content
+    is_open, state.line = state.line - start - content.count("\n") < 2, line
+    own.unclosed_fences += is_open
+    return is_open
 
 
 def indented_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:
