@@ -69,7 +69,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     drafts = DraftService(database, library, config)
     previews = Previews(library, config, vault_of)
     dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews)
-    handle = error_handler(error_page(config.site))
+    handle = error_handler(error_page(config))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files})
 
     @asynccontextmanager
@@ -98,7 +98,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             operation_routes(database),
             attention_routes(workspace, database),
             folder_routes(),
-            web_routes(library, drafts, sign_ins, single_sign_on, origin, config.site, dashboard),
+            web_routes(library, drafts, sign_ins, single_sign_on, origin, config, dashboard),
         ],
         lifespan=[mcp.running] if replica else [background, mcp.running],
         middleware=[Gate(sign_ins, tokens, origin, library)],

@@ -21,6 +21,11 @@ def folder_notes(paths: Iterable[str]) -> dict[str, str]:
     return {folder: path for folder, (_, path) in ranked.items()}
 
 
+def is_index(path: str) -> bool:
+    """Whether MkDocs takes the note for its folder's."""
+    return path.rpartition("/")[2] in ("index.md", "README.md")
+
+
 def folder_title(folder: str, title: str) -> str:
     """What the navigation calls a folder whose note has this title."""
     return folder.rpartition("/")[2] if title.lower() in _PLAIN_NAMES else title

@@ -106,6 +106,9 @@ class Library:
     def read_attachment(self, view: View, attachment_id: str, wanted: range | None = None) -> Iterator[bytes]:
         return self._attachments.read(view.attachment(attachment_id).sha256, wanted)
 
+    def read_theme_file(self, view: View, path: str, wanted: range | None = None) -> Iterator[bytes]:
+        return self._attachments.read(view.theme_file(path).sha256, wanted)
+
     def deleted(self, scope: Scope) -> list[DeletedNote]:
         return deleted_notes(self._snapshots, scope)
 

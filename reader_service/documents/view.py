@@ -47,6 +47,10 @@ class View:
         return self._snapshot.manifest.site.name
 
     @property
+    def is_mkdocs(self) -> bool:
+        return bool(self._snapshot.manifest.site.mkdocs)
+
+    @property
     def visible(self) -> VisibleDocuments:
         return self.whole if self.history else self.whole.in_force
 
@@ -93,6 +97,11 @@ class View:
         if (found := self.visible.attachments.get(attachment_id)) is None:
             raise ServiceError("not_found", "This snapshot has no such attachment.")
         return found
+
+    def theme_file(self, path: str) -> Attachment:
+        if path not in self._snapshot.look.files or path in self.whole.withdrawn_attachments:
+            raise ServiceError("not_found", "The theme has no such file.")
+        return self._snapshot.attachments[path]
 
     def attachment_id(self, path: str) -> str:
         """For an attachment that a body names. If it is withdrawn, the id leads to a 404."""

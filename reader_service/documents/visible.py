@@ -6,6 +6,7 @@ from functools import cached_property
 
 from reader_service.documents.scope import Scope
 from reader_service.documents.withdrawal import Withdrawal
+from site_builder.outputs.navigation import Navigation
 from site_builder.snapshot.model import Attachment, Document, Snapshot
 from site_builder.source.names import fold
 
@@ -52,6 +53,11 @@ class VisibleDocuments:
     def places(self) -> dict[str, int]:
         """Where each document stands in the snapshot, counting the withdrawn."""
         return {path: place for place, path in enumerate(self._snapshot.documents)}
+
+    @cached_property
+    def navigation(self) -> Navigation:
+        """It has only the labels and sections of these documents."""
+        return Navigation(self._snapshot.manifest, self.documents)
 
     def find(self, path: str) -> Document | None:
         return self.documents.get(path) or self.by_folded_path.get(fold(path))

@@ -12,6 +12,7 @@ LOGIN = "/login"
 SINGLE_SIGN_ON = f"{LOGIN}/oidc"
 TREE = "/workspace/tree"
 GRAPH = "/workspace/graph"
+THEME = "/workspace/theme"
 
 # Browsers read a backslash as a slash and skip tabs and line ends, so either could start another host's name.
 _LOCAL = re.compile(r"/(?!/)[^\\\x00-\x1f\x7f]*")
@@ -23,6 +24,10 @@ def address(path: str, view: View, query: Mapping[str, str]) -> str:
     url = with_query(path, view)
     added = urlencode({name: value for name, value in query.items() if value}, quote_via=quote)
     return f"{url}{'&' if '?' in url else '?'}{added}" if added else url
+
+
+def theme_file_url(path: str) -> str:
+    return f"{THEME}/{quote(path)}"
 
 
 def own_url(request: AnyRequest) -> str:

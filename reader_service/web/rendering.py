@@ -9,41 +9,50 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import Response
 from markupsafe import Markup
+from msgspec.structs import asdict
 
 from reader_service.documents.addresses import API, PAGES, page_url, with_query
 from reader_service.http.access import AnyRequest
 from reader_service.http.envelope import CONTENT_SECURITY_POLICY
 from reader_service.identity.secrets import csrf_token
-from reader_service.web.addresses import GRAPH, SINGLE_SIGN_ON, TREE
+from reader_service.web.addresses import GRAPH, SINGLE_SIGN_ON, theme_file_url
 from reader_service.web.static import StaticFiles
 from reader_service.web.wording import LANGUAGE_COOKIE, LANGUAGES, entries, language_of
+from site_builder import material
 from site_builder.media import is_view
-from site_builder.outputs import theme
+from site_builder.outputs.frame import Frame
+from site_builder.outputs.note_style import body_classes
+from site_builder.outputs.surroundings import Surroundings
 from site_builder.outputs.wording import direction
-from site_builder.source.config import Site
+from site_builder.pipeline.look import look_of
+from site_builder.source.config import Config
 
 NOTE_POLICY = f"{CONTENT_SECURITY_POLICY}; style-src-attr 'unsafe-inline'"
 """Maths, tables and authors' own HTML carry style attributes."""
 DIAGRAM_POLICY = f"{NOTE_POLICY}; style-src-elem 'self' 'unsafe-inline'"
 """Mermaid puts a style element in each drawing."""
-_NOTHING = Markup()
+_SLOTS = ("meta", "head", "home", "tools", "account", "notices", "links_above", "content", "end")
 
 
 @dataclass(frozen=True)
 class Page:
     title: str
     main: Markup
-    tree: Markup = _NOTHING
-    outline: Markup = _NOTHING
+    surroundings: Surroundings | None = None
+    """None for a page without sidebars."""
     policy: str = CONTENT_SECURITY_POLICY
 
 
 class Renderer:
-    def __init__(self, site: Site, files: StaticFiles, *, passwords: bool = True, provider: bool = False) -> None:
+    def __init__(self, config: Config, files: StaticFiles, *, passwords: bool = True, provider: bool = False) -> None:
         """`passwords` and `provider` are the ways to sign in that pages offer."""
-        self._site, self._files = site, files
+        self._config, self._site, self._files = config, config.site, files
         self._passwords, self._provider = passwords, provider
-        self._templates = cache(self._environment)
+        self._templates, self._frame = cache(self._environment), cache(self._new_frame)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self._config.theme.features
 
     def language(self, request: AnyRequest) -> str:
         return language_of(request, self._site.language)
@@ -64,7 +73,21 @@ class Renderer:
         """`layout` is layout.html or a template that extends it."""
         visitor = request.scope.get("user")
         csrf = csrf_token(visitor.sign_in) if visitor and visitor.sign_in else ""
-        return self.part(self.language(request), layout, page=page, visitor=visitor, csrf=csrf, **context)
+        language, template = self.language(request), f"{layout}.html"
+        context |= {"page": page, "visitor": visitor, "csrf": csrf}
+        slots = self._templates(language).get_template(template).make_module(context)
+        frame = self._frame(language, bool(visitor and visitor.may("read")), page.surroundings is not None)
+        return frame.around(
+            title=Markup("{} - {}").format(page.title, self._site.name),
+            topic=page.title,
+            **asdict(page.surroundings or Surroundings()),
+            **{name: getattr(slots, name) for name in _SLOTS},
+        )
+
+    def _new_frame(self, language: str, may_read: bool, has_sidebars: bool) -> Frame:
+        """The look's files are in the snapshot, so only a reader gets them. Its scripts are for the site alone."""
+        look = look_of(self._config.theme, lambda key, _: may_read and key != "scripts")
+        return Frame(self._site.name, language, look, self._files.url, theme_file_url, has_sidebars=has_sidebars)
 
     def _environment(self, language: str) -> Environment:
         templates = Environment(
@@ -83,14 +106,16 @@ class Renderer:
             direction=direction(self._site.language),
             is_view=is_view,
             static=self._files.url,
-            icon=cache(lambda name: theme.icon(name).replace("<svg", Markup('<svg aria-hidden="true"'), 1)),
+            icon=cache(lambda name: Markup(material.octicon(name).replace("<svg", '<svg aria-hidden="true"', 1))),
+            search_icon=Markup(material.icon("material/magnify")),
+            body_classes=body_classes,
+            mkdocs=self._config.markdown.mkdocs,
             takes_passwords=self._passwords,
             provider_url=self._provider and SINGLE_SIGN_ON,
             page_url=page_url,
             with_query=with_query,
             API=API,
             PAGES=PAGES,
-            TREE=TREE,
             GRAPH=GRAPH,
             LANGUAGES=LANGUAGES,
             LANGUAGE_COOKIE=LANGUAGE_COOKIE,

@@ -13,11 +13,13 @@ from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.web.editor.routes import editor_routes
 from reader_service.web.reading.routes import reading_routes
+from reader_service.web.reading.theme_files import theme_file_routes
 from reader_service.web.refusals import refusal_page
 from reader_service.web.rendering import Renderer
 from reader_service.web.sign_in.routes import login_routes
 from reader_service.web.static import StaticFiles, static_routes
-from site_builder.source.config import Site
+from site_builder.pipeline.look import look_of
+from site_builder.source.config import Config
 
 
 def web_routes(
@@ -26,21 +28,26 @@ def web_routes(
     sign_ins: SignIns,
     single_sign_on: SingleSignOn | None,
     origin: Origin,
-    site: Site,
+    config: Config,
     *others: Callable[[Renderer], Router],
 ) -> Router:
     """`others` make the pages that need more of the service than a reader does."""
-    files = StaticFiles()
-    renderer = Renderer(site, files, passwords=sign_ins.takes_passwords, provider=single_sign_on is not None)
+    files = _static_files(config)
+    renderer = Renderer(config, files, passwords=sign_ins.takes_passwords, provider=single_sign_on is not None)
     routers = [
         static_routes(files),
         login_routes(sign_ins, single_sign_on, origin, renderer),
         editor_routes(drafts, renderer),
         reading_routes(library, origin, renderer),
+        theme_file_routes(library),
         *(pages(renderer) for pages in others),
     ]
     return Router("/", route_handlers=routers, include_in_schema=False)
 
 
-def error_page(site: Site) -> ErrorPage:
-    return partial(refusal_page, Renderer(site, StaticFiles()))
+def error_page(config: Config) -> ErrorPage:
+    return partial(refusal_page, Renderer(config, _static_files(config)))
+
+
+def _static_files(config: Config) -> StaticFiles:
+    return StaticFiles(look_of(config.theme, lambda key, path: False))

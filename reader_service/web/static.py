@@ -8,24 +8,27 @@ from litestar.params import FromPath
 
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access
-from site_builder.outputs import theme
-from site_builder.outputs.note_style import ASSETS, BUNDLES, note_stylesheet
+from site_builder.outputs.note_style import BUNDLES
+from site_builder.outputs.site_assets import shared_assets
+from site_builder.snapshot.look import Look
 from site_builder.snapshot.model import sha256
 
 _OWN = Path(__file__).with_name("assets")
 EDITOR = Path(__file__).with_name("bundles") / "editor.js"
-_FROM_THE_SITE = ("favicon.svg", "colour-scheme.js", "note.js", "tables.js", "previews.js", "site.css", "search.css")
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".txt": "text/plain"}
 _FOR_A_YEAR = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 class StaticFiles:
+    def __init__(self, look: Look | None = None) -> None:
+        self._look = look or Look()
+
     @cached_property
     def contents(self) -> dict[str, bytes]:
         bundles = [*BUNDLES.glob("*"), *EDITOR.parent.glob("editor.*")]
-        files = [*(ASSETS / name for name in _FROM_THE_SITE), *bundles, *_OWN.iterdir()]
+        files = [*bundles, *_OWN.iterdir()]
         read = {file.name: file.read_bytes() for file in sorted(files) if file.suffix in _MEDIA_TYPES}
-        return read | {"note.css": note_stylesheet(theme.icon).encode()}
+        return read | {name: make() for name, make in shared_assets(self._look).items()}
 
     @cached_property
     def fingerprint(self) -> str:

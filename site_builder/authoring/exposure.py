@@ -10,6 +10,7 @@ from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.panel import panel_of
+from site_builder.source.config import CONFIG_FILE
 from site_builder.source.model import Selection
 from site_builder.source.names import fold
 from site_builder.source.vault import read_vault
@@ -61,7 +62,7 @@ def find_exposure(
 
 
 def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
-    users: dict[str, list[str]] = {}
+    users = {path: [f"[theme] in {CONFIG_FILE}"] for path in snapshot.look.files}
     for document in snapshot.manifest.documents:
         for path in document.attachments:
             users.setdefault(path, []).append(document.path)

@@ -37,7 +37,7 @@ def replace_site(
 
 
 def site_writer(workspace: Workspace, snapshot: Snapshot, staging: Staging) -> SiteWriter:
-    files = SiteFiles(snapshot, workspace.memory)
+    files = SiteFiles(snapshot)
     return SiteWriter(files, staging.folder, cache=workspace.cache_folder(), previous=staging.target)
 
 

@@ -1,104 +1,102 @@
-"""The tree of folders and pages. A page holds a bounded part of it; the browser gets the rest from one shared file."""
+"""The tree of sections and pages that the site and the reader show."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
-from msgspec import Struct
+from msgspec import UNSET
 
-from site_builder.folder_notes import folder_notes, folder_title
-from site_builder.snapshot.model import Document
+from site_builder.folder_notes import folder_title
+from site_builder.outputs.urls import home_note
+from site_builder.snapshot.model import Document, SnapshotManifest
+from site_builder.snapshot.navigation import Item, by_folder
 
-NEIGHBOURS = 10
-"""How many entries a page shows on either side of itself, and of each folder above it."""
 
-
-class Entry(Struct, frozen=True, array_like=True, omit_defaults=True):
+@dataclass(frozen=True, eq=False)
+class Entry:
     title: str
-    url: str | None
-    """None for a folder without a page of its own."""
+    path: str = ""
+    """Of its page. A section may have one too."""
+    url: str = ""
+    """Of an outside link."""
+    icon: str = ""
+    key: str = ""
+    """Names a section: its folder, or else its label under its parent's key."""
+    folder: str = ""
     children: tuple["Entry", ...] = ()
 
-    def pages(self) -> Iterator["Entry"]:
-        if self.url is not None:
-            yield self
+    def walk(self) -> Iterator["Entry"]:
+        yield self
         for child in self.children:
-            yield from child.pages()
+            yield from child.walk()
 
-
-@dataclass
-class _Folder:
-    name: str
-    page: Entry | None = None
-    children: dict[str, "_Folder | Entry"] = field(default_factory=dict)
-
-    def folder(self, name: str) -> "_Folder":
-        found = self.children.setdefault(name + "/", _Folder(name))
-        assert isinstance(found, _Folder)
-        return found
-
-    def entry(self) -> Entry:
-        children = tuple(child.entry() if isinstance(child, _Folder) else child for child in self.children.values())
-        if self.page is None:
-            return Entry(self.name, None, children)
-        return Entry(folder_title(self.name, self.page.title), self.page.url, children)
+    @cached_property
+    def first(self) -> "Entry":
+        """Where it leads: its first page, or else its first link."""
+        pages = (entry for entry in self.walk() if entry.path)
+        return next(pages, None) or next((entry for entry in self.walk() if entry.url), self)
 
 
 class Navigation:
-    def __init__(self, documents: Iterable[Document], urls: Mapping[str, str]) -> None:
-        root, ordered = _Folder(""), sorted(documents, key=lambda document: urls[document.path] != "")
-        of_folders = set(folder_notes(document.path for document in ordered if urls[document.path]).values())
-        for document in ordered:
-            page = Entry(document.title, urls[document.path])
-            folder = root
-            for name in document.path.split("/")[:-1] if page.url else ():
-                folder = folder.folder(name)
-            if document.path in of_folders:
-                folder.page = page
-            else:
-                folder.children[document.path] = page
-        self.entries = root.entry().children
-        self._routes = dict(_routes(self.entries, ()))
-        self._order = [Entry(page.title, page.url) for entry in self.entries for page in entry.pages()]
-        self._positions = {page.url: position for position, page in enumerate(self._order)}
-        self._closed: dict[tuple[int, ...], list[Entry]] = {}
+    def __init__(self, manifest: SnapshotManifest, documents: Mapping[str, Document]) -> None:
+        """It shows `documents` alone, and only the sections that hold one."""
+        self._documents, items = documents, manifest.navigation
+        home = home_note({path: document.permalink for path, document in documents.items()})
+        if items is UNSET:
+            items = (*([Item(path=home)] if home else []), *by_folder(path for path in documents if path != home))
+        self._keys = {""}
+        self.root = Entry("", children=self._entries(items, ""))
+        entries = list(self.root.walk())
+        self.size = len(entries) - 1
+        self.sections = {entry.key: entry for entry in entries if entry.children}
+        self._routes: dict[str, tuple[int, ...]] = {}
+        self._find_routes(self.root, ())
+        self._order = list({entry.path: entry for entry in entries if entry.path}.values())
+        self._positions = {entry.path: position for position, entry in enumerate(self._order)}
+        self.home = self._order[self._positions[home]] if home in self._positions else None
 
-    def around(self, url: str) -> tuple[Entry, ...]:
-        """Enough to walk to every page without a script: a folder off the way to `url` keeps just its first page."""
-        return self._window(self.entries, (), self._routes.get(url, ()))
+    def route(self, place: str) -> tuple[int, ...]:
+        """The position at each level on the way to a page's path or a section's folder. Empty if it is not listed."""
+        return self._routes.get(place, ())
 
-    def trail(self, url: str) -> tuple[Entry, ...]:
-        """The folders above a page, outermost first."""
-        folders, entries = [], self.entries
-        for index in self._routes.get(url, ())[:-1]:
-            folders.append(Entry(entries[index].title, entries[index].url))
-            entries = entries[index].children
-        return tuple(folders)
+    def trail(self, path: str) -> list[Entry]:
+        """The sections above a page, outermost first."""
+        way = [self.root]
+        for position in self.route(path)[:-1]:
+            way.append(way[-1].children[position])
+        return way[1:]
 
-    def step(self, url: str, by: int) -> Entry | None:
-        position = self._positions.get(url)
+    def step(self, path: str, by: int) -> Entry | None:
+        position = self._positions.get(path)
         return self._order[position + by] if position is not None and 0 <= position + by < len(self._order) else None
 
-    def _window(self, entries: tuple[Entry, ...], above: tuple[int, ...], route: tuple[int, ...]) -> tuple[Entry, ...]:
-        if above not in self._closed:
-            self._closed[above] = list(map(_closed, entries))
-        size = 2 * NEIGHBOURS + 1
-        start = max(0, min(route[0] - NEIGHBOURS, len(entries) - size)) if route else 0
-        shown = self._closed[above][start : start + size]
-        if route and (entry := entries[route[0]]).children:
-            inside = self._window(entry.children, (*above, route[0]), route[1:])
-            shown[route[0] - start] = Entry(entry.title, entry.url, inside)
-        return tuple(shown)
+    def _entries(self, items: Iterable[Item], above: str) -> tuple[Entry, ...]:
+        return tuple(filter(None, (self._entry(item, above) for item in items)))
 
+    def _entry(self, item: Item, above: str) -> Entry | None:
+        if item.url:
+            return Entry(item.label, url=item.url)
+        page = self._documents.get(item.path)
+        if not page and not self._is_shown(item):
+            return None
+        name = item.folder.rpartition("/")[2]
+        title = item.label or (name if not page else folder_title(name, page.title) if name else page.title)
+        key = self._new_key(item.folder or f"{above}/{item.label}") if item.children else ""
+        children = self._entries(item.children, key)
+        return Entry(title, page.path if page else "", "", (page and page.icon) or "", key, item.folder, children)
 
-def _routes(entries: tuple[Entry, ...], above: tuple[int, ...]) -> Iterator[tuple[str, tuple[int, ...]]]:
-    for index, entry in enumerate(entries):
-        if entry.url is not None:
-            yield entry.url, (*above, index)
-        yield from _routes(entry.children, (*above, index))
+    def _is_shown(self, section: Item) -> bool:
+        """One that holds nothing but outside links is for everyone."""
+        paths = [item.path for item in section.walk() if item.path]
+        return any(path in self._documents for path in paths) if paths else bool(section.children)
 
+    def _new_key(self, wish: str) -> str:
+        key = wish if wish not in self._keys else f"{wish}//{len(self._keys)}"
+        self._keys.add(key)
+        return key
 
-def _closed(entry: Entry) -> Entry:
-    if not entry.children:
-        return entry
-    first = next(entry.children[0].pages())
-    return Entry(entry.title, entry.url, (Entry(first.title, first.url),))
+    def _find_routes(self, section: Entry, above: tuple[int, ...]) -> None:
+        for position, entry in enumerate(section.children):
+            for place in filter(None, (entry.path, entry.folder)):
+                self._routes.setdefault(place, (*above, position))
+            self._find_routes(entry, (*above, position))

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
+from html import escape
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from site_builder.neutral import Target, relink_html
 from site_builder.outputs.navigation import Entry, Navigation
+from site_builder.outputs.navigation_html import NavigationHtml
 from site_builder.outputs.panel import Shown, panel_html, under_title
+from site_builder.outputs.surroundings import Surroundings, surroundings, trail_html
 from site_builder.outputs.tags import tag_names, tagged
 from site_builder.outputs.urls import UrlPlan, root_of
 from site_builder.outputs.wording import words_for
@@ -17,7 +21,8 @@ from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.panel import panel_of
 
 _DIAGRAM = re.compile(r'<pre [^>]*class="diagram[" ]')
-_OUTLINE_DEPTH = 3
+NEIGHBOURS = 10
+"""How many entries of a large tree a page shows on either side of itself, and of each section above it."""
 
 
 class Link(Struct, frozen=True):
@@ -26,23 +31,16 @@ class Link(Struct, frozen=True):
     detail: str = ""
 
 
-class Heading(Struct, frozen=True):
-    title: str
-    url: str
-    depth: int
-
-
 class Page(Struct, frozen=True, kw_only=True):
     template: Literal["note", "home", "listing", "missing"]
     url: str
     root: str
     """What goes before any URL from the site's root."""
     title: str
-    navigation: tuple[Entry, ...]
+    surroundings: Surroundings
     summary: str = ""
     has_diagram: bool = False
-    trail: tuple[Entry, ...] = ()
-    outline: tuple[Heading, ...] = ()
+    trail: str = ""
 
 
 class NotePage(Page, frozen=True, kw_only=True):
@@ -61,8 +59,7 @@ class NotePage(Page, frozen=True, kw_only=True):
     backlinks: tuple[Link, ...]
     has_neighbours: bool
     """In the graph, which leaves out what is superseded."""
-    previous: Entry | None
-    next: Entry | None
+    edit_url: str
 
 
 class HomePage(Page, frozen=True, kw_only=True):
@@ -84,7 +81,10 @@ class Pages:
         self._plan = plan
         self._site = snapshot.manifest.site
         self._words = words_for(self._site.language)
-        self.navigation = Navigation(current_documents(snapshot), plan.pages)
+        self._look = snapshot.look
+        listed = {document.path: document for document in current_documents(snapshot)}
+        self._navigation = Navigation(snapshot.manifest, listed)
+        self._html = cache(self._navigation_html)
 
     def note(self, document: Document) -> NotePage:
         url = self._plan.pages[document.path]
@@ -101,16 +101,19 @@ class Pages:
         )
         shown = Shown(rows)
         backlinks = self._current(self._snapshot.backlinks.get(document.path, ()))
+        hide, html = {*self._look.hide, *(document.hide or ())}, self._html(root)
+        tags = () if "tags" in hide else shown.others("tags", document.tags)
+        has_neighbours = not document.superseded and bool(backlinks or self._current(document.links))
+        sections = [(entry.title, html.href(entry)) for entry in self._navigation.trail(document.path)]
         return NotePage(
             template="note",
             url=url,
             root=root,
             title=document.title,
-            navigation=self.navigation.around(url),
+            surroundings=surroundings(html, document.path, document, hide),
             summary=document.summary,
             has_diagram=has_diagram(body),
-            trail=self.navigation.trail(url),
-            outline=outline_of(document),
+            trail="" if "path" in hide else self._trail(root, sections),
             panel=panel,
             body=body,
             classes=document.classes or (),
@@ -120,34 +123,60 @@ class Pages:
             superseded=document.superseded,
             successors=self._links(self._snapshot.successors(document)),
             supersedes=self._links(shown.others("supersedes", document.supersedes)),
-            tags=tuple(Link(tag, self._plan.url(Target("tag", tag))) for tag in shown.others("tags", document.tags)),
+            tags=tuple(Link(tag, self._plan.url(Target("tag", tag))) for tag in tags),
             related=self._links(shown.others("related", document.related)),
-            backlinks=self._links(backlinks),
-            has_neighbours=not document.superseded and bool(backlinks or self._current(document.links)),
-            previous=self.navigation.step(url, -1),
-            next=self.navigation.step(url, 1),
+            backlinks=() if "backlinks" in hide else self._links(backlinks),
+            has_neighbours=has_neighbours and "graph" not in hide,
+            edit_url=self._look.edit_url and self._look.edit_url + quote(document.path),
         )
 
     def generated(self) -> Iterator[Page]:
         """The pages that no note stands behind."""
-        top = self.navigation.around("")
         if "" not in self._plan.pages.values():
             yield HomePage(
                 template="home",
                 url="",
                 root=root_of(""),
                 title=self._site.name,
-                navigation=top,
+                surroundings=self._outside(root_of("")),
                 summary=self._site.description,
-                contents=self.navigation.entries,
+                contents=self._navigation.root.children,
             )
         if self._plan.tag_index:
-            yield from self._tag_pages(self._plan.tag_index, top)
+            yield from self._tag_pages(self._plan.tag_index)
         # A host shows this page at any depth, so its links alone start from the host's root.
         root = urlsplit(self._site.url).path.rstrip("/") + "/"
-        yield Page(template="missing", url="404.html", root=root, title=self._words["not_found"], navigation=top)
+        title = self._words["not_found"]
+        yield Page(template="missing", url="404.html", root=root, title=title, surroundings=self._outside(root))
 
-    def _tag_pages(self, index: str, top: tuple[Entry, ...]) -> Iterator[Page]:
+    def navigation_json(self) -> bytes:
+        """Every section's entries, for the stubs of a large tree. Its URLs are from `assets/`, where it is."""
+        html, sections = self._html("../"), self._navigation.sections
+        return json.encode({key: html.items(each, range(len(each.children))) for key, each in sections.items()})
+
+    def _navigation_html(self, root: str) -> NavigationHtml:
+        def source_of(key: str, positions: range) -> str:
+            query = urlencode({"section": key, "start": positions.start, "stop": positions.stop})
+            return f"{root}assets/navigation.json#{query}"
+
+        def url_of(path: str) -> str:
+            return root + self._plan.pages[path]
+
+        return NavigationHtml(self._navigation, self._look.features, self._words, url_of, source_of, 2 * NEIGHBOURS + 1)
+
+    def _outside(self, root: str) -> Surroundings:
+        """Of a page that is not in the navigation."""
+        return surroundings(self._html(root), "", None, self._look.hide)
+
+    def _trail(self, root: str, links: list[tuple[str, str]]) -> str:
+        if not links or "navigation.path" not in self._look.features:
+            return ""
+        home = self._navigation.home
+        return trail_html(
+            [(home.title if home else self._words["home"], escape(root)), *links], self._words["navigation"]
+        )
+
+    def _tag_pages(self, index: str) -> Iterator[Page]:
         names = tag_names(self._snapshot.manifest.documents)
         members = tagged(current_documents(self._snapshot))
         links = {key: Link(names[key], self._plan.tags[key], str(len(members[key]))) for key in names if key in members}
@@ -156,7 +185,12 @@ class Pages:
             children.setdefault(key.rpartition("/")[0], []).append(link)
         title = self._words["tags"]
         yield ListingPage(
-            template="listing", url=index, root=root_of(index), title=title, navigation=top, tags=tuple(links.values())
+            template="listing",
+            url=index,
+            root=root_of(index),
+            title=title,
+            surroundings=self._outside(root_of(index)),
+            tags=tuple(links.values()),
         )
         for key, name in names.items():
             url = self._plan.tags[key]
@@ -165,8 +199,8 @@ class Pages:
                 url=url,
                 root=root_of(url),
                 title=f"#{name}",
-                navigation=top,
-                trail=(Entry(title, index),),
+                surroundings=self._outside(root_of(url)),
+                trail=self._trail(root_of(url), [(title, root_of(url) + index)]),
                 tags=tuple(children.get(key, ())),
                 notes=tuple(Link(d.title, self._plan.pages[d.path], d.summary) for d in members.get(key, ())),
             )
@@ -180,13 +214,3 @@ class Pages:
 
 def has_diagram(body: str) -> bool:
     return bool(_DIAGRAM.search(body))
-
-
-def outline_of(document: Document) -> tuple[Heading, ...]:
-    headings = []
-    above: list[int] = []
-    for section in document.sections[1 if document.starts_with_title else 0 :]:
-        above = [*(level for level in above if level < section.level), section.level]
-        if section.title and section.anchor and len(above) <= _OUTLINE_DEPTH:
-            headings.append(Heading(section.title, Target("document", "", section.anchor).hash, len(above)))
-    return tuple(headings)

@@ -5,31 +5,18 @@ from collections.abc import Callable, Iterator, KeysView
 from functools import cached_property, partial
 
 import msgspec
+from msgspec import UNSET
 
 from site_builder.diagnostics import Refused, error
 from site_builder.fingerprint import code_fingerprint
-from site_builder.memory_cache import MemoryCache
 from site_builder.outputs import exports
 from site_builder.outputs.bundles import bundles_for
 from site_builder.outputs.graph import graph_json
-from site_builder.outputs.navigation import Navigation
-from site_builder.outputs.note_style import ASSETS, MERMAID, note_stylesheet
+from site_builder.outputs.note_style import ASSETS, MERMAID
 from site_builder.outputs.pages import Page, Pages, current_documents
+from site_builder.outputs.site_assets import SITE_ONLY, shared_assets
 from site_builder.outputs.urls import UrlPlan, file_name, plan_urls
 from site_builder.snapshot.model import Snapshot
-
-_COPIED = (
-    "favicon.svg",
-    "colour-scheme.js",
-    "note.js",
-    "tables.js",
-    "previews.js",
-    "site.js",
-    "search.js",
-    "search-engine.js",
-    "site.css",
-    "search.css",
-)
 
 _Maker = Callable[[], str | bytes]
 
@@ -37,8 +24,8 @@ _Maker = Callable[[], str | bytes]
 class SiteFiles:
     """A file's name is its path from the site's root. The same snapshot gives the same bytes, in any order."""
 
-    def __init__(self, snapshot: Snapshot, memory: MemoryCache) -> None:
-        from site_builder.outputs import theme  # MkDocs is slow to import, and most commands never need it.
+    def __init__(self, snapshot: Snapshot) -> None:
+        from site_builder.outputs.shell import Shell  # Jinja is slow to import, and most commands never need it.
 
         _require_public(snapshot)
         self.snapshot = snapshot
@@ -46,15 +33,14 @@ class SiteFiles:
         pages = Pages(snapshot, plan)
         has_bundles = MERMAID.is_file()
         generated = list(pages.generated())
-        # Cached, so that a preview does not compile the templates at every save.
-        shell = memory.latest(theme.Shell, snapshot.manifest.site, tag_index=plan.tag_index, has_bundles=has_bundles)
+        shell = Shell(snapshot, plan, has_bundles=has_bundles)
 
         def note_page(path: str) -> str:
             return shell.page(pages.note(snapshot.documents[path]))
 
-        assets: dict[str, _Maker] = {name: (ASSETS / name).read_bytes for name in _COPIED}
-        assets |= {"material.css": theme.stylesheet, "note.css": partial(note_stylesheet, theme.icon)}
-        assets["navigation.js"] = partial(_navigation_script, pages.navigation)
+        assets: dict[str, _Maker] = {name: (ASSETS / name).read_bytes for name in SITE_ONLY}
+        assets |= shared_assets(snapshot.look)
+        assets["navigation.json"] = pages.navigation_json
         assets["graph.json"] = lambda: graph_json(current_documents(snapshot), lambda path: f"../{plan.pages[path]}")
         bundles, self.warnings = bundles_for(snapshot)
         assets |= {file.name: file.read_bytes for file in bundles}
@@ -87,8 +73,10 @@ class SiteFiles:
     def _inputs(self) -> dict[str, bytes]:
         snapshot, plan = self.snapshot, self.plan
         # All that a page shows of other notes.
-        others = [(document.path, document.title, document.superseded) for document in snapshot.manifest.documents]
-        shared = _digest(code_fingerprint(), snapshot.manifest.site, plan, others, self._has_bundles)
+        manifest = snapshot.manifest
+        others = [(d.path, d.title, d.superseded, d.icon or "") for d in manifest.documents]
+        settings = manifest.site, snapshot.look, manifest.navigation is UNSET or manifest.navigation
+        shared = _digest(code_fingerprint(), settings, plan, others, self._has_bundles)
         by_url = dict.fromkeys(plan.redirects, shared)
         for document in snapshot.manifest.documents:
             own = _digest(shared, document, snapshot.backlinks.get(document.path), snapshot.successors(document))
@@ -119,7 +107,3 @@ def _exports(snapshot: Snapshot, plan: UrlPlan, generated: list[Page]) -> Iterat
         yield "sitemap.xml", partial(exports.sitemap, snapshot.manifest.site, listed)
     # Else GitHub Pages would turn raw/ into HTML and drop names that start with an underscore.
     yield ".nojekyll", bytes
-
-
-def _navigation_script(navigation: Navigation) -> bytes:
-    return b"window.pressmarkNavigation = %b;\n" % msgspec.json.encode(navigation.entries)

@@ -8,6 +8,8 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
+from site_builder.folder_notes import is_index
+
 # File systems take 255 bytes in a name and, on macOS, 1,024 in a path. The rest is room for the site's own folder.
 NAME_BYTES = 200
 PLACE_BYTES = 600
@@ -57,6 +59,12 @@ def note_place(path: str) -> str:
     if path.lower().endswith("/index.md"):
         return slug_path(path.rpartition("/")[0])
     return slug_path(re.sub(r"(?i)(?<=[^/])\.md$", "", path))
+
+
+def mkdocs_place(path: str) -> str:
+    """Where MkDocs puts a note: at its path as it is spelled. One that not every system can hold gets a slug."""
+    place = path.rpartition("/")[0] if is_index(path) else path.removesuffix(".md")
+    return avoid_devices(place) if as_written(place) == place and not permalink_fault(place) else note_place(path)
 
 
 def as_written(permalink: str) -> str:

@@ -7,13 +7,15 @@ from itertools import count
 from urllib.parse import quote, unquote
 
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors, warning
-from site_builder.folder_notes import folder_notes
+from site_builder.folder_notes import folder_notes, is_index
 from site_builder.media import is_view
 from site_builder.neutral import Target
+from site_builder.outputs.site_assets import asset_names
 from site_builder.outputs.slugs import (
     as_written,
     avoid_devices,
     fold,
+    mkdocs_place,
     note_place,
     permalink_fault,
     permalink_place,
@@ -26,6 +28,7 @@ from site_builder.snapshot.model import Document, SnapshotManifest
 _HOME_NAMES = ("index.md", "home.md", "readme.md")
 _OWN_FILES = ("404.html", "llms.txt", "llms-full.txt", "sitemap.xml", "snapshot.json")
 _OWN_FOLDERS = ("assets", "pagefind", "raw")
+_LONGEST_STEM = len("raw/") + 800
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class UrlPlan:
 
     pages: dict[str, str]
     files: dict[str, str]
-    """Raw Markdown and attachments, by vault path. They share `raw/`, which so mirrors the vault."""
+    """Raw Markdown and attachments, by vault path. All but the look's are in `raw/`, which so mirrors the vault."""
     tags: dict[str, str]
     """By folded name."""
     tag_index: str | None
@@ -92,7 +95,8 @@ def plan_urls(manifest: SnapshotManifest) -> UrlPlan:
     if home := home_note({document.path: document.permalink for document in documents}):
         chosen[home] = ""
     places = _Places(["", *chosen.values()])
-    pages = chosen | places.share({d.path: note_place(d.path) for d in documents if d.path not in chosen})
+    place_of = mkdocs_place if manifest.site.mkdocs else note_place
+    pages = chosen | places.share({d.path: place_of(d.path) for d in documents if d.path not in chosen})
 
     names = tag_names(documents)
     tag_index = places.take_near("tags" if places.is_free("tags") else "tag-index") if names else None
@@ -101,13 +105,28 @@ def plan_urls(manifest: SnapshotManifest) -> UrlPlan:
     indexes = [fold(f"{place}/index.html") for place in (*pages.values(), *redirects)]
     # A view's raw file is the Markdown of its page.
     raw_names = {d.path: f"{d.path}.md" if is_view(d.path) else d.path for d in documents}
-    raw_names |= {file.path: file.path for file in manifest.attachments}
+    theme_files = manifest.look.files if manifest.look else frozenset()
+    raw_names |= {file.path: file.path for file in manifest.attachments if file.path not in theme_files}
+    # The look's files keep their paths, so that a style sheet finds its fonts and a host its CNAME.
+    wishes = {path: f"raw/{name}" for path, name in raw_names.items()} | {path: path for path in theme_files}
+    in_the_way = [*indexes, "index.html", *_OWN_FILES]
+    if theme_files:
+        in_the_way += [
+            *map(fold, (*pages.values(), *redirects)),
+            *_OWN_FOLDERS,
+            *(f"assets/{n}" for n in asset_names()),
+        ]
+    files = _file_urls(wishes, in_the_way)
+    moves = {_page_url(old): _page_url(new) for old, new in redirects.items()}
+    if manifest.site.html_redirects:
+        taken = {*in_the_way, *(fold(unquote(url)) for url in files.values())}
+        moves |= {quote(old): _page_url(pages[path]) for old, path in _html_files(manifest) if fold(old) not in taken}
     return UrlPlan(
         pages={path: _page_url(place) for path, place in pages.items()},
-        files=_raw_files(raw_names, (file.removeprefix("raw/") for file in indexes if file.startswith("raw/"))),
+        files=files,
         tags={key: _page_url(place) for key, place in tags.items()},
         tag_index=_page_url(tag_index) if tag_index else None,
-        redirects={_page_url(old): _page_url(new) for old, new in redirects.items()},
+        redirects=moves,
     )
 
 
@@ -157,10 +176,9 @@ def _redirects(manifest: SnapshotManifest, pages: Mapping[str, str], places: _Pl
 
 def _former_places(manifest: SnapshotManifest) -> Iterator[tuple[str, str]]:
     by_path = sorted(manifest.documents, key=lambda document: document.path)
-    for document in by_path:
-        yield note_place(document.path), document.path
-    for old, new in sorted((manifest.redirects or {}).items()):
-        yield note_place(old), new
+    spellings = (mkdocs_place, note_place) if manifest.site.mkdocs else (note_place,)
+    for old, new in (*((d.path, d.path) for d in by_path), *sorted((manifest.redirects or {}).items())):
+        yield from ((place_of(old), new) for place_of in spellings)
     for document in by_path:
         for alias in document.aliases:
             if "/" in alias and not permalink_fault(alias):
@@ -172,17 +190,25 @@ def _former_places(manifest: SnapshotManifest) -> Iterator[tuple[str, str]]:
         yield slug_path(folder), path
 
 
-def _raw_files(raw_names: Mapping[str, str], pages: Iterable[str]) -> dict[str, str]:
-    """`pages` are the folded names of the files that pages have inside `raw/`."""
-    wishes = {path: avoid_devices(name) for path, name in raw_names.items()}
+def _html_files(manifest: SnapshotManifest) -> Iterator[tuple[str, str]]:
+    """Where pages were in a site with a file for each, and the page's path. A folder's index is still there."""
+    paths = {**(manifest.redirects or {}), **{document.path: document.path for document in manifest.documents}}
+    for old, new in sorted(paths.items()):
+        if not is_index(old):
+            yield f"{mkdocs_place(old)}.html", new
+
+
+def _file_urls(wishes: Mapping[str, str], in_the_way: Iterable[str]) -> dict[str, str]:
+    """From vault paths to the names that they would like in the site. `in_the_way` are folded names."""
+    wishes = {path: avoid_devices(name) for path, name in wishes.items()}
     folders = {fold(wish[:end]) for wish in wishes.values() for end, character in enumerate(wish) if character == "/"}
-    taken = set(pages)
+    taken = set(in_the_way)
     urls = {}
-    for path in sorted(wishes, key=lambda path: (raw_names[path] != path, path)):
+    for path in sorted(wishes, key=lambda path: (is_view(path), path)):
         stem, suffix = posixpath.splitext(wishes[path])
-        stem = shorten("/".join(shorten(name, 240) for name in stem.split("/")), 800)
+        stem = shorten("/".join(shorten(name, 240) for name in stem.split("/")), _LONGEST_STEM)
         names = (f"{stem}{suffix}" if n == 1 else f"{stem}-{n}{suffix}" for n in count(1))
         name = next(name for name in names if fold(name) not in taken and fold(name) not in folders)
         taken.add(fold(name))
-        urls[path] = quote(f"raw/{name}")
+        urls[path] = quote(name)
     return urls

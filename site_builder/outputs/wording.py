@@ -1,24 +1,34 @@
-"""The words of the site's interface. A language without its own gets English."""
+"""The words of the site's interface: Material's in some seventy languages, and Pressmark's own in three."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 
+from site_builder import material
+
+_FROM_MATERIAL = {
+    "edit": "action.edit",
+    "footer": "footer",
+    "navigation": "nav",
+    "next": "footer.next",
+    "outline": "toc",
+    "previous": "footer.previous",
+    "search": "search.placeholder",
+    "search_count": "search.result.other",
+    "search_hint": "search.result.placeholder",
+    "search_none": "search.result.none",
+    "search_one": "search.result.one",
+    "skip": "action.skip",
+    "tabs": "tabs",
+    "updated": "source.file.date.updated",
+}
 # English, Simplified Chinese, Traditional Chinese.
 _WORDS = {
-    "skip": ("Skip to content", "跳到正文", "跳到正文"),
-    "navigation": ("Navigation", "导航", "導覽"),
     "theme": ("Switch between light and dark", "切换浅色与深色", "切換淺色與深色"),
-    "search": ("Search", "搜索", "搜尋"),
     "close": ("Close", "关闭", "關閉"),
-    "search_hint": ("Type to search titles and text.", "输入关键词，搜索标题与正文。", "輸入關鍵字，搜尋標題與內文。"),
-    "search_count": ("Pages found: {}", "找到 {} 个页面", "找到 {} 個頁面"),
-    "search_none": (
-        "No page matches. Try other words.",
-        "没有匹配的页面，请换个关键词。",
-        "沒有相符的頁面，請換個關鍵字。",
-    ),
     "search_failed": ("Search could not be loaded.", "无法加载搜索。", "無法載入搜尋。"),
     "search_more": ("Show more", "显示更多", "顯示更多"),
-    "outline": ("On this page", "本页目录", "本頁目錄"),
+    "more": ("More pages…", "更多页面…", "更多頁面…"),
     "backlinks": ("Linked from", "反向链接", "反向連結"),
     "graph": ("Graph", "关系图", "關係圖"),
     "nearby": ("Nearby pages", "局部关系图", "局部關係圖"),
@@ -26,9 +36,6 @@ _WORDS = {
     "supersedes": ("Replaces", "取代了", "取代了"),
     "tags": ("Tags", "标签", "標籤"),
     "properties": ("Properties", "属性", "屬性"),
-    "updated": ("Updated", "更新于", "更新於"),
-    "previous": ("Previous", "上一页", "上一頁"),
-    "next": ("Next", "下一页", "下一頁"),
     "superseded": ("This page is superseded.", "本页已废弃。", "本頁已廢棄。"),
     "successor": ("Read instead:", "请改阅：", "請改閱："),
     "empty": ("Nothing is published here yet.", "这里还没有发布任何内容。", "這裡還沒有發布任何內容。"),
@@ -55,8 +62,20 @@ def direction(language: str) -> str:
     return "rtl" if base_language(language) in _RIGHT_TO_LEFT else "ltr"
 
 
+def translations_for(language: str) -> Callable[[str], str]:
+    """Material's, by its own keys."""
+    script = ["zh-TW"] if _is_traditional(language) else []
+    return material.translations("-".join(_parts(language)), *script, base_language(language))
+
+
+@lru_cache(maxsize=16)
 def words_for(language: str) -> dict[str, str]:
+    column = 0 if base_language(language) != "zh" else 2 if _is_traditional(language) else 1
+    translation = translations_for(language)
+    own = {key: words[column] for key, words in _WORDS.items()}
+    return own | {key: translation(theirs) for key, theirs in _FROM_MATERIAL.items()}
+
+
+def _is_traditional(language: str) -> bool:
     base, *rest = _parts(language)
-    traditional = "hans" not in rest and not {"hant", "tw", "hk", "mo"}.isdisjoint(rest)
-    column = 0 if base != "zh" else 2 if traditional else 1
-    return {key: words[column] for key, words in _WORDS.items()}
+    return base == "zh" and "hans" not in rest and not {"hant", "tw", "hk", "mo"}.isdisjoint(rest)

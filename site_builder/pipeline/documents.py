@@ -22,7 +22,7 @@ from site_builder.links.validation import Relations
 from site_builder.neutral import Target
 from site_builder.snapshot.model import Block, Document, Section, sha256
 from site_builder.source.config import Config
-from site_builder.source.properties import css_classes
+from site_builder.source.properties import css_classes, hidden_parts, page_icon
 from site_builder.source.property_text import as_shown
 
 
@@ -85,6 +85,8 @@ def _composed(outline: Outline, relations: Relations, resolver: Resolver, answer
         attachments=tuple(sorted(html_page.attachments | markdown_page.attachments | results.attachments)),
         queried=in_short(results.queried - {note.path}) or UNSET,
         classes=css_classes(properties) or UNSET,
+        hide=hidden_parts(properties) or UNSET,
+        icon=(config.markdown.mkdocs and page_icon(properties)) or UNSET,
     )
     objects = {document.body_sha256: html, document.markdown_sha256: markdown}
     return Composed(document, objects, document.links, document.attachments, tuple(results.diagnostics))

@@ -15,12 +15,16 @@ from site_builder.pipeline.attachments import Attachments
 from site_builder.pipeline.composer import Composer
 from site_builder.pipeline.documents import Composed
 from site_builder.pipeline.last_build import LastBuild, Parts
+from site_builder.pipeline.look import look_for, site_settings
+from site_builder.pipeline.navigation import check_navigation, navigation_for, titled_by_labels
 from site_builder.pipeline.outlines import outlines_of
 from site_builder.pipeline.parsing import parse_problems
 from site_builder.pipeline.queries import Queries
 from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress, silent
-from site_builder.snapshot.model import SiteSettings, Snapshot, SnapshotManifest
+from site_builder.snapshot.look import Look
+from site_builder.snapshot.model import Snapshot, SnapshotManifest
+from site_builder.source.config_warnings import ConfigWarnings
 from site_builder.source.model import Selection, Vault
 
 
@@ -46,7 +50,8 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
         maker = _Maker(vault, parts, last, cache, once_parsed)
         public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
         parts.outlines, parts.attachments = outlines.finish(), maker.attachments.known
-    diagnostics = [*vault.diagnostics, *maker.attachments.diagnostics]
+    check_navigation(vault, maker.config_warnings)
+    diagnostics = [*vault.diagnostics, *maker.attachments.diagnostics, *maker.config_warnings.found]
     for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
         diagnostics += parse_problems(text.file, text.parsed)
     last_build.keep(parts)
@@ -60,25 +65,32 @@ class _Maker:
         self.attachments = Attachments(vault, last.attachments)
         self._facts: AudienceFacts | None = None
         self.diagnostics: list[Diagnostic] = []
+        self.config_warnings = ConfigWarnings(vault.files.tree)
 
     def snapshot(self, selection: Selection) -> Snapshot:
-        vault, site = self._vault, self._vault.config.site
+        vault = self._vault
         composed, bases = self._composed(selection)
         documents = tuple(each.document for each in composed)
         paths = {document.path for document in documents}
         objects = {digest: data for each in composed for digest, data in each.objects.items()}
-        used = frozenset(path for document in documents for path in document.attachments)
+        look = look_for(vault, selection, self.config_warnings)
+        navigation = navigation_for(vault, selection, documents)
+        if navigation and vault.config.markdown.mkdocs:
+            documents = titled_by_labels(documents, navigation, selection.notes)
+        used = look.files.union(path for document in documents for path in document.attachments)
         attachments = tuple(filter(None, (self.attachments.take(path, selection.audience) for path in sorted(used))))
         version = vault.version(selection, used | bases)
         manifest = SnapshotManifest(
             audience=selection.audience,
             revision=version.revision,
             working_draft=version.working_draft,
-            site=SiteSettings(site.name, site.description, site.url, site.language),
+            site=site_settings(vault.config),
             documents=documents,
             attachments=attachments,
             exclude=selection.exclude if selection.audience == "internal" else (),
             redirects={old: new for old, new in selection.redirects.items() if new in paths} or UNSET,
+            look=UNSET if look == Look() else look,
+            navigation=UNSET if navigation is None else navigation,
         )
         files = {attachment.sha256: attachment for attachment in attachments}
 

@@ -21,7 +21,7 @@ def rebuild(root: Path, stage: Stage, scratch: Path, memory: MemoryCache, progre
         workspace = replace(Workspace.at(root), memory=memory)  # Loaded again, since the config may have changed.
         made = validate(workspace, progress=progress)
         if site is None or site.snapshot_id != made.public.id:
-            site = Site(SiteFiles(captured(made.public, scratch), memory), workspace.cache_folder())
+            site = Site(SiteFiles(captured(made.public, scratch)), workspace.cache_folder())
     except Exception as problem:  # Whatever it is, the next save may mend it.
         diagnostics = explain(problem)
         stage.show(Scene(site, tuple(found for found in diagnostics if found.severity == "error")))

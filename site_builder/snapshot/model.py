@@ -12,6 +12,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from site_builder.snapshot.look import Look
+from site_builder.snapshot.navigation import Item
+
 FORMAT = 1
 ANY_DOCUMENT = "*"
 Audience = Literal["public", "internal"]
@@ -116,6 +119,10 @@ class Document(Struct, frozen=True, kw_only=True):
     """Other documents that the queries in its body read, and so may show. If they are many, just `ANY_DOCUMENT`."""
     classes: tuple[str, ...] | UnsetType = UNSET
     """From `cssclasses`, for the element that holds its body."""
+    hide: tuple[str, ...] | UnsetType = UNSET
+    """The parts of the page around it that its author does without."""
+    icon: str | UnsetType = UNSET
+    """Beside its name in the navigation."""
 
 
 class SiteSettings(Struct, frozen=True):
@@ -123,6 +130,9 @@ class SiteSettings(Struct, frozen=True):
     description: str = ""
     url: str = ""
     language: str = "en"
+    mkdocs: bool | UnsetType = UNSET
+    """The notes are a MkDocs project's, and keep its addresses and typography."""
+    html_redirects: bool | UnsetType = UNSET
 
 
 class SnapshotManifest(Struct, frozen=True, kw_only=True):
@@ -138,6 +148,9 @@ class SnapshotManifest(Struct, frozen=True, kw_only=True):
     """The internal manifest's, which withdraws paths from older snapshots too. Empty for the public."""
     redirects: dict[str, str] | UnsetType = UNSET
     """From a former vault path to a document's."""
+    look: Look | UnsetType = UNSET
+    navigation: tuple[Item, ...] | UnsetType = UNSET
+    """Unset if it just follows the folders."""
 
     def objects(self) -> Iterator[str]:
         """The hash of every object that the snapshot needs; one may come twice."""
@@ -181,6 +194,10 @@ class Snapshot:
     @cached_property
     def attachments(self) -> dict[str, Attachment]:
         return {attachment.path: attachment for attachment in self.manifest.attachments}
+
+    @property
+    def look(self) -> Look:
+        return self.manifest.look or Look()
 
     @cached_property
     def backlinks(self) -> dict[str, list[str]]:

@@ -20,9 +20,10 @@ from site_builder.source.encoding import decode
 from site_builder.source.key_lines import line_of, toml_lines
 from site_builder.source.markdown_settings import Markdown
 from site_builder.source.names import fold, is_within, nfc, suggestion
+from site_builder.source.navigation_settings import Navigation, navigation_problems
 from site_builder.source.repository import find_root
 from site_builder.source.schema import Problem, convert
-from site_builder.source.theme_settings import Navigation, Theme
+from site_builder.source.theme_settings import Theme, normalised_theme, theme_problems
 from site_builder.source.time_zones import zone_named, zone_names
 
 CONFIG_FILE = "pressmark.toml"
@@ -48,6 +49,7 @@ class Site(Struct, frozen=True):
     properties: tuple[str, ...] = ()
     timezone: str = "UTC"
     deploy_dir: str = ""
+    html_redirects: bool = False
 
     def lists(self, name: str) -> bool:
         """Whether `properties` makes this property public."""
@@ -179,6 +181,7 @@ def parse_config(data: bytes, depth: int = 0) -> Config:
     config = _normalised(config)
     problems += [*_folder_problems(config, depth), *_site_problems(config.site), *_service_problems(config.service)]
     problems += [*_sync_problems(config.sync), *_sign_in_problems(config)]
+    problems += [*theme_problems(config.theme), *navigation_problems(config.navigation)]
     if problems:
         lines = toml_lines(text)
         raise Refused(
@@ -199,6 +202,7 @@ def _normalised(config: Config) -> Config:
         state_dir=folder(config.state_dir),
         skip_folders=tuple(map(folder, config.skip_folders)),
         site=replace(site, url=site.url and site.url.rstrip("/") + "/", language=language.lower() + dash + region),
+        theme=normalised_theme(config.theme),
         attachments=replace(config.attachments, types=tuple(t.lower().lstrip("*.") for t in config.attachments.types)),
     )
 

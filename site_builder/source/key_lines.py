@@ -2,7 +2,9 @@
 
 import json
 import re
+import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 Key = tuple[str | int, ...]
 """The names and list positions that lead to a value."""
@@ -34,6 +36,18 @@ def toml_lines(text: str) -> dict[Key, int]:
                 key = table + key
             for length in range(1, len(key) + 1):
                 lines.setdefault(key[:length], text.count("\n", 0, token.start()) + 1)
+    return lines
+
+
+def toml_text_lines(text: str, start: int) -> dict[str, int]:
+    """The first line, from the line `start` on, of each text in quotes."""
+    lines: dict[str, int] = {}
+    line, counted = 1, 0
+    for token in _TOML_TOKEN.finditer(text):
+        line, counted = line + text.count("\n", counted, token.start()), token.start()
+        if line >= start and token[0][0] in "\"'" and not token["key"]:
+            with suppress(tomllib.TOMLDecodeError):
+                lines.setdefault(tomllib.loads(f"text = {token[0]}")["text"], line)
     return lines
 
 

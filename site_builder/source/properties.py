@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, get_args
 
+from site_builder import material
 from site_builder.diagnostics import Diagnostic, error
 from site_builder.source.config import NoteType, Site
 from site_builder.source.model import Audience, Mention, Properties, Veto
 from site_builder.source.names import fold
 from site_builder.source.property_text import statuses, without_comments
+from site_builder.source.theme_settings import Part
 from site_builder.source.veto_values import BINDING, is_veto
 from site_builder.source.yaml_nodes import InvalidYaml, Node
 
@@ -71,9 +73,22 @@ def value_of(properties: Properties, name: str) -> Any:
 
 
 def css_classes(properties: Properties) -> tuple[str, ...]:
-    nodes = (node for name, node in properties.nodes.items() if name.lower() in ("cssclasses", "cssclass"))
-    words = (word for node in nodes for word in re.split(r"[\s,]+", without_comments(node.text())))
+    words = _words(properties, "cssclasses", "cssclass")
     return tuple(dict.fromkeys(filter(_CLASS.fullmatch, words)))[:_MOST_CLASSES]
+
+
+def hidden_parts(properties: Properties) -> tuple[str, ...]:
+    """Of the page around the note, from `hide`."""
+    return tuple(sorted(set(_words(properties, "hide")).intersection(get_args(Part))))
+
+
+def page_icon(properties: Properties) -> str:
+    return next(filter(material.icon, _words(properties, "icon")[:1]), "")
+
+
+def _words(properties: Properties, *names: str) -> list[str]:
+    nodes = (node for name, node in properties.nodes.items() if name.lower() in names)
+    return [word for node in nodes for word in re.split(r"[\s,]+", without_comments(node.text()))]
 
 
 def may_show(name: str, audience: Audience, site: Site) -> bool:

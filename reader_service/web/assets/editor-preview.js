@@ -42,7 +42,7 @@ export function livePreview(editor, draft, { locate, onAudience }) {
   }
 
   function showBody({ html, panel, classes, title: words, starts_with_title: startsWithTitle }) {
-    article.className = ["note-body", ...classes].join(" ");
+    article.className = [article.matches(".md-typeset") ? "md-typeset note-body" : "note-body", ...classes].join(" ");
     if (panel !== shown.panel) showPanel(panel);
     if (html !== shown.html) {
       replaceBody(article, html);

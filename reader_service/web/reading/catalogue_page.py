@@ -10,8 +10,10 @@ from reader_service.documents.catalogue import matching
 from reader_service.documents.library import Library
 from reader_service.documents.view import View
 from reader_service.web.addresses import address
-from reader_service.web.reading.navigation import Navigation
+from reader_service.web.reading.filters import Filters
+from reader_service.web.reading.sidebar import sidebar
 from reader_service.web.rendering import Page, Renderer
+from site_builder.outputs.surroundings import surroundings
 from site_builder.snapshot.model import Document
 
 _PAGE_SIZE = 50
@@ -41,7 +43,7 @@ class CataloguePages:
     def __init__(self, library: Library, renderer: Renderer) -> None:
         self._library, self._renderer = library, renderer
 
-    def render(self, language: str, view: View, navigation: Navigation, selection: Selection, number: int) -> Page:
+    def render(self, language: str, view: View, filters: Filters, selection: Selection, number: int) -> Page:
         """A number past the end gives the last page."""
         documents, hits = selection.documents(view), {}
         if selection.q:
@@ -59,7 +61,7 @@ class CataloguePages:
             title=title,
             selection=selection,
             narrowed=any(asdict(selection).values()),
-            choices=navigation.choices,
+            choices=filters.choices,
             documents=documents[(number - 1) * _PAGE_SIZE : number * _PAGE_SIZE],
             hits=hits,
             total=len(documents),
@@ -68,6 +70,4 @@ class CataloguePages:
             last=last,
             url_of_page=lambda other: address(PAGES, view, {**asdict(selection), "page": str(other)}),
         )
-        stretch = navigation.folders.around(selection.folder)
-        tree = self._renderer.part(language, "partials/tree", view=view, stretch=stretch, current="")
-        return Page(title, main, tree)
+        return Page(title, main, surroundings(sidebar(self._renderer, language, view), selection.folder, None, ()))

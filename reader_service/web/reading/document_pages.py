@@ -1,11 +1,12 @@
 """The views of one document: its text, its source, its versions and what changed."""
 
 from dataclasses import dataclass, replace
+from html import escape
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from reader_service.documents.addresses import PAGES, body_html, citation, url_of
+from reader_service.documents.addresses import PAGES, body_html, citation, url_of, with_query
 from reader_service.documents.comparison import Comparison, compare_document
 from reader_service.documents.differences import differences
 from reader_service.documents.library import Library
@@ -13,10 +14,12 @@ from reader_service.documents.raw import raw
 from reader_service.documents.view import View
 from reader_service.drafts.rules import is_decision_in_force
 from reader_service.web.addresses import address
-from reader_service.web.reading.folders import Folders, trail
+from reader_service.web.reading.sidebar import sidebar
 from reader_service.web.rendering import DIAGRAM_POLICY, NOTE_POLICY, Page, Renderer
-from site_builder.outputs.pages import has_diagram, outline_of
+from site_builder.outputs.navigation_html import NavigationHtml
+from site_builder.outputs.pages import has_diagram
 from site_builder.outputs.panel import Shown, panel_html, under_title
+from site_builder.outputs.surroundings import surroundings, trail_html
 from site_builder.snapshot.model import Document
 from site_builder.snapshot.panel import panel_of
 
@@ -29,7 +32,6 @@ class DocumentPages:
     language: str
     origin: str
     view: View
-    folders: Folders
     document: Document
     writes: bool
     """The visitor may write, so the page offers changes."""
@@ -42,22 +44,17 @@ class DocumentPages:
             body_html(view, document),
             starts_with_title=document.starts_with_title,
         )
-        headings = outline_of(document)
-        outline = self.renderer.part(self.language, "partials/outline", headings=headings) if headings else Markup()
         backlinks = view.backlinks(document)
         page = self._page(
             "text",
             panel=Markup(panel),
             body=Markup(body),
             tags=Shown(rows).others("tags", document.tags),
-            outline=outline if len(headings) > 1 else "",
             backlinks=backlinks[:_BACKLINKS_SHOWN],
             backlink_count=len(backlinks),
             superseded=[view.whole.documents[p] for p in document.supersedes if p in view.whole.documents],
-            previous=self.folders.beside(document.path, -1),
-            next=self.folders.beside(document.path, 1),
         )
-        return replace(page, outline=outline, policy=DIAGRAM_POLICY if has_diagram(body) else NOTE_POLICY)
+        return replace(page, policy=DIAGRAM_POLICY if has_diagram(body) else NOTE_POLICY)
 
     def raw(self) -> Page:
         return self._page("raw", source=raw(self.view, self.document).text)
@@ -79,22 +76,31 @@ class DocumentPages:
 
     def _page(self, tab: str, **context: object) -> Page:
         view, document = self.view, self.document
+        html = sidebar(self.renderer, self.language, view)
         main = self.renderer.part(
             self.language,
             f"document/{tab}",
             tab=tab,
             view=view,
             document=document,
-            trail=trail(document.path),
+            trail=self._trail(html),
             citation=self.origin + citation(view, document.path),
             tab_url=self._tab_url,
             writes=self.writes,
             in_force=is_decision_in_force(document.type, document.status),
             **context,
         )
-        stretch = self.folders.around(document.path)
-        tree = self.renderer.part(self.language, "partials/tree", view=view, stretch=stretch, current=document.path)
-        return Page(document.title, main, tree)
+        # The sidebar holds the reader's own controls, so it always shows.
+        hide = {*(document.hide or ())} - {"navigation"}
+        return Page(document.title, main, surroundings(html, document.path, document if tab == "text" else None, hide))
+
+    def _trail(self, html: NavigationHtml) -> Markup:
+        """A folder leads to the list of its documents."""
+        links = [(self.renderer.words(self.language).documents, escape(with_query(PAGES, self.view)))]
+        for entry in html.navigation.trail(self.document.path):
+            listing = entry.folder and escape(with_query(PAGES, self.view, folder=entry.folder))
+            links.append((entry.title, listing or html.href(entry)))
+        return trail_html(links, html.words["navigation"])
 
     def _tab_url(self, tab: str, snapshot_id: str = "") -> str:
         """In the view's snapshot, unless another is named."""

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 
 from litestar import Response
 from markupsafe import Markup, escape
+from msgspec.structs import asdict
 
 from reader_service.documents.view import View
 from reader_service.http.access import AnyRequest, visitor_of
 from reader_service.lru_cache import SizedLruCache
 from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer
+from site_builder.outputs.surroundings import Surroundings
 
 _CACHE_BYTES = 8_000_000
 
@@ -25,7 +27,7 @@ class Content:
 
     @classmethod
     def of(cls, page: Page, folder: str, switch_url: str) -> "Content":
-        slots = {"title": page.title, "main": page.main, "tree": page.tree, "outline": page.outline}
+        slots = {"title": page.title, "main": page.main, **asdict(page.surroundings or Surroundings())}
         slots |= {"folder": folder, "switch_url": switch_url}
         return cls({name: escape(text).encode() for name, text in slots.items()}, page.policy)
 
@@ -58,7 +60,7 @@ class Layouts:
     ) -> Response[bytes]:
         """`current_url` leads from an older snapshot to the one that is served."""
         # The visitor's grants are in the key and were just read from the database, so a change shows at once.
-        key = (visitor_of(request), language, view.key, content.policy, bool(content.slots["outline"]), current_url)
+        key = (visitor_of(request), language, view.key, content.policy, current_url)
         layout = self._cache.get(key, lambda: self._render(request, view, content, current_url))
         headers = {"Content-Security-Policy": content.policy}
         return Response(layout.around(content), media_type="text/html", headers=headers)
@@ -66,10 +68,10 @@ class Layouts:
     def _render(self, request: AnyRequest, view: View, content: Content, current_url: str) -> _Layout:
         mark = secrets.token_hex()  # Random, so that no name of a user or a site can be taken for a slot.
         slot = {name: Markup(f"{mark}{name}{mark}") for name in content.slots}
-        outline = slot["outline"] if content.slots["outline"] else Markup()
+        around = Surroundings(**{name: slot[name] for name in Surroundings.__struct_fields__})
         html = self._renderer.whole(
             request,
-            Page(slot["title"], slot["main"], slot["tree"], outline),
+            Page(slot["title"], slot["main"], around),
             "reading",
             view=view,
             folder=slot["folder"],

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from litestar import Response, Router, get
 from litestar.concurrency import sync_to_thread
 from litestar.params import FromPath, FromQuery, QueryParameter
+from markupsafe import Markup
 from msgspec.structs import asdict
 
 from reader_service.agents.plain_text import page_markdown
@@ -22,8 +23,9 @@ from reader_service.lru_cache import SizedLruCache
 from reader_service.web.addresses import GRAPH, TREE, address
 from reader_service.web.reading.catalogue_page import CataloguePages, Selection
 from reader_service.web.reading.document_pages import DocumentPages
+from reader_service.web.reading.filters import FiltersCache
 from reader_service.web.reading.layouts import Content, Layouts
-from reader_service.web.reading.navigation import NavigationCache
+from reader_service.web.reading.sidebar import sidebar, stretch
 from reader_service.web.rendering import Page, Renderer, html_response, redirect
 from site_builder.outputs.graph import graph_json
 from site_builder.snapshot.model import Document
@@ -36,7 +38,7 @@ _CACHE_BYTES = 64_000_000
 
 
 def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Router:
-    navigations, catalogue_pages = NavigationCache(), CataloguePages(library, renderer)
+    filters, catalogue_pages = FiltersCache(), CataloguePages(library, renderer)
     layouts, page_cache = Layouts(renderer), SizedLruCache[Content](_CACHE_BYTES)
     library.after_switch.append(page_cache.clear)
 
@@ -66,12 +68,11 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
     ) -> Response[bytes]:
         library.check_query(q)
         view, language = library.view(scope_of(request), snapshot, history=history), renderer.language(request)
-        selection, navigation = Selection(q.strip(), type, status, tag, folder, links_to), navigations.of(view.visible)
+        selection = Selection(q.strip(), type, status, tag, folder, links_to)
 
         def render() -> Content:
-            return _content(
-                view, catalogue_pages.render(language, view, navigation, selection, number), asdict(selection)
-            )
+            page = catalogue_pages.render(language, view, filters.of(view.visible), selection, number)
+            return _content(view, page, asdict(selection))
 
         return respond(request, view, page_cache.get((view.key, language, selection, number), render))
 
@@ -95,9 +96,8 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         request: AnyRequest, path: str, tab: Tab, since: str, snapshot: str | None, history: bool
     ) -> Response[str] | Response[bytes]:
         view = library.view(scope_of(request), snapshot, history=history)
-        navigation = navigations.of(view.visible)
         note = path if view.whole.find(path) else f"{path}.md"
-        if path in navigation.folders and not view.whole.find(note):
+        if not view.whole.find(note) and path in filters.of(view.visible).folders:
             return redirect(with_query(PAGES, view, folder=path))
         if tab != "versions" and not view.whole.find(note) and (moved := view.moved_to(path)):
             url = page_url(view, moved.path)
@@ -109,7 +109,7 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
             markdown = page_markdown(view, document_named(view, note))
             return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot_id})
         document = view.document(note)
-        pages = DocumentPages(renderer, language, origin.of(request), view, navigation.folders, document, writes)
+        pages = DocumentPages(renderer, language, origin.of(request), view, document, writes)
         key, query = document_key(request, view, language, document.path, tab), {"view": "" if tab == "text" else tab}
         match tab:
             case "text":
@@ -133,10 +133,8 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         history: FromQuery[bool] = False,
     ) -> Response[str]:
         view = library.view(scope_of(request), snapshot, history=history)
-        folders = navigations.of(view.visible).folders
-        stretch = folders.ending_at(folder, before) if before else folders.starting_at(folder, start)
-        language = renderer.language(request)
-        return html_response(renderer.part(language, "partials/tree", view=view, stretch=stretch, current=""))
+        html = sidebar(renderer, renderer.language(request), view)
+        return html_response(Markup(stretch(html, folder, start, before)))
 
     @get(GRAPH, opt=Access.READ.rule, sync_to_thread=True)
     def graph(

@@ -54,8 +54,8 @@
     const found = query ? await (await engine()).find(query) : [];
     const items = await load(found);
     if (turn !== latest) return;
-    const { hint, count, none } = dialog.dataset;
-    status.textContent = found.length ? count.replace("{}", found.length) : query ? none : hint;
+    const { hint, count, one, none } = dialog.dataset;
+    status.textContent = found.length > 1 ? count.replace("#", found.length) : found.length ? one : query ? none : hint;
     list.replaceChildren(...items);
     list.parentElement.scrollTop = 0;
     keep(found);

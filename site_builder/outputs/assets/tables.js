@@ -125,9 +125,24 @@
   /** @type {WeakSet<HTMLTableElement>} */
   const enhanced = new WeakSet();
 
+  /**
+   * Material styles only a table with no class, and scrolls it in two wrappers.
+   * @param {Element} table
+   */
+  function wrapAsMaterialDoes(table) {
+    const [outer, inner] = ["md-typeset__scrollwrap", "md-typeset__table"].map((className) =>
+      Object.assign(document.createElement("div"), { className }),
+    );
+    table.replaceWith(outer);
+    outer.appendChild(inner).append(table);
+  }
+
   /** @param {Element} body */
   function enhanceTables(body) {
-    const tables = [...body.querySelectorAll("table")].filter((table) => !enhanced.has(table));
+    body.querySelectorAll(".md-typeset table:not([class], .md-typeset__table > *)").forEach(wrapAsMaterialDoes);
+    const tables = [...body.querySelectorAll("table")].filter(
+      (table) => !enhanced.has(table) && !table.matches(".md-typeset__table > *, .highlighttable"),
+    );
     for (const table of tables) {
       enhanced.add(table);
       if (table.classList.contains("query-table")) offerSorting(table);

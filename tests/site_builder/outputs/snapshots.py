@@ -1,13 +1,10 @@
 """Makes snapshots by hand, since outputs know nothing of vaults."""
 
 from site_builder.media import media_type
-from site_builder.memory_cache import MemoryCache
 from site_builder.outputs.site import SiteWriter
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.snapshot.model import Attachment, Document, SiteSettings, Snapshot, SnapshotManifest, sha256
 
-_MEMORY = MemoryCache()
-"""Shared, so that the templates are not compiled for each site."""
 HOSTILE = '"><img src=x onerror=alert(1)> {{ 7 * 7 }} [a]'
 
 
@@ -44,7 +41,7 @@ def snapshot_of(*notes, files=None, audience="public", **site):
 
 def write_site(snapshot, folder, **options):
     """Gives the warnings."""
-    with SiteWriter(SiteFiles(snapshot, _MEMORY), folder, **options) as writer:
+    with SiteWriter(SiteFiles(snapshot), folder, **options) as writer:
         writer.write_pages()
         writer.write_search_index()
     return writer.warnings

@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from site_builder.memory_cache import MemoryCache
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.snapshot.model import Section
 from tests.site_builder.outputs.snapshots import note, snapshot_of, write_site
@@ -31,7 +30,6 @@ def test_after_any_change_a_site_that_reuses_files_equals_a_fresh_one(tmp_path, 
     chance, cache, previous = random.Random(seed), tmp_path / "cache", None
     notes, settings, picture = [note(path) for path in PATHS], {}, b""
     cache.mkdir()
-    memory = MemoryCache()
     changes = [*CHOICES, *SETTINGS, "permalink", "order", "picture"]
     for step, change in enumerate(chance.sample(changes, len(changes))):
         if change in CHOICES:
@@ -47,7 +45,7 @@ def test_after_any_change_a_site_that_reuses_files_equals_a_fresh_one(tmp_path, 
             picture = b"drawn"
         snapshot, folder = snapshot_of(*notes, files={"p.png": picture}, **settings), tmp_path / str(step)
         write_site(snapshot, folder, cache=cache, previous=previous)
-        fresh, written, previous = SiteFiles(snapshot, memory), files_in(folder), folder
+        fresh, written, previous = SiteFiles(snapshot), files_in(folder), folder
         assert [name for name in fresh.names if written[name] != fresh.read(name)] == [], change
 
 

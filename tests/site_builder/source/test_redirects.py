@@ -1,6 +1,5 @@
 import pytest
 
-from site_builder.memory_cache import MemoryCache
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.source.vault import read_vault
@@ -22,7 +21,7 @@ def test_the_site_has_the_public_manifests_and_the_team_has_both(tmp_path):
     assert both.diagnostics == ()
     assert both.public.manifest.redirects == dict.fromkeys(["Old Name.md", "Older.md"], "guide/New.md")
     assert both.internal.manifest.redirects.keys() == {"Old Name.md", "Older.md", "Merger.md"}
-    site = SiteFiles(both.public, MemoryCache())
+    site = SiteFiles(both.public)
     assert b'href="../guide/new/"' in site.read("old-name/index.html")
     assert "merger/index.html" not in site.names
 

@@ -1,0 +1,92 @@
+"""Turns the [site] and [theme] tables into the settings and the look of one audience's snapshot."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+import nh3
+from msgspec import UNSET
+
+from site_builder.media import PAGE_SUFFIXES
+from site_builder.snapshot.look import NEUTRAL, Colours, Look, SocialLink
+from site_builder.snapshot.model import SiteSettings
+from site_builder.source.config import Config
+from site_builder.source.config_warnings import ConfigWarnings
+from site_builder.source.manifest import MANIFEST_FILES
+from site_builder.source.model import Selection, Vault
+from site_builder.source.names import suggestion
+from site_builder.source.theme_settings import Palette, Theme
+
+_FOOTER_TAGS = {"a", "b", "br", "code", "em", "i", "p", "small", "span", "strong", "sub", "sup"}
+
+
+def site_settings(config: Config) -> SiteSettings:
+    site, mkdocs = config.site, config.markdown.mkdocs
+    return SiteSettings(
+        site.name, site.description, site.url, site.language, mkdocs or UNSET, site.html_redirects or UNSET
+    )
+
+
+def look_for(vault: Vault, selection: Selection, warnings: ConfigWarnings) -> Look:
+    """An audience with no page gets nothing, so that a workspace with nothing public shows nothing of its owner."""
+    if not selection.notes:
+        return Look()
+    is_public = selection.audience == "public"
+
+    def admits(key: str, path: str) -> bool:
+        if key == "scripts" and not is_public:
+            return False
+        fault = _fault(vault, path)
+        if not fault and not (selection.rules.admits(path) or vault.public.rules.admits(path)):
+            manifest = MANIFEST_FILES[selection.audience]
+            fault = f'is kept out by {manifest}. Take it off "exclude" there, or add it to "attachments".'
+        if fault:
+            warnings.add("theme_file", ("theme", key), path, fault)
+        return not fault
+
+    return look_of(vault.config.theme, admits)
+
+
+def look_of(theme: Theme, admits: Callable[[str, str], bool]) -> Look:
+    """`admits` is asked of each file, with the key that names it."""
+    files: dict[str, tuple[str, ...]] = {}
+    for key, path in theme.named_files():
+        if admits(key, path):
+            files[key] = (*files.get(key, ()), path)
+    logo, favicon, image = (files.get(key, ("",))[0] for key in ("logo", "favicon", "image"))
+    repository = urlsplit(theme.repository)
+    return Look(
+        logo=logo,
+        logo_icon=theme.logo_icon,
+        favicon=favicon,
+        image=image,
+        mode=theme.mode,
+        light=_colours(theme, theme.light, "default"),
+        dark=_colours(theme, theme.dark, "slate"),
+        features=theme.features,
+        hide=theme.hide,
+        footer=nh3.clean(theme.footer, tags=_FOOTER_TAGS, attributes={"a": {"href", "title"}}, link_rel=None),
+        social=tuple(SocialLink(each.icon, each.url, each.name) for each in theme.social),
+        repository=theme.repository,
+        repository_name=theme.repository_name or repository.path.strip("/") or repository.netloc,
+        edit_url=theme.edit_url and theme.edit_url.rstrip("/") + "/",
+        css=files.get("css", ()),
+        scripts=files.get("scripts", ()),
+        others=files.get("files", ()),
+    )
+
+
+def _colours(theme: Theme, palette: Palette, scheme: str) -> Colours:
+    primary, accent = palette.primary or theme.primary, palette.accent or theme.accent
+    return Colours(palette.scheme or scheme, primary or NEUTRAL, accent or NEUTRAL)
+
+
+def _fault(vault: Vault, path: str) -> str | None:
+    files = vault.files
+    if path not in files.paths:
+        advice = suggestion(path, files.paths) or " Write its path from the vault's root."
+        return f"is not in the vault, or git ignores it.{advice}"
+    real = files.real(path)
+    if real is None or real.lower().endswith(PAGE_SUFFIXES):
+        return "is a symbolic link to a note, or out of the vault. Put the file itself here."
+    reason = files.bar(path)
+    return reason and f"cannot be published: {reason}. Move the file."
