@@ -13,6 +13,8 @@ from site_builder.workspace import SITE_FOLDER
 
 def write_starter(root: Path, starter: Starter) -> list[str]:
     """Gives the files that it wrote. The config comes last, so that a run which stops early can be repeated."""
+    if starter.imported and starter.imported.has_old_site:
+        (root / SITE_FOLDER / SITE_MARK).touch()
     written = [".gitignore"] if _ignore_outputs(root) else []
     for name, data in {**starter.manifests(), CONFIG_FILE: starter.config()}.items():
         if not os.path.lexists(root / name):

@@ -48,6 +48,7 @@ class Site(Struct, frozen=True):
     properties: tuple[str, ...] = ()
     timezone: str = "UTC"
     deploy_dir: str = ""
+    html_redirects: bool = False
 
     def lists(self, name: str) -> bool:
         """Whether `properties` makes this property public."""
