@@ -28,7 +28,7 @@ class Assets:
 
     def named(self, entry: Setting) -> str:
         """The vault path of the file that a setting names. Empty, and left behind, if there is none."""
-        text = (entry["path"] if isinstance(entry.value, dict) else entry).text()
+        text = (entry["path"] if isinstance(entry.value, dict) and "path" in entry.value else entry).text()
         path = "" if is_outside(text) else _file_at(text)
         if text and path not in self.usable:
             entry.leave(_OUTSIDE if is_outside(text) else _MISSING, text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from site_builder.diagnostics import Refused, error
 
-NO_EQUIVALENT = "Pressmark has no such setting."
+_NO_EQUIVALENT = "Pressmark has no such setting."
 
 
 class Omission(NamedTuple):
@@ -46,7 +46,7 @@ class Setting:
     def mapping(self) -> dict[str, "Setting"]:
         value = self._plain()
         if value and not isinstance(value, dict):
-            raise self.refusal("must hold `name: value` lines")
+            self._mistyped("must hold `name: value` lines")
         return value if isinstance(value, dict) else {}
 
     def entries(self) -> list["Setting"]:
@@ -57,8 +57,8 @@ class Setting:
     def text(self) -> str:
         value = self._plain()
         if isinstance(value, list | dict):
-            raise self.refusal("must be one piece of text")
-        return (value or "").strip()
+            self._mistyped("must be one piece of text")
+        return value.strip() if isinstance(value, str) else ""
 
     def is_true(self) -> bool:
         return self.text().lower() in ("true", "yes", "on", "1")
@@ -73,7 +73,7 @@ class Setting:
             if isinstance(entry.value, dict):
                 found |= entry.mapping()
             elif name := entry.text():
-                found[name] = entry.child(name)
+                found.setdefault(name, entry.child(name))
         return found
 
     def leave(self, reason: str, subject: str = "") -> None:
@@ -81,7 +81,7 @@ class Setting:
         key = f'{self.key} "{subject}"' if subject else self.key
         self.omissions.add(Omission(self.path, self.line, key, reason))
 
-    def leave_unread(self, reasons: Mapping[str, str], otherwise: str = NO_EQUIVALENT) -> None:
+    def leave_unread(self, reasons: Mapping[str, str], otherwise: str = _NO_EQUIVALENT) -> None:
         for name, setting in self.mapping().items():
             if name not in self.read:
                 setting.leave(reasons.get(name, otherwise))
@@ -89,6 +89,12 @@ class Setting:
     def refusal(self, complaint: str) -> Refused:
         subject = f'"{self.key}"' if self.key else "This file"
         return Refused(error("mkdocs_invalid", f"{subject} {complaint}.", self.path, self.line))
+
+    def _mistyped(self, complaint: str) -> None:
+        # MkDocs checks nothing below these two keys, so a project that builds may have any shape there.
+        if not self.key.startswith(("theme.", "extra.")):
+            raise self.refusal(complaint)
+        self.leave(f"It {complaint}.")
 
     def _plain(self) -> "str | list[Setting] | dict[str, Setting] | None":
         if self.tag not in ("", "!ENV"):
