@@ -11,7 +11,7 @@ from site_builder.authoring.mkdocs.links import is_link
 from site_builder.authoring.mkdocs.project import Project, vault_path
 from site_builder.authoring.mkdocs.setting import Setting
 from site_builder.source.names import folders_above
-from site_builder.source.theme_settings import Navigation
+from site_builder.source.navigation_settings import Navigation
 
 # With awesome-pages, this entry stands for the pages that no other names.
 _THE_REST = re.compile(r"\.\.\.(?:\s*\|.*)?")
