@@ -143,7 +143,8 @@ def _tried(root: Path, starter: Starter, progress: Progress) -> Starter:
         return _tried(root, starter, progress)
 
     if imported:
-        used = (file.path for snapshot in (made.public, made.internal) for file in snapshot.manifest.attachments)
+        documents = (*made.public.manifest.documents, *made.internal.manifest.documents)
+        used = (path for document in documents for path in document.attachments)
         starter = replace(starter, imported=imported.with_attachments(used), public_notes=len(vault.public.notes))
 
     broken = sum(found.code in _BROKEN_CODES for found in made.diagnostics)

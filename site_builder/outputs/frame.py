@@ -41,7 +41,7 @@ class Frame:
         config = {
             "theme": {
                 "font": False,
-                "icon": {},
+                "icon": {"repo": look.repository_icon},
                 "direction": direction(language),
                 "features": look.features if has_sidebars else (),
                 "palette": to_builtins(look.dark if look.mode == "dark" else look.light),

@@ -60,14 +60,15 @@ def look_of(theme: Theme, admits: Callable[[str, str], bool]) -> Look:
         favicon=favicon,
         image=image,
         mode=theme.mode,
-        light=_colours(theme, theme.light, "default"),
-        dark=_colours(theme, theme.dark, "slate"),
+        light=_colours(theme, theme.light, "default", has_css="css" in files),
+        dark=_colours(theme, theme.dark, "slate", has_css="css" in files),
         features=theme.features,
         hide=theme.hide,
         footer=nh3.clean(theme.footer, tags=_FOOTER_TAGS, attributes={"a": {"href", "title"}}, link_rel=None),
         social=tuple(SocialLink(each.icon, each.url, each.name) for each in theme.social),
         repository=theme.repository,
         repository_name=theme.repository_name or repository.path.strip("/") or repository.netloc,
+        repository_icon=theme.repository_icon,
         edit_url=theme.edit_url and theme.edit_url.rstrip("/") + "/",
         css=files.get("css", ()),
         scripts=files.get("scripts", ()),
@@ -75,9 +76,12 @@ def look_of(theme: Theme, admits: Callable[[str, str], bool]) -> Look:
     )
 
 
-def _colours(theme: Theme, palette: Palette, scheme: str) -> Colours:
-    primary, accent = palette.primary or theme.primary, palette.accent or theme.accent
-    return Colours(palette.scheme or scheme, primary or NEUTRAL, accent or NEUTRAL)
+def _colours(theme: Theme, palette: Palette, usual: str, *, has_css: bool) -> Colours:
+    """Only the owner's style sheets can say what their own scheme and `custom` look like."""
+    scheme = palette.scheme if has_css or palette.scheme in ("default", "slate") else ""
+    chosen = palette.primary or theme.primary, palette.accent or theme.accent
+    primary, accent = (colour if colour and (has_css or colour != "custom") else NEUTRAL for colour in chosen)
+    return Colours(scheme or usual, primary, accent)
 
 
 def _fault(vault: Vault, path: str) -> str | None:

@@ -40,6 +40,7 @@ class Look(Struct, frozen=True, omit_defaults=True):
     social: tuple[SocialLink, ...] = ()
     repository: str = ""
     repository_name: str = ""
+    repository_icon: str = ""
     edit_url: str = ""
     css: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()

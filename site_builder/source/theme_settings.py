@@ -61,6 +61,7 @@ class Theme(Struct, frozen=True):
     social: tuple[Social, ...] = ()
     repository: str = ""
     repository_name: str = ""
+    repository_icon: str = ""
     edit_url: str = ""
     css: tuple[str, ...] = ()
     scripts: tuple[str, ...] = ()
@@ -114,10 +115,11 @@ def theme_problems(theme: Theme) -> Iterator[Problem]:
     for key, url in links:
         if (url or key == "social") and not OUTSIDE_LINK.fullmatch(url):
             yield Problem(("theme", key), f'"theme.{key}" needs an address that starts with https://, not "{url}".')
-    for social in theme.social[:_MOST_SOCIAL]:
-        if not material.icon(social.icon):
-            message = f'There is no icon "{social.icon}". Write a name such as "fontawesome/brands/github".'
-            yield Problem(("theme", "social"), message)
+    icons = [("social", social.icon) for social in theme.social[:_MOST_SOCIAL]]
+    for key, name in [*icons, *[("repository_icon", theme.repository_icon)] * bool(theme.repository_icon)]:
+        if not material.icon(name):
+            message = f'There is no icon "{name}". Write a name such as "fontawesome/brands/github".'
+            yield Problem(("theme", key), message)
     for key in ("css", "scripts", "files"):
         if len(getattr(theme, key)) > _MOST_FILES:
             yield Problem(("theme", key), f'"theme.{key}" can name {_MOST_FILES:,} files.')

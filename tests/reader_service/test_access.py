@@ -84,6 +84,7 @@ ROUTES = {
     "GET /workspace/docs/{path}": Row(READ),
     "GET /workspace/tree": Row(READ),
     "GET /workspace/graph": Row(READ),
+    "GET /workspace/theme/{path}": Row(READ, status=404),
     "GET /workspace": Row(OPEN, status=303),
     "GET /workspace/folders": Row(Access.WRITE),
     "GET /workspace/drafts": Row(Access.WRITE),

@@ -13,10 +13,11 @@ from site_builder.authoring.mkdocs.palette import colours_of
 from site_builder.authoring.mkdocs.project import Project
 from site_builder.authoring.mkdocs.setting import Setting
 from site_builder.material import icon
-from site_builder.source.theme_settings import Feature, Social, Theme
+from site_builder.source.theme_settings import Feature, Part, Social, Theme
 
 _EDIT_BUTTON = "content.action.edit"
 _ALWAYS_THERE = (_EDIT_BUTTON, "content.code.copy", "content.code.annotate", "content.tabs.link", "search.")
+_NOT_IN_MKDOCS: tuple[Part, ...] = ("backlinks", "graph")
 _DEFAULT_LOGO = "material/library"
 # A file at one of these paths replaces the theme's own favicon.
 _DEFAULT_FAVICONS = ("assets/images/favicon.png", "img/favicon.ico")
@@ -40,8 +41,8 @@ def theme_of(project: Project, theme: Setting, assets: Assets, repository: str) 
     logo = assets.picture(theme["logo"])
     if is_material:
         look = replace(colours_of(theme["palette"]), features=_features(features, project))
-        icon_code = _logo_icon(theme["icon"]["logo"])
-        logo = logo or icon_code
+        icon_name = _icon(theme["icon"]["logo"]) or _DEFAULT_LOGO
+        logo = logo or f":{icon_name.replace('/', '-')}:"
     else:
         look = Theme(mode="light")
         if name:
@@ -56,11 +57,13 @@ def theme_of(project: Project, theme: Setting, assets: Assets, repository: str) 
         social=tuple(_social(settings["extra"]["social"])),
         repository=repository,
         repository_name=settings["repo_name"].text() if repository else "",
+        repository_icon=_icon(theme["icon"]["repo"]) if repository else "",
+        hide=_NOT_IN_MKDOCS if "tags" in project.plugins else (*_NOT_IN_MKDOCS, "tags"),
         edit_url=edit if _EDIT_BUTTON in features or not is_material else "",
         css=css,
         files=assets.further_files(css),
     )
-    theme["icon"].leave_unread({}, "Only the logo's icon can be chosen.")
+    theme["icon"].leave_unread({}, "Only the icons of the logo and the repository can be chosen.")
     if isinstance(theme["font"].value, dict):
         theme["font"].leave(_NO_FONT)
     theme.leave_unread({"custom_dir": _NO_TEMPLATES})
@@ -75,11 +78,11 @@ def _features(features: dict[str, Setting], project: Project) -> tuple[Feature, 
     return tuple(cast(Feature, name) for name in get_args(Feature) if name in names)
 
 
-def _logo_icon(setting: Setting) -> str:
+def _icon(setting: Setting) -> str:
     name = setting.text()
     if name and not icon(name):
-        setting.leave("It is not one of Material's icons. Name a picture in theme.logo.", name)
-    return f":{(name if icon(name) else _DEFAULT_LOGO).replace('/', '-')}:"
+        setting.leave("It is not one of Material's icons. For a logo of your own, name a picture in theme.logo.", name)
+    return name if icon(name) else ""
 
 
 def _social(setting: Setting) -> Iterator[Social]:

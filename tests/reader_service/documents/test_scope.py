@@ -88,12 +88,13 @@ SHOW_NO_DOCUMENT = {
     "/workspace/attention",
     "/workspace/drafts",
     "/workspace/sync",
+    "/workspace/theme/{path}",
     f"{API}/draft",
     f"{API}/drafts",
     f"{API}/sync",
     f"{API}/upload",
 }
-"""Counts, the last sync, and the asker's own drafts and uploads."""
+"""Counts, the last sync, the look's files, and the asker's own drafts and uploads."""
 
 
 @pytest.fixture(scope="module")

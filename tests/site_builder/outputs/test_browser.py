@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from site_builder.outputs.note_style import MERMAID
 from site_builder.outputs.search import parts
 from tests.site_builder.outputs.pagefind_files import varied_notes
-from tests.site_builder.outputs.snapshots import snapshot_of, write_site
+from tests.site_builder.outputs.snapshots import note, snapshot_of, write_site
 
 PHONE = {"width": 390, "height": 800}
 SECTION = "start/#%E5%AE%89%E8%A3%85"
@@ -105,7 +105,7 @@ def test_a_search_result_leads_to_its_section_by_keyboard(page, root):
 def test_search_leaves_out_superseded_notes_and_shows_more_on_request(page):
     page.goto("./")
     search(page, "zeppelin")
-    expect(page.get_by_role("status")).to_contain_text("No page matches")
+    expect(page.get_by_role("status")).to_contain_text("No matching documents")
     results = search(page, "routine")
     expect(results).to_have_count(8)
     page.get_by_role("button", name="Show more").click()
@@ -130,17 +130,23 @@ def test_the_404_page_works_at_any_depth(page, site, root):
     expect(page).to_have_url(root)
 
 
-def test_the_script_completes_the_navigation(page):
-    page.goto("./")
-    page.locator(".site-tree summary", has_text="log").click()
-    page.get_by_role("link", name="Day 29").click()
-    expect(page.locator(".site-tree [aria-current]")).to_have_text("Day 29")
+def test_the_script_completes_a_large_navigation(page, served):
+    write_site(snapshot_of(note("index.md"), *(note(f"a/log/Day {n}.md") for n in range(130))), served)
+    page.goto(f"{served.name}/")
+    page.get_by_role("button", name="a", exact=True).press("Enter")
+    page.get_by_role("button", name="log").click()
+    page.locator(".md-nav").get_by_role("link", name="Day 70").click()
+    expect(page.locator(".md-nav [aria-current]")).to_have_text("Day 70")
+    expect(page.locator(".md-nav [aria-current]")).to_be_in_viewport()
+    days = page.locator(".md-nav a", has_text="Day")
+    days.last.evaluate("link => link.scrollIntoView({ block: 'center' })")
+    expect(days).to_have_text([f"Day {n}" for n in range(130)])
 
 
 def test_colours_follow_the_system_until_the_reader_chooses(page):
     page.emulate_media(color_scheme="dark")
     page.goto("./")
-    expect(page.locator("body")).to_have_css("background-color", "rgb(28, 28, 31)")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(30, 33, 41)")
     page.locator(".site-theme").click()
     page.goto("start/")
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
@@ -158,11 +164,15 @@ def test_a_phone_reaches_outline_navigation_and_search_without_scrolling_sideway
     page.set_viewport_size(PHONE)
     page.goto("start/")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    page.locator(".site-outline-inline summary").click()
-    page.locator(".site-outline-inline").get_by_role("link", name="安装").click()
-    expect(page).to_have_url(root + SECTION)
     page.get_by_role("button", name="Navigation").click()
-    page.locator(".site-tree").get_by_role("link", name="Welcome").click()
+    page.get_by_role("button", name="Set up").click()
+    page.locator(".md-nav--primary").get_by_role("link", name="安装").click()
+    expect(page).to_have_url(root + SECTION)
+    expect(page.locator(".md-nav--primary")).to_be_hidden()
+    page.get_by_role("button", name="Navigation").click()
+    for panel in ("Table of contents", "guide"):
+        page.locator(".md-nav--primary .md-nav__title", has_text=panel).click()
+    page.locator(".md-nav--primary").get_by_role("link", name="Welcome").click()
     expect(page).to_have_url(root)
     page.get_by_role("button", name="Search").click()
     expect(page.get_by_role("searchbox")).to_be_focused()

@@ -17,6 +17,8 @@ CHOICES = {
     "tags": [(), ("rye",), ("Rye", "rye/dark")],
     "aliases": [(), ("old/place",)],
     "superseded": [False, True],
+    "icon": ["material/cat", "material/dog"],
+    "hide": [(), ("toc", "navigation")],
     "properties": [{}, {"owner": "Ann"}],
     "sections": [(), (Section("h", "H", 2, None, (0, 1)),)],
     **{name: [(), *((path,) for path in PAGES)] for name in ("links", "related", "supersedes", "superseded_by")},

@@ -78,7 +78,10 @@ def test_links_lead_to_pages_files_and_tags_but_not_out_of_the_audience(root):
 
 def test_the_panel_follows_the_title_and_the_foot_does_not_repeat_it(root):
     emma, austen = page(root, "Emma.md"), page(root, "Austen.md")
-    assert [soup.select_one("h1 + .note-properties") is not None for soup in (emma, austen)] == [True, True]
+    assert [soup.select_one(":is(h1, div:has(> h1)) + .note-properties") is not None for soup in (emma, austen)] == [
+        True,
+        True,
+    ]
     assert emma.select(".site-after :is(.site-tags, .site-properties, .related)") == []
     assert [tag.text for tag in austen.select(".site-tags a")] == ["#novelist"]
 

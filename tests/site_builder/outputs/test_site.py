@@ -69,7 +69,9 @@ def test_an_empty_snapshot_gives_a_friendly_home_page(tmp_path):
     assert dead_links(tmp_path) == []
 
 
-@pytest.mark.parametrize(("language", "word"), [("zh-CN", "搜索"), ("zh-TW", "搜尋"), ("tlh", "Search")])
+@pytest.mark.parametrize(
+    ("language", "word"), [("zh-CN", "搜索"), ("zh-TW", "搜尋"), ("de-AT", "Suche"), ("tlh", "Search")]
+)
 def test_any_language_builds_and_a_vault_without_a_home_note_gets_a_list(tmp_path, language, word):
     write_site(snapshot_of(note("a/B.md"), language=language), tmp_path)
     soup = page(tmp_path)

@@ -89,7 +89,7 @@ def test_media_types_do_not_come_from_the_system(tmp_path):
     registry = "import mimetypes\nfor each in ('.js', '.css', '.svg'): mimetypes.add_type('text/plain', each)"
     write(tmp_path, {"registry/sitecustomize.py": registry})
     root = make_workspace(tmp_path / "workspace", {"a.md": "A"}, config=CONFIG)
-    expected = {"site.js": "text/javascript", "site.css": "text/css", "favicon.svg": "image/svg+xml"}
+    expected = {"frame.js": "text/javascript", "site.css": "text/css", "favicon.svg": "image/svg+xml"}
     with previewing(root, env=os.environ | {"PYTHONPATH": str(tmp_path / "registry")}) as url:
         for name, media_type in expected.items():
             with urlopen(f"{url}assets/{name}") as answer:

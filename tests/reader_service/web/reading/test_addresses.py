@@ -31,9 +31,11 @@ def test_both_manifests_redirect(reader, old, new):
 
 def test_a_folders_note_is_its_entry_in_the_tree(reader):
     page = BeautifulSoup(reader.get(f"{DOCS}/guide/README.md").text, "html.parser")
-    entries = {link.text: link["href"] for link in page.select(".site-tree summary a")}
+    entries = {
+        link.text: link["href"] for link in page.select(".md-nav--primary > ul > li > a, .md-nav__container > a")
+    }
     assert entries == {"guide": f"{DOCS}/guide/README.md", "Our team": f"{DOCS}/Team/Team.md"}
-    assert [link.text for link in page.select(".site-tree details[open] li")] == ["New"]
+    assert [link.text for link in page.select("[checked] ~ nav li")] == ["New"]
     assert page.select_one("[rel=next]")["href"] == f"{DOCS}/guide/New.md"
 
     page = BeautifulSoup(reader.get(f"{DOCS}/guide/New.md").text, "html.parser")

@@ -108,12 +108,13 @@ def test_searching_from_an_old_snapshot_stays_in_it(page, service):
 
 
 def test_the_tree_fetches_what_the_page_left_out(page):
-    days = page.locator(".site-tree a", has_text=re.compile(r"^Day "))
-    page.click(".site-tree summary:has-text('log')")
+    days = page.locator(".md-nav a", has_text=re.compile(r"^Day "))
+    page.get_by_role("button", name="log").click()
     expect(days).to_have_count(50)
     page.goto(f"{DOCS}/log/Day 70.md")
-    page.click("text=Show earlier")
-    page.click("text=Show more")
+    for end, count in ((days.first, 94), (days.last, 130)):
+        end.evaluate("link => link.scrollIntoView({ block: 'center' })")
+        expect(days).to_have_count(count)
     expect(days).to_have_text([f"Day {number}" for number in range(1, 131)])
 
 
@@ -122,9 +123,10 @@ def test_a_phone_gets_a_drawer_and_no_sideways_scrolling(page):
     for url in (DOCS, f"{PLAN}?view=raw", f"{PLAN}?view=differences", PLAN):
         page.goto(url)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    expect(page.locator(".site-tree")).to_be_hidden()
-    page.click(".reader-menu")
-    page.click(".site-tree a:has-text('Welcome')")
+    expect(page.locator(".md-nav--primary")).to_be_hidden()
+    page.get_by_role("button", name="Navigation").click()
+    page.click(".md-nav__title:has-text('team')")
+    page.click(".md-nav a:has-text('Welcome')")
     expect(page.locator("h1")).to_have_text("Welcome")
 
 

@@ -25,7 +25,7 @@ def test_a_page_shows_the_body_and_the_facts_about_it(service):
     page = read(service.ada, PLAN)
     assert page.select_one("article.note-body").text.startswith("We launch on Thursday.")
     assert texts(page, ".badge") == ["plan", "active", "Internal"]
-    assert texts(page, ".reader-outline a") == ["Steps", "风险"]
+    assert texts(page, ".md-sidebar--secondary a") == ["Steps", "风险"]
     assert texts(page, ".related a") == texts(page, ".backlinks a") == ["Welcome"]
     assert texts(page, ".site-properties dd")[:2] == ["2026-03-01", "content/team/Launch plan.md"]
     assert page.select_one("a.cite")["href"] == f"{service.url}{PLAN}?snapshot={service.snapshot_id}"
@@ -42,7 +42,7 @@ def test_any_name_opens_with_or_without_its_extension(service, name):
 
 def test_titles_and_sources_are_text_and_never_markup(service):
     page = read(service.ada, f"{DOCS}/team/Styled.md", view="raw")
-    assert texts(page, "h1") == texts(page, ".site-tree [aria-current]") == ["a <b> & c"]
+    assert texts(page, "h1") == texts(page, ".md-nav [aria-current]") == ["a <b> & c"]
     assert '<span style="color: red">' in page.select_one("pre.source").text
 
 
@@ -75,7 +75,7 @@ def test_the_pages_of_the_catalogue_keep_the_filter_and_miss_nothing(service):
 
 
 def test_a_page_holds_a_bounded_part_of_the_tree_and_of_its_backlinks(service):
-    assert len(read(service.ada, f"{DOCS}/log/Day 70.md").select(".site-tree a")) < 60
+    assert len(read(service.ada, f"{DOCS}/log/Day 70.md").select(".md-nav--primary a")) < 60
     home = read(service.ada, f"{DOCS}/Home.md")
     assert len(home.select(".backlinks a")) == 51
     assert "131 documents" in follow(service, home, ".backlinks .plain-link").text
@@ -174,4 +174,4 @@ def test_static_files_are_open_and_cached_only_under_their_fingerprint(service):
     url = read(anonymous, "/login").select_one("[rel=stylesheet]")["href"]
     assert "immutable" in anonymous.get(url).headers["cache-control"]
     assert anonymous.get("/static/older/note.css").headers["cache-control"] == "private, no-store"
-    assert anonymous.get(url.replace("note.css", "routes.py")).status_code == 404
+    assert anonymous.get(url.replace("material.css", "routes.py")).status_code == 404

@@ -20,6 +20,7 @@ name = "project"
 
 [theme]
 mode = "light"
+hide = ["backlinks", "graph", "tags"]
 # scripts = ["a.js"]
 
 [navigation]
