@@ -19,7 +19,7 @@ _MATHML_TAGS = _words("""
 _SVG_TAGS = _words("svg circle ellipse g line path polygon polyline rect text tspan")
 TAGS = _HTML_TAGS | _MATHML_TAGS | _SVG_TAGS
 OWN_TAGS = _words("image label")
-"""Only a drawing or a set of tabs has them. In a note, `docker run <image>` is text."""
+"""Only drawings, tabs and tasks have them. In a note, `docker run <image>` is text."""
 
 VOID_TAGS = _words("br col hr img input source track wbr")
 EMPTIED_TAGS = _words("script style template noscript defs")

@@ -9,6 +9,7 @@ _BUNDLES = {"extra": ("abbr", "attr_list", "def_list"), "mdx_math": ("arithmatex
 _ALWAYS_ON = (
     *("admonition", "details", "tabbed", "snippets", "tasklist", "footnotes", "tables", "toc", "meta", "md_in_html"),
     *("fenced_code", "superfences", "highlight", "codehilite", "inlinehilite"),
+    *("blocks.admonition", "blocks.caption", "blocks.details", "blocks.tab"),
     *("betterem", "magiclink", "saneheaders", "sane_lists", "nl2br"),
 )
 # They choose between ways to make the same page, or ask for what Pressmark always does.

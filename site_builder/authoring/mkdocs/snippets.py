@@ -7,10 +7,10 @@ from functools import cache
 
 from site_builder.authoring.mkdocs.project import Project
 from site_builder.authoring.mkdocs.setting import Omission, Setting
-from site_builder.authoring.mkdocs.snippet_scan import snippet_names
 from site_builder.diagnostics import Refused
 from site_builder.source.encoding import decode
 from site_builder.source.names import folders_above, is_hidden, is_within, nfc
+from site_builder.source.snippets import mentions
 
 _MISSING = "It is not a file that git sees in the snippet folders."
 
@@ -81,18 +81,18 @@ class Snippets:
 
     def _scan(self, path: str) -> list[str]:
         found = []
-        for name, line in self._names(path):
+        for line, name in self._names(path):
             if target := self._find(name):
                 found.append(target)
             else:
                 self._leave(path, line + 1, name, "A snippet is never fetched." if "://" in name else _MISSING)
         return found
 
-    def _names(self, path: str) -> Iterator[tuple[str, int]]:
+    def _names(self, path: str) -> Iterator[tuple[int, str]]:
         real = self._tree.follow(path).real
         if real and self._tree.is_file(real) and self._tree.size(real) <= self._files.config.limits.note_bytes:
             with suppress(Refused):  # The trial build reports a file that cannot be read.
-                yield from snippet_names(decode(self._tree.read(real)).text)
+                yield from mentions(decode(self._tree.read(real)).text)
 
     def _leave(self, path: str, line: int, name: str, reason: str) -> None:
         key = f'snippet "{name}"' if name else "snippet"

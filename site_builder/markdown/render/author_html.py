@@ -99,7 +99,7 @@ class AuthorHtml:
                 self._output.source.warn("unsupported_html", message, token.meta["span"][0])
             return
         references = {name: reference for name, reference in references.items() if attributes.pop(name, None)}
-        if tag == "a" and "href" in attributes and not self._output.source.options.mkdocs:
+        if tag == "a" and "href" in attributes:
             attributes["class"] = f"{attributes.get('class', '')} external-link".strip()
         if self._open and self._open[-1].tag == tag and tag in (*_SELF_ENDING, "a"):
             self._close_last(run)

@@ -50,6 +50,7 @@ class Inserted(NamedTuple):
 
 class BlockWriter:
     inline_writer = InlineWriter
+    _task_box = "{} "
 
     @staticmethod
     def prepare(tokens: Sequence[Token], findings: Findings) -> None:
@@ -190,7 +191,7 @@ class BlockWriter:
             self._open(node, "p", self._attributes(node))
         if node.inline and "task" in node.inline.meta:
             checked = "" if node.inline.meta["task"] == " " else ' checked=""'
-            self._html.append(f'<input type="checkbox" disabled=""{checked}> ')
+            self._html.append(self._task_box.format(f'<input type="checkbox" disabled=""{checked}>'))
         self._text.inline(node, author_html, single_line=False)
         if not is_bare:
             self._html.append("</p>\n")

@@ -59,8 +59,6 @@ def shown(tokens: Sequence[Token]) -> list[Token]:
 
 
 class InlineWriter:
-    _outside_link_class = "external-link"
-
     def __init__(self, output: Output, indent: str, *, single_line: bool = False, in_table: bool = False) -> None:
         self._output = output
         self._indent = indent
@@ -167,12 +165,8 @@ class InlineWriter:
             self._warn_unsafe(token, url)
             self._output.html += label
         else:
-            attributes = {"class": self._outside_link_class, "href": normalizeLink(url), "title": title}
-            self._output.html += (
-                f"<a{attribute_text({name: text for name, text in attributes.items() if text})}>",
-                *label,
-                "</a>",
-            )
+            attributes = {"class": "external-link", "href": normalizeLink(url), **({"title": title} if title else {})}
+            self._output.html += (f"<a{attribute_text(attributes)}>", *label, "</a>")
 
     def _image(self, token: Token) -> None:
         destination: Destination = token.meta["destination"]

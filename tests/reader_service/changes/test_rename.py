@@ -185,3 +185,15 @@ def test_a_drawing_follows_in_the_sections_that_the_plugin_trusts(tmp_path):
 
     edits = renamed(tmp_path, {"Old.md": "", "D.excalidraw.md": drawing_with("Old")}, "Old.md", "New.md")
     assert edits["D.excalidraw.md"].decode() == drawing_with("New")
+
+
+def test_links_within_mkdocs_containers_and_the_names_of_snippets_follow(tmp_path):
+    text = (
+        '!!! note "[a](Old.md)"\n    === "T"\n\n        Term\n        :   [b](Old.md){ .c }\n\n'
+        '<p markdown>[d](../Old/)</p>\n\n```\n--8<-- "content/Old.md:1:2"\n```\n--8<-- "content/Old.md"\n'
+    )
+    config = STRICT + "[markdown]\nmkdocs = true\n"
+    root = make_workspace(tmp_path, {"Old.md": "[e](A.md)", "A.md": text}, NOTHING, config=config)
+    edits = plan(root, renaming(root, "Old.md", "New.md")).edits
+    build(root, edits)
+    assert edits["content/A.md"].decode() == text.replace("../Old/", "New").replace("Old", "New")

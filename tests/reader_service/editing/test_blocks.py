@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reader_service.editing.blocks import lay_out
-from site_builder.markdown.model import Options
+from site_builder.markdown.model import Dialect, Options
 from tests.reader_service.editing.sample import SAMPLE
 
 PIECES = [
@@ -47,4 +47,14 @@ def test_a_span_keeps_the_markers_that_were_typed():
 def test_text_that_cannot_be_parsed_is_one_source_block(text):
     layout = lay_out(text, Options())
     assert [block.kind for block in layout.blocks] == ["source"]
+    assert joined(layout) == text
+
+
+def test_mkdocs_containers_stay_whole_and_its_inline_syntax_stays_as_typed():
+    text = (
+        '!!! note\n    a\n\n    b\n\n=== "A"\n    c\n\n=== "B"\n    d\n\nTerm\n\n:   e\n\n--8<-- "f"\n\n'
+        "## G {#h}\n\nH~2~O ^^i^^ ++esc++ :smile: *j*{ .k }\n{ .l }"
+    )
+    layout = lay_out(text, Options(mkdocs=Dialect()))
+    assert [block.kind for block in layout.blocks] == ["callout", "source", "list", "source", "heading", "paragraph"]
     assert joined(layout) == text

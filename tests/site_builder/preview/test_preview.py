@@ -4,6 +4,7 @@ import socket
 import subprocess
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from threading import Timer
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
@@ -132,6 +133,14 @@ def test_a_save_made_during_a_build_asks_for_another(tmp_path, name):
     with closing(times_to_build(root)) as times:
         next(times)
         write(root, {name: (root / name).read_text() + "\n"})
+        assert next(times, "ended") is None
+
+
+def test_a_new_file_that_a_glob_of_sources_matches_asks_for_a_build(tmp_path):
+    root = make_workspace(tmp_path, {"a.md": "", "../parts/a.py": ""}, public={"sources": ["parts/*.py"]})
+    with closing(times_to_build(root)) as times:
+        next(times)
+        Timer(0.3, write, (root, {"parts/b.py": ""})).start()
         assert next(times, "ended") is None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from site_builder.markdown.maths.tex import without_remarks
 from site_builder.markdown.mkdocs.anchors import slug
 from site_builder.markdown.mkdocs.render.attributes import allowed, identity
 from site_builder.markdown.mkdocs.render.code import code_block, rewrite_markdown
@@ -25,6 +26,7 @@ _MISSING = Notice("missing_snippet")
 
 class MkDocsWriter(BlockWriter):
     inline_writer = MkDocsInlineWriter
+    _task_box = '<label class="task-list-control">{}<span class="task-list-indicator"></span></label> '
     _contents: int | None = None
     """The part of the output that is kept for the table of contents."""
 
@@ -95,6 +97,9 @@ class MkDocsWriter(BlockWriter):
             rewrite_markdown(token, self.output, node.indent)
         if token.meta["language"].lower() == "mermaid":
             token.info = "mermaid"
+            super()._write(node, author_html)
+        elif token.meta["language"] == "math":
+            token.type, token.content = "maths_block", without_remarks(token.content).strip()
             super()._write(node, author_html)
         elif token.content or not token.meta.get("is_incomplete"):
             self._anchors(self._claim_names(node))

@@ -19,9 +19,6 @@ _ATTRIBUTE = re.compile(r' ([\w-]+)="[^"]*"')
 
 
 class MkDocsInlineWriter(InlineWriter):
-    _outside_link_class = ""
-    """Material draws no arrow after one."""
-
     def write(self, tokens: Iterable[Token], author_html: AuthorHtml) -> None:
         html = self._output.html
         for token in tokens:
