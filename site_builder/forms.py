@@ -25,6 +25,8 @@ class Snippet(NamedTuple):
     text: str
     """Decoded, and without a note's frontmatter."""
     first_line: int = 1
+    note: str = ""
+    """Its vault path, if it is a note of the audience."""
 
 
 class Body(NamedTuple):

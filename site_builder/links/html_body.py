@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from html import escape
 
 from site_builder import media
@@ -39,7 +39,10 @@ class HtmlBody:
         body = self._passages(self._outline.passages, embedded=False)
         return last_gate(body + self._footnotes())
 
-    def _passages(self, passages: Iterable[Passage], *, embedded: bool) -> str:
+    def _passages(self, passages: Sequence[Passage], *, embedded: bool) -> str:
+        # An included note counts as embedded: if it is withdrawn, so are the versions of this page that show it.
+        for text in {passage.text for passage in passages}:
+            self.embeds.update(snippet.note for snippet in text.file.snippets if snippet.note)
         return "".join(self._fill(text, content.html, embedded=embedded) for text, content in passages)
 
     def _fill(self, text: Text, template: Template, *, embedded: bool, in_link: bool = False) -> str:

@@ -92,7 +92,7 @@ class Snippets:
         if path is None or is_view(path) or not self._has_note(audience, path):
             return None
         file = self._notes[path].file
-        return Snippet(name, file.path, file.body, file.body_line) if file.form == "markdown" else None
+        return Snippet(name, file.path, file.body, file.body_line, path) if file.form == "markdown" else None
 
     def _source(self, name: str, path: str, real: str, audience: Audience) -> Snippet | None:
         files, shown = self._files, self._files.tree.workspace_path(path)

@@ -75,6 +75,7 @@ def test_no_range_or_section_reaches_a_comment_or_the_frontmatter(tmp_path, fenc
     made = make_snapshots(read_vault(workspace(tmp_path, {"a.md": fence + lines + fence, "b.md": other})))
     html, markdown = bodies(made.public)
     assert words(html) == "shown shown shown"
+    assert made.public.documents["a.md"].embeds == ("b.md",)
     assert "SECRET" not in html + markdown
 
 
