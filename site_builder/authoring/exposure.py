@@ -11,8 +11,9 @@ from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.panel import panel_of
 from site_builder.source.config import CONFIG_FILE
-from site_builder.source.model import Selection
+from site_builder.source.model import Vault
 from site_builder.source.names import fold
+from site_builder.source.notes import linked_note
 from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
@@ -61,7 +62,8 @@ def find_exposure(
     return now.beyond(earlier), warnings
 
 
-def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
+def exposure_of(vault: Vault, snapshot: Snapshot) -> Exposure:
+    selection = vault.public
     users = {path: [f"[theme] in {CONFIG_FILE}"] for path in snapshot.look.files}
     for document in snapshot.manifest.documents:
         for path in document.attachments:
@@ -70,6 +72,8 @@ def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
     included = selection.snippet_paths()
     for note in selection.notes:
         shown = [note.pointed.path] if note.pointed else []
+        if linked := linked_note(vault.files, note.path):
+            shown.append(vault.files.tree.workspace_path(linked))
         for path in dict.fromkeys([*shown, *(path for path in note.snippet_paths if path in included)]):
             pointers.setdefault(path, []).append(note.path)
     return Exposure(
@@ -83,7 +87,7 @@ def exposure_of(selection: Selection, snapshot: Snapshot) -> Exposure:
 def _exposure_at(workspace: Workspace, rev: str | None, progress: Progress) -> tuple[Exposure, tuple[Diagnostic, ...]]:
     vault = tolerating_broken_links(read_vault(workspace.root, rev, memory=workspace.memory))
     made = make_snapshots(vault, workspace.cache_folder(), progress)
-    return exposure_of(vault.public, made.public), made.diagnostics
+    return exposure_of(vault, made.public), made.diagnostics
 
 
 def _new(now: list[Exposed], earlier: list[Exposed]) -> list[Exposed]:

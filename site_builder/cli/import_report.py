@@ -61,7 +61,7 @@ def _public(imported: Imported) -> Iterator[str]:
         yield f"So that no draft slips out, {MANIFEST_FILES['public']} lists each page. Add new pages to it."
     files = {theme.logo, theme.favicon, *theme.css, *theme.files} & project.published
     yield from _listed("These files of the theme are public too:", map(place, sorted(files)))
-    yield from _listed("Public pages include these files as snippets, so they are public too:", imported.public.sources)
+    yield from _listed("Public pages show these files, so they are public too:", imported.public.sources)
     vetoed = map(place, sorted(project.vetoed() & project.published))
     yield from _listed("These notes are not public, because of their draft, status, publish or visibility:", vetoed)
     yield from _listed("These notes are not public, because they have a password:", map(place, sorted(project.locked)))

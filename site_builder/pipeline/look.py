@@ -1,16 +1,17 @@
 """Turns the [site] and [theme] tables into the settings and the look of one audience's snapshot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
 import nh3
 from msgspec import UNSET
 
+from site_builder.diagnostics import Diagnostic
 from site_builder.media import PAGE_SUFFIXES
 from site_builder.snapshot.look import NEUTRAL, Colours, Look, SocialLink
 from site_builder.snapshot.model import SiteSettings
 from site_builder.source.config import Config
-from site_builder.source.config_warnings import ConfigWarnings
+from site_builder.source.config_lines import ConfigLines
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.model import Selection, Vault
 from site_builder.source.names import suggestion
@@ -26,24 +27,20 @@ def site_settings(config: Config) -> SiteSettings:
     )
 
 
-def look_for(vault: Vault, selection: Selection, warnings: ConfigWarnings) -> Look:
+def look_for(vault: Vault, selection: Selection) -> Look:
     """An audience with no page gets nothing, so that a workspace with nothing public shows nothing of its owner."""
-    if not selection.notes:
-        return Look()
-    is_public = selection.audience == "public"
 
     def admits(key: str, path: str) -> bool:
-        if key == "scripts" and not is_public:
-            return False
-        fault = _fault(vault, path)
-        if not fault and not (selection.rules.admits(path) or vault.public.rules.admits(path)):
-            manifest = MANIFEST_FILES[selection.audience]
-            fault = f'is kept out by {manifest}. Take it off "exclude" there, or add it to "attachments".'
-        if fault:
-            warnings.add("theme_file", ("theme", key), path, fault)
-        return not fault
+        return (key != "scripts" or selection.audience == "public") and not _fault(vault, selection, path)
 
-    return look_of(vault.config.theme, admits)
+    return look_of(vault.config.theme, admits) if selection.notes else Look()
+
+
+def look_warnings(vault: Vault) -> Iterator[Diagnostic]:
+    lines, widest = ConfigLines(vault.files.tree), vault.public if vault.public.notes else vault.internal
+    for key, path in vault.config.theme.named_files():
+        if fault := _fault(vault, widest, path):
+            yield lines.warning("theme_file", ("theme", key), path, fault)
 
 
 def look_of(theme: Theme, admits: Callable[[str, str], bool]) -> Look:
@@ -84,7 +81,7 @@ def _colours(theme: Theme, palette: Palette, usual: str, *, has_css: bool) -> Co
     return Colours(scheme or usual, primary, accent)
 
 
-def _fault(vault: Vault, path: str) -> str | None:
+def _fault(vault: Vault, selection: Selection, path: str) -> str | None:
     files = vault.files
     if path not in files.paths:
         advice = suggestion(path, files.paths) or " Write its path from the vault's root."
@@ -92,5 +89,8 @@ def _fault(vault: Vault, path: str) -> str | None:
     real = files.real(path)
     if real is None or real.lower().endswith(PAGE_SUFFIXES):
         return "is a symbolic link to a note, or out of the vault. Put the file itself here."
-    reason = files.bar(path)
-    return reason and f"cannot be published: {reason}. Move the file."
+    if reason := files.bar(path):
+        return f"cannot be published: {reason}. Move the file."
+    if selection.rules.admits(path) or vault.public.rules.admits(path):
+        return None
+    return f'is kept out by {MANIFEST_FILES[selection.audience]}. Take it off "exclude", or add it to "attachments".'

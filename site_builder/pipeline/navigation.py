@@ -7,11 +7,12 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from site_builder.diagnostics import Diagnostic
 from site_builder.folder_notes import is_index
 from site_builder.outputs.urls import home_note
 from site_builder.snapshot.model import Document
 from site_builder.snapshot.navigation import Item, by_folder, folder_section
-from site_builder.source.config_warnings import ConfigWarnings
+from site_builder.source.config_lines import ConfigLines
 from site_builder.source.globs import Exclusion, Globs, is_glob
 from site_builder.source.model import Note, Selection, Vault
 from site_builder.source.names import folders_above, suggestion
@@ -46,8 +47,8 @@ def titled_by_labels(
     )
 
 
-def check_navigation(vault: Vault, warnings: ConfigWarnings) -> None:
-    public, internal = vault.public, vault.internal
+def navigation_warnings(vault: Vault) -> Iterator[Diagnostic]:
+    public, internal, lines, missing = vault.public, vault.internal, ConfigLines(vault.files.tree), 0
     folders = {folder for path in internal.reasons for folder in folders_above(path)}
     for entry in (each for top in written_entries(vault.config.navigation.pages) for each in top.walk()):
         path = internal.redirects.get(entry.path, entry.path)
@@ -62,13 +63,14 @@ def check_navigation(vault: Vault, warnings: ConfigWarnings) -> None:
         elif is_glob(path):
             fault = "" if any(map(Globs([path]).matches, internal.reasons)) else "matches no page."
         else:
-            advice = suggestion(path, internal.reasons) if len(warnings.found) < _MOST_SUGGESTIONS else ""
+            missing += 1
+            advice = suggestion(path, internal.reasons) if missing <= _MOST_SUGGESTIONS else ""
             fault = "is not in the vault." + (advice or " Write its path from the vault's root, or remove the entry.")
         if fault:
-            warnings.add("navigation_entry", ("navigation", "pages"), entry.typed, fault)
+            yield lines.warning("navigation_entry", ("navigation", "pages"), entry.typed, fault)
     for entry_text in vault.config.navigation.unlisted:
         if entry_text not in vault.files.paths and not any(map(Exclusion([entry_text]).matches, vault.paths)):
-            warnings.add("navigation_entry", ("navigation", "unlisted"), entry_text, "matches no note.")
+            yield lines.warning("navigation_entry", ("navigation", "unlisted"), entry_text, "matches no note.")
 
 
 class _Arrangement:

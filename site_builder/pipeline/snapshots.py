@@ -15,8 +15,8 @@ from site_builder.pipeline.attachments import Attachments
 from site_builder.pipeline.composer import Composer
 from site_builder.pipeline.documents import Composed
 from site_builder.pipeline.last_build import LastBuild, Parts
-from site_builder.pipeline.look import look_for, site_settings
-from site_builder.pipeline.navigation import check_navigation, navigation_for, titled_by_labels
+from site_builder.pipeline.look import look_for, look_warnings, site_settings
+from site_builder.pipeline.navigation import navigation_for, navigation_warnings, titled_by_labels
 from site_builder.pipeline.outlines import outlines_of
 from site_builder.pipeline.parsing import parse_problems
 from site_builder.pipeline.queries import Queries
@@ -24,7 +24,6 @@ from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.look import Look
 from site_builder.snapshot.model import Snapshot, SnapshotManifest
-from site_builder.source.config_warnings import ConfigWarnings
 from site_builder.source.model import Selection, Vault
 
 
@@ -50,8 +49,12 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
         maker = _Maker(vault, parts, last, cache, once_parsed)
         public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
         parts.outlines, parts.attachments = outlines.finish(), maker.attachments.known
-    check_navigation(vault, maker.config_warnings)
-    diagnostics = [*vault.diagnostics, *maker.attachments.diagnostics, *maker.config_warnings.found]
+    diagnostics = [
+        *vault.diagnostics,
+        *maker.attachments.diagnostics,
+        *look_warnings(vault),
+        *navigation_warnings(vault),
+    ]
     for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
         diagnostics += parse_problems(text.file, text.parsed)
     last_build.keep(parts)
@@ -65,7 +68,6 @@ class _Maker:
         self.attachments = Attachments(vault, last.attachments)
         self._facts: AudienceFacts | None = None
         self.diagnostics: list[Diagnostic] = []
-        self.config_warnings = ConfigWarnings(vault.files.tree)
 
     def snapshot(self, selection: Selection) -> Snapshot:
         vault = self._vault
@@ -73,7 +75,7 @@ class _Maker:
         documents = tuple(each.document for each in composed)
         paths = {document.path for document in documents}
         objects = {digest: data for each in composed for digest, data in each.objects.items()}
-        look = look_for(vault, selection, self.config_warnings)
+        look = look_for(vault, selection)
         navigation = navigation_for(vault, selection, documents)
         if navigation and vault.config.markdown.mkdocs:
             documents = titled_by_labels(documents, navigation, selection.notes)

@@ -51,8 +51,17 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
                 refuse(path, *refused.diagnostics)
         elif (target := files.real(path)) and kind(target) == "note":
             real[path] = Wanted(files.tree_path(target), files.workspace_path(path))
+        elif target := linked_note(files, path):
+            # A manifest that lists the link must vouch for the file, as for a pointer page's.
+            lacking = [each for each in listings.values() if path in each.notes and target not in each.sources]
+            if lacking:
+                shown, manifest = files.tree.workspace_path(target), lacking[0].manifest.path
+                message = f'This symbolic link leads out of the vault. Add "{shown}" to "sources" in {manifest}.'
+                refuse(path, error("outside", message, files.workspace_path(path)))
+            else:
+                real[path] = Wanted(target, files.workspace_path(path))
         else:
-            message = "This symbolic link leads out of the vault, or to no note that git sees. Replace or exclude it."
+            message = "This symbolic link leads to no note that git sees in the repository. Replace or exclude it."
             refuse(path, error("outside", message, files.workspace_path(path)))
 
     sources = {}
@@ -79,6 +88,13 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
             record_vetoes(path, text)
             result.notes[path] = replace(result.notes[path], pointed=text.file)
     return result
+
+
+def linked_note(files: VaultFiles, path: str) -> str | None:
+    """The tree path of the note outside the vault to which a symbolic link at this vault path leads."""
+    real = files.tree.follow(files.tree_path(path)).real
+    is_outside = real and files.vault_path(real) is None and not files.is_output(real)
+    return real if real and is_outside and files.tree.is_file(real) and kind(real) == "note" else None
 
 
 def _near_veto_warning(found: Veto, path: str) -> Diagnostic:

@@ -15,10 +15,10 @@ from site_builder.forms import Snippet
 from site_builder.media import is_view, kind
 from site_builder.snippet_syntax import MOST_IN_A_NOTE, SCISSORS, directives, target_of
 from site_builder.source.config import CONFIG_FILE
+from site_builder.source.config_lines import ConfigLines
 from site_builder.source.encoding import decode
 from site_builder.source.files import VaultFiles
 from site_builder.source.frontmatter import read_note
-from site_builder.source.key_lines import line_of, toml_lines
 from site_builder.source.listing import Listing
 from site_builder.source.model import Audience, Note, TextFile
 from site_builder.source.notes import ReadNotes
@@ -59,6 +59,7 @@ class Snippets:
     def problems(self) -> Iterator[Diagnostic]:
         """Of `append`. The parser reports those of a note's own snippets, since it knows what is a comment."""
         severity: Severity = "error" if self._files.config.links.broken == "error" else "warning"
+        lines = ConfigLines(self._files.tree)
         for typed in self._settings.append:
             key = ("public", target_of(typed).name), ("internal", target_of(typed).name)
             if lacking := [each[0] for each in key if each in self._found and not self._found[each]]:
@@ -66,13 +67,9 @@ class Snippets:
                     f'"{typed}" in "markdown.append" is neither a note nor a text file under "sources" in '
                     f"{self._listings[lacking[0]].manifest.path}. Correct the path, or list the file there."
                 )
-                yield Diagnostic(severity, "broken_snippet", CONFIG_FILE, self._append_line(), message)
-
-    def _append_line(self) -> int:
-        tree = self._files.tree
-        real = tree.follow(tree.locate(CONFIG_FILE) or "").real
-        text = decode(tree.read(real)).text if real and tree.is_file(real) else ""
-        return line_of(("markdown", "append"), toml_lines(text))
+                yield Diagnostic(
+                    severity, "broken_snippet", CONFIG_FILE, lines.of(("markdown", "append"), typed), message
+                )
 
     def _has_note(self, audience: Audience, path: str) -> bool:
         is_listed = any(path in self._listings[name].notes for name in READS[audience])

@@ -12,7 +12,7 @@ from site_builder.authoring.mkdocs.folders import by_folder
 from site_builder.authoring.mkdocs.navigation import navigation_of
 from site_builder.authoring.mkdocs.old_site import has_old_site
 from site_builder.authoring.mkdocs.plugins import leave_plugins
-from site_builder.authoring.mkdocs.project import Project
+from site_builder.authoring.mkdocs.project import Project, linked_files
 from site_builder.authoring.mkdocs.redirects import redirects_of
 from site_builder.authoring.mkdocs.setting import Omission
 from site_builder.authoring.mkdocs.site import site_of
@@ -95,6 +95,10 @@ def import_project(project: Project, *, is_public: bool, faulty: Set[str] = froz
         # Frontmatter that cannot be read may hold a veto.
         held_back = project.vetoed() | project.locked | vault.unreadable | faulty
         public = replace(public, sources=snippets.sources(pages, held_back))
+    # The public manifest may list a vetoed note by a glob, and must then vouch for its file too.
+    for_public = linked_files(vault, notes & project.published if is_public else ())
+    public = replace(public, sources=tuple(sorted({*public.sources, *for_public})))
+    internal = replace(internal, sources=tuple(sorted({*internal.sources, *linked_files(vault, notes)})))
     redirects = redirects_of(project, notes)
     public = replace(public, redirects={old: new for old, new in redirects.items() if new in pages})
     team_redirects = {old: new for old, new in redirects.items() if new not in pages}

@@ -1,7 +1,9 @@
 """A MkDocs project as it is on disk: its settings, and the files and notes of its docs_dir."""
 
+import json
 import os
 import posixpath
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +15,8 @@ from site_builder.source.config import OUTPUT_FOLDERS, Config
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.model import Vault
 from site_builder.source.names import is_within, nfc
-from site_builder.source.vault import read_vault
-
-_EVERY_NOTE = b'{"version": 1, "documents": ["**/*.md"]}'
+from site_builder.source.notes import linked_note
+from site_builder.source.vault import read_vault, with_overlay
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,21 @@ def read_project(root: Path, settings: Setting) -> Project:
         raise settings["docs_dir"].refusal(f'is "{content}", which is not a folder. Name the one that holds the notes')
     if any(is_within(content, output) for output in OUTPUT_FOLDERS):
         raise settings["docs_dir"].refusal(f'is "{content}", where Pressmark writes its output. Move the notes')
-    overlay = dict.fromkeys(MANIFEST_FILES.values(), _EVERY_NOTE)
-    vault = read_vault(root, config=Config(content=nfc(content), skip_folders=()), overlay=overlay)
+    vault = read_vault(root, config=Config(content=nfc(content), skip_folders=()), overlay=_listing_every_note(()))
+    if linked := linked_files(vault, vault.unreadable):
+        vault = with_overlay(vault, _listing_every_note(linked))
     plugins = plugins_of(settings)
     withheld, has_rules = withheld_files(settings, plugins, vault)
     locked = locked_notes(plugins, vault)
     return Project(root, settings, plugins, vault, frozenset(vault.paths) - withheld - locked, locked, has_rules)
+
+
+def linked_files(vault: Vault, notes: Iterable[str]) -> tuple[str, ...]:
+    """The workspace paths of the files outside the vault to which some of these notes are symbolic links."""
+    targets = filter(None, (linked_note(vault.files, path) for path in notes))
+    return tuple(sorted(set(map(vault.files.tree.workspace_path, targets))))
+
+
+def _listing_every_note(sources: tuple[str, ...]) -> dict[str, bytes]:
+    manifest = {"version": 1, "documents": ["**/*.md"], "sources": sources}
+    return dict.fromkeys(MANIFEST_FILES.values(), json.dumps(manifest).encode())

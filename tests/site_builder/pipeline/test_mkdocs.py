@@ -65,7 +65,7 @@ def test_a_snippet_brings_sections_definitions_and_further_snippets(tmp_path):
     assert '<abbr title="Command line">' in html
     assert "> [!tip]\n> deep\n>\n> [b](" in markdown
     assert "SECRET" not in html + markdown
-    assert {each.path for each in exposure_of(vault.public, made.public).sources} == {"log.md", "deep.txt", "end.txt"}
+    assert {each.path for each in exposure_of(vault, made.public).sources} == {"log.md", "deep.txt", "end.txt"}
 
 
 @pytest.mark.parametrize("fence", ["", "```\n"])

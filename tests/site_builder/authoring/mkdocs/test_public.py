@@ -1,9 +1,11 @@
 import pytest
 
+from site_builder.authoring.exposure import find_exposure
 from site_builder.authoring.init import write_starter
 from site_builder.authoring.starter import plan_starter
 from site_builder.building.validate import validate
 from site_builder.diagnostics import Refused
+from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 from tests.site_builder.authoring.mkdocs.conftest import left_behind
 from tests.workspaces import commit, files_in, git, pressmark, write
@@ -117,3 +119,16 @@ def test_only_redirects_to_public_pages_are_in_the_public_manifest(imported):
     assert result.public.redirects == {"a.md": "index.md", "b.md": "index.md"}
     assert result.internal.redirects == {"c.md": "wip.md"}
     assert [key.split('"')[1] for key in left_behind(result)] == ["d.md", "e.md", "f.html"]
+
+
+def test_a_note_that_links_to_the_readme_is_published_and_exposed(tmp_path):
+    write(tmp_path, {"mkdocs.yml": "site_name: A", "README.md": "# Hello", "docs/a.md": "", "NOTES.md": "Zqx"})
+    (tmp_path / "docs/index.md").symlink_to("../README.md")
+    write_starter(tmp_path, plan_starter(tmp_path, None, public=True))
+    assert read_vault(tmp_path).public.notes[-1].file.body == "# Hello"
+    assert [source.path for source in find_exposure(Workspace.at(tmp_path))[0].sources] == ["README.md"]
+
+    (tmp_path / "docs/notes.md").symlink_to("../NOTES.md")
+    [refusal] = read_vault(tmp_path).diagnostics
+    assert (refusal.severity, refusal.path) == ("error", "docs/notes.md")
+    assert 'Add "NOTES.md" to "sources"' in refusal.message

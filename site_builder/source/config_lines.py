@@ -1,4 +1,4 @@
-"""Warnings about a setting that only the vault can show to be wrong, at the setting's line."""
+"""Where a setting stands in pressmark.toml, for a fault that only the vault can show."""
 
 from functools import cached_property
 
@@ -9,20 +9,22 @@ from site_builder.source.key_lines import Key, line_of, toml_lines, toml_text_li
 from site_builder.source.tree import Tree
 
 
-class ConfigWarnings:
+class ConfigLines:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._lines: dict[Key, tuple[int, dict[str, int]]] = {}
-        self.found: list[Diagnostic] = []
 
-    def add(self, code: str, key: Key, value: str, complaint: str) -> None:
+    def of(self, key: Key, value: str) -> int:
         """`value` is a text that the key holds."""
         if key not in self._lines:
             start = line_of(key, toml_lines(self._text))
             self._lines[key] = start, toml_text_lines(self._text, start)
         start, lines = self._lines[key]
+        return lines.get(value, start)
+
+    def warning(self, code: str, key: Key, value: str, complaint: str) -> Diagnostic:
         message = f'"{value}" in "{".".join(map(str, key))}" {complaint}'
-        self.found.append(warning(code, message, CONFIG_FILE, lines.get(value, start)))
+        return warning(code, message, CONFIG_FILE, self.of(key, value))
 
     @cached_property
     def _text(self) -> str:
