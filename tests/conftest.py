@@ -21,6 +21,8 @@ OFFLINE_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# Every new context would start renderers for an address bar, which doubles what it costs.
+LEAN_FLAGS = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -51,7 +53,7 @@ def browser():
         )
         if not Path(path).is_file():
             give_up("No Chromium: put one on PATH, set PRESSMARK_CHROMIUM, or run `playwright install chromium`.")
-        chromium = playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS)
+        chromium = playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS + LEAN_FLAGS)
         yield chromium
         chromium.close()
 
