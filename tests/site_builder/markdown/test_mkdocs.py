@@ -47,6 +47,9 @@ CASES = {
     "- a\n{: .b }": '<ul><li class="b">a</li></ul>',
     "[a](https://b.c){ .d href=e.md }": '<p><a href="https://b.c" class="external-link d">a</a></p>',
     "<div markdown>\n*a*\n<div>\n*b*\n</div>\n</div>": "<div><p><em>a</em></p><div>*b*</div></div>",
+    "<div markdown>\n  <div markdown>\n\n- a\n\n  </div>\n</div>\nb": (
+        "<div>  <div><ul><li>a</li></ul>  </div></div><p>b</p>"
+    ),
     '<figure markdown="span">\n    *a*\n</figure>': "<figure><em>a</em></figure>",
     "<div>\n\n    <b>a</b>\n</div>\n*b*": "<div>    <b>a</b></div><p><em>b</em></p>",
     "`#!py None`": '<p><code class="highlight"><span class="kc">None</span></code></p>',

@@ -7,7 +7,7 @@ from markdown_it.token import Token
 
 from site_builder.markdown.mkdocs.rules.code import fence
 from site_builder.markdown.mkdocs.states import INDENT, mkdocs_state
-from site_builder.markdown.states import content_start
+from site_builder.markdown.states import content_start, source_of
 
 _MARKER = re.compile(r"(?:(?P<number>[0-9]{1,9})[.)]|[-+*])(?![^ \t])")
 
@@ -19,6 +19,7 @@ def list_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         is_in_paragraph = state.parentType == "paragraph" and state.sCount[start] >= state.blkIndent
         has_text = state.skipSpaces(marker.end()) < state.eMarks[start]
         return not is_in_paragraph or (has_text and marker["number"] in (None, "1"))
+    end = _before_end_tag(state, start, end)
     kind, tag = ("ordered_list", "ol") if marker["number"] else ("bullet_list", "ul")
     opening = state.push(f"{kind}_open", tag, 1)
     if marker["number"] and int(marker["number"]) != 1:
@@ -38,6 +39,13 @@ def list_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     state.push(f"{kind}_close", tag, -1)
     opening.map, state.parentType = [start, state.line], outer
     return True
+
+
+def _before_end_tag(state: StateBlock, start: int, end: int) -> int:
+    """The end tag of the element around a list is not the last item's, however far it is indented."""
+    around = mkdocs_state(state).elements.around(content_start(state, start))
+    last = source_of(state).line_at(around.end) - 1 if around and around.end else end
+    return last if start < last < end and state.src.startswith("</", content_start(state, last)) else end
 
 
 def _marker(state: StateBlock, line: int) -> re.Match[str] | None:
