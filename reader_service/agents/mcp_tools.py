@@ -76,7 +76,8 @@ def mcp_server(answers_for: Callable[[ToolContext], Answers]) -> MCPServer[None]
 
     @tool(
         "search",
-        "Find documents by words, identifiers or a whole question, in any language. The query has no syntax.",
+        "Find documents by words, identifiers or a whole question, in any language.",
+        'The query is plain text. With `syntax`, it may hold "a phrase", -word, tag:name and path:part.',
         "Each hit has the `path` and `anchor` of its best section: read that before you rely on a snippet.",
         "`limit` counts the hits of all pages together.",
         _PAGES,
@@ -94,9 +95,10 @@ def mcp_server(answers_for: Callable[[ToolContext], Answers]) -> MCPServer[None]
         snapshot: Snapshot = None,
         history: History = False,
         cursor: str | None = None,
+        syntax: bool = False,
     ) -> CallToolResult:
         filters = Filters(type, status, tag, history)
-        return _result(lambda: answers(context).search(query, filters, snapshot, limit, cursor))
+        return _result(lambda: answers(context).search(query, filters, snapshot, limit, cursor, syntax=syntax))
 
     @tool(
         "read",

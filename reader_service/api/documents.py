@@ -30,7 +30,8 @@ Filter = Annotated[str, QueryParameter(description="In any letter case. A tag in
 Limit = Annotated[int, QueryParameter(ge=1, le=catalogue.LARGEST_LIMIT)]
 Cursor = Annotated[str | None, QueryParameter(description="The `next_cursor` of the page before.")]
 AttachmentId = Annotated[str, QueryParameter(min_length=1, description="From a document's `attachments`.")]
-Query = Annotated[str, QueryParameter(description="Plain text. It has no syntax.")]
+Query = Annotated[str, QueryParameter(description="Plain text, unless `syntax` is set.")]
+Syntax = Annotated[bool, QueryParameter(description='Reads `"a phrase"`, `-word`, `tag:name` and `path:part` in `q`.')]
 
 
 def document_routes(library: Library) -> Router:
@@ -81,9 +82,10 @@ def document_routes(library: Library) -> Router:
         limit: Limit = DEFAULT_HITS,
         snapshot: SnapshotId = None,
         history: History = False,
+        syntax: Syntax = False,
     ) -> Hits:
         return Answers(library, scope_of(request)).search(
-            q, catalogue.Filters(type, status, tag, history), snapshot, limit
+            q, catalogue.Filters(type, status, tag, history), snapshot, limit, syntax=syntax
         )
 
     @get("/versions", sync_to_thread=True, summary="List a document's published versions")

@@ -39,14 +39,18 @@ class Answers:
         snapshot: str | None = None,
         limit: int = DEFAULT_HITS,
         cursor: str | None = None,
+        *,
+        syntax: bool = False,
     ) -> Hits:
-        """`limit` counts the hits of all pages together."""
+        """`limit` counts the hits of all pages together. With `syntax`, the query may have operators."""
         self.library.check_query(query)  # An invalid request is refused before an unknown snapshot is.
-        limit, question = _checked(limit), digest(["search", query, filters])
+        limit, question = _checked(limit), digest(["search", query, filters, *["syntax"] * syntax])
         at = Cursor.read(cursor, question, snapshot) if cursor else None
         view = self.library.view(self.scope, at.snapshot_id if at else snapshot, history=filters.history)
         at = at or Cursor(view.snapshot_id, question, limit=limit)
-        hits = self.library.search(view, query, catalogue.paths_matching(view, filters), _checked(at.limit))
+        hits = self.library.search(
+            view, query, catalogue.paths_matching(view, filters), _checked(at.limit), syntax=syntax
+        )
         paths = [hit.path for hit in hits]
         return page_from(at, paths, lambda part, following: Hits.of(view, hits[part], following), self.fits)
 

@@ -112,10 +112,10 @@ class Library:
     def deleted(self, scope: Scope) -> list[DeletedNote]:
         return deleted_notes(self._snapshots, scope)
 
-    def search(self, view: View, query: str, among: Container[str], limit: int) -> list[Hit]:
+    def search(self, view: View, query: str, among: Container[str], limit: int, *, syntax: bool = False) -> list[Hit]:
         """`among` holds the paths that may be found: the view's, or some of them."""
         self.check_query(query)
-        return self._indexes.search(view._snapshot, query, among, limit) if query.strip() else []
+        return self._indexes.search(view._snapshot, query, among, limit, syntax=syntax) if query.strip() else []
 
     def check_query(self, query: str) -> None:
         if len(query) > (most := self._limits.query_characters):

@@ -92,7 +92,7 @@ class WholeDocument(Item):
         )
 
 
-class Found(Hit, frozen=True):
+class Found(Hit, frozen=True, kw_only=True):
     status: str
     superseded: bool
     superseded_by: list[str]

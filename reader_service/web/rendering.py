@@ -23,7 +23,7 @@ from site_builder.media import is_view
 from site_builder.outputs.frame import Frame
 from site_builder.outputs.note_style import body_classes
 from site_builder.outputs.surroundings import Surroundings
-from site_builder.outputs.wording import direction
+from site_builder.outputs.wording import direction, words_for
 from site_builder.pipeline.look import look_of
 from site_builder.source.config import Config
 
@@ -107,6 +107,7 @@ class Renderer:
             is_view=is_view,
             static=self._files.url,
             icon=cache(lambda name: Markup(material.octicon(name).replace("<svg", '<svg aria-hidden="true"', 1))),
+            search_tips=words_for(language)["search_tips"],
             search_icon=Markup(material.icon("material/magnify")),
             body_classes=body_classes,
             mkdocs=self._config.markdown.mkdocs,

@@ -30,18 +30,18 @@ def build_workspace(
 ) -> Built:
     """The caller holds the workspace lock.
 
-    Pagefind and the service's indexer run in processes of their own, while this one writes and stores.
+    The service's indexer runs in a process of its own, while this one writes and stores.
     """
     site = site.resolve()
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
     with Staging(site) as staging, ExitStack() as writing:
-        with ExitStack() as indexing, _adding(made.diagnostics), site_writer(workspace, made.public, staging) as pages:
-            pages.write_pages(progress)
+        with ExitStack() as indexing, _adding(made.diagnostics):
+            pages = site_writer(workspace, made.public, staging)
             require_sound(pages.warnings, strict=strict)
-            # Started only now, because Pagefind and the pages have kept the cores busy so far.
             indexing.enter_context(indexing_for_service(made.internal, workspace.cache_folder(), progress))
+            pages.write_pages(progress)
             intact = dict(_intact_of_last_build(store))
             writer = writing.enter_context(store.writing())
             for done, snapshot in enumerate((made.public, made.internal)):

@@ -27,9 +27,9 @@ def replace_site(
     folder = folder.resolve()
     require_replaceable(workspace, folder)
     with Staging(folder) as staging:
-        with site_writer(workspace, snapshot, staging) as writer:
-            writer.write_pages(progress)
-            writer.write_search_index(progress)
+        writer = site_writer(workspace, snapshot, staging)
+        writer.write_pages(progress)
+        writer.write_search_index(progress)
         finish_site(staging.folder)
         require_replaceable(workspace, folder)
         staging.swap()

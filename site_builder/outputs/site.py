@@ -1,22 +1,19 @@
 """Writes the public site from a public snapshot and nothing else. The same snapshot gives the same bytes."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from site_builder.diagnostics import Refused, error
 from site_builder.outputs.folders import NewFolder
 from site_builder.outputs.output_cache import OutputCache
-from site_builder.outputs.search.index import indexing
+from site_builder.outputs.search.index import index_files
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.progress import Progress, silent
 
 
 class SiteWriter:
-    """Fills an empty folder, which the caller then swaps in. Every failure is raised as Refused.
-
-    Entering starts Pagefind in the background, and leaving stops it. Call `write_pages`, then `write_search_index`.
-    """
+    """Fills an empty folder, which the caller then swaps in. Every failure is raised as Refused."""
 
     def __init__(
         self, files: SiteFiles, folder: Path, *, cache: Path | None = None, previous: Path | None = None
@@ -24,15 +21,6 @@ class SiteWriter:
         """`previous` is the site that it will replace, whose unchanged files are shared."""
         self._files, self._new, self._cache = files, NewFolder(folder, previous), cache
         self.warnings = files.warnings
-
-    def __enter__(self) -> "SiteWriter":
-        with _explained(), ExitStack() as stack:
-            self._finished_index = stack.enter_context(indexing(self._files.snapshot, self._files.plan, self._cache))
-            self._pagefind = stack.pop_all()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._pagefind.close()
 
     def write_pages(self, progress: Progress = silent) -> None:
         """Every file but the search index."""
@@ -56,11 +44,8 @@ class SiteWriter:
         self._new.write(name, content, earlier)
 
     def write_search_index(self, progress: Progress = silent) -> None:
-        """Waits for Pagefind."""
-        progress("Indexing for search", 0, 1)
         with _explained():
-            self._new.write_all(self._finished_index().items())
-        progress("Indexing for search", 1, 1)
+            self._new.write_all(index_files(self._files.snapshot, self._files.plan, self._cache, progress).items())
 
 
 @contextmanager

@@ -12,9 +12,9 @@ from site_builder.fingerprint import code_fingerprint
 from site_builder.outputs import exports
 from site_builder.outputs.bundles import bundles_for
 from site_builder.outputs.graph import graph_json
-from site_builder.outputs.note_style import ASSETS, MERMAID
+from site_builder.outputs.note_style import MERMAID
 from site_builder.outputs.pages import Page, Pages, current_documents
-from site_builder.outputs.site_assets import SITE_ONLY, shared_assets
+from site_builder.outputs.site_assets import site_assets
 from site_builder.outputs.urls import UrlPlan, file_name, plan_urls
 from site_builder.snapshot.model import Snapshot
 
@@ -38,8 +38,7 @@ class SiteFiles:
         def note_page(path: str) -> str:
             return shell.page(pages.note(snapshot.documents[path]))
 
-        assets: dict[str, _Maker] = {name: (ASSETS / name).read_bytes for name in SITE_ONLY}
-        assets |= shared_assets(snapshot.look)
+        assets: dict[str, _Maker] = {**site_assets(snapshot.look)}
         assets["navigation.json"] = pages.navigation_json
         assets["graph.json"] = lambda: graph_json(current_documents(snapshot), lambda path: f"../{plan.pages[path]}")
         bundles, self.warnings = bundles_for(snapshot)

@@ -27,7 +27,7 @@ from site_builder.snapshot.model import Document, SnapshotManifest
 
 _HOME_NAMES = ("index.md", "home.md", "readme.md")
 _OWN_FILES = ("404.html", "llms.txt", "llms-full.txt", "sitemap.xml", "snapshot.json")
-_OWN_FOLDERS = ("assets", "pagefind", "raw")
+_OWN_FOLDERS = ("assets", "raw")
 _LONGEST_STEM = len("raw/") + 800
 
 

@@ -26,7 +26,18 @@ _FROM_MATERIAL = {
 _WORDS = {
     "theme": ("Switch between light and dark", "切换浅色与深色", "切換淺色與深色"),
     "close": ("Close", "关闭", "關閉"),
-    "search_failed": ("Search could not be loaded.", "无法加载搜索。", "無法載入搜尋。"),
+    "searching": ("Searching…", "正在搜索…", "正在搜尋…"),
+    "search_tips": (
+        'Narrow it with "a phrase", -word, tag:name or path:folder.',
+        '可用 "短语"、-排除词、tag:标签 或 path:文件夹 缩小范围。',
+        '可用 "片語"、-排除詞、tag:標籤 或 path:資料夾 縮小範圍。',
+    ),
+    "search_failed": (
+        "Search could not be loaded. Press Enter to try again.",
+        "无法加载搜索，按回车键重试。",
+        "無法載入搜尋，按 Enter 鍵重試。",
+    ),
+    "search_reload": ("Reload this page to search.", "请刷新页面后再搜索。", "請重新整理頁面後再搜尋。"),
     "search_more": ("Show more", "显示更多", "顯示更多"),
     "more": ("More pages…", "更多页面…", "更多頁面…"),
     "backlinks": ("Linked from", "反向链接", "反向連結"),

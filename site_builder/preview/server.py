@@ -61,7 +61,6 @@ class PreviewServer(ThreadingTCPServer):
             yield
         finally:
             self.shutdown()
-            self.stage.close()
 
 
 class _Answer(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from site_builder.diagnostics import Diagnostic
-from site_builder.outputs.search.index import INDEX_FOLDER, indexing
+from site_builder.outputs.search.index import INDEX_FOLDER, index_files
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.snapshot.model import canonical_json, sha256
 
@@ -60,13 +60,9 @@ class Stage:
             return None
         with self._indexing:
             if self._indexed != site.snapshot_id and site is self.scene.site:
-                with indexing(site.files.snapshot, site.files.plan, site.cache) as finished_index:
-                    self._index, self._indexed = finished_index(), site.snapshot_id
+                self._index = index_files(site.files.snapshot, site.files.plan, site.cache)
+                self._indexed = site.snapshot_id
             return self._index.get(name) if self._indexed == site.snapshot_id else None
-
-    def close(self) -> None:
-        """Waits for Pagefind, and lets it start no more: the server's threads would leave it running."""
-        self._indexing.acquire()
 
     def wait_for_change(self, version: str, seconds: float) -> bool:
         with self._changed:

@@ -47,7 +47,7 @@ class CataloguePages:
         """A number past the end gives the last page."""
         documents, hits = selection.documents(view), {}
         if selection.q:
-            found = self._library.search(view, selection.q, {document.path for document in documents}, _MOST_HITS)
+            found = self._library.search(view, selection.q, {each.path for each in documents}, _MOST_HITS, syntax=True)
             hits = {hit.path: hit for hit in found}
             documents = view.among(hits)
         last = max(1, ceil(len(documents) / _PAGE_SIZE))

@@ -1,3 +1,3 @@
-"""The site's search index, which Pagefind makes and reads."""
+"""The site's search index, as static files. outputs/assets/search-index.js reads them."""
 
 __all__: list[str] = []

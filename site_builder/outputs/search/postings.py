@@ -1,132 +1,96 @@
-"""Pagefind's chunks of words, read and written without decoding the positions, which are nearly all of them.
+"""Where each stem stands in each document.
 
-A chunk is the CBOR array `[[word, ...]]`. A word is `[text, pages, [[variant's text, pages], ...]]`, where a variant
-is a spelling with accents. A page is `[its number minus that of the page before, positions, positions in the title]`.
-So two lists of pages join end to end, once the first number of the second is changed.
+A place is a slot and an offset. The slot names a passage and a column, and the offset counts tokens from that field's
+start, so an edit moves no place in another passage. All numbers are varints.
 """
 
-import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from msgspec import Struct
+from site_builder.snapshot.search.fields import TABLE_WEIGHTS, Column, Entry, fields_of
+from site_builder.snapshot.search.stems import stems_of
+from site_builder.snapshot.search.text import GAP, tokens
 
-_NUMBER, _TEXT, _ARRAY = 0x00, 0x60, 0x80
-_PAIR, _TRIPLE = b"\x82", b"\x83"
-_LENGTH_BYTES = {24: 1, 25: 2, 26: 4}
-_POSITIONS = rb"(?:[\x80-\x97]|\x98.|\x99..|\x9a....)(?:[\0-\x17\x20-\x37]|[\x18\x38].|[\x19\x39]..|[\x1a\x3a]....)*+"
-_STEP = rb"[\0-\x17]|\x18.|\x19..|\x1a...."
-_PAGE = re.compile(rb"\x83(%b)%b%b" % (_STEP, _POSITIONS, _POSITIONS), re.DOTALL)
-_PAGES = re.compile(rb"(?:\x83(?:%b)%b%b)*+" % (_STEP, _POSITIONS, _POSITIONS), re.DOTALL)
-_CHUNK_BYTES = 60_000
-"""About the size of Pagefind's own."""
+_COLUMNS = {column: number for number, column in enumerate(Column)}
 
 
-class Spelling(Struct, array_like=True, gc=False):
-    """The pages that hold a word, or one variant of it."""
-
-    word: bytes
-    variant: bytes
-    count: int
-    first: int
-    last: int
-    rest: bytes
-    """The encoded pages, from just after the number of the first."""
+def varint(number: int) -> bytes:
+    """Seven bits a byte, the lowest first. The top bit says that more follow."""
+    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + varint(number >> 7)
 
 
-def spellings_in(chunk: bytes) -> Iterator[Spelling]:
-    words, at = _read_head(chunk, 1)
-    for _ in range(words):
-        word, at = _read_text(chunk, at + 1)
-        spelling, at = _read_pages(chunk, at, word, b"")
-        if spelling:
-            yield spelling
-        variants, at = _read_head(chunk, at)
-        for _ in range(variants):
-            variant, at = _read_text(chunk, at + 1)
-            spelling, at = _read_pages(chunk, at, word, variant)
-            if spelling:
-                yield spelling
+_SMALL = [varint(number) for number in range(1 << 14)]
 
 
-def chunks_of(parts: Iterable[tuple[int, Iterable[Spelling]]]) -> Iterator[tuple[str, str, bytes]]:
-    """Each chunk with its first and last word. Takes each part's spellings with the count of pages before it."""
-    words = _joined(parts)
-    names = sorted(words)
-    encoded: list[bytes] = []
-    size = 0
-    for done, name in enumerate(names, 1):
-        encoded.append(_word(name, words.pop(name)))
-        size += len(encoded[-1])
-        if size >= _CHUNK_BYTES or done == len(names):
-            chunk = b"".join([_head(_ARRAY, 1), _head(_ARRAY, len(encoded)), *encoded])
-            yield names[done - len(encoded)].decode(), name.decode(), chunk
-            encoded, size = [], 0
+class Analysed(NamedTuple):
+    places: dict[bytes, bytes]
+    """By stem."""
+    words: list[str]
+    """As they are spelled, for completions and corrections."""
+    lengths: list[int]
+    """For each table, as FTS5 counts the document's row."""
 
 
-def _joined(parts: Iterable[tuple[int, Iterable[Spelling]]]) -> dict[bytes, dict[bytes, Spelling]]:
-    words: dict[bytes, dict[bytes, Spelling]] = {}
-    for before, spellings in parts:
-        for new in spellings:
-            variants = words.setdefault(new.word, {})
-            first, last = before + new.first, before + new.last
-            if known := variants.get(new.variant):
-                known.rest += _TRIPLE + _head(_NUMBER, first - known.last) + new.rest
-                known.count, known.last = known.count + new.count, last
-            else:
-                variants[new.variant] = Spelling(new.word, new.variant, new.count, first, last, new.rest)
-    return words
+class Analyser:
+    def __init__(self) -> None:
+        self._stems: dict[str, bytes] = {}
+
+    def analyse(self, entry: Entry) -> Analysed:
+        by_word: defaultdict[str, bytearray] = defaultdict(bytearray)
+        lengths, begun = dict.fromkeys(TABLE_WEIGHTS, 0), set()
+        for column, passage, text in fields_of(entry):
+            words, slot = tokens(text), varint(passage * len(_COLUMNS) + _COLUMNS[column])
+            offsets = _SMALL if len(words) <= len(_SMALL) else map(varint, range(len(words)))
+            for word, offset in zip(words, offsets, strict=False):
+                by_word[word] += slot + offset
+            # In FTS5, a gap stands between two fields of a column.
+            lengths[column.value[0]] += len(words) + (column in begun)
+            begun.add(column)
+        by_word.pop(GAP, None)
+        self._stems |= stems_of(word for word in by_word if word not in self._stems)
+        places: dict[bytes, bytes] = {}
+        for word, data in by_word.items():
+            stem = self._stems[word]
+            places[stem] = places.get(stem, b"") + data
+        return Analysed(places, [word for word in by_word if len(word) > 1], list(lengths.values()))
 
 
-def _word(word: bytes, variants: dict[bytes, Spelling]) -> bytes:
-    plain = variants.pop(b"", None)
-    start = _TRIPLE + _text(word) + (_pages(plain) if plain else _head(_ARRAY, 0)) + _head(_ARRAY, len(variants))
-    return start + b"".join([_PAIR + _text(text) + _pages(spelling) for text, spelling in variants.items()])
+class Postings:
+    """One stem's: for each document, its id less the one before, and its places with their length in bytes."""
+
+    __slots__ = ("_last", "data")
+
+    def __init__(self) -> None:
+        self.data, self._last = bytearray(), 0
+
+    def add(self, document: int, places: bytes) -> None:
+        """In the order of the ids."""
+        step, size, self._last = document - self._last, len(places), document
+        is_small = step < len(_SMALL) > size
+        self.data += _SMALL[step] + _SMALL[size] + places if is_small else varint(step) + varint(size) + places
 
 
-def _pages(spelling: Spelling) -> bytes:
-    return _head(_ARRAY, spelling.count) + _TRIPLE + _head(_NUMBER, spelling.first) + spelling.rest
+def patched(data: bytes, changes: Mapping[int, bytes]) -> bytes:
+    """Gives these documents other places. Empty ones take a document out."""
+    postings = Postings()
+    for document, places in sorted((dict(_entries(data)) | dict(changes)).items()):
+        if places:
+            postings.add(document, places)
+    return bytes(postings.data)
 
 
-def _text(text: bytes) -> bytes:
-    return _head(_TEXT, len(text)) + text
+def _entries(data: bytes) -> Iterator[tuple[int, bytes]]:
+    document = at = 0
+    while at < len(data):
+        step, at = _read(data, at)
+        size, at = _read(data, at)
+        document, at = document + step, at + size
+        yield document, data[at - size : at]
 
 
-@lru_cache(maxsize=1 << 14)
-def _head(kind: int, number: int) -> bytes:
-    if number < min(_LENGTH_BYTES):
-        return bytes([kind + number])
-    mark, size = next((mark, size) for mark, size in _LENGTH_BYTES.items() if number < 256**size)
-    return bytes([kind + mark]) + number.to_bytes(size)
-
-
-def _read_head(chunk: bytes, at: int) -> tuple[int, int]:
-    mark = chunk[at] & 0x1F
-    if mark not in _LENGTH_BYTES:
-        return mark, at + 1
-    end = at + 1 + _LENGTH_BYTES[mark]
-    return int.from_bytes(chunk[at + 1 : end]), end
-
-
-def _read_text(chunk: bytes, at: int) -> tuple[bytes, int]:
-    length, at = _read_head(chunk, at)
-    return chunk[at : at + length], at + length
-
-
-@lru_cache(maxsize=1 << 14)
-def _number(encoded: bytes) -> int:
-    return _read_head(encoded, 0)[0]
-
-
-def _read_pages(chunk: bytes, at: int, word: bytes, variant: bytes) -> tuple[Spelling | None, int]:
-    count, at = _read_head(chunk, at)
-    if not count:
-        return None, at
-    found = _PAGES.match(chunk, at)
-    assert found  # It matches the empty text too.
-    end = found.end()
-    steps = _PAGE.findall(chunk, at, end)
-    if len(steps) != count:
-        raise ValueError("not the pages of a word")
-    rest = chunk[at + 1 + len(steps[0]) : end]
-    return Spelling(word, variant, count, _number(steps[0]), sum(map(_number, steps)), rest), end
+def _read(data: bytes, at: int) -> tuple[int, int]:
+    number = shift = 0
+    while data[at] >= 0x80:
+        number, shift, at = number | (data[at] & 0x7F) << shift, shift + 7, at + 1
+    return number | data[at] << shift, at + 1

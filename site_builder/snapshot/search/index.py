@@ -1,6 +1,5 @@
 """One snapshot's FTS5 database, held in memory. One thread at a time may use it."""
 
-import hashlib
 import json
 import math
 import sqlite3
@@ -11,15 +10,13 @@ from functools import cached_property, lru_cache, partial
 import msgspec
 
 from site_builder.progress import Progress
-from site_builder.snapshot.model import Document, Snapshot
-from site_builder.snapshot.panel import panel_of
-from site_builder.snapshot.search.passages import Passage, passages_of
-from site_builder.snapshot.search.text import fold, spaced, tidy
+from site_builder.snapshot.model import Snapshot
+from site_builder.snapshot.search.fields import TABLE_WEIGHTS, Column, Entry, digest_of, entry_of, fields_of
+from site_builder.snapshot.search.text import GAP, spaced
 
-FORMAT = 3
+FORMAT = 4
 """Raise it with any change to the file, to the tables or to how text becomes tokens."""
 
-# Tables, not columns: BM25 judges by the length of a whole row, and a title is no weaker for a long text below it.
 _SCHEMA = """
     CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT NOT NULL, digest BLOB NOT NULL);
     CREATE TABLE entries (id INTEGER PRIMARY KEY, entry BLOB NOT NULL);
@@ -27,22 +24,15 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE aliases USING fts5(alias, content='', tokenize='porter ascii');
     CREATE VIRTUAL TABLE texts USING fts5(headings, about, body, content='', tokenize='porter ascii');
     CREATE VIRTUAL TABLE embeds USING fts5(body, content='', tokenize='porter ascii');
+    CREATE VIRTUAL TABLE parts USING fts5(names, body, content='', tokenize='porter ascii');
     CREATE VIRTUAL TABLE spellings USING fts5(words, content='', tokenize='ascii', detail=none, columnsize=0);
     CREATE VIRTUAL TABLE vocabulary USING fts5vocab(spellings, row);
 """
-_TABLE_WEIGHTS = {"titles": 1.0, "aliases": 0.6, "texts": 1.0, "embeds": 0.02}
-_TEXT_COLUMN_WEIGHTS = "4.0, 3.0, 1.0"
+_COLUMN_WEIGHTS = {
+    table: ", ".join(str(column.value[2]) for column in Column if column.value[0] == table) for table in TABLE_WEIGHTS
+}
 _REMEMBERED_PHRASES, _REMEMBERED_PREFIXES = 4096, 1024
 _Strengths = tuple[Sequence[int], Sequence[float]]
-
-
-class Entry(msgspec.Struct, frozen=True, array_like=True):
-    """All that is indexed of a document. FTS5 keeps no text, and must be told it again to forget a row."""
-
-    title: str
-    aliases: str
-    about: str
-    passages: list[Passage]
 
 
 class Index:
@@ -68,10 +58,10 @@ class Index:
                     self._remove(number)
             for done, (digest, document) in enumerate(lacking.items()):
                 progress("Indexing", done, len(lacking))
-                self._add(document.path, digest, _entry(document, snapshot.html(document)))
+                self._add(document.path, digest, entry_of(document, snapshot.html(document)))
             if len(lacking) > len(snapshot.manifest.documents) // 2:
                 # FTS5 has written its tables in many parts, each of which a search would have to consult.
-                for table in (*_TABLE_WEIGHTS, "spellings"):
+                for table in (*TABLE_WEIGHTS, "spellings"):
                     self._database.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
     def digests(self) -> dict[bytes, int]:
@@ -86,9 +76,12 @@ class Index:
         (data,) = self._database.execute("SELECT entry FROM entries WHERE id = ?", (number,)).fetchone()
         return msgspec.msgpack.decode(data, type=Entry)
 
-    def strengths(self, folded: str) -> Iterator[tuple[int, float]]:
-        """How much each document that holds a phrase is about it, however rare the phrase is."""
-        return zip(*self._strengths(folded), strict=True)
+    def strengths(self, folded: str, *, is_exact: bool = False) -> Iterator[tuple[int, float]]:
+        """How much each document that holds a phrase is about it, however rare the phrase is.
+
+        One that `is_exact` is not looked for among the parts of camelCase names.
+        """
+        return zip(*self._strengths(folded, is_exact), strict=True)
 
     def headed(self, folded: str) -> set[int]:
         """The documents with the phrase in their title or in a heading."""
@@ -109,10 +102,10 @@ class Index:
         return [word for (word,) in self._database.execute(select, (json.dumps(list(words), ensure_ascii=False),))]
 
     @cached_property
-    def _strengths(self) -> Callable[[str], _Strengths]:
+    def _strengths(self) -> Callable[[str, bool], _Strengths]:
         """Remembered, since the commonest words are both the dearest to score and the most often typed."""
         count = "SELECT count(*) FROM {}"
-        sizes = {table: self._database.execute(count.format(table)).fetchone()[0] for table in _TABLE_WEIGHTS}
+        sizes = {table: self._database.execute(count.format(table)).fetchone()[0] for table in TABLE_WEIGHTS}
         # Not a bound method, whose cycle would keep the database in memory until the collector runs.
         return lru_cache(_REMEMBERED_PHRASES)(partial(_score, self._database, sizes))
 
@@ -137,19 +130,14 @@ class Index:
             self._database.execute(f"DELETE FROM {table} WHERE id = ?", (number,))
 
 
-def digest_of(document: Document) -> bytes:
-    """Of all that its entry is made from."""
-    named = document.path, document.title, document.aliases, document.tags, document.summary
-    sections = [(section.anchor, section.title) for section in document.sections]
-    return hashlib.sha256(msgspec.msgpack.encode([named, document.body_sha256, sections, panel_of(document)])).digest()
-
-
-def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str) -> _Strengths:
+def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str, is_exact: bool) -> _Strengths:
     found: dict[int, float] = {}
     phrase = _phrase(folded)
-    for table, weight in _TABLE_WEIGHTS.items():
-        columns = f", {_TEXT_COLUMN_WEIGHTS}" if table == "texts" else ""
-        rows = database.execute(f"SELECT rowid, bm25({table}{columns}) FROM {table}(?)", (phrase,)).fetchall()
+    for table, weight in TABLE_WEIGHTS.items():
+        if is_exact and table == "parts":
+            continue
+        select = f"SELECT rowid, bm25({table}, {_COLUMN_WEIGHTS[table]}) FROM {table}(?)"
+        rows = database.execute(select, (phrase,)).fetchall()
         factor = -weight / _fts5_idf(len(rows), sizes[table])
         for number, score in rows:
             found[number] = found.get(number, 0.0) + score * factor
@@ -161,26 +149,17 @@ def _words_from(database: sqlite3.Connection, prefix: str) -> Sequence[str]:
     return tuple(word for (word,) in database.execute(select, (prefix,)))
 
 
-def _entry(document: Document, html: str) -> Entry:
-    about = " ".join([document.path.removesuffix(".md"), *document.tags, document.summary])
-    title, aliases, about = (fold(tidy(text)) for text in (document.title, " ".join(document.aliases), about))
-    return Entry(title, aliases, about, list(passages_of(document, html)))
-
-
 def _rows(entry: Entry) -> dict[str, dict[str, str]]:
     """For each table in which the document has a row, the text of each column."""
-    rows = {
-        "titles": {"title": spaced(entry.title)},
-        "aliases": {"alias": spaced(entry.aliases)},
-        "texts": {
-            "headings": spaced(" ".join(passage.folded_heading for passage in entry.passages)),
-            "about": spaced(entry.about),
-            "body": spaced(" ".join(passage.folded for passage in entry.passages if not passage.embedded)),
-        },
-        "embeds": {"body": spaced(" ".join(passage.folded for passage in entry.passages if passage.embedded))},
-    }
-    rows["spellings"] = {"words": " ".join(text for row in rows.values() for text in row.values())}
-    return {table: row for table, row in rows.items() if any(row.values())}
+    texts: dict[Column, list[str]] = {}
+    for field in fields_of(entry):
+        texts.setdefault(field.column, []).append(field.text)
+    rows: dict[str, dict[str, str]] = {}
+    for column, each in texts.items():
+        table, name, _ = column.value
+        rows.setdefault(table, {})[name] = f" {GAP} ".join(each)
+    words = " ".join(text for each in texts.values() for text in each)
+    return rows | {"spellings": {"words": words}} if words else rows
 
 
 def _phrase(folded: str) -> str:

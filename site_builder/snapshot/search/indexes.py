@@ -1,7 +1,7 @@
 """Searches snapshots. An index comes from memory, else from disk, else from the last one and what has changed."""
 
 import threading
-from collections.abc import Container, Set
+from collections.abc import Container, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,13 +10,15 @@ from cachetools import LRUCache
 
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Document, Snapshot
+from site_builder.snapshot.search.fields import Entry, digest_of
 from site_builder.snapshot.search.files import IndexFiles
-from site_builder.snapshot.search.index import Entry, Index, digest_of
+from site_builder.snapshot.search.index import Index
 from site_builder.snapshot.search.model import Hit
-from site_builder.snapshot.search.query import terms_of
-from site_builder.snapshot.search.ranking import Matcher, best_documents
+from site_builder.snapshot.search.operators import Query, with_operators
+from site_builder.snapshot.search.query import Kind, terms_of
+from site_builder.snapshot.search.ranking import Match, Matcher, best_documents, found_by
 from site_builder.snapshot.search.snippets import Highlighter
-from site_builder.snapshot.search.text import fold, tidy
+from site_builder.snapshot.search.text import tidy
 
 _IN_MEMORY = 2
 _DOCUMENTS_PER_CHANGE = 50
@@ -51,18 +53,31 @@ class Indexes:
         with slot.lock:
             slot.index = self._obtain(snapshot, progress)
 
-    def search(self, snapshot: Snapshot, query: str, among: Container[str], limit: int) -> list[Hit]:
-        """The best documents whose paths are in `among`, best first."""
-        if not (terms := terms_of(fold(tidy(query)))):
+    def search(
+        self, snapshot: Snapshot, query: str, among: Container[str], limit: int, *, syntax: bool = False
+    ) -> list[Hit]:
+        """The best documents whose paths are in `among`, best first. Without `syntax`, the query has no operators."""
+        asked = with_operators(tidy(query)) if syntax else Query(tidy(query))
+        if not ((terms := terms_of(asked)) or asked.conditions):
             return []
         slot = self._slot(snapshot.id)
         with slot.lock:
             index = slot.index = slot.index or self._obtain(snapshot, silent)
-            matches = Matcher(index, among).matches(terms)
-            found = {index.paths[number]: index.entry(number) for number in best_documents(matches, index.paths, limit)}
+            matcher, paths = Matcher(index, among), index.paths
+            matches = matcher.matches(terms)
+            numbers = found_by(matches) if terms else {number for number, path in paths.items() if path in among}
+            for each in asked.conditions:
+                if each.key:
+                    numbers = {n for n in numbers if each.fits(paths[n], snapshot.documents[paths[n]].tags)}
+                elif each.is_negated:
+                    numbers -= matcher.strengths(each.value, is_exact=True).keys()
+            found = {number: index.entry(number) for number in best_documents(matches, numbers, paths, limit)}
         self._files.mark_used(snapshot.id)
         highlighter = Highlighter(matches)
-        return [_hit(snapshot.documents[path], entry, highlighter) for path, entry in found.items()]
+        return [
+            _hit(snapshot.documents[paths[number]], entry, highlighter, _matched(matches, number))
+            for number, entry in found.items()
+        ]
 
     def forget(self) -> None:
         """Frees those in memory."""
@@ -93,10 +108,16 @@ def _is_near(digests: Set[bytes], snapshot: Snapshot) -> bool:
     return changes < min(len(wanted) // _DOCUMENTS_PER_CHANGE, _MOST_CHANGES)
 
 
-def _hit(document: Document, entry: Entry, highlighter: Highlighter) -> Hit:
+def _matched(matches: Sequence[Match], number: int) -> tuple[str, ...]:
+    """A phrase that only raises a document is left out: its words are among the others."""
+    held = (match for match in matches if number in match.strengths and match.term.kind is not Kind.PHRASE)
+    return tuple(dict.fromkeys(spelling for match in held for spelling in match.spellings))
+
+
+def _hit(document: Document, entry: Entry, highlighter: Highlighter, matched: tuple[str, ...]) -> Hit:
     if not entry.passages:
-        return Hit(document.path, document.title, "", "", "")
+        return Hit(document.path, document.title, "", "", "", matched)
     passage = highlighter.best(entry.passages)
     # A heading that is followed at once by another shows the next text.
     shown = next((each for each in entry.passages[entry.passages.index(passage) :] if each.text), passage)
-    return Hit(document.path, document.title, passage.anchor, passage.heading, highlighter.snippet(shown))
+    return Hit(document.path, document.title, passage.anchor, passage.heading, highlighter.snippet(shown), matched)

@@ -13,3 +13,5 @@ class Hit(Struct, frozen=True):
     heading: str
     snippet: str
     """HTML: escaped text, with what matched in `<mark>`."""
+    matched: tuple[str, ...] = ()
+    """The words to highlight on its page, folded, with their completions and corrections."""

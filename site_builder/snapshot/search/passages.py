@@ -39,19 +39,23 @@ class Passage(Struct, frozen=True, array_like=True):
     folded: str
     embedded: bool
 
+    @classmethod
+    def of(cls, anchor: str, heading: str, text: str, embedded: bool = False) -> "Passage":
+        return cls(anchor, heading, text, "" if embedded else fold(tidy(heading)), fold(text), embedded)
+
 
 def passages_of(document: Document, html: str) -> Iterator[Passage]:
     for anchor, heading, body in _sections(document, html):
         own, embeds = _without_embeds(body)
         text = _text(own)
         if text or heading:
-            yield Passage(anchor, heading, text, fold(tidy(heading)), fold(text), embedded=False)
+            yield Passage.of(anchor, heading, text)
         for text in map(_text, embeds):
-            yield Passage(anchor, heading, text, "", fold(text), embedded=True)
+            yield Passage.of(anchor, heading, text, embedded=True)
     # The properties come last, so that a note found by its name shows its opening.
     lines = (line for line in searched_lines(document, _INDEXED_APART) if not _is_summary(line, document))
     if text := tidy(" · ".join(lines)):
-        yield Passage("", "", text, "", fold(text), embedded=False)
+        yield Passage.of("", "", text)
 
 
 def _is_summary(line: str, document: Document) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+from site_builder.snapshot.search.operators import Query
 from site_builder.snapshot.search.stop_words import ENGLISH, PARTICLES, QUESTION_WORDS
-from site_builder.snapshot.search.text import JOINER, LETTER, SUFFIX, UNSPACED
+from site_builder.snapshot.search.text import JOINER, LETTER, SUFFIX, UNSPACED, camel_names, fold
 
 _MOST_TERMS = 48
 _MOST_CHARACTERS = 2_000
@@ -31,6 +32,8 @@ class Kind(Enum):
     """Of a longer run. It is looked for only if none of its pairs is found."""
     PHRASE = auto()
     """It raises documents that the other terms find."""
+    QUOTED = auto()
+    """Only documents that hold it are found."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,19 @@ class Term:
     """A pair with a particle in it, which is more often the seam between two words than a word."""
     member: str = ""
     """An identifier's last part, which is what a reference heads its section with."""
+    parts: str = ""
+    """Of a camelCase name. They are looked for if the name is not found."""
 
 
-def terms_of(folded: str) -> list[Term]:
-    folded = folded[:_MOST_CHARACTERS]
+def terms_of(query: Query) -> list[Term]:
+    quoted = (each.value.strip() for each in query.conditions if not (each.key or each.is_negated))
+    parts = {"".join(each).lower(): " ".join(each).lower() for _, each in camel_names(query.words)}
+    words = (replace(term, parts=parts[term.text]) if term.text in parts else term for term in _word_terms(query.words))
+    return [*(Term(text, Kind.QUOTED) for text in quoted), *words]
+
+
+def _word_terms(words: str) -> list[Term]:
+    folded = fold(words)[:_MOST_CHARACTERS]
     terms = list(_terms(QUESTION_WORDS.sub(" ", folded), ENGLISH | PARTICLES)) or list(_terms(folded, frozenset()))
     # The extras come last: a long query loses them first, and a character's pairs are tried before it is.
     terms.sort(key=lambda term: term.kind in (Kind.CHARACTER, Kind.PHRASE))

@@ -1,9 +1,9 @@
-"""Which documents a query finds, and in what order."""
+"""Which documents a query finds, and in what order. outputs/assets/search-ranking.js does the same for the site."""
 
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -51,12 +51,12 @@ class Matcher:
         return matches
 
     def _match(self, term: Term) -> Match:
-        strengths = self._strengths(term.text)
+        strengths = self.strengths(term.text, is_exact=term.kind is Kind.QUOTED)
         typed = len(strengths)
         guesses = self._guesses(term, is_found=bool(typed))
         factor = _GUESS_BESIDE_THE_WORD if typed else _GUESS_ALONE
         for guess in guesses:
-            for number, strength in self._strengths(guess).items():
+            for number, strength in self.strengths(guess).items():
                 strengths[number] = max(strengths.get(number, 0.0), strength * factor)
         holders = typed or len(strengths)
         rarity = math.log(1 + (len(self._paths) - holders + 0.5) / (holders + 0.5))
@@ -67,20 +67,22 @@ class Matcher:
         if term.kind is not Kind.WORD or (is_found and not term.unfinished) or not self._guesses_left:
             return []
         self._guesses_left -= 1
+        if term.parts and not is_found and self.strengths(term.parts):
+            return [term.parts]
         completions = self._speller.completions(term.text)
         if is_found:
             return [word for word in completions if stem(word) != stem(term.text)]
         return completions or self._speller.corrections(term.text)
 
-    def _strengths(self, phrase: str) -> dict[int, float]:
-        everywhere, paths, among = self._index.strengths(phrase), self._paths, self._among
+    def strengths(self, phrase: str, *, is_exact: bool = False) -> dict[int, float]:
+        everywhere, paths, among = self._index.strengths(phrase, is_exact=is_exact), self._paths, self._among
         return {number: strength for number, strength in everywhere if paths[number] in among}
 
     def _is_visible(self, number: int) -> bool:
         return self._paths[number] in self._among
 
 
-def best_documents(matches: Sequence[Match], paths: dict[int, str], limit: int) -> list[int]:
+def best_documents(matches: Sequence[Match], found: Iterable[int], paths: dict[int, str], limit: int) -> list[int]:
     scores: defaultdict[int, float] = defaultdict(float)
     covered: defaultdict[int, float] = defaultdict(float)
     identifiers: Counter[int] = Counter()
@@ -95,10 +97,15 @@ def best_documents(matches: Sequence[Match], paths: dict[int, str], limit: int) 
 
     # The root favours a document with more of the query, yet lets a title outweigh a stray word.
     places = [
-        (-identifiers.get(n, 0), -defined.get(n, 0), -scores[n] * math.sqrt(covered[n]), paths[n], n)
-        for n in _eligible(matches) | identifiers.keys()
+        (-identifiers.get(n, 0), -defined.get(n, 0), -scores[n] * math.sqrt(covered[n]), paths[n], n) for n in found
     ]
     return [place[-1] for place in heapq.nsmallest(limit, places)]
+
+
+def found_by(matches: Sequence[Match]) -> set[int]:
+    if quoted := [set(match.strengths) for match in matches if match.term.kind is Kind.QUOTED]:
+        return set.intersection(*quoted)
+    return _eligible(matches).union(*(match.strengths for match in matches if match.term.kind is Kind.IDENTIFIER))
 
 
 def _eligible(matches: Sequence[Match]) -> set[int]:

@@ -4,7 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html import escape
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,7 +15,7 @@ from site_builder.snapshot.search.passages import Passage
 from site_builder.snapshot.search.query import Kind
 from site_builder.snapshot.search.ranking import Match
 from site_builder.snapshot.search.stems import stem
-from site_builder.snapshot.search.text import LETTER, fold_offsets, keeps_offsets
+from site_builder.snapshot.search.text import LETTER, camel_names, fold_offsets, keeps_offsets, spaced, tokens
 
 _LENGTH, _LEAD = 160, 30
 _LONGEST_WORD = 20
@@ -21,6 +23,7 @@ _MOST_SPANS = 12
 """Of one spelling in one passage: more would hardly fit in a snippet."""
 _HEADING_WEIGHT, _EMBED_WEIGHT = 1.5, 0.9
 _WORD = re.compile(f"{LETTER}+")
+_NEXT_WORD = re.compile(rf"[\x00-/:-`{{-\x7f]*+({LETTER}+)")
 _IN_A_WORD = re.compile(f"(?<={LETTER}){LETTER}")
 
 
@@ -35,6 +38,8 @@ class _Needle(Struct, frozen=True):
     text: str
     stem: str | None
     """If set, `text` only begins a word, which must have this stem."""
+    following: tuple[str, ...] = ()
+    """The stems of the words that must come next."""
 
 
 class Highlighter:
@@ -42,9 +47,7 @@ class Highlighter:
         found = [match for match in matches if match.strengths]
         self._importance = [match.importance for match in found]
         self._needles = [
-            _word_needle(term, spelling) if match.term.kind is Kind.WORD else _Needle(term, spelling, None)
-            for term, match in enumerate(found)
-            for spelling in match.spellings
+            _needle(term, spelling, match.term.kind) for term, match in enumerate(found) for spelling in match.spellings
         ]
         texts = sorted({(needle.term, needle.text) for needle in self._needles})
         # A text that begins with another of its term is only found where that one is.
@@ -65,7 +68,7 @@ class Highlighter:
         return best
 
     def snippet(self, passage: Passage) -> str:
-        text, spans = passage.text, self._spans(passage.folded)
+        text, spans = passage.text, self._spans(passage.folded, passage.text)
         if spans and not keeps_offsets(text, passage.folded):
             offsets = fold_offsets(text)
             spans = [_Span(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
@@ -91,9 +94,9 @@ class Highlighter:
         heading, text = passage.folded_heading, passage.folded
         worths: dict[int, float] = {}
         for needle in self._needles:
-            if needle.text in heading and any(_find(needle, heading)):
+            if needle.text in heading and any(_find(needle, heading, passage.heading)):
                 worths[needle.term] = _HEADING_WEIGHT
-            elif needle.term not in worths and needle.text in text and any(_find(needle, text)):
+            elif needle.term not in worths and needle.text in text and any(_find(needle, text, passage.text)):
                 worths[needle.term] = 1.0
         return self._total(passage, worths)
 
@@ -104,8 +107,9 @@ class Highlighter:
     def _worth(self, spans: Sequence[_Span]) -> float:
         return sum([self._importance[term] for term in {span.term for span in spans}])
 
-    def _spans(self, folded: str) -> list[_Span]:
-        return sorted([span for needle in self._needles if needle.text in folded for span in _find(needle, folded)])
+    def _spans(self, folded: str, text: str) -> list[_Span]:
+        needles = (needle for needle in self._needles if needle.text in folded)
+        return sorted([span for needle in needles for span in _find(needle, folded, text)])
 
     def _window(self, text: str, spans: Sequence[_Span]) -> tuple[int, int]:
         def worth_from(first: int) -> float:
@@ -122,25 +126,53 @@ class Highlighter:
         return start, end
 
 
-def _word_needle(term: int, word: str) -> _Needle:
-    root = stem(word)
+def _needle(term: int, spelling: str, kind: Kind) -> _Needle:
+    words = tokens(spaced(spelling))
+    if kind not in (Kind.WORD, Kind.QUOTED) or words != _WORD.findall(spelling):
+        return _Needle(term, spelling, None)
+    root, *following = map(stem, words)
     # The stemmer may rewrite the last letter that it keeps: "copy" is "copi", and "making" is "make".
-    return _Needle(term, root[:-1] if len(root) > 2 and root[-1] in "eil" else root, root)
+    return _Needle(term, root[:-1] if len(root) > 2 and root[-1] in "eil" else root, root, tuple(following))
 
 
-def _find(needle: _Needle, folded: str) -> Iterator[_Span]:
+def _find(needle: _Needle, folded: str, text: str) -> Iterator[_Span]:
+    """`text` is what was folded."""
     count, start = 0, -1
     while count < _MOST_SPANS and (start := folded.find(needle.text, start + 1)) >= 0:
-        end = start + len(needle.text)
-        if _IN_A_WORD.match(folded, start):
-            continue
-        if needle.stem is not None:
-            word = _WORD.match(folded, start)
-            if not word or stem(word[0]) != needle.stem:
-                continue
-            end = word.end()
-        count += 1
-        yield _Span(start, end, needle.term)
+        end = None if _IN_A_WORD.match(folded, start) else _end(needle, folded, start)
+        if end is None and needle.stem is not None and len(text) == len(folded):
+            end = _end_among_parts(needle, folded, start, _parts(text))
+        if end is not None:
+            count += 1
+            yield _Span(start, end, needle.term)
+
+
+def _end(needle: _Needle, folded: str, at: int) -> int | None:
+    if needle.stem is None:
+        return at + len(needle.text)
+    for wanted in (needle.stem, *needle.following):
+        word = _NEXT_WORD.match(folded, at)
+        if not word or stem(word[1]) != wanted:
+            return None
+        at = word.end()
+    return at
+
+
+def _end_among_parts(needle: _Needle, folded: str, at: int, parts: dict[int, int]) -> int | None:
+    for wanted in (needle.stem, *needle.following):
+        if at not in parts or stem(folded[at : parts[at]]) != wanted:
+            return None
+        at = parts[at]
+    return at
+
+
+@lru_cache(16)  # Each needle asks, first to choose the passage and then to mark it.
+def _parts(text: str) -> dict[int, int]:
+    """From where each part of a camelCase name starts to where it ends."""
+    ends: dict[int, int] = {}
+    for start, parts in camel_names(text):
+        ends.update(pairwise(accumulate(map(len, parts), initial=start)))
+    return ends
 
 
 def _joined(spans: Iterator[_Span]) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 _LOCK = threading.Lock()
@@ -9,22 +10,26 @@ _LOCK = threading.Lock()
 
 @lru_cache(20_000)
 def stem(word: str) -> str:
+    return stems_of([word]).get(word, word.encode()).decode(errors="replace")
+
+
+def stems_of(words: Iterable[str]) -> dict[str, bytes]:
+    """For many words at once. The stemmer cuts bytes, not characters, so a stem may not be UTF-8."""
+    listed = list(words)
     with _LOCK:
         database = _database()
         try:
-            database.execute("INSERT INTO words VALUES (?)", (word,))
-            row = database.execute("SELECT term FROM stems").fetchone()
+            database.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(listed))
+            return {listed[row]: term for row, term in database.execute("SELECT doc, CAST(term AS BLOB) FROM stems")}
         finally:
             database.rollback()
-    return str(row[0]) if row else word
 
 
 @cache
 def _database() -> sqlite3.Connection:
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    database.text_factory = lambda data: data.decode(errors="replace")  # The stemmer cuts bytes, not characters.
     database.executescript("""
         CREATE VIRTUAL TABLE words USING fts5(word, content='', tokenize='porter ascii');
-        CREATE VIRTUAL TABLE stems USING fts5vocab(words, row);
+        CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance);
     """)
     return database

@@ -1,7 +1,11 @@
-"""How text becomes tokens. Notes and queries take the same three steps: `tidy`, `fold` and `spaced`."""
+"""How text becomes tokens. Notes and queries take the same three steps: `tidy`, `fold` and `spaced`.
+
+The site's search does the same in outputs/assets/search-text.js.
+"""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import accumulate
 
 from site_builder.characters import CharacterTable
@@ -17,6 +21,15 @@ LETTER = rf"[^\x00-/:-`{{-\x7f{UNSPACED}]"
 JOINER = "[-._:/@$]"
 SUFFIX = r"(?:#|\+\+)"
 
+GAP = "\ue000"
+"""A token that `fold` never gives, so no phrase reaches across it."""
+
+_TOKEN = re.compile(r"[^\x00-/:-`{-\x7f]+")
+_SEAM = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[a-z][0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
+_NAME_START = re.compile(r"(?<![A-Za-z0-9])[A-Za-z0-9]*+\Z")
+_NAME = re.compile(r"[A-Za-z0-9]++")
+_LONGEST_NAME = 80
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}][{UNSPACED}]*")
 # It begins with a plain set of characters, which lets `re` skip through prose.
 _SYMBOLS = re.compile(rf"[-._:/@$#+](?:(?<={JOINER}){JOINER}{{0,3}}(?=[a-z0-9])|(?<=[a-z]#)|(?<=[a-z]\+)\+)")
@@ -29,7 +42,8 @@ _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", 
 
 
 def _folded(character: str) -> str:
-    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", character).casefold()).translate(_PLAIN)
+    # Cherokee alone is folded to upper case, which a browser cannot do.
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", character).casefold().lower()).translate(_PLAIN)
     return "".join(each if _is_kept(each) else " " for each in unicodedata.normalize("NFC", bare))
 
 
@@ -69,3 +83,29 @@ def spaced(folded: str) -> str:
     """
     text = _SYMBOLS.sub(lambda symbols: f" {symbols[0].translate(_FULL_WIDTH)} ", folded)
     return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+
+
+def tokens(spaced_text: str) -> list[str]:
+    """As FTS5's `ascii` tokenizer cuts it."""
+    return _TOKEN.findall(spaced_text)
+
+
+def has_token(spaced_text: str) -> bool:
+    return _TOKEN.search(spaced_text) is not None
+
+
+def camel_names(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Where each name such as `hasTag` or `XMLParser` begins in a text that is not folded, and its parts."""
+    end = 0
+    while hump := _HUMP.search(text, end):
+        before = _NAME_START.search(text, max(0, hump.start() - _LONGEST_NAME), hump.start())
+        name = _NAME.match(text, before.start() if before else hump.start())
+        assert name
+        end = name.end()
+        if before and len(name[0]) <= _LONGEST_NAME:
+            yield name.start(), _SEAM.split(name[0])
+
+
+def folded_parts(text: str) -> str:
+    """Of its camelCase names."""
+    return f" {GAP} ".join(" ".join(parts).lower() for _, parts in camel_names(text))

@@ -41,7 +41,7 @@ def snapshot_of(*notes, files=None, audience="public", **site):
 
 def write_site(snapshot, folder, **options):
     """Gives the warnings."""
-    with SiteWriter(SiteFiles(snapshot), folder, **options) as writer:
-        writer.write_pages()
-        writer.write_search_index()
+    writer = SiteWriter(SiteFiles(snapshot), folder, **options)
+    writer.write_pages()
+    writer.write_search_index()
     return writer.warnings
