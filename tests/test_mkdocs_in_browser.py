@@ -45,6 +45,7 @@ def test_tabs_are_linked_remembered_and_opened_by_a_link(tmp_path, browser):
         page.get_by_role("link", name="Go", exact=True).click()
         expect(page.locator("#deep")).to_be_visible()
         expect(page.locator(".diagram-figure svg").first).to_be_visible()
+        expect(page.locator("pre.diagram")).to_be_hidden()
 
         page.goto(f"{service.url}/workspace/docs/Twice.md")
         expect(page.locator("label.tabbed-selected")).to_have_text(["One", "One"])

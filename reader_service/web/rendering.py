@@ -87,7 +87,15 @@ class Renderer:
     def _new_frame(self, language: str, may_read: bool, has_sidebars: bool) -> Frame:
         """The look's files are in the snapshot, so only a reader gets them. Its scripts are for the site alone."""
         look = look_of(self._config.theme, lambda key, _: may_read and key != "scripts")
-        return Frame(self._site.name, language, look, self._files.url, theme_file_url, has_sidebars=has_sidebars)
+        return Frame(
+            self._site.name,
+            language,
+            look,
+            self._files.url,
+            theme_file_url,
+            site_url=self._site.url,
+            has_sidebars=has_sidebars,
+        )
 
     def _environment(self, language: str) -> Environment:
         templates = Environment(

@@ -72,7 +72,7 @@ def plan_starter(
     if not root.is_dir():
         raise Refused(error("no_workspace", f"{root} is not a folder. Name the one that holds your vault."))
     if os.path.lexists(root / CONFIG_FILE):
-        message = "This workspace is set up already. Edit this file, or delete it to start again."
+        message = "This workspace is set up already. Edit this file, or delete it and the manifests to start again."
         raise Refused(error("already_initialised", message, CONFIG_FILE))
     if imported := _imported(root, content, public=public):
         return _tried(root, Starter(root.name, imported.config.content, imported=imported), progress)

@@ -3,6 +3,7 @@
 It is rendered once, with slots, and each page fills those.
 """
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from site_builder.outputs.palette import has_own_colours
 from site_builder.outputs.wording import direction, translations_for, words_for
 from site_builder.snapshot.look import NEUTRAL, Look
 
+_RELATIVE_LINK = re.compile(r' href="(?![A-Za-z][\w+.-]*:|[/#])(?=[^<>]*>)')
 _MARK = "\ud800"
 """Half of a surrogate pair, which no text of a snapshot or a config can hold."""
 
@@ -32,9 +34,13 @@ class Frame:
         asset_url: Callable[[str], str],
         file_url: Callable[[str], str],
         *,
+        site_url: str,
         has_sidebars: bool = True,
     ) -> None:
-        """`asset_url` takes the name of one of Pressmark's files, and `file_url` the path of one of the look's."""
+        """`asset_url` takes the name of one of Pressmark's files, and `file_url` the path of one of the look's.
+
+        `site_url` leads to the site's root, where the footer's relative links start.
+        """
         own_icon = asset_url("favicon.svg")
         # Pressmark's own logo would clash with another colour.
         is_plain = not look.logo_icon and look.light.primary == NEUTRAL
@@ -62,6 +68,7 @@ class Frame:
                 translation=translations_for(language),
                 words=words_for(language),
                 look=look,
+                footer=Markup(_RELATIVE_LINK.sub(lambda start: start[0] + str(escape(site_url)), look.footer)),
                 palettes=to_builtins({"light": look.light, "dark": look.dark}),
                 logo=file_url(look.logo) if look.logo else own_icon if is_plain else "",
                 logo_icon=Markup(material.icon_of_code(look.logo_icon or "material-library") or ""),

@@ -59,6 +59,7 @@ class Shell:
             self._look,
             lambda name: f"{root}assets/{name}",
             lambda path: root + self._files[path],
+            site_url=root,
         )
 
     def _shared_slots(self, root: str, draws_diagram: bool) -> Mapping[str, str]:

@@ -1,20 +1,23 @@
 """Turns the [site] and [theme] tables into the settings and the look of one audience's snapshot."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import nh3
 from msgspec import UNSET
 
-from site_builder.diagnostics import Diagnostic
+from site_builder.diagnostics import Diagnostic, Refused, warning
 from site_builder.media import PAGE_SUFFIXES
 from site_builder.snapshot.look import NEUTRAL, Colours, Look, SocialLink
 from site_builder.snapshot.model import SiteSettings
-from site_builder.source.config import Config
+from site_builder.source.config import CONFIG_FILE, Config
 from site_builder.source.config_lines import ConfigLines
+from site_builder.source.encoding import decode
 from site_builder.source.manifest import MANIFEST_FILES
 from site_builder.source.model import Selection, Vault
 from site_builder.source.names import suggestion
+from site_builder.source.style_sheets import references
 from site_builder.source.theme_settings import Palette, Theme
 
 _FOOTER_TAGS = {"a", "b", "br", "code", "em", "i", "p", "small", "span", "strong", "sub", "sup"}
@@ -41,6 +44,17 @@ def look_warnings(vault: Vault) -> Iterator[Diagnostic]:
     for key, path in vault.config.theme.named_files():
         if fault := _fault(vault, widest, path):
             yield lines.warning("theme_file", ("theme", key), path, fault)
+        elif key == "css":
+            yield from _unnamed_files(vault, path)
+
+
+def _unnamed_files(vault: Vault, sheet: str) -> Iterator[Diagnostic]:
+    named = {path for _, path in vault.config.theme.named_files()}
+    with suppress(Refused):  # If it cannot be read at all, the snapshot says so.
+        for url, path, line in references(sheet, decode(b"".join(vault.stream_attachment(sheet))).text):
+            if path in vault.files.paths and path not in named:
+                message = f'The site has no "{url}". Add "{path}" to "theme.files" in {CONFIG_FILE}.'
+                yield warning("theme_file", message, vault.workspace_path(sheet), line)
 
 
 def look_of(theme: Theme, admits: Callable[[str, str], bool]) -> Look:

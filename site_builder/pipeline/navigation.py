@@ -19,6 +19,7 @@ from site_builder.source.names import folders_above, suggestion
 from site_builder.source.navigation_settings import Written, written_entries
 
 _MOST_SUGGESTIONS = 50
+_HOW_TO_WRITE = " Write a note's path from the vault's root, or a link that starts with https://."
 
 
 def navigation_for(vault: Vault, selection: Selection, documents: Sequence[Document]) -> tuple[Item, ...] | None:
@@ -49,15 +50,17 @@ def titled_by_labels(
 
 def navigation_warnings(vault: Vault) -> Iterator[Diagnostic]:
     public, internal, lines, missing = vault.public, vault.internal, ConfigLines(vault.files.tree), 0
+    for_the_team = Exclusion(vault.config.navigation.internal, vault.files.paths)
     folders = {folder for path in internal.reasons for folder in folders_above(path)}
     for entry in (each for top in written_entries(vault.config.navigation.pages) for each in top.walk()):
         path = internal.redirects.get(entry.path, entry.path)
         if not entry.typed or entry.is_link or path in public.reasons or path in folders or path in vault.unreadable:
             continue
         if path in internal.reasons:
-            advice = "Add it to the public manifest or, if that is meant, name its folder instead."
+            advice = 'If that is meant, add it to "navigation.internal".'
             # While nothing is public, there is no site that lacks it.
-            fault = f"is not public, so only the reader lists it. {advice}" if public.notes else ""
+            is_meant = for_the_team.matches(entry.path) or not public.notes
+            fault = "" if is_meant else f"is not public, so only the reader lists it. {advice}"
         elif path in vault.files.paths:
             fault = "is not a page of either manifest. List it in one, or remove the entry."
         elif is_glob(path):
@@ -65,18 +68,21 @@ def navigation_warnings(vault: Vault) -> Iterator[Diagnostic]:
         else:
             missing += 1
             advice = suggestion(path, internal.reasons) if missing <= _MOST_SUGGESTIONS else ""
-            fault = "is not in the vault." + (advice or " Write its path from the vault's root, or remove the entry.")
+            fault = f"is not in the vault.{advice or _HOW_TO_WRITE}"
         if fault:
             yield lines.warning("navigation_entry", ("navigation", "pages"), entry.typed, fault)
-    for entry_text in vault.config.navigation.unlisted:
-        if entry_text not in vault.files.paths and not any(map(Exclusion([entry_text]).matches, vault.paths)):
-            yield lines.warning("navigation_entry", ("navigation", "unlisted"), entry_text, "matches no note.")
+    for key in ("unlisted", "internal"):
+        for text in getattr(vault.config.navigation, key):
+            if text not in vault.files.paths and not any(map(Exclusion([text]).matches, vault.paths)):
+                yield lines.warning("navigation_entry", ("navigation", key), text, "matches no note.")
 
 
 class _Arrangement:
     def __init__(self, vault: Vault, selection: Selection, paths: list[str], *, indexes: bool) -> None:
         self._written = written_entries(vault.config.navigation.pages)
         self._pages, self._redirects, self._indexes = set(paths), selection.redirects, indexes
+        is_public = selection.audience == "public"
+        self._withheld = Exclusion(vault.config.navigation.internal if is_public else (), vault.files.paths)
         named = {self._page(entry) for top in self._written for entry in top.walk()}
         unlisted = Exclusion(vault.config.navigation.unlisted, vault.files.paths)
         self._waiting = dict.fromkeys(path for path in paths if path not in named and not unlisted.matches(path))
@@ -106,6 +112,8 @@ class _Arrangement:
     def _items(self, entry: Written) -> Iterator[Item]:
         if entry.is_link:
             yield Item(entry.label, url=entry.typed)
+        elif entry.typed and self._withheld.matches(entry.path):
+            return
         elif page := self._page(entry):
             yield Item(entry.label, page)
         elif entry.path in self._folders:
@@ -130,7 +138,7 @@ class _Arrangement:
 
     def _page(self, entry: Written) -> str:
         path = self._redirects.get(entry.path, entry.path)
-        return path if path in self._pages else ""
+        return path if path in self._pages and not self._withheld.matches(entry.path) else ""
 
     def _take(self, paths: Iterable[str]) -> list[str]:
         taken = list(paths)

@@ -11,7 +11,7 @@ from site_builder.source.schema import Problem
 
 _MOST_PATHS = 100
 
-Extension = Literal["abbr", "arithmatex", "attr_list", "caret", "def_list", "emoji", "keys", "mark", "tilde"]
+Extension = Literal["abbr", "arithmatex", "attr_list", "caret", "def_list", "emoji", "keys", "mark", "tag", "tilde"]
 
 
 class Markdown(Struct, frozen=True):

@@ -18,6 +18,7 @@ _FORMS = '"note.md", { Label = "note.md" }, { Label = "https://…" } or { Secti
 class Navigation(Struct, frozen=True):
     pages: tuple[Any, ...] = ()
     unlisted: tuple[str, ...] = ()
+    internal: tuple[str, ...] = ()
 
 
 class Written(Struct, frozen=True):
@@ -59,7 +60,8 @@ def navigation_problems(navigation: Navigation) -> Iterator[Problem]:
     except _Wrong as wrong:
         yield Problem(("navigation", "pages"), str(wrong))
         return
-    if sum(1 for entry in entries for _ in entry.walk()) + len(navigation.unlisted) > _MOST_ENTRIES:
+    count = sum(1 for entry in entries for _ in entry.walk()) + len(navigation.unlisted) + len(navigation.internal)
+    if count > _MOST_ENTRIES:
         yield Problem(("navigation",), f"[navigation] can hold {_MOST_ENTRIES:,} entries. Name folders instead.")
 
 

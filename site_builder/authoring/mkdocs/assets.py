@@ -1,18 +1,15 @@
 """The files of docs_dir that the theme uses: pictures, style sheets and what those refer to."""
 
-import posixpath
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
-from urllib.parse import unquote
-
-import tinycss2
 
 from site_builder.authoring.mkdocs.links import is_outside
-from site_builder.authoring.mkdocs.project import Project, vault_path
+from site_builder.authoring.mkdocs.project import Project
 from site_builder.authoring.mkdocs.setting import Omission, Setting
 from site_builder.diagnostics import Refused
 from site_builder.media import extension, kind
 from site_builder.source.encoding import decode
+from site_builder.source.style_sheets import file_at, references
 
 _FOR_THE_HOST = ("CNAME", "robots.txt")
 _OUTSIDE = "Pressmark loads nothing from another site. Save the file in the vault, and name it under [theme]."
@@ -29,7 +26,7 @@ class Assets:
     def named(self, entry: Setting) -> str:
         """The vault path of the file that a setting names. Empty, and left behind, if there is none."""
         text = (entry["path"] if isinstance(entry.value, dict) and "path" in entry.value else entry).text()
-        path = "" if is_outside(text) else _file_at(text)
+        path = "" if is_outside(text) else file_at(text)
         if text and path not in self.usable:
             entry.leave(_OUTSIDE if is_outside(text) else _MISSING, text)
         return path if path in self.usable else ""
@@ -55,11 +52,8 @@ class Assets:
         return tuple(sorted(found.difference(sheets)))
 
     def _used_by(self, sheet: str) -> Iterator[str]:
-        for url, line in _urls(self._text(sheet)):
-            if not url or url.startswith(("#", "data:")):
-                continue
-            path = _file_at(posixpath.join(posixpath.dirname(sheet), url))
-            if not is_outside(url) and path in self.usable:
+        for url, path, line in references(sheet, self._text(sheet)):
+            if path in self.usable:
                 yield path
                 continue
             reason = "It is on another site." if is_outside(url) else "MkDocs does not publish it from docs_dir."
@@ -74,23 +68,3 @@ class Assets:
         reason = "It is too large, or not UTF-8. Name the fonts and pictures that it uses in theme.files."
         self._project.settings.omissions.add(Omission(self._files.workspace_path(sheet), 1, "url", reason))
         return ""
-
-
-def _file_at(url: str) -> str:
-    return vault_path(unquote(url.partition("#")[0].partition("?")[0]))
-
-
-def _urls(css: str) -> Iterator[tuple[str, int]]:
-    """Those of `url()` and `@import`, each with its line."""
-    ahead = [(tinycss2.parse_component_value_list(css, skip_comments=True), False)]
-    while ahead:
-        tokens, takes_string = ahead.pop()
-        for token in tokens:
-            if token.type == "url" or (token.type == "string" and takes_string):
-                yield token.value.strip(), token.source_line
-            elif token.type == "function":
-                ahead.append((token.arguments, token.lower_name == "url"))
-            elif token.type.endswith("block"):
-                ahead.append((token.content, False))
-            if token.type != "whitespace":
-                takes_string = token.type == "at-keyword" and token.lower_value == "import"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace as replace_field
 from typing import cast, get_args
+from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
@@ -56,7 +57,7 @@ def theme_of(project: Project, theme: Setting, assets: Assets, repository: str) 
         footer=settings["copyright"].text(),
         social=tuple(_social(settings["extra"]["social"])),
         repository=repository,
-        repository_name=settings["repo_name"].text() if repository else "",
+        repository_name=repository and (settings["repo_name"].text() or _host_name(repository)),
         repository_icon=_icon(theme["icon"]["repo"]) if repository else "",
         hide=_NOT_IN_MKDOCS if "tags" in project.plugins else (*_NOT_IN_MKDOCS, "tags"),
         edit_url=edit if _EDIT_BUTTON in features or not is_material else "",
@@ -68,6 +69,12 @@ def theme_of(project: Project, theme: Setting, assets: Assets, repository: str) 
         theme["font"].leave(_NO_FONT)
     theme.leave_unread({"custom_dir": _NO_TEMPLATES})
     return found
+
+
+def _host_name(repository: str) -> str:
+    """What MkDocs calls a repository that has no name."""
+    host = urlsplit(repository).netloc.lower()
+    return {"github.com": "GitHub", "gitlab.com": "GitLab"}.get(host, host.partition(".")[0].title())
 
 
 def _features(features: dict[str, Setting], project: Project) -> tuple[Feature, ...]:

@@ -87,6 +87,7 @@ def _inline_rules(without: tuple[str, ...]) -> dict[str, tuple[InlineRule, ...]]
         **INLINE_RULES,
         "\\": (*of("arithmatex", arithmatex.inline), *INLINE_RULES["\\"]),
         "$": of("arithmatex", *INLINE_RULES["$"]),
+        "#": of("tag", *INLINE_RULES["#"]),
         "=": of("mark", *INLINE_RULES["="]),
         "~": of("tilde", marks.subscript, *INLINE_RULES["~"]),
         "^": (*INLINE_RULES["^"], *of("caret", marks.caret)),

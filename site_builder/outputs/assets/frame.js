@@ -86,6 +86,9 @@
   function prepare(entries) {
     for (const stub of entries.querySelectorAll("[data-source]")) inView.observe(stub);
     entries.querySelectorAll("input").forEach(announce);
+    // In the drawer, a section's title leads back.
+    for (const title of entries.querySelectorAll("li .md-nav__title"))
+      Object.assign(title, { role: "button", tabIndex: 0 });
   }
 
   function showCurrent() {
@@ -111,10 +114,19 @@
     if (drawer.checked && target instanceof Element && target.closest("a[href^='#']")) drawer.click();
   });
   element(".rail-links")?.addEventListener("click", () => drawer.checked && drawer.click());
-  drawer.addEventListener("change", () => announce(drawer));
+  drawer.addEventListener("change", () => {
+    announce(drawer);
+    const inSight = [...tree.querySelectorAll("a, [role=button]")].find((each) =>
+      each.checkVisibility({ visibilityProperty: true }),
+    );
+    if (drawer.checked && inSight instanceof HTMLElement) inSight.focus({ preventScroll: true });
+  });
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
-    if (key === "Escape" && drawer.checked) drawer.click();
+    if (key === "Escape" && drawer.checked) {
+      drawer.click();
+      element(".md-header [for=__drawer]").focus();
+    }
     if (["Enter", " "].includes(key) && target instanceof HTMLLabelElement && target.role === "button") {
       event.preventDefault();
       target.click();

@@ -182,3 +182,7 @@ def test_crafted_input_takes_linear_time(unit):
         return time.process_time() - start
 
     assert seconds(4000) < 0.1 + 30 * seconds(400)
+
+
+def test_a_project_can_do_without_tags():
+    assert shown("a #ff0000", without=("tag",)) == "<p>a #ff0000</p>"

@@ -32,7 +32,7 @@ primary = "Deep Purple"
 accent = "#FE0"
 mode = "dark"
 dark.primary = "#036"
-footer = '&copy; <a href="https://example.org" onclick="x()">Us</a><script>x()</script>'
+footer = '&copy; <a href="about/" onclick="x()">Us</a><script>x()</script>'
 social = [{ icon = "fontawesome/brands/github", url = "https://github.com/us" }]
 repository = "https://github.com/us/docs"
 edit_url = "https://github.com/us/docs/edit/main/content"
@@ -63,7 +63,7 @@ def test_a_page_has_its_owners_logo_colours_links_and_files(site):
     assert '"primary": "deep-purple"' in soup.select_one("[data-palettes]")["data-palettes"]
     assert [link["href"] for link in soup.select("[rel=stylesheet]")][-1] == "../../assets/site-2.css"
     assert soup.select("script")[-1]["src"] == "../../own.js"
-    assert soup.select_one(".md-copyright__highlight").decode_contents() == '© <a href="https://example.org">Us</a>'
+    assert soup.select_one(".md-copyright__highlight").decode_contents() == '© <a href="../../about/">Us</a>'
     assert soup.select_one(".md-social a")["href"] == "https://github.com/us"
     assert soup.select_one(".md-source__repository").text.strip() == "us/docs"
     assert soup.select_one("[rel=edit]")["href"] == "https://github.com/us/docs/edit/main/content/guide/Set%20up.md"
@@ -140,3 +140,11 @@ def test_a_file_that_is_missing_kept_out_or_a_note_in_disguise_is_left_out_with_
 def test_a_wrong_setting_refuses_the_config(setting, message):
     with pytest.raises(Refused, match=f"pressmark.toml:2: .*{message}"):
         parse_config(f"[theme]\n{setting}".encode())
+
+
+def test_a_file_that_a_style_sheet_needs_and_the_config_lacks_is_a_warning(tmp_path):
+    css = "a { mask: url(../brand/logo.svg) }\nb { mask: url('../brand/other.svg#a'), url(https://example.org/b) }"
+    root = make_workspace(tmp_path, FILES | {"assets/site.css": css, "brand/other.svg": SVG}, config=CONFIG)
+    [found] = made(root).diagnostics
+    assert (found.path, found.line) == ("content/assets/site.css", 2)
+    assert 'Add "brand/other.svg" to "theme.files"' in found.message

@@ -100,3 +100,13 @@ def test_a_mkdocs_project_keeps_its_order_its_names_and_its_addresses(tmp_path):
     assert urls == ["guide/Install/", "user_guide/", "user_guide/A%20b/"]
     assert site.plan.redirects["user_guide/a-b/"] == "user_guide/A%20b/"
     assert b'href="../guide/Install/"' in site.read("guide/Install.html")
+
+
+def test_an_internal_entry_stays_off_the_site_even_if_a_page_in_its_folder_becomes_public(tmp_path):
+    config = """[navigation]
+        pages = [{ Zqx = ["hr/Pay.md", { Zqxall = "hr/" }, { Zqxlink = "https://zqx.example.org" }] }]
+        internal = ["hr"]"""
+    both = made(tmp_path, config, {"hr/Jobs.md": "Text"}, {"documents": ["hr/Jobs.md"]})
+    assert both.diagnostics == ()
+    assert shape(both.public.manifest.navigation) == [("hr", "", ("", "hr/Jobs.md"))]
+    assert shape(both.internal.manifest.navigation)[1][0] == "Zqx"

@@ -37,7 +37,7 @@ unlisted = ["guide/c.md", "old/**"]
 
 [markdown]
 mkdocs = true
-without = ["arithmatex", "caret", "emoji", "keys", "mark", "tilde"]
+without = ["arithmatex", "caret", "emoji", "keys", "mark", "tag", "tilde"]
 """
 
 
