@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -37,6 +38,7 @@ _OUTPUTS = ("site", "snapshots", ".pressmark", ".cache")
 class Document(NamedTuple):
     path: str
     url: str
+    title: str
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ class Builder:
                 shutil.rmtree(output)
         return timed(self.command, self.root)
 
-    def after_edit(self, note: str) -> Run:
-        word = vaults.edit(self.root / vaults.CONTENT / note).encode()
+    def after_edit(self, note: str, edit: Callable[[Path], str] = vaults.edit) -> Run:
+        word = edit(self.root / vaults.CONTENT / note).encode()
         run = timed(self.command, self.root)
         if not any(word in page.read_bytes() for page in (self.root / "site").rglob("*.html")):
             raise Unmeasured(f"The site of {self.root.name} does not show the edit of {note}.")
@@ -87,7 +89,7 @@ def installed(peer: Peer) -> Path:
 def documents(root: Path) -> list[Document]:
     """Those on the site that Pressmark built there."""
     listed = json.loads((root / "site" / "snapshot.json").read_bytes())["documents"]
-    return [Document(entry["path"], entry["url"]) for entry in listed]
+    return [Document(entry["path"], entry["url"], entry["title"]) for entry in listed]
 
 
 def typical(root: Path) -> Document:

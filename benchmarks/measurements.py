@@ -1,6 +1,7 @@
 """The runs that the rows are made of. Each is made when a row first needs it, and only once."""
 
 import shutil
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import cycle, islice
@@ -8,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks import builders, catalogue, preview, rates, vaults
+from benchmarks import builders, catalogue, preview, rates, site_search, vaults
 from benchmarks.builders import MATERIAL, ZENSICAL, Builder, Peer
 from benchmarks.processes import Run, Unmeasured
 from benchmarks.reader import Reader, served
@@ -20,6 +21,8 @@ class Scale(NamedTuple):
     notes: int
     seconds: float
     bytes_a_page: float
+    first_queries: Sequence[int] = ()
+    """The bytes that each fetches, if they were measured."""
 
 
 class Publishing(NamedTuple):
@@ -74,6 +77,12 @@ class Measurements:
         return median(seconds)
 
     @cached_property
+    def site_search(self) -> tuple[list[int], float]:
+        """The bytes of each first query, and the share of shards that an edit rewrites."""
+        share = site_search.share_rewritten(self._own, self._edited.path)
+        return site_search.first_query_bytes(self._own.root), share
+
+    @cached_property
     def bare_rate(self) -> float:
         return rates.bare_rate(self._scratch / "bare", self.runs)
 
@@ -99,11 +108,12 @@ class Measurements:
             self._note_peak("pressmark serve", self._reader.process.stop())
         self._reader = None
 
-    def cold_build_of(self, files: vaults.Files, runs: int) -> Scale:
+    def cold_build_of(self, files: vaults.Files, runs: int, *, searches: bool = False) -> Scale:
         root = self._scratch / "scaled"
         try:
             builder = builders.own_builder(root, files)
-            return _scale(builder, median(builder.cold().seconds for _ in range(runs)))
+            scale = _scale(builder, median(builder.cold().seconds for _ in range(runs)))
+            return scale._replace(first_queries=site_search.first_query_bytes(root)) if searches else scale
         finally:
             shutil.rmtree(root, ignore_errors=True)
 

@@ -1,6 +1,7 @@
 """The table: what each row compares, and its target."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from statistics import median
 
 from benchmarks import catalogue, preview, rates, vaults
 from benchmarks.measurements import PUBLISHES, Measurements, Scale
@@ -67,8 +68,20 @@ def _flat(measured: Measurements) -> Iterator[Result]:
 
 
 def _tenfold(measured: Measurements) -> Iterator[Result]:
-    large = measured.cold_build_of(vaults.multiplied(measured.source, _TIMES), runs=1)
+    large = measured.cold_build_of(vaults.multiplied(measured.source, _TIMES), runs=1, searches=True)
     yield from _growth("from the vault", measured.own_cold, large)
+    yield _first_query(f"{large.notes:,} notes from the vault: a first search on the site", large.first_queries, 400)
+
+
+def _site_search(measured: Measurements) -> Iterator[Result]:
+    sizes, share = measured.site_search
+    yield _first_query("A first search on the site", sizes, 100)
+    yield Result("Shards of its index that one edit rewrites", 100 * share, "%", Target("at most", 10))
+
+
+def _first_query(work: str, sizes: Sequence[int], most: int) -> Result:
+    note = f"the largest of {len(sizes)}; median {median(sizes) / 1e3:.0f} KB"
+    return Result(work, max(sizes) / 1e3, "KB", Target("at most", most), note=note)
 
 
 def _queries(measured: Measurements) -> Iterator[Result]:
@@ -89,6 +102,7 @@ def _growth(kind: str, small: Scale, large: Scale) -> Iterator[Result]:
 ROWS: dict[str, Callable[[Measurements], Iterator[Result]]] = {
     "cold": _cold,
     "edit": _edit,
+    "site-search": _site_search,
     "preview": _preview,
     "page": _page,
     "search": _search,

@@ -90,3 +90,12 @@ def edit(note: Path) -> str:
     with note.open("ab") as file:
         file.write(f"\n\n{word}\n".encode())
     return word
+
+
+def insert_word(note: Path) -> str:
+    """As `edit`, but after the first sentence, which moves all that follows."""
+    word, text = new_word(), note.read_bytes()
+    start = match.end() if (match := _FRONTMATTER.match(text)) else 0
+    at = end.start() if (end := _END_OF_PROSE.search(text, start)) else len(text)
+    note.write_bytes(b"%s %s%s" % (text[:at], word.encode(), text[at:]))
+    return word

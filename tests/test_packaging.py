@@ -77,7 +77,7 @@ def test_a_wheel_from_the_sdist_builds_a_vault_outside_the_checkout(source, tmp_
 
     site = site_built_by(wheel, tmp_path)
     assert b"Seed" in site["plan/index.html"]
-    assert {"llms.txt", "raw/Plan.md", "pagefind/pagefind.js"} <= site.keys()
+    assert {"llms.txt", "raw/Plan.md", "assets/search/index.json"} <= site.keys()
     assert (PROJECT / MERMAID).read_bytes() in site.values()
 
 

@@ -137,7 +137,9 @@ def test_nothing_crosses_the_boundary(tmp_path, seed):
     root = vault.write(tmp_path)
     *_, site = build(root)
     assert holding(site, SECRET) == []
-    assert any(name.startswith("pagefind/") for name in holding(site, "zzgone")), "the scan reads compressed files"
+    assert any(name.startswith("assets/search/shards/") for name in holding(site, "zzgone")), (
+        "the scan reads compressed files"
+    )
 
     vault.manifest["documents"].remove("zzgone.md")
     commit(root, {"manifests/public-documents.json": {"version": 1, **vault.manifest}})

@@ -1,6 +1,8 @@
 """The list of documents: filtered, searched and in pages."""
 
+from functools import partial
 from math import ceil
+from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -13,8 +15,10 @@ from reader_service.web.addresses import address
 from reader_service.web.reading.filters import Filters
 from reader_service.web.reading.sidebar import sidebar
 from reader_service.web.rendering import Page, Renderer
+from site_builder.neutral import Target
 from site_builder.outputs.surroundings import surroundings
 from site_builder.snapshot.model import Document
+from site_builder.snapshot.search.model import Hit
 
 _PAGE_SIZE = 50
 _MOST_HITS = 100
@@ -64,6 +68,7 @@ class CataloguePages:
             choices=filters.choices,
             documents=documents[(number - 1) * _PAGE_SIZE : number * _PAGE_SIZE],
             hits=hits,
+            hit_url=partial(_hit_url, view),
             total=len(documents),
             capped=len(hits) == _MOST_HITS,
             number=number,
@@ -71,3 +76,9 @@ class CataloguePages:
             url_of_page=lambda other: address(PAGES, view, {**asdict(selection), "page": str(other)}),
         )
         return Page(title, main, surroundings(sidebar(self._renderer, language, view), selection.folder, None, ()))
+
+
+def _hit_url(view: View, hit: Hit) -> str:
+    """search-box.js highlights the words that it names."""
+    url = address(f"{PAGES}/{quote(hit.path)}", view, {"highlight": "|".join(hit.matched)})
+    return url + Target("document", hit.path, hit.anchor).hash

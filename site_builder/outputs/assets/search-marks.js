@@ -7,6 +7,15 @@ import { camelParts, fold, UNSPACED } from "./search-text.js";
 const WORDS = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
 const [LENGTH, LEAD, MOST_MARKS] = [160, 30, 500];
 
+/** @type {Map<string, string>} */
+const known = new Map();
+
+/** @param {string} word */
+function stemOf(word) {
+  if (!known.has(word)) known.set(word, stem(fold(word)));
+  return known.get(word);
+}
+
 /**
  * @param {string} text
  * @param {boolean} inParts Whether camelCase names are taken apart.
@@ -16,7 +25,7 @@ function wordsOf(text, inParts) {
     let end = index;
     return (inParts && camelParts(word).length ? camelParts(word) : [word]).map((part) => {
       end += part.length;
-      return { start: end - part.length, end, stem: stem(fold(part.slice(0, 200))) };
+      return { start: end - part.length, end, stem: stemOf(part.slice(0, 200)) };
     });
   });
 }

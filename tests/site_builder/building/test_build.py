@@ -1,8 +1,8 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -77,8 +77,8 @@ def test_a_failure_at_the_last_step_changes_nothing(edited, monkeypatch):
 
 def test_a_search_that_fails_after_the_storing_changes_nothing(edited, monkeypatch):
     before, stages = outputs(edited), set()
-    monkeypatch.setenv("PAGEFIND_BINARY_PATH", shutil.which("false"))
-    with pytest.raises(Refused, match="search_failed"):
+    monkeypatch.setattr("site_builder.outputs.site.index_files", Mock(side_effect=OSError("No space left")))
+    with pytest.raises(Refused, match="site_not_written"):
         build(edited, progress=lambda stage, *_: stages.add(stage))
     assert "Storing" in stages
     assert outputs(edited) == before

@@ -1,3 +1,9 @@
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+
 import pytest
 
 from site_builder.neutral import Target
@@ -64,3 +70,40 @@ def site(snapshot, tmp_path_factory):
     folder.mkdir()
     write_site(snapshot, folder)
     return folder
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="module")
+def root(site):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site.parent)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/handbook/"
+        server.shutdown()
+
+
+@pytest.fixture
+def page(browser, root):
+    """Under a sub-path. It fails the test on a console error or an outside request."""
+    faults = []
+
+    def block(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(base_url=root, permissions=["clipboard-read", "clipboard-write"]) as context:
+        context.route(lambda url: not url.startswith(root), block)
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda failure: faults.append(failure))
+        yield page
+    assert faults == []
+
+
+@pytest.fixture
+def served(site):
+    with TemporaryDirectory(dir=site) as folder:
+        yield Path(folder)

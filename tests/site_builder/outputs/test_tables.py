@@ -7,8 +7,9 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
+from tests.site_builder.outputs.conftest import QuietHandler
 from tests.site_builder.outputs.snapshots import note, snapshot_of, write_site
-from tests.site_builder.outputs.test_browser import PHONE, QuietHandler
+from tests.site_builder.outputs.test_browser import PHONE
 
 EMPTY = '<td><span class="query-empty">-</span></td>'
 COLUMNS = {

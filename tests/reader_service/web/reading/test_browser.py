@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from site_builder.outputs.note_style import MERMAID
-from tests.reader_service.services import PASSWORD
+from tests.reader_service.services import PASSWORD, serving
 from tests.reader_service.web.vault import DOCS, PLAN
+from tests.workspaces import make_workspace
 
 RISKS = "#%E9%A3%8E%E9%99%A9"
 
@@ -66,6 +67,17 @@ def test_search_works_by_keyboard_and_leads_to_the_section(page):
     page.keyboard.press("Enter")
     expect(page).to_have_url(PLAN + RISKS)
     expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator("article mark")).to_have_text(["供应商"])
+
+
+def test_a_tab_that_stays_open_searches_what_is_published_now(browser, tmp_path):
+    with serving(make_workspace(tmp_path, {"A.md": "Apples"})) as service, browser.new_context() as context:
+        service.user("ada", "read")
+        page = sign_in(context.new_page(), f"{service.url}{DOCS}/A.md")
+        service.publish({"content/A.md": "Pears", "content/B.md": "Bananas and pears", "content/C.md": "Bananas"})
+        page.keyboard.press("/")
+        page.keyboard.insert_text("apples bananas -pears")
+        expect(page.locator(".search-results strong")).to_have_text(["C"])
 
 
 def test_search_says_when_it_is_waiting_finds_nothing_or_fails(page, context):

@@ -32,6 +32,8 @@ NOTES = {
     "Reference.md": "Padding here. " * 300 + "\n\n## `drain()`\n\n`queue.drain()` ends it.",
     "Recipe.md": "Call `queue.drain()`, and `queue.drain()` again.",
     "Empty.md": "",
+    "fruit/Red.md": "---\ntags: [Food/fruit]\n---\nRed, apples and pears.",
+    "fruit/Apple red.md": "Paint it red\n\n## Apple\n\nAn apple, with `parseXMLTree`.",
 }
 
 
@@ -40,7 +42,7 @@ def search(tmp_path_factory):
     root = make_workspace(tmp_path_factory.mktemp("workspace"), NOTES)
     snapshot = validate(Workspace.at(root), rev=None, strict=False).internal
     indexes = Indexes(tmp_path_factory.mktemp("cache"))
-    return lambda query, among=NOTES, limit=10: indexes.search(snapshot, query, among, limit)
+    return lambda query, among=NOTES, limit=10, **options: indexes.search(snapshot, query, among, limit, **options)
 
 
 def paths(hits):
@@ -160,3 +162,46 @@ def test_the_section_that_defines_an_identifier_comes_before_notes_that_use_it(s
     hits = search("queue.drain")
     assert paths(hits) == ["Reference.md", "Recipe.md"]
     assert hits[0].heading == "drain()"
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ('"red apple"', ["fruit/Red.md"]),
+        ("“red apple", ["fruit/Red.md"]),
+        ('"red apple" kettle', ["fruit/Red.md"]),
+        ('"red appl"', ["fruit/Red.md"]),
+        ('"red ap"', []),
+        ("apple -pear", ["fruit/Apple red.md"]),
+        ('apple -"red apples"', ["fruit/Apple red.md"]),
+        ("apple -xml", ["fruit/Apple red.md", "fruit/Red.md"]),
+        ("apple tag:#food", ["fruit/Red.md"]),
+        ("apple -TAG：food/fruit", ["fruit/Apple red.md"]),
+        ("tag:foo", []),
+        ("path:Fruit/", ["fruit/Apple red.md", "fruit/Red.md"]),
+        ('path:"apple red"', ["fruit/Apple red.md"]),
+        ('"数据库" 猫', ["Deploy.md"]),
+        ('"" - --pear', ["fruit/Red.md"]),
+    ],
+)
+def test_operators_narrow_a_search(search, query, found):
+    assert paths(search(query, syntax=True)) == found
+
+
+def test_operators_are_plain_text_unless_asked_for_and_reach_no_hidden_document(search):
+    assert paths(search("apple -pear"))[0] == "fruit/Red.md"
+    assert paths(search("path:fruit", among={"fruit/Red.md"}, syntax=True)) == ["fruit/Red.md"]
+
+
+def test_a_phrase_is_marked_in_any_of_its_forms(search):
+    [hit] = search('"red apple"', syntax=True)
+    assert (hit.snippet, hit.matched) == ("<mark>Red, apples</mark> and pears.", ("red apple",))
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [("xml", "parse<mark>XML</mark>Tree"), ("trees", "XML<mark>Tree</mark>"), ("XmlTree", "<mark>XMLTree")],
+)
+def test_a_camel_case_name_is_found_by_its_parts(search, query, marked):
+    [hit] = search(query)
+    assert (hit.anchor, marked in hit.snippet) == ("apple", True)
