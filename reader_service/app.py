@@ -29,6 +29,7 @@ from reader_service.api.working_copy import working_copy_routes
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
 from reader_service.drafts.service import DraftService
+from reader_service.embedding import embedding
 from reader_service.http.envelope import enveloped
 from reader_service.http.errors import error_handler
 from reader_service.http.gate import Gate
@@ -77,6 +78,11 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
         with worker.running(), deploying(workspace), syncing_at_interval(workspace):
             yield
 
+    @asynccontextmanager
+    async def vectors(_: Litestar) -> AsyncIterator[None]:
+        with embedding(library):
+            yield
+
     return Litestar(
         route_handlers=[
             health_routes(database, library),
@@ -100,7 +106,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             folder_routes(),
             web_routes(library, drafts, sign_ins, single_sign_on, origin, config, dashboard),
         ],
-        lifespan=[mcp.running] if replica else [background, mcp.running],
+        lifespan=[vectors, mcp.running] if replica else [background, vectors, mcp.running],
         middleware=[Gate(sign_ins, tokens, origin, library)],
         exception_handlers={Exception: handle, 500: handle},
         openapi_config=openapi_config(),

@@ -8,7 +8,9 @@ def mcp() -> None:
     # The SDK is slow to import, and --help imports every command.
     from reader_service.agents.mcp_tools import mcp_server
     from reader_service.documents.local import local_answers
+    from reader_service.embedding import embedding
 
     with suppress(KeyboardInterrupt):
         answers = local_answers(current_workspace())
-        mcp_server(lambda _: answers).run("stdio")
+        with embedding(answers.library):
+            mcp_server(lambda _: answers).run("stdio")

@@ -1,6 +1,7 @@
 """`list`, `search` and `read`: a snapshot without a server."""
 
 import re
+from functools import cache, partial
 from html import unescape
 from typing import Annotated
 
@@ -9,11 +10,13 @@ from cyclopts import Parameter
 from reader_service.commands.refusals import as_command
 from reader_service.documents.answers import DEFAULT_HITS
 from reader_service.documents.catalogue import DEFAULT_LIMIT, Filters
+from reader_service.documents.library import Library
 from reader_service.documents.local import local_answers
 from reader_service.documents.reading import Reading
 from reader_service.documents.schemas import Catalogue, Found, Hits, Item
 from site_builder.cli.context import current_workspace
-from site_builder.cli.output import JsonFlag, say, show, show_json
+from site_builder.cli.output import JsonFlag, progress_bar, say, show, show_json
+from site_builder.diagnostics import Refused
 from site_builder.outputs.exports import as_yaml
 
 SnapshotName = Annotated[str | None, Parameter(help="By default the published one, else the last built.")]
@@ -54,12 +57,16 @@ def search(
     limit: Limit = DEFAULT_HITS,
     snapshot: SnapshotName = None,
     history: HistoryFlag = False,
+    by_words: Annotated[bool, Parameter(help="Do not search by meaning, even if `search.model` is set.")] = False,
     json: JsonFlag = False,
 ) -> None:
     """Search a snapshot."""
     filters = Filters(type, status, tag, history)
     with as_command():
-        hits = local_answers(current_workspace()).search(" ".join([query, *more]), filters, snapshot, limit)
+        answers = local_answers(current_workspace())
+        if not by_words:
+            _prepare_meaning(answers.library, snapshot)
+        hits = answers.search(" ".join([query, *more]), filters, snapshot, limit)
     if json:
         show_json(hits)
         return
@@ -106,6 +113,22 @@ def read(
     if first.properties:
         text = f"---\n{as_yaml(first.properties, sort=False)}---\n\n{text}".rstrip("\n")
     show(_source(first), f"{first.path}  {first.title}{_status(first)}", first.citation, "", *text.split("\n"))
+
+
+def _prepare_meaning(library: Library, snapshot: str | None) -> None:
+    """A command has no background, so it makes the vectors that are lacking before it answers."""
+    if library.meaning is None:
+        return
+    try:
+        library.meaning.load(partial(say, "Downloading the model for search by meaning."))
+    except Refused as refusal:
+        say(" ".join(diagnostic.message for diagnostic in refusal.diagnostics))
+        return
+    notice = "Embedding new text for search by meaning. What is done is kept; --by-words answers without waiting."
+    with progress_bar() as progress:
+        library.embed(snapshot, cache(partial(say, notice)), progress)
+    if snapshot is None:
+        library.meaning.prune()
 
 
 def _source(answer: Catalogue | Hits | Reading) -> str:

@@ -23,7 +23,7 @@ from reader_service.sync.upstream import Upstream, commits_beyond
 from reader_service.web.static import EDITOR
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import find_copy
-from site_builder.diagnostics import error, warning
+from site_builder.diagnostics import Refused, error, warning
 from site_builder.environment import DATABASE_URL, ENVIRONMENT_FILE, OIDC_CLIENT_SECRET, STORE_URL
 from site_builder.outputs.note_style import MERMAID
 from site_builder.snapshot.names import short
@@ -141,7 +141,21 @@ def single_sign_on(workspace: Workspace) -> Findings:
         yield f"{settings.issuer} answers"
 
 
+def search_model(workspace: Workspace) -> Findings:
+    if not (name := workspace.config.search.model):
+        yield "none; search is by words"
+        return
+    from reader_service.documents.meaning.loading import try_model  # Most workspaces have no model.
+
+    try:
+        is_here = try_model(workspace)
+    except Refused as refusal:
+        yield from refusal.diagnostics
+    else:
+        yield f"{name} loads" if is_here else f"{name} is on Hugging Face; the first `serve` or `search` downloads it"
+
+
 CHECKS: dict[str, Callable[[Workspace], Findings]] = {
     check.__name__.replace("_", " "): check
-    for check in (git, file_modes, disk, store, database, bundles, working_copy, git_locks, single_sign_on)
+    for check in (git, file_modes, disk, store, database, bundles, working_copy, git_locks, single_sign_on, search_model)
 }

@@ -6,7 +6,7 @@ The pointer is read for every request, so a publish needs no restart.
 import threading
 from collections.abc import Callable, Container, Iterator
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reader_service.allocator import return_freed_memory
 from reader_service.documents.attachments import AttachmentReader
@@ -19,10 +19,14 @@ from reader_service.documents.visible import VisibleDocuments
 from reader_service.errors import ServiceError
 from reader_service.waiting import WouldWait
 from site_builder.environment import STORE_URL
+from site_builder.progress import Progress
 from site_builder.snapshot.publications import Published
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.search.model import Hit
 from site_builder.workspace import Workspace
+
+if TYPE_CHECKING:
+    from reader_service.documents.meaning.search import MeaningSearch
 
 
 class SnapshotIds(NamedTuple):
@@ -38,6 +42,8 @@ class Library:
         self._snapshots, self._limits = Snapshots(workspace), workspace.config.limits
         self._attachments = AttachmentReader(self._snapshots.store)
         self._indexes = Indexes(workspace.state / "cache")
+        self.meaning = _meaning_search(workspace)
+        """It finds nothing until its model is loaded and `embed` has run."""
         self._is_on_disk = not workspace.environment.get(STORE_URL)
         self._visible = lru_cache(OPEN_SNAPSHOTS)(self._find_visible)
         # After a switch, one request opens the new snapshot and the others wait for it.
@@ -115,7 +121,20 @@ class Library:
     def search(self, view: View, query: str, among: Container[str], limit: int) -> list[Hit]:
         """`among` holds the paths that may be found: the view's, or some of them."""
         self.check_query(query)
-        return self._indexes.search(view._snapshot, query, among, limit) if query.strip() else []
+        if not query.strip():
+            return []
+        by_words = partial(self._indexes.search, view._snapshot, query, among)
+        return self.meaning.search(view._snapshot, query, among, limit, by_words) if self.meaning else by_words(limit)
+
+    @property
+    def search_version(self) -> int:
+        """For a cache of results: those of one view change when vectors arrive."""
+        return self.meaning.version if self.meaning else 0
+
+    def embed(self, snapshot_id: str | None, before_embedding: Callable[[], None], progress: Progress) -> int:
+        """Makes or reads the vectors that a snapshot lacks, for every scope. Gives the number of their documents."""
+        assert self.meaning
+        return self.meaning.embed(self.view(EVERYTHING, snapshot_id)._snapshot, before_embedding, progress)
 
     def check_query(self, query: str) -> None:
         if len(query) > (most := self._limits.query_characters):
@@ -142,3 +161,11 @@ class Library:
 
     def _find_visible(self, scope: Scope, snapshot_id: str, newest_id: str) -> VisibleDocuments:
         return VisibleDocuments.of(self._snapshots.open(snapshot_id), self._snapshots.open(newest_id), scope)
+
+
+def _meaning_search(workspace: Workspace) -> "MeaningSearch | None":
+    if not workspace.config.search.model:
+        return None
+    from reader_service.documents.meaning.search import MeaningSearch  # Most workspaces have no model.
+
+    return MeaningSearch(workspace)

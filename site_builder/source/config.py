@@ -23,6 +23,7 @@ from site_builder.source.names import fold, is_within, nfc, suggestion
 from site_builder.source.navigation_settings import Navigation, navigation_problems
 from site_builder.source.repository import find_root
 from site_builder.source.schema import Problem, convert
+from site_builder.source.search_settings import Search, search_problems
 from site_builder.source.theme_settings import Theme, normalised_theme, theme_problems
 from site_builder.source.time_zones import zone_named, zone_names
 
@@ -137,6 +138,7 @@ class Config(Struct, frozen=True):
     attachments: Attachments = Attachments()
     types: dict[str, NoteType] = {}
     limits: Limits = Limits()
+    search: Search = Search()
     service: Service = Service()
     oidc: Oidc = Oidc()
     sync: Sync = Sync()
@@ -183,6 +185,7 @@ def parse_config(data: bytes, depth: int = 0) -> Config:
     problems += [*_sync_problems(config.sync), *_sign_in_problems(config)]
     problems += markdown_problems(config.markdown, depth)
     problems += [*theme_problems(config.theme), *navigation_problems(config.navigation)]
+    problems += search_problems(config.search)
     if problems:
         lines = toml_lines(text)
         raise Refused(

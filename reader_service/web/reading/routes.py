@@ -74,7 +74,8 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
             page = catalogue_pages.render(language, view, filters.of(view.visible), selection, number)
             return _content(view, page, asdict(selection))
 
-        return respond(request, view, page_cache.get((view.key, language, selection, number), render))
+        key = view.key, language, selection, number, library.search_version if selection.q else 0
+        return respond(request, view, page_cache.get(key, render))
 
     @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule)
     async def document_page(
