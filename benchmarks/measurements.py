@@ -99,6 +99,10 @@ class Measurements:
             self._note_peak("pressmark serve", self._reader.process.stop())
         self._reader = None
 
+    def new_workspace(self, name: str, config: str) -> Path:
+        """Of the vault as it is. `config` is more lines of pressmark.toml."""
+        return vaults.make_workspace(self._scratch / name, self._files(), config)
+
     def cold_build_of(self, files: vaults.Files, runs: int) -> Scale:
         root = self._scratch / "scaled"
         try:

@@ -71,8 +71,14 @@ class Process:
     def succeeded(self) -> bool:
         return self._child.returncode == 0
 
+    def age(self) -> float:
+        return time.perf_counter() - self._started
+
+    def output(self) -> str:
+        return self._log.read_text(errors="replace")
+
     def failure(self, what: str) -> Unmeasured:
-        return Unmeasured(f"`{self._name}` {what}: {self._log.read_text(errors='replace')[-_LOG_TAIL:]}")
+        return Unmeasured(f"`{self._name}` {what}: {self.output()[-_LOG_TAIL:]}")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from benchmarks import catalogue, preview, rates, vaults
+from benchmarks import catalogue, meaning, preview, rates, vaults
 from benchmarks.measurements import PUBLISHES, Measurements, Scale
 from benchmarks.report import Result, Target
 
@@ -95,6 +95,7 @@ ROWS: dict[str, Callable[[Measurements], Iterator[Result]]] = {
     "publish": _publish,
     "store": _store,
     "memory": _memory,
+    "meaning": meaning.row,
     "flat": _flat,
     "queries": _queries,
     "tenfold": _tenfold,

@@ -18,6 +18,7 @@ from site_builder.diagnostics import Refused
 if TYPE_CHECKING:
     from reader_service.documents.meaning.search import MeaningSearch
 
+UP_TO_DATE = "Search by meaning is up to date."
 _SECONDS_BETWEEN_LOOKS = 30
 """For a publish that no request has seen yet."""
 _SECONDS_AFTER_FAILURE = 300
@@ -77,7 +78,7 @@ class _Chore:
         started = time.monotonic()
         if count := self._library.embed(snapshot_id, self._stop_if_asked, lambda *_: self._stop_if_asked()):
             fields = {"documents": count, "seconds": round(time.monotonic() - started, 2)}
-            _log.info("Search by meaning is up to date.", extra={"fields": fields})
+            _log.info(UP_TO_DATE, extra={"fields": fields})
 
     def _stop_if_asked(self) -> None:
         if self.background.stopping:

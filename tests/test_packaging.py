@@ -128,6 +128,7 @@ def requirements(texts, platform):
 @pytest.mark.parametrize(("pins", "group"), [("pins-run.txt", "build"), ("pins-test.txt", "dev")])
 def test_the_pins_satisfy_the_ranges(pins, group, platform):
     ranges = [*METADATA["project"]["dependencies"], *METADATA["dependency-groups"][group]]
+    ranges += METADATA["project"]["optional-dependencies"]["meaning"] if group == "dev" else []
     lines = (PROJECT / "scripts" / pins).read_text("utf-8").splitlines()
     pinned = requirements((line for line in lines if not line.startswith("#")), platform)
     for name, wanted in requirements(ranges, platform).items():

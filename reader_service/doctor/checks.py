@@ -157,5 +157,16 @@ def search_model(workspace: Workspace) -> Findings:
 
 CHECKS: dict[str, Callable[[Workspace], Findings]] = {
     check.__name__.replace("_", " "): check
-    for check in (git, file_modes, disk, store, database, bundles, working_copy, git_locks, single_sign_on, search_model)
+    for check in (
+        git,
+        file_modes,
+        disk,
+        store,
+        database,
+        bundles,
+        working_copy,
+        git_locks,
+        single_sign_on,
+        search_model,
+    )
 }
