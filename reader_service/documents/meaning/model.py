@@ -34,8 +34,6 @@ _UNRELATED = (
     "She tuned the violin before the concert.",
     "Restart the printer if the paper jams.",
 )
-_RELATED = 0.3
-"""How far a related text is on the way from an unrelated one to an equal one."""
 
 
 class Model:
@@ -57,11 +55,9 @@ class Model:
         if self._output != _POOLED_OUTPUT and self.settings.pooling not in _POOLINGS:
             raise ValueError(f"its pooling is {self.settings.pooling}, and not one of {', '.join(_POOLINGS)}")
         self.digest = _digest(msgspec.json.encode(self.settings), weights, folder / TOKENIZER)
-        # Unrelated texts score about 0 with some models and 0.7 with others. The model is asked, and not the vault,
-        # where hidden documents would have a say.
         samples = [self.embed_passage(text) for text in _UNRELATED]
-        unrelated = fmean(float(first @ second) for first, second in combinations(samples, 2))
-        self.least_similarity = unrelated + _RELATED * (1 - unrelated)
+        self.unrelated = fmean(float(first @ second) for first, second in combinations(samples, 2))
+        """The similarity of unrelated texts: about 0 with some models, and far more with others."""
         self.dimensions = len(samples[0])
 
     def embed_query(self, text: str) -> Vector:

@@ -84,14 +84,16 @@ class MeaningSearch:
         if len(embedded) < _LEAST_EMBEDDED * len(wanted):
             return by_words(limit)
         query = query.encode(errors="replace").decode()  # A command's argument may hold bytes that are no text.
-        nearest = {near.path: near for near in self._embedder.nearest(query, embedded, DEPTH)}
-        hits = {hit.path: hit for hit in by_words(max(limit, DEPTH) if nearest else limit)}
+        hits = {hit.path: hit for hit in by_words(max(limit, DEPTH))}
+        from reader_service.documents.meaning.nearest import nearest  # It needs the extra, as the model did.
+
+        found = nearest(self._embedder.model, query, embedded, alone=not hits)
 
         def by_meaning(path: str) -> Hit:
-            document, near = snapshot.documents[path], nearest[path]
+            document, near = snapshot.documents[path], found[path]
             return hit_at(document, snapshot.html(document), near.section, near.start)
 
-        return [hits.get(path) or by_meaning(path) for path in fuse([*hits], [*nearest])[:limit]]
+        return [hits.get(path) or by_meaning(path) for path in fuse([*hits], [*found])[:limit]]
 
     def _digests_of(self, snapshot: Snapshot) -> dict[str, bytes]:
         with self._lock:

@@ -1,8 +1,7 @@
-"""Makes a document's vectors, and finds the documents that are nearest to a query."""
+"""Makes a document's vectors, or reads them from the store."""
 
-import heapq
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from reader_service.documents.meaning.store import VectorStore
 
 _WINDOW_TOKENS = 128
 """About a paragraph, which is what sentence models are trained on. One vector blurs the subjects of a longer text."""
-_SCALE = 127
+SCALE = 127
 """A component is kept in one byte, which changes a similarity by about 0.002."""
 
 
@@ -25,12 +24,6 @@ class DocumentVectors(NamedTuple):
     sections: NDArray[np.intp]
     starts: NDArray[np.uint32]
     vectors: NDArray[np.int8]
-
-
-class Near(NamedTuple):
-    path: str
-    section: int
-    start: int
 
 
 class Embedder:
@@ -53,23 +46,6 @@ class Embedder:
         numbers = np.repeat(np.arange(len(keys)), [len(stored[key]) // self._window.itemsize for key in keys])
         return DocumentVectors(keys, numbers, windows["start"], windows["vector"])
 
-    def nearest(self, query: str, documents: Mapping[str, DocumentVectors], limit: int) -> list[Near]:
-        """The related ones, by their best window. A document's similarity depends on no other document."""
-        paths = [path for path, document in documents.items() if len(document.vectors)]
-        if not paths or not self.model.vocabulary.knows_words(query):
-            return []
-        blocks = [documents[path].vectors for path in paths]
-        # Unlike `@`, einsum makes no copy in floats and starts no threads.
-        similarities = np.einsum("ij,j->i", np.concatenate(blocks), self.model.embed_query(query) / _SCALE)
-        edges = np.cumsum([0, *map(len, blocks)])
-        best = np.maximum.reduceat(similarities, edges[:-1])
-        related = np.flatnonzero(best >= self.model.least_similarity)
-        found = []
-        for place in heapq.nsmallest(limit, related, key=lambda place: (-best[place], paths[place])):
-            document, window = documents[paths[place]], similarities[edges[place] : edges[place + 1]].argmax()
-            found.append(Near(paths[place], int(document.sections[window]), int(document.starts[window])))
-        return found
-
     def _embed(self, section: Section, before_embedding: Callable[[], None]) -> bytes:
         model, context, text = self.model, section.context, section.text
         if not model.vocabulary.knows_script(f"{context} {text}"):
@@ -80,5 +56,5 @@ class Embedder:
         windows = []
         for start, end in pairwise([*starts, len(text)]):
             before_embedding()
-            windows.append((start, np.rint(model.embed_passage(f"{context}. {text[start:end]}") * _SCALE)))
+            windows.append((start, np.rint(model.embed_passage(f"{context}. {text[start:end]}") * SCALE)))
         return np.array(windows, self._window).tobytes()

@@ -2,12 +2,12 @@ import time
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 NOTES = {
-    "Travel.md": "## Hotels\n\nBook a room near the venue.\n\n## Expenses\n\nKeep receipts & the firm reimburses costs.",
+    "Travel.md": "## Hotels\n\nBook a room early.\n\n## Expenses\n\nKeep receipts & the firm reimburses costs.",
     "Garden.md": "---\ntags: [home]\n---\nWater tomatoes and roses daily in summer.",
     "Leave.md": "Employees get thirty days of paid holiday each year.",
     "备份.md": "每天晚上把数据复制到另一台服务器。",
 }
-REFUND, PLANTS, VACATION = "getting money back after business trips", "caring for plants", "vacation allowance"
+REFUND, PLANTS, VACATION = "money back after business trips", "caring for plants", "vacation allowance"
 """They share no word with the notes."""
 
 

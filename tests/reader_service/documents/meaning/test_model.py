@@ -32,7 +32,7 @@ def test_a_model_s_own_settings_are_followed(copied_model, tmp_path):
     write(copied_model, {"1_Pooling/config.json": {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}})
     first_token = load_model(workspace_with(tmp_path, "model"))
     assert first_token.embed_passage("tea") @ plain.embed_passage("tea") < 0.9
-    assert first_token.least_similarity > plain.least_similarity
+    assert first_token.unrelated > plain.unrelated
     assert len({plain.digest, short.digest, first_token.digest}) == 3
 
 
