@@ -34,6 +34,7 @@ _UNRELATED = (
     "She tuned the violin before the concert.",
     "Restart the printer if the paper jams.",
 )
+_GIBBERISH = ("wug", "zxqv blorf", "Snerdle", "qwpl mnbv trsk", "Item", "Thing: other")
 
 
 class Model:
@@ -58,6 +59,8 @@ class Model:
         samples = [self.embed_passage(text) for text in _UNRELATED]
         self.unrelated = fmean(float(first @ second) for first, second in combinations(samples, 2))
         """The similarity of unrelated texts: about 0 with some models, and far more with others."""
+        self.gibberish = np.array([self.embed_passage(text) for text in _GIBBERISH])
+        """Texts that say nothing. A query that says nothing is near them, and near any short or vague section."""
         self.dimensions = len(samples[0])
 
     def embed_query(self, text: str) -> Vector:

@@ -8,9 +8,9 @@ import numpy as np
 from reader_service.documents.meaning.model import Model, Vector
 from reader_service.documents.meaning.vectors import SCALE, DocumentVectors
 
-# Relatedness is 0 for unrelated texts and 1 for equal ones.
 _LEAST_ALONE, _LEAST_BESIDE_WORDS = 0.3, 0.2
-"""Of the nearest document. More is asked where no word was found, since the right answer is then often nothing."""
+"""Of the nearest's relatedness. More is asked where no word was found, since the right answer is then often nothing."""
+_LEAST_LEAD_OVER_GIBBERISH = 0.1
 _LEAST_SHARE_OF_NEAREST = 0.5
 _MOST_CANDIDATES = 100
 
@@ -31,8 +31,10 @@ def nearest(model: Model, query: str, documents: Mapping[str, DocumentVectors], 
     windows, edges = np.concatenate(blocks), np.cumsum([0, *map(len, blocks)])
     # Unlike `@`, einsum makes no copy in floats and starts no threads.
     similarities = np.einsum("ij,j->i", windows, asked / SCALE)
-    relatedness = (np.maximum.reduceat(similarities, edges[:-1]) - model.unrelated) / (1 - model.unrelated)
-    if (best := relatedness.max()) < (_LEAST_ALONE if alone else _LEAST_BESIDE_WORDS):
+    relatedness = _relatedness(model, np.maximum.reduceat(similarities, edges[:-1]))
+    gibberish = _relatedness(model, model.gibberish @ asked).max()
+    least = max(_LEAST_ALONE, gibberish + _LEAST_LEAD_OVER_GIBBERISH) if alone else _LEAST_BESIDE_WORDS
+    if (best := relatedness.max()) < least:
         return {}
     candidates = np.argsort(-relatedness, kind="stable")[:_MOST_CANDIDATES]
     related = candidates[relatedness[candidates] >= best * _LEAST_SHARE_OF_NEAREST]
@@ -42,6 +44,11 @@ def nearest(model: Model, query: str, documents: Mapping[str, DocumentVectors], 
         document, window = documents[paths[place]], similarities[edges[place] : edges[place + 1]].argmax()
         found[paths[place]] = Near(int(document.sections[window]), int(document.starts[window]))
     return found
+
+
+def _relatedness(model: Model, similarities: Vector) -> Vector:
+    """0 for unrelated texts and 1 for equal ones, whatever the model."""
+    return (similarities - model.unrelated) / (1 - model.unrelated)
 
 
 def _score(windows: Vector, asked: Vector) -> float:

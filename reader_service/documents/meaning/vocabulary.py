@@ -14,7 +14,7 @@ _TOKENS_OF_A_KNOWN_SCRIPT = 1000
 _SAMPLED_TOKENS = 16_000
 _LETTERS_PER_TOKEN = 3
 """A vocabulary holds the words of its languages whole or in long pieces, and spells others out."""
-_WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}])|[^\W\d_{UNSPACED}]+")
+_WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}])|[^\W\d_{UNSPACED}][^\W_{UNSPACED}]*")
 
 
 class Vocabulary:
