@@ -37,7 +37,7 @@ class _Chore:
     def __init__(self, library: Library, meaning: "MeaningSearch") -> None:
         self._library, self._meaning = library, meaning
         self._searched = deque[str](maxlen=1)
-        self._has_warned, self._next_load = False, 0.0
+        self._has_warned, self._next_try = False, 0.0
         self.background = Background("embedding", self._run, _SECONDS_AFTER_FAILURE)
         library.after_switch.append(self.background.wake)
         meaning.on_lacking = self._ask_for
@@ -47,26 +47,31 @@ class _Chore:
         self.background.wake()
 
     def _run(self) -> float:
+        # Searches wake it, so the wait after a failure is kept here.
+        if time.monotonic() >= self._next_try:
+            self._next_try = time.monotonic() + _SECONDS_AFTER_FAILURE
+            if self._load():
+                self._catch_up()
+                self._next_try = 0
+        return _SECONDS_BETWEEN_LOOKS
+
+    def _catch_up(self) -> None:
         # There may be no snapshot yet, or no longer the one that was searched.
         with suppress(_Stopping, ServiceError):
-            if self._load():
+            self._embed(None)
+            self._meaning.prune()
+            while self._searched:
+                self._embed(self._searched.pop())
                 self._embed(None)
-                self._meaning.prune()
-                while self._searched:
-                    self._embed(self._searched.pop())
-                    self._embed(None)
-        return _SECONDS_BETWEEN_LOOKS
 
     def _load(self) -> bool:
         """It is tried again, as the network may have been down, but only the first failure is logged."""
-        if time.monotonic() < self._next_load:
-            return False
         try:
             self._meaning.load(self._log_download)
         except Refused as refusal:
             if not self._has_warned:
                 _log.warning(" ".join(diagnostic.message for diagnostic in refusal.diagnostics))
-            self._has_warned, self._next_load = True, time.monotonic() + _SECONDS_AFTER_FAILURE
+            self._has_warned = True
             return False
         return True
 

@@ -61,7 +61,8 @@ class Model:
         """The similarity of unrelated texts: about 0 with some models, and far more with others."""
         self.gibberish = np.array([self.embed_passage(text) for text in _GIBBERISH])
         """Texts that say nothing. A query that says nothing is near them, and near any short or vague section."""
-        self.dimensions = len(samples[0])
+        # The longest text, so that a model that cannot take it fails now and not in a search.
+        self.dimensions = len(self.embed_passage("word " * self.settings.most_tokens))
 
     def embed_query(self, text: str) -> Vector:
         return self._embed(self.settings.query_prompt + text)

@@ -93,7 +93,7 @@ class MeaningSearch:
             document, near = snapshot.documents[path], found[path]
             return hit_at(document, snapshot.html(document), near.section, near.start)
 
-        return [hits.get(path) or by_meaning(path) for path in fuse([*hits], [*found])[:limit]]
+        return [hits.get(path) or by_meaning(path) for path in fuse(query, [*hits], [*found])[:limit]]
 
     def _digests_of(self, snapshot: Snapshot) -> dict[str, bytes]:
         with self._lock:

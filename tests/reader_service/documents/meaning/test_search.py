@@ -171,10 +171,17 @@ def test_a_model_that_cannot_be_loaded_is_logged_once(tmp_path, caplog, monkeypa
 
 def test_fusion_keeps_the_first_hit_by_words_and_loses_none():
     words = [f"word{number}" for number in range(DEPTH + 5)]
-    fused = fuse(words, ["word4", "meaning"])
+    fused = fuse(REFUND, words, ["word4", "meaning"])
     assert fused[:3] == ["word0", "word4", "meaning"]
     assert sorted(fused) == sorted([*words, "meaning"])
-    assert fuse(words, []) == words
+    assert fuse(REFUND, words, []) == words
+
+
+@pytest.mark.parametrize(
+    ("query", "second"), [("backup key", "b"), (REFUND, "y"), ("备份密钥", "b"), ("怎么把旧的数据找回来", "y")]
+)
+def test_meaning_counts_more_for_a_sentence_than_for_keywords(query, second):
+    assert fuse(query, ["a", "b"], ["a", "y"])[1] == second
 
 
 @pytest.mark.parametrize(
