@@ -62,4 +62,4 @@ def _score(windows: Vector, asked: Vector) -> float:
 
 def _of_length_one(vectors: Vector) -> Vector:
     lengths: Vector = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.finfo(np.float32).eps)
+    return (vectors / np.maximum(lengths, np.finfo(np.float32).eps)).astype(np.float32)
