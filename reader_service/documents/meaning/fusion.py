@@ -8,9 +8,9 @@ from site_builder.snapshot.search.text import UNSPACED
 
 DEPTH = 30
 """How many of each order count. It is fixed, so that a search's limit does not change its first hits."""
-_DAMPING = 5
+_DAMPING = 10
 """With the usual 60, a document that is low in both orders would come before the first of either."""
-_WORDS_OF_A_SENTENCE, _WEIGHT_IN_A_SENTENCE = 5, 2
+_WORDS_OF_A_SENTENCE, _WEIGHT_IN_A_SENTENCE = 5, 4
 """Meaning counts more for a sentence than for keywords: a sentence's later hits by words often share just one."""
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
 
