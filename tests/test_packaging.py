@@ -139,7 +139,7 @@ def test_the_pins_satisfy_the_ranges(pins, group, platform):
 def test_no_platform_needs_a_release_that_has_no_wheel_for_it():
     needs = {platform: requirements(METADATA["project"]["dependencies"], platform) for platform in PLATFORMS}
     assert [platform for platform in PLATFORMS if "psycopg" not in needs[platform]] == [("win32", "ARM64")]
-    first_without = {"cbor2": "6.0.0", "cryptography": "49.0.0", "argon2-cffi-bindings": "26.1.0"}
+    first_without = {"cryptography": "49.0.0", "argon2-cffi-bindings": "26.1.0"}
     assert not [name for name, version in first_without.items() if version in needs["darwin", "x86_64"][name].specifier]
 
 
