@@ -99,6 +99,7 @@ export function searchBox(source) {
   function open(event) {
     event.preventDefault();
     if (!dialog.open) dialog.showModal();
+    input.value ||= history.state?.search ?? "";
     input.select();
     source.prepare?.();
     // The pages may have changed since it was last open.
@@ -142,7 +143,11 @@ export function searchBox(source) {
     if (next) settled = answer(next, running.signal, true);
   });
   dialog.addEventListener("click", ({ target }) => {
-    if (target === dialog || (target instanceof Element && target.closest("a, .search-close"))) dialog.close();
+    if (target !== dialog && !(target instanceof Element && target.closest("a, .search-close"))) return;
+    // Whoever comes back from a result can try the next without typing again.
+    if (list.contains(/** @type {Node} */ (target)))
+      history.replaceState({ ...history.state, search: input.value }, "");
+    dialog.close();
   });
   document.addEventListener("keydown", (event) => {
     const { target, key, ctrlKey, metaKey } = event;

@@ -91,6 +91,24 @@ export function snippet(text, spellings) {
 }
 
 /**
+ * A word may be far below its heading, or in a folded callout or a closed tab.
+ * @param {HTMLElement} mark
+ */
+function reveal(mark) {
+  for (let part = mark.parentElement; part; part = part.parentElement) {
+    if (part instanceof HTMLDetailsElement) part.open = true;
+    if (!part.matches(".tabbed-block") || part.checkVisibility()) continue;
+    const tabs = part.closest(".tabbed-set")?.querySelectorAll(":scope > input");
+    const tab = tabs?.[[...(part.parentElement?.children ?? [])].indexOf(part)];
+    if (tab instanceof HTMLInputElement) tab.click();
+  }
+  const scroll = () => mark.getBoundingClientRect().bottom > innerHeight && mark.scrollIntoView({ block: "center" });
+  // Until the page has loaded, the browser keeps scrolling to the heading.
+  if (document.readyState === "complete") scroll();
+  else addEventListener("load", () => setTimeout(scroll));
+}
+
+/**
  * Gives a function that takes the marks away again.
  * @param {Element[]} parts Of the page.
  * @param {string[]} spellings
@@ -110,6 +128,11 @@ export function highlight(parts, spellings) {
     }
   }
   for (const mark of marks) mark.className = "search-found";
+  const section = document.querySelector(":target");
+  const isBelow = (/** @type {Element} */ mark) =>
+    section && section.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const first = section ? marks.find(isBelow) : marks[0];
+  if (first) reveal(first);
   return () => {
     for (const mark of marks) mark.replaceWith(...mark.childNodes);
   };

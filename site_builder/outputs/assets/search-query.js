@@ -10,7 +10,7 @@ import { camelParts, fold, JOINER, LETTER, lengthOf, tidy, tokens, UNSPACED } fr
  */
 
 const [MOST_TERMS, LONGEST_TERM, MOST_OPERATORS] = [48, 120, 16];
-const OPERATOR = /(?:(?<!\S)(-(?!-))?(?:(tag|path)[:：])?)?(?:["“„「]([^"“”」]*)["“”」]?|([^\s"“„「]+))/gi;
+const OPERATOR = /(?:(?<!\S)(-(?!-))?(?:(tag|path)[:：])?)?(?:["“„「]([^"“”」]*)["“”」]|([^\s"“„「]+)|(?<=[:：]))/gi;
 const PIECE = new RegExp(
   `([${UNSPACED}]+)|(?:(?<![^ ("'\`${UNSPACED}])(?:[.@$_]|__|--)(?=[a-z]))?` +
     `${LETTER}+(?:${JOINER}{1,4}(?=[a-z0-9])${LETTER}+)*(?:(?<=[a-z])(?:#|\\+\\+))?`,
@@ -42,7 +42,7 @@ export function parse(query, lexicon) {
   /** @type {[string[], Condition[]]} */
   const [words, conditions] = [[], []];
   for (const [typed, minus, name = "", quoted, bare] of tidy(query).matchAll(OPERATOR)) {
-    const [key, value] = [name.toLowerCase(), bare ?? quoted];
+    const [key, value] = [name.toLowerCase(), bare ?? quoted ?? ""];
     if (!(key || minus || bare === undefined) || conditions.length === MOST_OPERATORS) words.push(typed);
     else if (key ? value : tokens(fold(value)).length) {
       conditions.push({ key, value: key ? lowered(value) : fold(value), isNegated: Boolean(minus) });

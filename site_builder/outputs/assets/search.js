@@ -1,7 +1,8 @@
 // Joins the site's search to the dialog. The engine is loaded only when the dialog opens.
 import { searchBox } from "./search-box.js";
 
-const PAGE_SIZE = 6;
+// The first results are few, so that a first search loads little.
+const [FIRST, FURTHER] = [6, 20];
 const words = /** @type {HTMLElement} */ (document.querySelector("dialog.search")).dataset;
 const engine = () => import("./search-engine.js");
 
@@ -17,13 +18,13 @@ searchBox({
     };
     const { count, results } = await search(query).catch(fail);
     const status = count > 1 ? words.count?.replace("#", String(count)) : count ? words.one : words.none;
-    /** @type {(start: number) => Promise<import("./search-box.js").Answer>} */
-    const from = async (start) => ({
+    /** @type {(start: number, stop: number) => Promise<import("./search-box.js").Answer>} */
+    const from = async (start, stop) => ({
       status,
-      results: await results(start, start + PAGE_SIZE).catch(fail),
-      hasMore: start + PAGE_SIZE < count,
-      more: () => from(start + PAGE_SIZE),
+      results: await results(start, stop).catch(fail),
+      hasMore: stop < count,
+      more: () => from(stop, stop + FURTHER),
     });
-    return from(0);
+    return from(0, FIRST);
   },
 });

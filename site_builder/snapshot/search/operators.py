@@ -10,7 +10,7 @@ from site_builder.snapshot.search.text import fold, has_token, spaced
 _MOST_OPERATORS = 16
 _OPERATOR = re.compile(
     r"(?:(?<!\S)(?P<minus>-(?!-))?(?:(?P<key>tag|path)[:：])?)?"
-    r"""(?:["“„「](?P<quoted>[^"“”」]*)["“”」]?|(?P<bare>[^\s"“„「]+))""",
+    r"""(?:["“„「](?P<quoted>[^"“”」]*)["“”」]|(?P<bare>[^\s"“„「]+)|(?<=[:：]))""",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -36,11 +36,11 @@ class Query(NamedTuple):
 
 
 def with_operators(tidy_text: str) -> Query:
-    """A quote that is not closed runs to the end, as it does while it is typed."""
+    """While it is typed, a phrase with no closing quote is plain words, and a bare `tag:` is nothing."""
     words: list[str] = []
     conditions: list[Condition] = []
     for found in _OPERATOR.finditer(tidy_text):
-        key, value = (found["key"] or "").lower(), found["bare"] or found["quoted"]
+        key, value = (found["key"] or "").lower(), found["bare"] or found["quoted"] or ""
         if not (key or found["minus"] or found["bare"] is None) or len(conditions) == _MOST_OPERATORS:
             words.append(found[0])
         elif value if key else has_token(spaced(fold(value))):

@@ -8,6 +8,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from site_builder.snapshot.model import Section
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.search.stems import stems_of
 from site_builder.snapshot.search.text import fold, spaced, tidy, tokens
@@ -76,7 +77,7 @@ def test_search_leaves_out_superseded_notes_and_shows_more_on_request(page):
     results = search(page, "routine")
     expect(results).to_have_count(6)
     page.get_by_role("button", name="Show more").click()
-    expect(results).to_have_count(12)
+    expect(results).to_have_count(26)
 
 
 def test_search_shows_markup_in_a_note_as_text(page):
@@ -154,3 +155,17 @@ def test_a_page_from_before_a_deploy_searches_the_new_index_or_asks_for_a_reload
     page.route("**/index.json", lambda route: route.fulfill(json={"format": 0}))
     page.get_by_role("searchbox").fill("pear")
     expect(page.get_by_role("status")).to_contain_text("Reload")
+
+
+def test_a_result_shows_its_word_though_far_down_and_folded_and_back_keeps_the_query(page, served):
+    folded = "<details><summary>More</summary><p>A narwhal</p></details>"
+    long = note(
+        "Long.md", f'<h2 id="a">A</h2>{"<p>Text</p>" * 200}{folded}', sections=(Section("a", "A", 2, None, (0, 0)),)
+    )
+    write_site(snapshot_of(long), served)
+    page.goto(f"{served.name}/")
+    search(page, "narwhal").click()
+    expect(page.locator("article mark")).to_be_in_viewport()
+    page.go_back()
+    page.keyboard.press("/")
+    expect(page.locator(".search-results strong")).to_have_text(["Long"])

@@ -46,6 +46,7 @@ def varied_query(chance, text):
             before + after[1:2] + after[0] + after[2:],
             f"{before}xx{after[1:]}",
             f'"{query}"',
+            chance.choice([f'"{query}', f"{query} path:", f'-"{before}" {after}']),
             f"{query} -{chance.choice(_WORDS)}",
             f"{chance.choice(['tag:ops', '-tag:文档', 'path:a/', 'TAG:#ops/db'])} {before}",
         ]

@@ -168,7 +168,9 @@ def test_the_section_that_defines_an_identifier_comes_before_notes_that_use_it(s
     ("query", "found"),
     [
         ('"red apple"', ["fruit/Red.md"]),
-        ("“red apple", ["fruit/Red.md"]),
+        ("“red apple”", ["fruit/Red.md"]),
+        ('"pea', ["fruit/Red.md"]),
+        ("pear tag:", ["fruit/Red.md"]),
         ('"red apple" kettle', ["fruit/Red.md"]),
         ('"red appl"', ["fruit/Red.md"]),
         ('"red ap"', []),
