@@ -13,7 +13,8 @@ from tests.reader_service.services import serving
 from tests.reader_service.web.reading.test_browser import sign_in
 from tests.servers import give_up
 from tests.site_builder.drawings.files import canvas, card, drawing, element
-from tests.site_builder.outputs.test_browser import PHONE, QuietHandler
+from tests.site_builder.outputs.conftest import QuietHandler
+from tests.site_builder.outputs.test_browser import PHONE
 from tests.workspaces import make_workspace, pressmark
 
 SUM = "+".join("abcdefghijklmnopqrstuvwxyz")
