@@ -4,6 +4,7 @@ Both are cached as bytes, so a page that was read before needs no template.
 """
 
 import secrets
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -23,13 +24,14 @@ _CACHE_BYTES = 8_000_000
 @dataclass(frozen=True)
 class Content:
     slots: Mapping[str, bytes]
+    """Compressed: each page has a sidebar of its own, and a large vault's would not fit in the cache."""
     policy: str
 
     @classmethod
     def of(cls, page: Page, folder: str, switch_url: str) -> "Content":
         slots = {"title": page.title, "main": page.main, **asdict(page.surroundings or Surroundings())}
         slots |= {"folder": folder, "switch_url": switch_url}
-        return cls({name: escape(text).encode() for name, text in slots.items()}, page.policy)
+        return cls({name: zlib.compress(escape(text).encode(), 1) for name, text in slots.items()}, page.policy)
 
     def __len__(self) -> int:
         return sum(map(len, self.slots.values()))
@@ -43,7 +45,7 @@ class _Layout:
 
     def around(self, content: Content) -> bytes:
         pieces = self._pieces.copy()
-        pieces[1::2] = [content.slots[name] for name in self._names]
+        pieces[1::2] = [zlib.decompress(content.slots[name]) for name in self._names]
         return b"".join(pieces)
 
     def __len__(self) -> int:

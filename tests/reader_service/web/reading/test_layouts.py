@@ -2,8 +2,12 @@
 
 import pytest
 from bs4 import BeautifulSoup
+from markupsafe import Markup
 
 from reader_service.database.connection import DATABASE_FILE
+from reader_service.web.reading.layouts import Content
+from reader_service.web.rendering import Page
+from site_builder.outputs.surroundings import Surroundings
 from tests.workspaces import pressmark
 
 pytestmark = pytest.mark.slow
@@ -50,3 +54,8 @@ def test_a_cached_page_is_not_given_without_the_database(serve):
     assert [ann.get(PAGE).status_code for _ in range(2)] == [200, 200]
     file.rename(file.with_name("away"))
     assert ann.get(PAGE).status_code == 503
+
+
+def test_a_long_sidebar_takes_little_room_in_the_cache():
+    tree = Markup("".join(f'<li class="md-nav__item"><a href="/n/{n}">Note {n}</a></li>' for n in range(300)))
+    assert len(Content.of(Page("A", Markup("A"), Surroundings(tree=tree)), "", "/")) < len(tree) / 5
