@@ -136,7 +136,11 @@ export class Index {
     for (let id = 0; postings.hasMore(); ) {
       id += postings.number();
       const [own, places] = [new Reader(postings.take(postings.number())), new Set()];
-      while (own.hasMore()) places.add(own.number() * OFFSETS + own.number());
+      for (let [slot, offset] = [0, 0]; own.hasMore(); places.add(slot * OFFSETS + offset)) {
+        const step = own.number();
+        if (step & 1) [slot, offset] = [slot + (step >> 1), own.number()];
+        else offset += step >> 1;
+      }
       found.set(this.numbers.get(id) ?? -1, places);
     }
     return found;

@@ -2,10 +2,14 @@
 
 A place is a slot and an offset. The slot names a passage and a column, and the offset counts tokens from that field's
 start, so an edit moves no place in another passage. All numbers are varints.
+
+A place is written as a step from the one before, since small numbers compress well: either twice the step in offset,
+or twice the step in slot plus one, and then the offset.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from site_builder.snapshot.search.fields import TABLE_WEIGHTS, Column, Entry, fields_of
@@ -37,23 +41,34 @@ class Analyser:
         self._stems: dict[str, bytes] = {}
 
     def analyse(self, entry: Entry) -> Analysed:
-        by_word: defaultdict[str, bytearray] = defaultdict(bytearray)
-        lengths, begun = dict.fromkeys(TABLE_WEIGHTS, 0), set()
+        fields, lengths, begun = [], dict.fromkeys(TABLE_WEIGHTS, 0), set()
         for column, passage, text in fields_of(entry):
-            words, slot = tokens(text), varint(passage * len(_COLUMNS) + _COLUMNS[column])
-            offsets = _SMALL if len(words) <= len(_SMALL) else map(varint, range(len(words)))
-            for word, offset in zip(words, offsets, strict=False):
-                by_word[word] += slot + offset
+            fields.append((passage * len(_COLUMNS) + _COLUMNS[column], words := tokens(text)))
             # In FTS5, a gap stands between two fields of a column.
             lengths[column.value[0]] += len(words) + (column in begun)
             begun.add(column)
-        by_word.pop(GAP, None)
-        self._stems |= stems_of(word for word in by_word if word not in self._stems)
-        places: dict[bytes, bytes] = {}
-        for word, data in by_word.items():
-            stem = self._stems[word]
-            places[stem] = places.get(stem, b"") + data
-        return Analysed(places, [word for word in by_word if len(word) > 1], list(lengths.values()))
+        spellings = dict.fromkeys(chain.from_iterable(words for _, words in fields))
+        spellings.pop(GAP, None)
+        self._stems |= stems_of(word for word in spellings if word not in self._stems)
+        places = _places((slot, list(map(self._stems.get, words))) for slot, words in sorted(fields))
+        return Analysed(places, [word for word in spellings if len(word) > 1], list(lengths.values()))
+
+
+def _places(fields: Iterable[tuple[int, list[bytes | None]]]) -> dict[bytes, bytes]:
+    """Each field is its slot and its stems, with None for a gap. The slots rise."""
+    places: defaultdict[bytes | None, bytearray] = defaultdict(bytearray)
+    slots: dict[bytes | None, int] = {}
+    for slot, stems in fields:
+        offsets: dict[bytes | None, int] = {}
+        coded = _SMALL.__getitem__ if 2 * max(slot, len(stems)) + 1 < len(_SMALL) else varint
+        for offset, stem in enumerate(stems):
+            if stem in offsets:
+                places[stem] += coded(2 * (offset - offsets[stem]))
+            else:
+                places[stem] += coded(2 * (slot - slots.get(stem, 0)) + 1) + coded(offset)
+                slots[stem] = slot
+            offsets[stem] = offset
+    return {stem: bytes(data) for stem, data in places.items() if stem is not None}
 
 
 class Postings:

@@ -21,7 +21,7 @@ FORMAT = 1
 
 _SHARD_BYTES = 3000
 """The most that a shard holds on average."""
-_LONGEST_VALUE = 1200
+_LONGEST_VALUE = 700
 """A longer one gets a file of its own, so that a rare word does not bring a common one along."""
 # A word and its completions mostly share these first characters, and so a shard.
 _KEY_START = re.compile(rb"(?:[^\x80-\xbf][\x80-\xbf]*){1,5}")
