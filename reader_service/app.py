@@ -8,6 +8,7 @@ from litestar import Litestar
 from litestar.types import ASGIApp
 
 from reader_service.api.agents import agent_routes
+from reader_service.api.areas import area_routes
 from reader_service.api.attention import attention_routes
 from reader_service.api.audit import audit_routes
 from reader_service.api.documents import document_routes
@@ -19,6 +20,7 @@ from reader_service.api.identity import identity_routes
 from reader_service.api.mcp import McpEndpoint
 from reader_service.api.metrics import metrics_routes
 from reader_service.api.operations import operation_routes
+from reader_service.api.people import people_routes
 from reader_service.api.preview import preview_routes
 from reader_service.api.publishing import publish_routes
 from reader_service.api.reviews import review_routes
@@ -44,6 +46,7 @@ from reader_service.operations.rows import PUBLISH
 from reader_service.preview.previews import Previews
 from reader_service.preview.vaults import published_vault
 from reader_service.publishing.deploy import deploying
+from reader_service.publishing.from_areas.publish import AREAS, publish_areas
 from reader_service.publishing.from_drafts.publish import publish_drafts
 from reader_service.publishing.from_obsidian.requests import WORKING_COPY, publish_files
 from reader_service.publishing.worker import Worker
@@ -71,7 +74,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     previews = Previews(library, config, vault_of)
     dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews)
     handle = error_handler(error_page(config))
-    worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files})
+    worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
 
     @asynccontextmanager
     async def background(_: Litestar) -> AsyncIterator[None]:
@@ -89,6 +92,8 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             metrics_routes(workspace, database, library, metrics),
             identity_routes(sign_ins, origin),
             token_routes(tokens),
+            people_routes(workspace, database, sign_ins, origin),
+            area_routes(workspace, database, library, worker),
             document_routes(library),
             agent_routes(library),
             mcp.routes(),

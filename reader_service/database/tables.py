@@ -13,6 +13,7 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    false,
 )
 
 metadata = MetaData()
@@ -30,6 +31,30 @@ users = Table(
     Column("may_write", Boolean, nullable=False),
     Column("may_publish", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("may_guest", Boolean, nullable=False, server_default=false()),
+    Column("may_admin", Boolean, nullable=False, server_default=false()),
+    Column("groups", JSON, nullable=False, server_default="[]"),
+)
+
+password_links = Table(
+    "password_links",
+    metadata,
+    Column("secret_hash", String(64), primary_key=True),
+    Column("user_id", String(32), ForeignKey("users.id"), nullable=False, index=True),
+    Column("expires_at", Double, nullable=False),
+)
+
+shares = Table(
+    "shares",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("secret_hash", String(64), nullable=False, unique=True),
+    Column("user_id", String(32), ForeignKey("users.id"), nullable=False, index=True),
+    Column("path", Text, nullable=False),
+    Column("snapshot_id", String(64), nullable=False),
+    Column("follows", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("expires_at", Double),
 )
 
 sign_ins = Table(
@@ -128,6 +153,7 @@ identities = Table(
     Column("subject", Text, primary_key=True),
     Column("user_id", String(32), ForeignKey("users.id"), nullable=False),
     Column("mapped_grants", Text, nullable=False),
+    Column("mapped_groups", JSON, nullable=False, server_default="[]"),
 )
 
 publisher = Table(

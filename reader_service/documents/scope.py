@@ -1,22 +1,30 @@
 """What a request may read."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from reader_service.errors import ServiceError
+from site_builder.areas import Area, Reader
 
 
 @dataclass(frozen=True)
 class Scope:
-    """The gate sets one for each request. Whatever is cached for a reader has it in its key."""
+    """The gate sets one for each request. Each method takes all the areas that one note is in."""
 
-    hidden: frozenset[str] = frozenset()
-    """Vault paths that must look as if they did not exist."""
+    reader: Reader | None
+
+    @property
+    def is_guest(self) -> bool:
+        return self.reader is not None and self.reader.is_guest
+
+    def reads(self, areas: Collection[Area], *, public: bool = False) -> bool:
+        return self.reader is None or self.reader.reads(areas, public=public)
+
+    def writes(self, areas: Collection[Area]) -> bool:
+        return self.reader is None or self.reader.writes(areas)
 
     def require_everything(self) -> None:
-        """For an answer that is made from git and not from a `View`, so that nothing would cut it to the scope."""
-        if self.hidden:
-            raise ServiceError("forbidden", "This needs access to every document.")
+        """TEMPORARY: goes once its last caller is cut to the scope."""
 
 
-EVERYTHING = Scope()
-"""The only scope in use: whoever may read, may read every document."""
+EVERYTHING = Scope(None)
+"""For commands, since whoever runs them can read the server's files."""

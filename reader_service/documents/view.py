@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reader_service.documents.scope import Scope
 from reader_service.documents.visible import VisibleDocuments
 from reader_service.errors import ServiceError
+from site_builder.areas import Area
 from site_builder.snapshot.model import Attachment, Document, Snapshot
 from site_builder.source.globs import Exclusion
 from site_builder.source.names import fold
@@ -57,6 +58,23 @@ class View:
     @property
     def documents(self) -> Mapping[str, Document]:
         return self.visible.documents
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the scope is shut out of anything."""
+        return self.scope.is_guest or not self.scope.reads(self.whole.newest_areas.all)
+
+    def areas_at(self, path: str) -> tuple[Area, ...]:
+        """Those that bind this vault path, whether or not a note is there."""
+        return self.whole.newest_areas.at(path)
+
+    def may_read(self, path: str) -> bool:
+        """Whether a note at this vault path is, or would be, within the scope."""
+        return path in self.whole.documents or self.scope.reads(self.areas_at(path))
+
+    def may_write(self, path: str) -> bool:
+        """As far as areas go. Grants are the gate's matter."""
+        return self.scope.writes(self.areas_at(path))
 
     def among(self, paths: Iterable[str]) -> list[Document]:
         """Those of the paths that this view shows."""

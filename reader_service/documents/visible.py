@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from reader_service.documents.scope import Scope
+from reader_service.documents.scope import EVERYTHING, Scope
 from reader_service.documents.withdrawal import Withdrawal
 from site_builder.outputs.navigation import Navigation
 from site_builder.snapshot.model import Attachment, Document, Snapshot
+from site_builder.source.areas import Areas
 from site_builder.source.names import fold
 
 
@@ -20,6 +21,7 @@ class VisibleDocuments:
     documents: Mapping[str, Document]
     """In navigation order."""
     withdrawn_attachments: frozenset[str]
+    newest_areas: Areas
     identity: object = field(default_factory=object, init=False, compare=False)
     """Stands for this object in a cache key, without keeping it in memory."""
 
@@ -27,8 +29,8 @@ class VisibleDocuments:
     def of(cls, snapshot: Snapshot, newest: Snapshot, scope: Scope) -> "VisibleDocuments":
         takes = Withdrawal(newest, snapshot.documents, scope).takes_page
         documents = {path: d for path, d in snapshot.documents.items() if not takes(d)}
-        attachments = filter(Withdrawal(newest, snapshot.attachments, scope).takes, snapshot.attachments)
-        return cls(snapshot, scope, documents, frozenset(attachments))
+        attachments = filter(Withdrawal(newest, snapshot.attachments, EVERYTHING).takes, snapshot.attachments)
+        return cls(snapshot, scope, documents, frozenset(attachments), Areas(newest.manifest.areas or ()))
 
     @cached_property
     def in_force(self) -> "VisibleDocuments":

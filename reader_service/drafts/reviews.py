@@ -18,7 +18,7 @@ from site_builder.source.encoding import decode
 
 def is_submitted(scope: Scope) -> ColumnElement[bool]:
     """The condition for the drafts that a reviewer with this scope may see."""
-    return (drafts.c.review == "submitted") & drafts.c.path.not_in(scope.hidden)
+    return drafts.c.review == "submitted"
 
 
 def submit(session: DraftSession, request: Submit) -> Draft:
@@ -34,7 +34,7 @@ def submit(session: DraftSession, request: Submit) -> Draft:
 
 def send_back(session: DraftSession, request: Return) -> Draft:
     path = session.normal(request.path)
-    draft = None if path in session.scope.hidden else rows.find(session.connection, request.user, path)
+    draft = rows.find(session.connection, request.user, path)
     if draft and draft.review == "returned":
         raise _too_late(path, "returned", "has been returned already")
     if draft is None or draft.review != "submitted":

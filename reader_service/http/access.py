@@ -16,8 +16,10 @@ class Access(Enum):
     SIGNED_IN = "signed_in"
     """A person, with or without grants. Never a token."""
     READ = "read"
+    """Guests too."""
     WRITE = "write"
     PUBLISH = "publish"
+    ADMIN = "admin"
     WRITE_OR_PUBLISH = "write or publish"
     """For what a reviewer needs, who may have no `write`."""
 

@@ -11,7 +11,7 @@ from litestar.types import ASGIApp, Receive, Send
 from litestar.types import Scope as ASGIScope
 
 from reader_service.documents.library import Library
-from reader_service.documents.scope import EVERYTHING, Scope
+from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
@@ -49,7 +49,7 @@ class Gate(ASGIMiddleware):
         if visitor.sign_in is None and access is not Access.READ:
             raise ServiceError("forbidden", "A token can only read documents. Sign in to do this.")
         if access.grants and not any(map(visitor.may, access.grants)):
-            lacking = access.grants[0] if visitor.may("read") else "read"
+            lacking = access.grants[0] if visitor.may("read") or access is Access.ADMIN else "read"
             raise ServiceError("forbidden", f"This needs the grant `{lacking}`. Ask an operator for it.", grant=lacking)
         if visitor.sign_in and request.method not in _SAFE_METHODS:
             self._refuse_other_origins(request)
@@ -57,7 +57,7 @@ class Gate(ASGIMiddleware):
                 request.headers.get("x-csrf-token", "").encode(), csrf_token(visitor.sign_in).encode()
             ):
                 raise ServiceError("csrf_failed", "Send this sign-in's `csrf_token` in the header X-CSRF-Token.")
-        if access.grants:
+        if access.grants and access is not Access.ADMIN:
             request.scope["state"]["served"] = self._library.served(scope_for(visitor), wait=wait)
 
     def _identify(self, request: AnyRequest, *, wait: bool) -> Visitor:
@@ -77,8 +77,10 @@ class Gate(ASGIMiddleware):
 
 
 def scope_for(visitor: Visitor) -> Scope:
-    """The only place that decides what a visitor may read. No grant is narrower than the whole vault."""
-    return EVERYTHING
+    """The only place that decides what a visitor may read."""
+    if (reader := visitor.user.reader) is None:
+        raise ServiceError("forbidden", "This needs the grant `read`. Ask an operator for it.", grant="read")
+    return Scope(reader)
 
 
 def scope_of(request: AnyRequest) -> Scope:

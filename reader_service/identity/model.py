@@ -5,7 +5,9 @@ from typing import Any, Literal, get_args
 from msgspec import Struct
 from sqlalchemy import Row
 
-Grant = Literal["read", "write", "publish"]
+from site_builder.areas import Reader
+
+Grant = Literal["read", "write", "publish", "guest", "admin"]
 GRANTS: tuple[Grant, ...] = get_args(Grant)
 
 
@@ -15,11 +17,20 @@ class User(Struct, frozen=True):
     grants: tuple[Grant, ...]
     email: str = ""
     disabled: bool = False
+    groups: tuple[str, ...] = ()
+    """Sorted, each as `group_key` gives it."""
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> "User":
         grants = tuple(grant for grant in GRANTS if getattr(row, f"may_{grant}"))
-        return cls(row.id, row.name, grants, row.email, row.disabled)
+        return cls(row.id, row.name, grants, row.email, row.disabled, tuple(row.groups))
+
+    @property
+    def reader(self) -> Reader | None:
+        """None if the user reads nothing. With both `read` and `guest`, a user is a member."""
+        is_member = "read" in self.grants
+        may_read = (is_member or "guest" in self.grants) and not self.disabled
+        return Reader(frozenset(self.groups), is_guest=not is_member) if may_read else None
 
 
 class Visitor(Struct, frozen=True):
@@ -28,6 +39,8 @@ class Visitor(Struct, frozen=True):
     """The cookie's secret. None for a token."""
 
     def may(self, grant: Grant) -> bool:
-        """Nothing is granted without `read`, and a token can only read."""
+        """Nobody writes or publishes without `read`, and a token can only read. A guest may read, if less."""
         grants = self.user.grants
-        return "read" in grants and grant in grants and (grant == "read" or self.sign_in is not None)
+        if grant in ("read", "guest"):
+            return "read" in grants or "guest" in grants
+        return grant in grants and self.sign_in is not None and (grant == "admin" or "read" in grants)

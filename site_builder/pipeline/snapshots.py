@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic, in_order
 from site_builder.links.facts import AudienceFacts
@@ -73,6 +74,9 @@ class _Maker:
         vault = self._vault
         composed, bases = self._composed(selection)
         documents = tuple(each.document for each in composed)
+        if areas := vault.areas.all if selection.audience == "internal" else ():
+            names = {path: tuple(area.name for area in found) for path, found in vault.note_areas.items()}
+            documents = tuple(replace(each, areas=names.get(each.path, UNSET)) for each in documents)
         paths = {document.path for document in documents}
         objects = {digest: data for each in composed for digest, data in each.objects.items()}
         look = look_for(vault, selection)
@@ -93,6 +97,7 @@ class _Maker:
             redirects={old: new for old, new in selection.redirects.items() if new in paths} or UNSET,
             look=UNSET if look == Look() else look,
             navigation=UNSET if navigation is None else navigation,
+            areas=areas or UNSET,
         )
         files = {attachment.sha256: attachment for attachment in attachments}
 

@@ -14,7 +14,7 @@ from site_builder.diagnostics import Refused
 from site_builder.source.config import CONFIG_FILE, Config
 from site_builder.source.files import SITE_MARK
 from site_builder.source.globs import is_glob
-from site_builder.source.manifest import MANIFEST_FILES
+from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.obsidian import SETTINGS_FILE
 from site_builder.source.property_types import TYPES_FILE
 from site_builder.workspace import Workspace
@@ -77,7 +77,7 @@ def _inputs(root: Path) -> _Inputs:
         workspace = Workspace(root, Config())  # Until the config is mended, nothing else matters.
     manifests = [root / name for name in MANIFEST_FILES.values()]
     settings = [workspace.vault / SETTINGS_FILE, workspace.vault / TYPES_FILE]
-    named = [root / CONFIG_FILE, root / ".gitignore", *settings, *manifests]
+    named = [root / CONFIG_FILE, root / ACCESS_FILE, root / ".gitignore", *settings, *manifests]
     entries = [entry for manifest in manifests for entry in _sources(manifest)]
     named += [path for entry in entries for path in (*_matches(root, entry), root / entry)]
     # A glob that starts in the workspace itself would take in the outputs.

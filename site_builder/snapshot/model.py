@@ -12,6 +12,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from site_builder.areas import Area
 from site_builder.snapshot.look import Look
 from site_builder.snapshot.navigation import Item
 
@@ -123,6 +124,8 @@ class Document(Struct, frozen=True, kw_only=True):
     """The parts of the page around it that its author does without."""
     icon: str | UnsetType = UNSET
     """Beside its name in the navigation."""
+    areas: tuple[str, ...] | UnsetType = UNSET
+    """The names of those that it is in."""
 
 
 class SiteSettings(Struct, frozen=True):
@@ -151,6 +154,8 @@ class SnapshotManifest(Struct, frozen=True, kw_only=True):
     look: Look | UnsetType = UNSET
     navigation: tuple[Item, ...] | UnsetType = UNSET
     """Unset if it just follows the folders."""
+    areas: tuple[Area, ...] | UnsetType = UNSET
+    """Those of the access file, which bind older snapshots too. Unset for the public."""
 
     def objects(self) -> Iterator[str]:
         """The hash of every object that the snapshot needs; one may come twice."""

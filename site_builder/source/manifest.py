@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -19,6 +19,7 @@ MANIFEST_FILES: dict[Audience, str] = {
     "public": "manifests/public-documents.json",
     "internal": "manifests/internal-documents.json",
 }
+ACCESS_FILE = "manifests/access.json"
 
 _MOST_REDIRECTS = 50_000
 _PAGE_FILE = re.compile(r"[^/]\.(?:md|base|canvas|excalidraw)\Z", re.IGNORECASE)
@@ -72,17 +73,7 @@ def parse_manifest(data: bytes, audience: Audience) -> Manifest:
     def invalid(message: str, line: int = 1) -> Diagnostic:
         return error("manifest_invalid", message, path, line)
 
-    text = decode(data, path).text
-    try:
-        table = json.loads(text)
-        json.dumps(table, ensure_ascii=False).encode()  # An escape such as \ud800 parses, but is no character.
-    except (ValueError, RecursionError) as problem:
-        advice = "Use straight double quotes, / in paths, no comments, and no comma after the last entry."
-        cause = getattr(problem, "msg", "unreadable value")
-        raise Refused(invalid(f"This is not valid JSON ({cause}). {advice}", getattr(problem, "lineno", 1))) from None
-    if not isinstance(table, dict):
-        raise Refused(invalid('A manifest is a JSON object, such as {"version": 1, "documents": ["index.md"]}.'))
-
+    text, table = read_json(data, path, "manifest_invalid", '{"version": 1, "documents": ["index.md"]}')
     found = [] if "version" in table else [invalid('The manifest has no version. Add "version": 1.')]
     lines: dict[Key, int] = {}
     for key, line in json_lines(text):
@@ -96,7 +87,7 @@ def parse_manifest(data: bytes, audience: Audience) -> Manifest:
     for name in ("documents", "exclude", "attachments", "sources", "references"):
         entries: tuple[str, ...] = getattr(written, name)
         lists[name] = tuple(Listed(nfc(entry), line_of((name, i), lines)) for i, entry in enumerate(entries))
-        found += [invalid(fault, entry.line) for entry in lists[name] for fault in _faults(entry.text, name)]
+        found += [invalid(fault, entry.line) for entry in lists[name] for fault in entry_faults(entry.text, name)]
     moves = written.redirects.items()
     redirects = tuple(Redirect(nfc(old), nfc(new), line_of(("redirects", old), lines)) for old, new in moves)
     found += [invalid(fault, redirect.line) for redirect in redirects for fault in _redirect_faults(redirect)]
@@ -107,15 +98,30 @@ def parse_manifest(data: bytes, audience: Audience) -> Manifest:
     return Manifest(audience, **lists, redirects=redirects)
 
 
+def read_json(data: bytes, path: str, code: str, example: str) -> tuple[str, dict[str, Any]]:
+    """The text and the object in it. Raises Refused with that code."""
+    text = decode(data, path).text
+    try:
+        table = json.loads(text)
+        json.dumps(table, ensure_ascii=False).encode()  # An escape such as \ud800 parses, but is no character.
+    except (ValueError, RecursionError) as problem:
+        advice = "Use straight double quotes, / in paths, no comments, and no comma after the last entry."
+        cause, line = getattr(problem, "msg", "unreadable value"), getattr(problem, "lineno", 1)
+        raise Refused(error(code, f"This is not valid JSON ({cause}). {advice}", path, line)) from None
+    if not isinstance(table, dict):
+        raise Refused(error(code, f"A manifest is a JSON object, such as {example}.", path, 1))
+    return text, table
+
+
 def _redirect_faults(redirect: Redirect) -> Iterator[str]:
     for path in (redirect.old, redirect.new):
         if not _PAGE_FILE.search(path) or "://" in path:
             yield f'"{path}" is not the path of a note. Write a redirect as "old/name.md": "new/name.md".'
         else:
-            yield from _faults(path, "redirects")
+            yield from entry_faults(path, "redirects")
 
 
-def _faults(entry: str, list_name: str) -> Iterator[str]:
+def entry_faults(entry: str, list_name: str) -> Iterator[str]:
     from_workspace = list_name in ("sources", "references")
     start = "workspace" if from_workspace else "vault's root"
     tidy = posixpath.normpath(entry.replace("\\", "/"))

@@ -10,8 +10,10 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+from site_builder.areas import Area
 from site_builder.diagnostics import Diagnostic
 from site_builder.forms import Body, Form, Snippet
+from site_builder.source.areas import Areas
 from site_builder.source.config import Config
 from site_builder.source.files import VaultFiles
 from site_builder.source.history import History
@@ -156,6 +158,10 @@ class Vault:
     """The vault path of every file that a link can name, selected or not. Sorted."""
     public: Selection
     internal: Selection
+    areas: Areas
+    """Those of the access file. If that cannot be read, one that holds every note and that nobody reads."""
+    note_areas: Mapping[str, tuple[Area, ...]]
+    """By vault path, for each internal note that is in some."""
     diagnostics: tuple[Diagnostic, ...]
     """A note that an error here kept from being read is in neither selection, but it is in `unreadable`."""
     unreadable: frozenset[str]
@@ -171,6 +177,10 @@ class Vault:
     """A text that is in no file yet, with the snippets that it may include for this audience."""
     files: VaultFiles
     """What it was read from, for those who plan a change to it."""
+
+    def areas_at(self, path: str) -> tuple[Area, ...]:
+        """Those that a vault path is in, whether or not a note is there."""
+        return self.note_areas.get(path) or (self.areas.at(*self.files.names(path)) if self.areas else ())
 
     def workspace_path(self, path: str) -> str:
         return path if self.config.content == "." else f"{self.config.content}/{path}"

@@ -10,7 +10,7 @@ from site_builder.diagnostics import Refused, error
 from site_builder.memory_cache import MemoryCache
 from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS
 from site_builder.source.lfs import POINTER_SIZES, as_pointer
-from site_builder.source.manifest import MANIFEST_FILES
+from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.names import as_path
 from site_builder.source.repository import Repository, find_root
 from site_builder.source.tree import Entry, Kind, Tree
@@ -62,7 +62,7 @@ def _working_tree(head: Tree, committed: list[Entry], repository: Repository, pr
     status = repository.status()
     present = {name.rstrip("/") for code, name in status if "D" not in code or code in _BOTH_SIDES_CHANGED}
     # Settings hold even where git ignores them, since a missing manifest would silently change what is selected.
-    settings = (Path(prefix, name).as_posix() for name in (CONFIG_FILE, *MANIFEST_FILES.values()))
+    settings = (Path(prefix, name).as_posix() for name in (CONFIG_FILE, ACCESS_FILE, *MANIFEST_FILES.values()))
     uncommitted = {name: as_path(name) for name in settings if as_path(name) not in head.entries}
     present |= {name for name, path in uncommitted.items() if not head.follow(path).symlinks}
     on_disk = [entry for name in sorted(present) if (entry := _on_disk(repository.root, name))]

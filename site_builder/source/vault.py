@@ -9,11 +9,12 @@ from types import MappingProxyType
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order, warning
 from site_builder.memory_cache import MemoryCache
+from site_builder.source.access import SHUT, AccessFile, parse_access, public_yet_closed
 from site_builder.source.config import CONFIG_FILE, Config, missing_config, parse_config
 from site_builder.source.files import VaultFiles
 from site_builder.source.history import History
 from site_builder.source.listing import Listing
-from site_builder.source.manifest import MANIFEST_FILES, Manifest, parse_manifest
+from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES, Manifest, parse_manifest
 from site_builder.source.model import Audience, Selection, Vault
 from site_builder.source.notes import read_notes
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
@@ -90,6 +91,9 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
     public, internal = select("public", files, listings, read), select("internal", files, listings, read)
     for selection in (public, internal):
         problems += unused_redirects(listings[selection.audience].manifest, selection)
+    access, faults = _read_access(files)
+    note_areas = {n.path: found for n in internal.notes if (found := access.of(n, files))} if access.areas else {}
+    problems += faults if access is SHUT else [*faults, *public_yet_closed(public.notes, note_areas)]
     problems += [*_checkout_problems(files), *_ignored_types(files, internal)] if on_disk else []
     if tree.repository and tree.repository.is_shallow():
         message = "This is a shallow clone, so revisions and snapshot ids may be off. Run `git fetch --unshallow`."
@@ -101,6 +105,8 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         paths=tuple(files.paths),
         public=public,
         internal=internal,
+        areas=access.areas,
+        note_areas=note_areas,
         diagnostics=in_order(problems),
         unreadable=frozenset(read.unreadable),
         stream_attachment=partial(_stream_attachment, files),
@@ -110,6 +116,15 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         with_snippets=snippets.in_text,
         files=files,
     )
+
+
+def _read_access(files: VaultFiles) -> tuple[AccessFile, list[Diagnostic]]:
+    try:
+        data = _read_setting(files.tree, ACCESS_FILE)
+        access = AccessFile() if data is None else parse_access(data)
+    except Refused as refused:
+        return SHUT, list(refused.diagnostics)
+    return access, list(access.unmatched(files))
 
 
 def _read_config(tree: Tree, rev: str | None) -> Config:

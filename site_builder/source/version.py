@@ -9,7 +9,7 @@ from site_builder.media import is_base, kind
 from site_builder.source.config import CONFIG_FILE
 from site_builder.source.files import VaultFiles
 from site_builder.source.listing import Listing
-from site_builder.source.manifest import MANIFEST_FILES
+from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.model import Audience, Selection, Version
 from site_builder.source.names import as_path, fold
 from site_builder.source.notes import read_notes
@@ -41,6 +41,7 @@ class Versions:
         in_workspace = [
             CONFIG_FILE,
             *(MANIFEST_FILES[audience] for audience in READS[selection.audience]),
+            *([ACCESS_FILE] if selection.audience == "internal" else []),
             *(note.pointed.path for note in selection.notes if note.pointed),
             *selection.snippet_paths(),
         ]

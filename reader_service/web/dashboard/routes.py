@@ -7,7 +7,9 @@ from reader_service.documents.library import Library
 from reader_service.drafts.service import DraftService
 from reader_service.identity.tokens import Tokens
 from reader_service.preview.previews import Previews
+from reader_service.web.dashboard.areas import area_pages
 from reader_service.web.dashboard.drafts import draft_pages
+from reader_service.web.dashboard.people import people_pages
 from reader_service.web.dashboard.reviews import review_pages
 from reader_service.web.dashboard.sections import Sections
 from reader_service.web.dashboard.status import status_pages
@@ -28,6 +30,8 @@ def dashboard_routes(
     routers = [
         draft_pages(library, drafts, sections),
         review_pages(drafts, previews, sections),
+        people_pages(workspace, database, library, sections),
+        area_pages(workspace, database, library, sections),
         token_page(Tokens(database), sections),
         status_pages(workspace, database, sections),
     ]

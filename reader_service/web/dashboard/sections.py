@@ -11,6 +11,8 @@ from reader_service.web.rendering import Page, Renderer, html_response
 @dataclass(frozen=True)
 class Sections:
     renderer: Renderer
+    layout: str = "dashboard/layout"
+    """A section with scripts and dialogs of its own has a template that extends this one."""
 
     def page(self, request: AnyRequest, section: str, template: str = "", **context: object) -> Page:
         language = self.renderer.language(request)
@@ -20,7 +22,7 @@ class Sections:
     def respond(self, request: AnyRequest, section: str, page: Page) -> Response[str]:
         if "part" in request.query_params:
             return html_response(page.main)
-        return self.renderer.respond(request, page, layout="dashboard/layout", section=section)
+        return self.renderer.respond(request, page, layout=self.layout, section=section)
 
     def show(self, request: AnyRequest, section: str, template: str = "", **context: object) -> Response[str]:
         return self.respond(request, section, self.page(request, section, template, **context))

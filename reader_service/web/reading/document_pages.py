@@ -35,6 +35,8 @@ class DocumentPages:
     document: Document
     writes: bool
     """The visitor may write, so the page offers changes."""
+    shares: bool
+    """The visitor may make a share link."""
 
     def text(self) -> Page:
         view, document = self.view, self.document
@@ -87,6 +89,7 @@ class DocumentPages:
             citation=self.origin + citation(view, document.path),
             tab_url=self._tab_url,
             writes=self.writes,
+            shares=self.shares,
             in_force=is_decision_in_force(document.type, document.status),
             **context,
         )

@@ -47,7 +47,8 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         return layouts.respond(request, renderer.language(request), view, content, current_url)
 
     def document_key(request: AnyRequest, view: View, language: str, path: str, tab: str) -> Hashable:
-        return view.key, language, path, tab, origin.of(request), visitor_of(request).may("write")
+        may = visitor_of(request).may
+        return view.key, language, path, tab, origin.of(request), may("write"), may("publish")
 
     @get(["/", "/workspace"], opt=Access.OPEN.rule)
     async def home() -> Response[str]:
@@ -110,7 +111,9 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
             markdown = page_markdown(view, document_named(view, note))
             return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot_id})
         document = view.document(note)
-        pages = DocumentPages(renderer, language, origin.of(request), view, document, writes)
+        pages = DocumentPages(
+            renderer, language, origin.of(request), view, document, writes, visitor_of(request).may("publish")
+        )
         key, query = document_key(request, view, language, document.path, tab), {"view": "" if tab == "text" else tab}
         match tab:
             case "text":

@@ -1,0 +1,3 @@
+"""Share links: one page, shown with no sign-in."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The page that a share link shows."""
+
+__all__: list[str] = []
