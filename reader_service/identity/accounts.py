@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, exc, insert, select, update
 from reader_service.database.connection import Database
 from reader_service.database.tables import sign_ins, tokens, users
 from reader_service.errors import ServiceError
+from reader_service.identity.groups import checked_groups, require_few_enough
 from reader_service.identity.model import GRANTS, Grant, User
 from reader_service.identity.secrets import hash_password
 
@@ -28,7 +29,9 @@ class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, name: str, password: str, grants: Iterable[Grant] = (), email: str = "") -> User:
+    def add(
+        self, name: str, password: str, grants: Iterable[Grant] = (), email: str = "", groups: Iterable[str] = ()
+    ) -> User:
         name = unicodedata.normalize("NFC", name)
         if not _NAME.fullmatch(name):
             raise ServiceError(
@@ -36,6 +39,7 @@ class Accounts:
             )
         if email and not EMAIL.fullmatch(email):
             raise ServiceError("invalid", f"{email} is not an e-mail address.")
+        require_few_enough(groups := checked_groups(groups))
         values = dict.fromkeys(map(_column, GRANTS), False) | dict.fromkeys(map(_column, grants), True)
         statement = insert(users).values(
             id=uuid.uuid4().hex,
@@ -44,6 +48,7 @@ class Accounts:
             email=email,
             password_hash=_checked_hash(password),
             disabled=False,
+            groups=sorted(groups),
             created_at=time.time(),
             **values,
         )

@@ -42,9 +42,9 @@ class Service:
         client.headers["X-CSRF-Token"] = answer.json()["csrf_token"]
         return client
 
-    def user(self, name, *grants):
+    def user(self, name, *grants, groups=()):
         """Adds the user and signs them in."""
-        self.accounts.add(name, PASSWORD, grants)
+        self.accounts.add(name, PASSWORD, grants, groups=groups)
         return self.sign_in(name)
 
     def agent(self, name):
