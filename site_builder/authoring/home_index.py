@@ -14,6 +14,7 @@ from site_builder.outputs.urls import home_note
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Document
+from site_builder.source.circles import Circle
 from site_builder.source.encoding import decode
 from site_builder.source.model import Note, Vault
 from site_builder.source.vault import read_vault
@@ -53,7 +54,9 @@ def plan_index(workspace: Workspace, progress: Progress = silent) -> HomeIndex:
     require_sound(made.diagnostics)
     public_files = {file.path for note in vault.public.notes for file in (note.file, note.pointed) if file}
     documents = (made.public if home.file.path in public_files else made.internal).manifest.documents
-    items = [_item(document, home) for document in documents if document.path != home.path and not document.superseded]
+    is_closed = Circle(vault, vault.areas_at(home.path)).is_closed
+    listed = (document for document in documents if not is_closed(document.path))
+    items = [_item(document, home) for document in listed if document.path != home.path and not document.superseded]
     after = with_list(start, end, items).encode(encoding)
     return HomeIndex(home.file.path, text.count("\n", 0, start.start()) + 1, file, before, after, len(items))
 

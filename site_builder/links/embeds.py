@@ -57,7 +57,7 @@ class EmbedCheck:
     def _measure(self, extent: Extent, chain: list[_Key]) -> _Measure:
         size, elements, depth = extent.size, extent.elements, 0
         for text, reference in extent.embeds:
-            target = self._resolver.resolve(text, reference)
+            target = self._resolver.shown(text, reference)
             figures = within(chain[-1][2], text)
             if base_at(target) or (isinstance(target, ToDocument) and becomes_link(target, figures)):
                 continue

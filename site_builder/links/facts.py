@@ -1,4 +1,4 @@
-"""The table that one audience's queries are handed. It holds nothing that its readers may not see."""
+"""The table that one circle's queries are handed. It holds nothing that its readers may not see."""
 
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
@@ -10,13 +10,14 @@ from site_builder.links.locator import Locator
 from site_builder.links.names import Found
 from site_builder.links.note_facts import NoteFacts
 from site_builder.links.note_links import Lookups, Resolve
-from site_builder.links.outline import Outline
+from site_builder.links.outline import Outline, Text
 from site_builder.links.properties import Typing
-from site_builder.links.resolver import base_at
+from site_builder.links.resolver import Destination, base_named, if_open
 from site_builder.markdown.model import Reference
 from site_builder.query.dates import start_of_day
 from site_builder.query.reading import Column, Question
 from site_builder.query.values import File, Link
+from site_builder.source.circles import Circle
 from site_builder.source.model import Selection, Vault
 from site_builder.source.names import fold, is_within, natural_key, nfc
 
@@ -37,6 +38,7 @@ class AudienceFacts:
         self,
         vault: Vault,
         selection: Selection,
+        circle: Circle,
         outlines: Mapping[str, Outline],
         locator: Locator,
         resolve: Resolve,
@@ -45,9 +47,10 @@ class AudienceFacts:
     ) -> None:
         """`public` are those of the same build, from which the internal audience takes what is the same."""
         self._public = public
-        self._vault, self._selection, self._outlines = vault, selection, outlines
-        self._locator, self._resolve, self._attachment_size = locator, resolve, attachment_size
-        self._typing = Typing.of(vault, selection.audience)
+        self._vault, self._whole, self._circle, self._outlines = vault, selection, circle, outlines
+        self._locator, self._attachment_size = locator, attachment_size
+        self._resolve_any = resolve
+        self._typing = Typing.of(vault, circle.properties if selection.audience == "internal" else "public")
         self.zone = self._typing.zone
         self._columns: dict[Column, _Cells] = {}
         self._answers: dict[Question, Any] = {}
@@ -75,6 +78,10 @@ class AudienceFacts:
         return self._unlisted.get(_loosely(name))
 
     @cached_property
+    def _selection(self) -> Selection:
+        return self._circle.within(self._whole)
+
+    @cached_property
     def documents(self) -> dict[str, File]:
         return {path: self._file_at(path) for path in sorted(self._selection.reasons, key=natural_key)}
 
@@ -87,9 +94,12 @@ class AudienceFacts:
 
     @cached_property
     def bases(self) -> frozenset[str]:
-        """The vault paths of those that the documents embed."""
-        embeds = (embed for path in self._selection.reasons for embed in self._outlines[path].extent.embeds)
-        return frozenset(filter(None, (base_at(self._resolve(*embed)) for embed in embeds)))
+        """The vault paths of those that the audience's documents embed, in any circle."""
+        embeds = (embed for path in self._whole.reasons for embed in self._outlines[path].extent.embeds)
+        return frozenset(filter(None, (base_named(self._resolve_any(*embed)) for embed in embeds)))
+
+    def _resolve(self, text: Text, reference: Reference) -> Destination:
+        return if_open(self._resolve_any(text, reference))
 
     def _note(self, file: File) -> NoteFacts:
         note = NoteFacts(file, self._outlines[file.path], self._typing, Lookups(self._resolve, self._root_path))
@@ -189,7 +199,7 @@ class AudienceFacts:
 
     @cached_property
     def _now(self) -> datetime:
-        version = self._vault.version(self._selection, self.bases.union(self.files.keys() - self.documents))
+        version = self._vault.version(self._whole, self.bases.union(self.files.keys() - self.documents))
         if version.working_draft or version.revision is None:
             return self._clock
         return self._vault.history.commit_time(version.revision).astimezone(self.zone)

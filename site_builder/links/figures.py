@@ -27,7 +27,7 @@ def exported_picture(text: Text, drawing: Drawing, resolver: Resolver) -> ToAtta
     if drawing.sources is None or text.file is not text.note.file:
         return None
     for source in drawing.sources:
-        target = resolver.resolve(text, source.reference)
+        target = resolver.shown(text, source.reference)
         if not (isinstance(target, ToAttachment) or (isinstance(target, ToDocument) and isinstance(source, Link))):
             return None
     for path in export_paths(text.note.path):

@@ -8,7 +8,6 @@ from html import escape
 from site_builder import media
 from site_builder.forms import DRAWINGS
 from site_builder.links.figures import becomes_link, exported_picture
-from site_builder.links.labels import title
 from site_builder.links.outline import Outline, Passage, Text, claim
 from site_builder.links.page import Page
 from site_builder.links.resolver import ToAttachment, ToDocument, ToRepository, ToView, base_at
@@ -100,15 +99,15 @@ class HtmlBody:
 
     def _embed(self, text: Text, embed: Embed, in_link: bool) -> str:
         page = self._page
-        destination = page.resolver.resolve(text, embed.reference)
+        destination = page.resolver.shown(text, embed.reference)
         match destination:
             case ToDocument() if in_link:
-                return escape(embed.alt or title(destination.outline))
+                return escape(embed.alt or page.title(destination))
             case _ if base := base_at(destination):
                 return self._result(page.results.of_base(text, embed.reference, base))
             case ToDocument() if becomes_link(destination, page.figures):
                 link = _attributes(href=page.url(destination))
-                return f'<a class="internal-link"{link}>{escape(title(destination.outline))}</a>'
+                return f'<a class="internal-link"{link}>{escape(page.title(destination))}</a>'
             case ToDocument(place=place) if place and place.passages is not None:
                 return self._note(destination, place.passages, embed, whole=not place.anchor)
             case ToAttachment(path, fragment) if media.kind(path) != "view":
@@ -127,7 +126,7 @@ class HtmlBody:
 
     def _note(self, destination: ToDocument, passages: tuple[Passage, ...], embed: Embed, *, whole: bool) -> str:
         self.embeds.add(destination.path)
-        name = title(destination.outline)
+        name = self._page.title(destination)
         link = _attributes(href=self._page.url(destination), aria_label=self._page.labels.open_note.format(name))
         named = whole and not destination.outline.title_heading
         heading = f'<div class="embed-title">{escape(name)}</div>' if named else ""

@@ -1,12 +1,14 @@
 """Which file a reference names. It needs no note to be parsed, and does not ask who may see the file."""
 
 import posixpath
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from site_builder.links.mkdocs_addresses import as_in_mkdocs
 from site_builder.links.names import Found, Names, spellings
 from site_builder.markdown.model import Reference
+from site_builder.source.circles import Circle
 from site_builder.source.model import Selection, Vault
 from site_builder.source.names import fold, nfc
 
@@ -23,16 +25,28 @@ class Missing(NamedTuple):
     reason: str
 
 
+def _owner(aliases: Mapping[str, set[str]], name: str) -> Found | Missing | None:
+    match sorted(aliases.get(fold(name), ())):
+        case [only]:
+            return Found(only)
+        case [first, second, *_]:
+            return Missing(f"is an alias of both {first} and {second}; name the note instead")
+    return None
+
+
 class Locator:
-    def __init__(self, vault: Vault, selection: Selection, names: Names) -> None:
+    def __init__(self, vault: Vault, selection: Selection, names: Names, circle: Circle | None = None) -> None:
         self._content, self._rules, self._names = vault.config.content, selection.rules, names
         self._prefix = vault.files.tree.prefix
         self._is_mkdocs, self._site_folder = vault.config.markdown.mkdocs, urlsplit(vault.config.site.url).path
         self._pointers = {fold(note.pointed.path): note.path for note in reversed(selection.notes) if note.pointed}
         self._aliases: dict[str, set[str]] = {}
+        self._closed_aliases: dict[str, set[str]] = {}
+        """They count last, so that an edit of a closed note takes no link away from those who cannot read it."""
         for note in selection.notes:
             for alias in note.properties.aliases:
-                self._aliases.setdefault(fold(alias), set()).add(note.path)
+                aliases = self._closed_aliases if circle and circle.is_closed(note.path) else self._aliases
+                aliases.setdefault(fold(alias), set()).add(note.path)
         self._located: dict[tuple[str, str, str], Found | Outside | Missing] = {}
 
     def agrees_with(self, other: "Locator") -> bool:
@@ -50,7 +64,7 @@ class Locator:
         return self._located[key]
 
     def _basis(self) -> tuple[object, ...]:
-        return self._content, self._names, self._pointers, self._aliases, self._rules.references()
+        return self._content, self._names, self._pointers, self._aliases, self._closed_aliases, self._rules.references()
 
     def _locate(self, origin_folder: str, name: str, *, wiki: bool) -> Found | Outside | Missing:
         folder = self.in_vault(origin_folder or ".")
@@ -67,16 +81,14 @@ class Locator:
             return self._folder_note(beside) or Missing(reason)
         if folder is None and (found := self._names.find(name, "", folder_first=False)):
             return found
-        owners = sorted(self._aliases.get(fold(name), ()))
-        if len(owners) == 1:
-            return Found(owners[0])
-        if owners:
-            return Missing(f"is an alias of both {owners[0]} and {owners[1]}; name the note instead")
+        if owner := _owner(self._aliases, name):
+            return owner
         if name.startswith("/"):
             found = self._names.folder_note(posixpath.normpath(name).strip("/"))
         else:
             found = self._folder_note(beside) or self._names.find_folder_note(name, folder or "")
-        return found or self._names.find_by_last_letters(name) or Missing(NO_MATCH)
+        found = found or self._names.find_by_last_letters(name)
+        return found or _owner(self._closed_aliases, name) or Missing(NO_MATCH)
 
     def _plain(self, workspace_path: str) -> str:
         if not self._prefix:

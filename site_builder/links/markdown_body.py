@@ -110,7 +110,7 @@ class MarkdownBody:
     def _embed(self, text: Text, embed: Embed) -> tuple[str, bool]:
         """What stands for it, and whether that is a note's blocks."""
         page = self._page
-        destination = page.resolver.resolve(text, embed.reference)
+        destination = page.resolver.shown(text, embed.reference)
         match destination:
             case _ if base := base_at(destination):
                 blocks = page.results.of_base(text, embed.reference, base).markdown

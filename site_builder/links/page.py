@@ -21,6 +21,8 @@ class Page:
     ) -> None:
         self.resolver, self.results, self.labels, self._neutral = resolver, results, labels, neutral
         self.attachments: set[str] = set()
+        self.titled: set[str] = set()
+        """The notes whose title it shows."""
         self.footnotes: list[tuple[Text, Fragment]] = []
         self.figures: Figures = ()
         """Of what is being written."""
@@ -52,12 +54,16 @@ class Page:
         self.figures = outer
 
     def name(self, text: Text, slot: Name) -> str:
-        match self.resolver.resolve(text, slot.reference):
-            case ToDocument(outline):
-                return title(outline)
+        match self.resolver.shown(text, slot.reference):
+            case ToDocument() as document:
+                return self.title(document)
             case ToAttachment(path):
                 return posixpath.basename(path)
         return f"({self.labels.unavailable})"
+
+    def title(self, document: ToDocument) -> str:
+        self.titled.add(document.path)
+        return title(document.outline)
 
     def footnote(self, text: Text, index: int) -> int:
         """Its number on the page, which counts those of embedded notes too."""

@@ -72,6 +72,7 @@ class PageResults:
         self._size = self._elements = 0
         self.attachments: set[str] = set()
         self.queried: set[str] = set()
+        self.has_any = False
         self.diagnostics: dict[Diagnostic, None] = {}
 
     def of_query(self, text: Text, query: Query) -> Rendered:
@@ -101,6 +102,7 @@ class PageResults:
         if outcome.rendered is None:
             return placeholder(self._labels.failed.format(label), is_block=is_block)
         self.attachments.update(outcome.rendered.attachments)
+        self.has_any = True
         self.queried.update(outcome.queried)
         return outcome.rendered
 
@@ -113,8 +115,8 @@ class PageResults:
             self.diagnostics[warning("invalid_query", f"{subject} cannot be run: {outcome.fault}", *place)] = None
         if outcome.unlisted:
             message = (
-                f"{subject} uses what is not public and so acts as unset on the site: {_quoted(outcome.unlisted)}; "
-                "to publish a property, add it to `site.properties`"
+                f"{subject} uses what is not public and so acts as unset on the site and for guests: "
+                f"{_quoted(outcome.unlisted)}; to publish a property, add it to `site.properties`"
             )
             self.diagnostics[warning("unlisted_property", message, *place)] = None
         if outcome.rendered and outcome.rendered.missing_images:

@@ -1,6 +1,6 @@
-"""Resolves links for a writer on the web, and redacts every mention of a file outside the internal snapshot."""
+"""Resolves links for a writer on the web, and redacts every mention of a file that the writer cannot read."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 
 from site_builder.diagnostics import Diagnostic, warning
@@ -9,6 +9,7 @@ from site_builder.links.names import Found
 from site_builder.links.outline import Outline, Text
 from site_builder.links.resolver import Broken, Destination, Resolver, ToAttachment, ToDocument
 from site_builder.markdown.model import Reference
+from site_builder.source.circles import Circle
 from site_builder.source.model import Selection, Vault
 
 _NOT_PUBLIC = "leads to a file that the public manifest does not let in; have it listed there or remove the link"
@@ -21,12 +22,14 @@ class RedactingResolver(Resolver):
         selection: Selection,
         locator: Locator,
         outlines: Mapping[str, Outline],
+        circle: Circle,
         attachments: Container[str],
         uploads: Container[str],
+        is_hidden: Callable[[str], bool],
     ) -> None:
-        """`attachments` are those of the internal snapshot, and `uploads` the writer's own, which are in no vault."""
-        super().__init__(vault, selection, locator, outlines)
-        self._attachments, self._uploads = attachments, uploads
+        """`attachments` are those that the writer can read, and `uploads` the writer's own, which are in no vault."""
+        super().__init__(vault, selection, locator, outlines, circle)
+        self._attachments, self._uploads, self._is_hidden = attachments, uploads, is_hidden
         self.warnings: list[Diagnostic] = []
 
     def _look_up(self, text: Text, reference: Reference) -> Destination:
@@ -44,6 +47,8 @@ class RedactingResolver(Resolver):
         return destination
 
     def _file(self, found: Found, fragment: str) -> Destination:
+        if self._is_hidden(found.path) and not self._is_known(found.path):
+            return Broken(NO_MATCH)
         if found.path not in self._uploads:
             return super()._file(found, fragment)
         if self.audience == "public" and not self._selection.rules.admits(found.path):
@@ -51,4 +56,5 @@ class RedactingResolver(Resolver):
         return ToAttachment(found.path, fragment, found.rival)
 
     def _is_known(self, path: str) -> bool:
-        return path in self._outlines or path in self._attachments or path in self._uploads
+        is_note = path in self._outlines and not self._is_hidden(path)
+        return is_note or path in self._attachments or path in self._uploads

@@ -13,6 +13,7 @@ from site_builder.links.locator import Locator, Missing, Outside
 from site_builder.links.names import Found
 from site_builder.links.outline import Outline, Place, Text
 from site_builder.markdown.model import Reference
+from site_builder.source.circles import Circle
 from site_builder.source.model import Selection, Vault
 
 
@@ -21,6 +22,8 @@ class ToDocument:
     outline: Outline
     fragment: str
     rival: str | None = None
+    is_closed: bool = False
+    """Not every reader of the page may read it, so the page may link to it and show nothing of it."""
 
     @property
     def path(self) -> str:
@@ -50,6 +53,7 @@ class ToView:
     """Canvas, Base or Excalidraw."""
     base: str = ""
     """The vault path of a Base that the audience may embed."""
+    is_closed: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,19 +67,32 @@ class Broken:
 Destination = ToDocument | ToAttachment | ToRepository | ToView | Broken
 
 
+def if_open(destination: Destination) -> Destination:
+    """For what shows the text or the title of a note. To that, a closed note is a missing one."""
+    is_closed = isinstance(destination, ToDocument | ToView) and destination.is_closed
+    return Broken(None) if is_closed else destination
+
+
 def base_at(destination: Destination) -> str:
     """The vault path of the Base whose results an embed of this shows, if it is one."""
+    return base_named(if_open(destination))
+
+
+def base_named(destination: Destination) -> str:
+    """Even if it is closed."""
     if isinstance(destination, ToDocument | ToAttachment):
         return destination.path if media.is_base(destination.path) else ""
     return destination.base if isinstance(destination, ToView) else ""
 
 
 class Resolver:
-    def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
-        """`outlines` has every note of either audience, by vault path."""
+    def __init__(
+        self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline], circle: Circle
+    ) -> None:
+        """`outlines` has every note of either audience, by vault path. `circle` is that of the pages to write."""
         self._vault, self._selection, self._outlines = vault, selection, outlines
         self.audience = selection.audience
-        self._locator = locator
+        self._locator, self._is_closed = locator, circle.is_closed
         self._attachment_refusal = cache(selection.rules.attachment_refusal)
         self._resolved: dict[tuple[Text, str, str, str], Destination] = {}
 
@@ -85,9 +102,12 @@ class Resolver:
             self._resolved[key] = self._look_up(text, reference)
         return self._resolved[key]
 
+    def shown(self, text: Text, reference: Reference) -> Destination:
+        return if_open(self.resolve(text, reference))
+
     def _look_up(self, text: Text, reference: Reference) -> Destination:
         if not reference.target.strip():
-            return self._document(Found(text.note.path), reference.fragment)
+            return ToDocument(self._outlines[text.note.path], reference.fragment)
         match self._locator.locate(text.file.path, reference):
             case Found() as found:
                 return self._file(found, reference.fragment)
@@ -109,12 +129,14 @@ class Resolver:
         return ToRepository(f"{base}/{quote(path)}" + (f"#{quote(fragment)}" if fragment else ""))
 
     def _document(self, found: Found, fragment: str) -> ToDocument:
-        return ToDocument(self._outlines[found.path], fragment, found.rival)
+        return ToDocument(self._outlines[found.path], fragment, found.rival, self._is_closed(found.path))
 
     def _file(self, found: Found, fragment: str) -> Destination:
         path, kind = found.path, media.kind(found.path)
         if path in self._selection.reasons:
             return self._document(found, fragment)
+        if media.is_base(path) and self._is_closed(path):
+            return ToView("Base", path, is_closed=True)
         refusal = None if kind == "note" else self._attachment_refusal(path)
         if kind != "note" and refusal is None:
             return ToAttachment(path, fragment, found.rival)

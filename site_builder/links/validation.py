@@ -84,6 +84,9 @@ def _faults(
     match destination:
         case Broken(reason) if reason:
             yield Diagnostic(severity, f"broken_{noun}", path, line, f"{subject} {reason}")
+        case ToDocument(is_closed=True) | ToView(is_closed=True) if embed:
+            message = f"{subject} is left out, since not all who read this note may read it; make it a link"
+            yield warning("embed_withheld", message, path, line)
         case _ if embed and base_at(destination):
             pass
         case ToView("Base", base):

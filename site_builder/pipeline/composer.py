@@ -1,11 +1,10 @@
-"""Composes an audience's documents, each with a record of where its references led.
+"""Composes the documents of one circle, each with a record of where its references led.
 
 A document follows from its outline, the config, the results of its queries and those destinations, which hold the
 outlines of the notes that it embeds. While they stay the same it is not composed again, for either audience.
 """
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 
 from site_builder.diagnostics import Diagnostic, Refused, Severity
 from site_builder.links.embeds import EmbedCheck
@@ -18,8 +17,7 @@ from site_builder.pipeline.derivations import Derivation, DerivationCache
 from site_builder.pipeline.documents import addressed, compose
 from site_builder.pipeline.queries import Queries
 from site_builder.pipeline.recording import RecordingResolver
-from site_builder.progress import Progress
-from site_builder.source.model import Selection, Vault
+from site_builder.source.model import Note, Selection, Vault
 
 _NOTES_AT_ONCE = 100
 """These are linked while later ones are still being parsed."""
@@ -34,25 +32,27 @@ class Composer:
         outlines: Mapping[str, Outline],
         resolver: RecordingResolver,
         queries: Queries,
-        cache: Path | None,
+        cache: DerivationCache | None,
     ) -> None:
-        self._cache = DerivationCache(cache, vault, selection.audience, outlines) if cache else None
+        self._cache = cache
         self._config, self._selection, self._outlines = vault.config, selection, outlines
         self._public, self._locator = vault.public.reasons, locator
         self._resolver, self._queries, self._typing = resolver, queries, Typing.of(vault, selection.audience)
         self._severity: Severity = "error" if vault.config.links.broken == "error" else "warning"
         self.diagnostics: list[Diagnostic] = []
 
-    def derive(self, earlier: list[Mapping[str, Derivation]], progress: Progress) -> dict[str, Derivation]:
-        """By vault path, in navigation order. `earlier` were made with the same config."""
-        notes, embeds = self._selection.notes, EmbedCheck(self._resolver, self._config.limits)
+    def derive(
+        self, notes: Sequence[Note], earlier: list[Mapping[str, Derivation]], after_each: Callable[[], None]
+    ) -> dict[str, Derivation]:
+        """By vault path. `earlier` were made with the same config."""
+        embeds = EmbedCheck(self._resolver, self._config.limits)
         derived, fresh = {}, []
         for start in range(0, len(notes), _NOTES_AT_ONCE):
             outlines = [self._outlines[note.path] for note in notes[start : start + _NOTES_AT_ONCE]]
             sound, problems = embeds.check(outlines)
             self.diagnostics += problems
             known = self._known([outline for outline in outlines if outline.note.path in sound], earlier)
-            for done, outline in enumerate(outlines, start + 1):
+            for outline in outlines:
                 path = outline.note.path
                 if path not in sound:
                     self.diagnostics += relations(outline, self._resolver, self._severity).diagnostics
@@ -61,10 +61,9 @@ class Composer:
                 elif derivation := self._composed(outline):
                     derived[path] = derivation
                     fresh.append(derivation)
-                progress(f"Linking {self._selection.audience} notes", done, len(notes))
+                after_each()
         if self._cache and fresh:
             self._cache.save(fresh)
-        self._queries.save()
         return derived
 
     def _known(self, outlines: list[Outline], earlier: list[Mapping[str, Derivation]]) -> dict[str, Derivation]:

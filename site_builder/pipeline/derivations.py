@@ -51,7 +51,7 @@ class _Stored(NamedTuple):
 def _described(destination: Destination) -> str:
     """Given the reference, equal only for destinations that read the same on a page."""
     if isinstance(destination, ToDocument):
-        return destination.outline.fingerprint + (destination.rival or "")
+        return destination.outline.fingerprint + ("-" if destination.is_closed else "+") + (destination.rival or "")
     return repr(destination)
 
 

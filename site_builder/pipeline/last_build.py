@@ -20,7 +20,7 @@ class Parts:
     paths: tuple[str, ...] = ()
     names: Names = field(default_factory=lambda: Names(()))
     outlines: Mapping[str, Outline] = field(default_factory=dict)
-    locators: dict[Audience, Locator] = field(default_factory=dict)
+    locators: list[Locator] = field(default_factory=list)
     derivations: dict[Audience, Mapping[str, Derivation]] = field(default_factory=dict)
     results: dict[Audience, Mapping[bytes, Recorded]] = field(default_factory=dict)
     attachments: Known = field(default_factory=dict)

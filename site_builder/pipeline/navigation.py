@@ -12,6 +12,7 @@ from site_builder.folder_notes import is_index
 from site_builder.outputs.urls import home_note
 from site_builder.snapshot.model import Document
 from site_builder.snapshot.navigation import Item, by_folder, folder_section
+from site_builder.source.circles import Circle
 from site_builder.source.config_lines import ConfigLines
 from site_builder.source.globs import Exclusion, Globs, is_glob
 from site_builder.source.model import Note, Selection, Vault
@@ -31,7 +32,9 @@ def navigation_for(vault: Vault, selection: Selection, documents: Sequence[Docum
     paths = [document.path for document in documents]
     if config.markdown.mkdocs:
         paths.sort(key=_mkdocs_order)
-    home = home_note({document.path: document.permalink for document in documents})
+    # An edit of a closed note must not change the order of the others.
+    is_closed = Circle(vault).is_closed
+    home = home_note({document.path: document.permalink for document in documents if not is_closed(document.path)})
     items = _Arrangement(vault, selection, paths, indexes=indexes).items(home)
     return tuple(map(_with_folder_labels, items)) if config.markdown.mkdocs else items
 

@@ -2,7 +2,7 @@
 
 import gc
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
@@ -45,17 +45,37 @@ def _digest(text: str) -> bytes:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
-class Queries:
-    def __init__(
-        self,
-        vault: Vault,
-        facts: AudienceFacts,
-        earlier: Sequence[Mapping[bytes, Recorded]] = (),
-        cache_file: Path | None = None,
-    ) -> None:
+class Records:
+    """Those of one audience in one build, and where to find earlier ones."""
+
+    def __init__(self, earlier: Sequence[Mapping[bytes, Recorded]] = (), cache_file: Path | None = None) -> None:
         """`earlier` are the `recorded` of other builds, or of the other audience."""
-        self._config, self._facts, self._earlier = vault.config, facts, earlier
-        self._cache = SealedCache(cache_file) if cache_file else None
+        self._earlier, self._cache = earlier, SealedCache(cache_file) if cache_file else None
+        self._fresh: list[bytes] = []
+        self.recorded: dict[bytes, Recorded] = {}
+
+    def get(self, key: bytes, holds: Callable[[Recorded], bool], run: Callable[[], Recorded]) -> Recorded:
+        recorded = next(filter(holds, self._candidates(key)), None)
+        if recorded is None:
+            recorded = run()
+            self._fresh.append(key)
+        self.recorded[key] = recorded
+        return recorded
+
+    def save(self) -> None:
+        if self._cache and self._fresh:
+            self._cache.save((key, msgspec.msgpack.encode(self.recorded[key])) for key in self._fresh)
+            self._cache.trim(self.recorded, len(self.recorded))
+
+    def _candidates(self, key: bytes) -> Iterator[Recorded]:
+        yield from (known[key] for known in self._earlier if key in known)
+        if self._cache and (encoded := self._cache.load([key]).get(key)):
+            yield msgspec.msgpack.decode(encoded, type=Recorded)
+
+
+class Queries:
+    def __init__(self, vault: Vault, facts: AudienceFacts, records: Records) -> None:
+        self._config, self._facts, self._records = vault.config, facts, records
         self._settings = repr((vault.config.limits, vault.config.site.language, vault.config.site.timezone))
         self._read_base = cache(vault.read_base)
         self._answer_digest = cache(lambda question: _digest(repr(facts.answer(question))))
@@ -63,8 +83,6 @@ class Queries:
         self._subset_digest = cache(self._paths_digest)
         self._cell_texts: dict[Column, dict[File, str]] = {}
         self._outcomes: dict[Request, Outcome] = {}
-        self._fresh: list[bytes] = []
-        self.recorded: dict[bytes, Recorded] = {}
 
     def answer(self, request: Request) -> Outcome:
         if request not in self._outcomes:
@@ -78,31 +96,13 @@ class Queries:
         """Of its outcome."""
         return hashlib.sha256(msgspec.msgpack.encode(self.answer(request))).digest()
 
-    def save(self) -> None:
-        if self._cache and self._fresh:
-            self._cache.save((key, msgspec.msgpack.encode(self.recorded[key])) for key in self._fresh)
-            self._cache.trim(self.recorded, len(self.recorded))
-
     def _outcome(self, request: Request) -> Outcome:
         text = self._read_base(request.base) if request.base else request.text
         key = key_of(self._settings, request.language, request.this, repr(request.view), text)
-        recorded = self._recalled(key)
-        if recorded is None:
-            recorded = self._run(request, text)
-            self._fresh.append(key)
-        self.recorded[key] = recorded
+        recorded = self._records.get(key, self._holds, lambda: self._run(request, text))
         names = (key for (column, key), *_ in recorded.cells if column in ("property", "field"))
         unlisted = tuple(dict.fromkeys(filter(None, map(self._facts.unlisted, names))))
         return msgspec.structs.replace(recorded.outcome, unlisted=unlisted) if unlisted else recorded.outcome
-
-    def _recalled(self, key: bytes) -> Recorded | None:
-        for known in self._earlier:
-            if key in known and self._holds(known[key]):
-                return known[key]
-        if self._cache and (encoded := self._cache.load([key]).get(key)):
-            stored = msgspec.msgpack.decode(encoded, type=Recorded)
-            return stored if self._holds(stored) else None
-        return None
 
     def _run(self, request: Request, text: str) -> Recorded:
         config, reading = self._config, Reading(self._facts)

@@ -7,12 +7,15 @@ from site_builder.links.outline import Outline, Text
 from site_builder.links.resolver import Destination, Resolver, ToDocument
 from site_builder.markdown.model import Reference
 from site_builder.pipeline.derivations import Answer, Derivation
+from site_builder.source.circles import Circle
 from site_builder.source.model import Selection, Vault
 
 
 class RecordingResolver(Resolver):
-    def __init__(self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline]) -> None:
-        super().__init__(vault, selection, locator, outlines)
+    def __init__(
+        self, vault: Vault, selection: Selection, locator: Locator, outlines: Mapping[str, Outline], circle: Circle
+    ) -> None:
+        super().__init__(vault, selection, locator, outlines, circle)
         self.answers: dict[tuple[Text, str, str, str], Answer] = {}
 
     def resolve(self, text: Text, reference: Reference) -> Destination:
@@ -43,7 +46,7 @@ class RecordingResolver(Resolver):
         if not isinstance(destination, ToDocument):
             return False
         note = destination.outline.note
-        selected = note.path in self._selection.reasons
+        selected = note.path in self._selection.reasons and destination.is_closed == self._is_closed(note.path)
         return selected and note.pointed is None and self._outlines[note.path] is destination.outline
 
 

@@ -1,5 +1,6 @@
 """From a vault as read to its two snapshots, in memory. It writes nothing but the cache."""
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from site_builder.areas import Area
 from site_builder.diagnostics import Diagnostic, in_order
 from site_builder.links.facts import AudienceFacts
 from site_builder.links.locator import Locator
@@ -14,18 +16,20 @@ from site_builder.links.names import Names
 from site_builder.outputs.urls import url_diagnostics
 from site_builder.pipeline.attachments import Attachments
 from site_builder.pipeline.composer import Composer
+from site_builder.pipeline.derivations import Derivation, DerivationCache
 from site_builder.pipeline.documents import Composed
 from site_builder.pipeline.last_build import LastBuild, Parts
 from site_builder.pipeline.look import look_for, look_warnings, site_settings
 from site_builder.pipeline.navigation import navigation_for, navigation_warnings, titled_by_labels
 from site_builder.pipeline.outlines import outlines_of
 from site_builder.pipeline.parsing import parse_problems
-from site_builder.pipeline.queries import Queries
+from site_builder.pipeline.queries import Queries, Records
 from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.look import Look
 from site_builder.snapshot.model import Snapshot, SnapshotManifest
-from site_builder.source.model import Selection, Vault
+from site_builder.source.circles import Circle
+from site_builder.source.model import Note, Selection, Vault
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class _Maker:
         """Fills in `parts`, from `last` where it can."""
         self._vault, self._parts, self._last, self._cache, self._progress = vault, parts, last, cache, progress
         self.attachments = Attachments(vault, last.attachments)
-        self._facts: AudienceFacts | None = None
+        self._public_facts: AudienceFacts | None = None
         self.diagnostics: list[Diagnostic] = []
 
     def snapshot(self, selection: Selection) -> Snapshot:
@@ -114,19 +118,41 @@ class _Maker:
             attachment = self.attachments.take(path, audience)
             return attachment.size if attachment else 0
 
-        fresh = Locator(vault, selection, parts.names)
-        locator = next(filter(fresh.agrees_with, [*parts.locators.values(), *last.locators.values()]), fresh)
-        resolver = RecordingResolver(vault, selection, locator, parts.outlines)
-        facts = AudienceFacts(vault, selection, parts.outlines, locator, resolver.resolve_unrecorded, size, self._facts)
-        self._facts = facts
-        earlier = [last.results.get(audience, {}), *parts.results.values()]
-        queries = Queries(vault, facts, earlier, self._cache and self._cache / f"results-{audience}.db")
-        composer = Composer(vault, selection, locator, parts.outlines, resolver, queries, self._cache)
-        derived = composer.derive([last.derivations.get(audience, {}), *parts.derivations.values()], self._progress)
-        parts.locators[audience], parts.derivations[audience], parts.results[audience] = (
-            locator,
-            derived,
-            queries.recorded,
-        )
-        self.diagnostics += composer.diagnostics
-        return [derivation.composed for derivation in derived.values()], facts.bases
+        def count() -> None:
+            self._progress(f"Linking {audience} notes", next(done), len(selection.notes))
+
+        done, folder = itertools.count(1), self._cache
+        results = [last.results.get(audience, {}), *parts.results.values()]
+        records = Records(results, folder and folder / f"results-{audience}.db")
+        cache = DerivationCache(folder, vault, audience, parts.outlines) if folder else None
+        earlier = [last.derivations.get(audience, {}), *parts.derivations.values()]
+        derived: dict[str, Derivation] = {}
+        facts = None
+        for areas, notes in _by_areas(vault, selection).items():
+            circle = Circle(vault, areas)
+            fresh = Locator(vault, selection, parts.names, circle)
+            locator = next(filter(fresh.agrees_with, [*parts.locators, *last.locators]), fresh)
+            resolver = RecordingResolver(vault, selection, locator, parts.outlines, circle)
+            facts = AudienceFacts(
+                vault, selection, circle, parts.outlines, locator, resolver.resolve_unrecorded, size, self._public_facts
+            )
+            queries = Queries(vault, facts, records)
+            composer = Composer(vault, selection, locator, parts.outlines, resolver, queries, cache)
+            derived |= composer.derive(notes, earlier, count)
+            self.diagnostics += composer.diagnostics
+            parts.locators.append(locator)
+            if audience == "public":
+                self._public_facts = facts
+        records.save()
+        parts.derivations[audience], parts.results[audience] = derived, records.recorded
+        composed = [derived[note.path].composed for note in selection.notes if note.path in derived]
+        return composed, facts.bases if facts else frozenset()
+
+
+def _by_areas(vault: Vault, selection: Selection) -> dict[tuple[Area, ...], list[Note]]:
+    """The public has no areas."""
+    areas = vault.note_areas if selection.audience == "internal" else {}
+    groups: dict[tuple[Area, ...], list[Note]] = {}
+    for note in selection.notes:
+        groups.setdefault(areas.get(note.path, ()), []).append(note)
+    return groups

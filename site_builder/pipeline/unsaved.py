@@ -1,5 +1,6 @@
 """Composes one unsaved note as a build would. It parses only the other notes that this one names or queries."""
 
+import copy
 from collections import ChainMap
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from functools import lru_cache
 
 import msgspec
 
+from site_builder.areas import Reader
 from site_builder.diagnostics import Diagnostic, Refused, Severity, in_order, warning
 from site_builder.forms import Body, form_of
 from site_builder.links.embeds import EmbedCheck
@@ -21,11 +23,12 @@ from site_builder.links.redacting import RedactingResolver
 from site_builder.links.validation import relations
 from site_builder.markdown.model import Options, Parsed
 from site_builder.pipeline.bodies import parse_body
-from site_builder.pipeline.documents import addressed, compose
+from site_builder.pipeline.documents import Composed, addressed, compose
 from site_builder.pipeline.last_build import LastBuild
 from site_builder.pipeline.parsing import options_of, parse_problems
-from site_builder.pipeline.queries import Queries
+from site_builder.pipeline.queries import Queries, Records
 from site_builder.snapshot.model import Property, Section, sha256
+from site_builder.source.circles import Circle, without
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note, split_frontmatter
 from site_builder.source.model import Audience, Note, Properties, Selection, TextFile, Vault
@@ -55,11 +58,25 @@ class UnsavedNotes:
     def __init__(self, vault: Vault, attachments: Container[str], parse_published: Parse) -> None:
         """`attachments` are those that the internal audience has. `parse_published` may remember its results."""
         self._vault, self._attachments = vault, attachments
+        self._reader: Reader | None = None
         self._options = options_of(vault)
         built = vault.files.tree.memory.latest(LastBuild).recall(vault)
         self._results = list(built.results.values())
         self._outlines = _Outlines(vault.internal, built.outlines, lambda body: parse_published(body, self._options))
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
+
+    def for_reader(self, reader: Reader | None, attachments: Container[str]) -> "UnsavedNotes":
+        """The same, to which whatever this reader cannot read is missing. `attachments` are those that they can."""
+        narrowed = copy.copy(self)
+        narrowed._reader, narrowed._attachments = reader, attachments
+        return narrowed
+
+    def compose_for_outsiders(self, path: str) -> Composed:
+        """A listed note with no property but those that the site would show, in its results too. May raise Refused."""
+        vault, outline = self._vault, self._outlines[path]
+        resolver, queries = self._audience(vault.internal, outline, frozenset(), is_shared=True)
+        composed = compose(outline, relations(outline, resolver, "warning"), resolver, queries.answer, vault.config)
+        return addressed(composed, outline, resolver, Typing.of(vault, "public"), public=path in vault.public.reasons)
 
     def compose(self, path: str, data: bytes, uploads: frozenset[str]) -> Unsaved:
         """For a pointer page, `data` is that of its source. `data` can name no file but an allowed snippet."""
@@ -75,7 +92,7 @@ class UnsavedNotes:
             and not veto((pointer.properties if pointer else properties), "public")
         )
         audience: Audience = "public" if public else "internal"
-        file = vault.with_snippets(file, audience)
+        file = vault.with_snippets(file, audience, vault.areas_at(path))
         note = msgspec.structs.replace(pointer, pointed=file) if pointer else Note(path, file, properties)
         if found := veto(properties, "internal"):
             message = f'"{found.name}" makes this note a draft, which nobody can read or edit on the web.'
@@ -120,20 +137,32 @@ class UnsavedNotes:
         return TextFile(path, data, sha256(data), split.body, split.body_line, form_of(path)), Properties(), problems
 
     def _audience(
-        self, selection: Selection, outline: Outline, uploads: frozenset[str]
+        self, selection: Selection, outline: Outline, uploads: frozenset[str], *, is_shared: bool = False
     ) -> tuple[RedactingResolver, Queries]:
         vault, note = self._vault, outline.note
+        circle = Circle(
+            vault, vault.areas_at(note.path) if selection.audience == "internal" else (), is_shared=is_shared
+        )
+        if vault.areas:
+            selection = without(selection, self._is_hidden)
         notes = (*(other for other in selection.notes if other.path != note.path), note)
         selection = replace(selection, notes=notes, reasons={**selection.reasons, note.path: note.path})
         names = self._names(uploads if note.path in self._outlines else uploads | {note.path})
         outlines = ChainMap({note.path: outline}, self._outlines)
-        locator = Locator(vault, selection, names)
+        locator = Locator(vault, selection, names, circle)
         # The facts have a resolver of their own, whose warnings are about other notes.
         own, for_facts = (
-            RedactingResolver(vault, selection, locator, outlines, self._attachments, uploads) for _ in range(2)
+            RedactingResolver(vault, selection, locator, outlines, circle, self._attachments, uploads, self._is_hidden)
+            for _ in range(2)
         )
-        facts = AudienceFacts(vault, selection, outlines, locator, for_facts.resolve, self._size)
-        return own, Queries(vault, facts, self._results)
+        facts = AudienceFacts(vault, selection, circle, outlines, locator, for_facts.resolve, self._size)
+        return own, Queries(vault, facts, Records(self._results))
+
+    def _is_hidden(self, path: str) -> bool:
+        vault = self._vault
+        return not (
+            self._reader is None or self._reader.reads(vault.areas_at(path), public=path in vault.public.reasons)
+        )
 
     def _size(self, path: str) -> int:
         files = self._vault.files

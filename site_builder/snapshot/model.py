@@ -114,10 +114,11 @@ class Document(Struct, frozen=True, kw_only=True):
     links: tuple[str, ...] = ()
     """Other documents that its own text or its panel links to or embeds: it is their backlink."""
     embeds: tuple[str, ...] = ()
-    """Other documents whose text is in its body, at any depth."""
+    """Other documents whose text or title is in its body, at any depth."""
     attachments: tuple[str, ...] = ()
     queried: tuple[str, ...] | UnsetType = UNSET
-    """Other documents that the queries in its body read, and so may show. If they are many, just `ANY_DOCUMENT`."""
+    """Other documents that the queries in its body read, and so may show. If they are many, just `ANY_DOCUMENT`.
+    Unset if it has no results."""
     classes: tuple[str, ...] | UnsetType = UNSET
     """From `cssclasses`, for the element that holds its body."""
     hide: tuple[str, ...] | UnsetType = UNSET

@@ -41,11 +41,12 @@ class AccessFile:
 
     def of(self, note: Note, files: VaultFiles) -> tuple[Area, ...]:
         """A note is also in the areas of the file that its symbolic link or its `source` leads to."""
-        paths = [note.path]
-        if note.pointed and (located := files.tree.locate(note.pointed.path)):
-            paths += filter(None, [files.vault_path(files.tree.follow(located).real or located)])
-            paths += filter(None, [files.vault_path(located)])
-        return self.areas.at(*(name for path in paths for name in files.names(path)))
+        if not self.areas:
+            return ()
+        return self.areas.at(*files.names(note.path), *(_names(note.pointed.path, files) if note.pointed else ()))
+
+    def of_file(self, workspace_path: str, files: VaultFiles) -> tuple[Area, ...]:
+        return self.areas.at(*_names(workspace_path, files))
 
     def unmatched(self, files: VaultFiles) -> Iterator[Diagnostic]:
         for place, area in enumerate(self.areas.all):
@@ -57,6 +58,13 @@ class AccessFile:
                 message = f'"{entry}" in the area "{area.name}" matches no file. If it was renamed, it would open.'
                 line = line_of(("areas", place, "documents", index), self.lines)
                 yield error("area_unmatched", message + advice, ACCESS_FILE, line)
+
+
+def _names(workspace_path: str, files: VaultFiles) -> Iterator[str]:
+    """The vault paths of a file and of each that it leads through."""
+    if located := files.tree.locate(workspace_path):
+        route = files.tree.follow(located)
+        yield from filter(None, map(files.vault_path, (located, *route.symlinks, route.real or "")))
 
 
 SHUT = AccessFile(Areas([Area("", ("**",), ())]))

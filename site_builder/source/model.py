@@ -173,8 +173,8 @@ class Vault:
     history: History
     version: Callable[[Selection, frozenset[str]], Version]
     """Of the snapshot made of this selection and these attachments and embedded bases (vault paths)."""
-    with_snippets: Callable[[TextFile, Audience], TextFile]
-    """A text that is in no file yet, with the snippets that it may include for this audience."""
+    with_snippets: Callable[[TextFile, Audience, tuple[Area, ...]], TextFile]
+    """A text that is in no file yet, with the snippets that it may include for this audience, in these areas."""
     files: VaultFiles
     """What it was read from, for those who plan a change to it."""
 

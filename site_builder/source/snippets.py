@@ -10,10 +10,12 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
+from site_builder.areas import Area, may_flow
 from site_builder.diagnostics import Diagnostic, Refused, Severity
 from site_builder.forms import Snippet
 from site_builder.media import is_view, kind
 from site_builder.snippet_syntax import MOST_IN_A_NOTE, SCISSORS, directives, target_of
+from site_builder.source.access import AccessFile
 from site_builder.source.config import CONFIG_FILE
 from site_builder.source.config_lines import ConfigLines
 from site_builder.source.encoding import decode
@@ -29,8 +31,10 @@ _CONTAINER_MARKS = re.compile(r"(?:[ \t>]|(?:[-+*:]|[0-9]{1,9}[.)])[ \t])*+")
 
 
 class Snippets:
-    def __init__(self, files: VaultFiles, listings: Mapping[Audience, Listing], read: ReadNotes) -> None:
-        self._files, self._listings, self._settings = files, listings, files.config.markdown
+    def __init__(
+        self, files: VaultFiles, listings: Mapping[Audience, Listing], read: ReadNotes, access: AccessFile
+    ) -> None:
+        self._files, self._listings, self._settings, self._access = files, listings, files.config.markdown, access
         self._notes, self._vetoes = read.notes, read.vetoes
         self._found: dict[tuple[Audience, str], tuple[Snippet, list[str]] | None] = {}
 
@@ -38,10 +42,12 @@ class Snippets:
         if ("internal", note.path) in self._vetoes:
             return note
         audience: Audience = "public" if self._has_note("public", note.path) else "internal"
-        pointed = note.pointed and self.in_text(note.pointed, audience)
-        return replace(note, file=self.in_text(note.file, audience), pointed=pointed)
+        areas = self._access.of(note, self._files)
+        pointed = note.pointed and self.in_text(note.pointed, audience, areas)
+        return replace(note, file=self.in_text(note.file, audience, areas), pointed=pointed)
 
-    def in_text(self, file: TextFile, audience: Audience) -> TextFile:
+    def in_text(self, file: TextFile, audience: Audience, areas: tuple[Area, ...] = ()) -> TextFile:
+        """`areas` are those of the note that the text is of."""
         if not self._settings.mkdocs or file.form not in ("markdown", "kanban") or is_view(file.path):
             return file
         waiting = deque([*(target_of(name).name for name in self._settings.append), *_names(file.body)])
@@ -51,7 +57,7 @@ class Snippets:
             name = waiting.popleft()
             if (audience, name) not in self._found:
                 self._found[audience, name] = (each := self._load(name, audience)) and (each, _names(each.text))
-            if name not in snippets and (found := self._found[audience, name]):
+            if name not in snippets and (found := self._found[audience, name]) and self._may_flow(found[0], areas):
                 snippets[name], room = found[0], room - len(found[0].text)
                 waiting += found[1]
         return replace(file, snippets=tuple(snippets.values())) if snippets else file
@@ -70,6 +76,13 @@ class Snippets:
                 yield Diagnostic(
                     severity, "broken_snippet", CONFIG_FILE, lines.of(("markdown", "append"), typed), message
                 )
+
+    def _may_flow(self, snippet: Snippet, host: tuple[Area, ...]) -> bool:
+        if not self._access.areas:
+            return True
+        note = self._notes.get(snippet.note)
+        source = self._access.of(note, self._files) if note else self._access.of_file(snippet.path, self._files)
+        return may_flow(source, host) or self._load(snippet.name, "public") is not None
 
     def _has_note(self, audience: Audience, path: str) -> bool:
         is_listed = any(path in self._listings[name].notes for name in READS[audience])

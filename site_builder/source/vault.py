@@ -80,7 +80,8 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         listed.clear()
     read = read_notes(sorted(listed), files, listings)
 
-    snippets = Snippets(files, listings, read)
+    access, faults = _read_access(files)
+    snippets = Snippets(files, listings, read, access)
     if files.config.markdown.mkdocs:
         read.notes = {path: snippets.in_note(note) for path, note in read.notes.items()}
         problems += snippets.problems()
@@ -91,8 +92,7 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
     public, internal = select("public", files, listings, read), select("internal", files, listings, read)
     for selection in (public, internal):
         problems += unused_redirects(listings[selection.audience].manifest, selection)
-    access, faults = _read_access(files)
-    note_areas = {n.path: found for n in internal.notes if (found := access.of(n, files))} if access.areas else {}
+    note_areas = {n.path: found for n in internal.notes if (found := access.of(n, files))}
     problems += faults if access is SHUT else [*faults, *public_yet_closed(public.notes, note_areas)]
     problems += [*_checkout_problems(files), *_ignored_types(files, internal)] if on_disk else []
     if tree.repository and tree.repository.is_shallow():

@@ -14,6 +14,7 @@ from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.progress import silent
 from site_builder.query.reading import Reading
 from site_builder.query.run import Run
+from site_builder.source.circles import Circle
 from site_builder.source.vault import read_vault
 from tests.site_builder.links.conftest import Built
 from tests.workspaces import EVERYTHING
@@ -42,9 +43,15 @@ def facts_of(vault, now="2026-03-04T10:30"):
     with outlines_of(vault, {}, None, silent) as coming:
         outlines = coming.finish()
     locator = Locator(vault, vault.public, Names(vault.paths))
-    resolve = Resolver(vault, vault.public, locator, outlines).resolve
+    resolve = Resolver(vault, vault.public, locator, outlines, Circle(vault)).resolve
     facts = AudienceFacts(
-        vault, vault.public, outlines, locator, resolve, lambda path: sum(map(len, vault.stream_attachment(path)))
+        vault,
+        vault.public,
+        Circle(vault),
+        outlines,
+        locator,
+        resolve,
+        lambda path: sum(map(len, vault.stream_attachment(path))),
     )
     facts._clock = datetime.fromisoformat(now).replace(tzinfo=facts.zone)
     return facts
