@@ -1,12 +1,17 @@
-"""What a publish would show the public for the first time."""
+"""What a publish would show for the first time: to the public, or to people outside an area."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from reader_service.errors import ServiceError
 from reader_service.publishing.bases import embedders
-from reader_service.publishing.stored_paths import StoredPaths, stored_paths
+from reader_service.publishing.crossings import Crossing, file_crossings, note_crossings
+from reader_service.publishing.moves import Moves
+from reader_service.publishing.stored_paths import StoredPaths, newest_paths, stored_paths
+from site_builder.areas import Reader
 from site_builder.diagnostics import Refused
 from site_builder.media import is_base
+from site_builder.pipeline.snapshots import Made
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.model import Vault
 from site_builder.source.names import as_path
@@ -14,7 +19,45 @@ from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
 
-def newly_public(workspace: Workspace, vault: Vault, public: Snapshot) -> list[str]:
+@dataclass(frozen=True)
+class Exposure:
+    public: list[str]
+    crossings: list[Crossing]
+
+    @property
+    def paths(self) -> list[str]:
+        """All that needs a confirmation."""
+        return sorted({*self.public, *(crossing.path for crossing in self.crossings if crossing.gains)})
+
+
+def exposure_of(
+    workspace: Workspace, vault: Vault, made: Made, moves: Moves | None = None, reader: Reader | None = None
+) -> Exposure:
+    """Compared with the newest publication. With a `reader`, it names only what they read, or else it raises."""
+    public = _newly_public(workspace, vault, made.public)
+    try:
+        before = newest_paths(workspace)
+        if not (before.areas or vault.areas):
+            return Exposure(public, [])
+        notes = list(note_crossings(workspace, before, vault, made.internal, moves or {}))
+    except Refused:
+        if reader is not None:
+            raise
+        return Exposure(public, [])  # The store is damaged, and an operator's sync is what repairs it.
+    shown = {*made.public.attachments, *(document.source_path for document in made.public.documents.values())}
+    files = [found for found in file_crossings(before, vault, made.internal, reader) if found.path not in shown]
+
+    def is_hidden(path: str, former_path: str) -> bool:
+        return reader is not None and not reader.reads((*before.areas_at(former_path), *vault.areas_at(path)))
+
+    opened = [(crossing.path, crossing.former_path) for crossing in notes if crossing.gains]
+    if any(is_hidden(*paths) for paths in (*opened, *((path, path) for path in public if path in before.by_path))):
+        message = "A commit in the working copy opens notes that you cannot read. Publish again after the next sync."
+        raise ServiceError("unavailable", message)
+    return Exposure(public, [*(found for found in notes if not is_hidden(found.path, found.former_path)), *files])
+
+
+def _newly_public(workspace: Workspace, vault: Vault, public: Snapshot) -> list[str]:
     """Pages and attachments by vault path, and snippets and what pointer pages show by workspace path.
 
     An embedded base counts whenever an edit of it changes a public page, since nothing in it says that it is public.
@@ -59,8 +102,10 @@ def _telling_bases(vault: Vault, public: Snapshot, before: StoredPaths, commit: 
     return {base for base, notes in embedders(vault, vault.public, edited).items() if not notes.isdisjoint(shown)}
 
 
-def require_confirmed(paths: list[str], confirmed: Collection[str]) -> None:
-    if unconfirmed := sorted(set(paths).difference(confirmed)):
-        others = f" and {len(unconfirmed) - 1:,} more" if len(unconfirmed) > 1 else ""
-        message = f"This would make {unconfirmed[0]}{others} public. To agree, repeat the paths in confirm_public."
-        raise ServiceError("exposure_unconfirmed", message, paths=paths)
+def require_confirmed(exposure: Exposure, confirmed: Collection[str]) -> None:
+    if unconfirmed := sorted(set(exposure.paths).difference(confirmed)):
+        first, others = unconfirmed[0], f" and {len(unconfirmed) - 1:,} more" if len(unconfirmed) > 1 else ""
+        what = f"make {first}{others} public" if first in exposure.public else f"let more people read {first}{others}"
+        message = f"This would {what}. To agree, repeat the paths in confirm_public."
+        details = {"crossings": exposure.crossings} if exposure.crossings else {}
+        raise ServiceError("exposure_unconfirmed", message, paths=exposure.paths, **details)

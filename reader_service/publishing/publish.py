@@ -13,13 +13,15 @@ from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
 from reader_service.operations.attempts import GaveUp, attempt
 from reader_service.publishing import audit, work
-from reader_service.publishing.exposure import newly_public, require_confirmed
+from reader_service.publishing.exposure import exposure_of, require_confirmed
+from reader_service.publishing.moves import Moves
 from reader_service.publishing.redaction import selected_files
 from reader_service.working_copy import journal
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import Edits, keep
 from reader_service.working_copy.files import follow
 from reader_service.working_copy.journal import Cause, JournalEntry
+from site_builder.areas import Reader
 from site_builder.building.signals import uninterrupted
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
 from site_builder.pipeline.snapshots import Made, make_snapshots
@@ -98,18 +100,21 @@ def publish_commit(
     accepted: Edits | None = None,
     database: Database | None = None,
     built: Built | None = None,
+    moves: Moves | None = None,
+    reader: Reader | None = None,
 ) -> Outcome:
     """Moves the working copy from `old` to `new`, adds to the audit trail, and finishes the cause's operation.
 
-    The caller holds the workspace lock and is `recovery.writing`. With `confirm_public`, nothing else becomes public.
+    The caller holds the workspace lock and is `recovery.writing`. With `confirm_public`, nothing else becomes public
+    or leaves an area. `moves` are between vault paths, and `reader` is the publisher, unless that is an operator.
     `accepted` are the working copy's edits that `new` holds or was merged from: git keeps them, and their files may
     be replaced. Any other edited file is left alone, and its base is remembered.
     """
     require_not_held(workspace)
     vault, made = (built.vault, built.made) if built and built.commit == new else _build(workspace, copy, new, progress)
-    exposed = newly_public(workspace, vault, made.public)
+    exposure = exposure_of(workspace, vault, made, moves, reader)
     if confirm_public is not None:
-        require_confirmed(exposed, confirm_public)
+        require_confirmed(exposure, confirm_public)
     before = workspace.publications().current()
     # A sync reads every object back, which repairs a damaged store. Other publishes skip that, to be quick.
     trusted = None if cause.kind == _SYNC.kind else before
@@ -120,7 +125,13 @@ def publish_commit(
     if changed or old != new or accepted or cause.operation_id:
         seen = keep(copy, old, accepted, unless_in=new) if accepted else old
         pending = JournalEntry(
-            id=str(uuid.uuid4()), old=old, new=new, seen=seen, snapshots=snapshots, made_public=exposed, cause=cause
+            id=str(uuid.uuid4()),
+            old=old,
+            new=new,
+            seen=seen,
+            snapshots=snapshots,
+            made_public=exposure.paths,
+            cause=cause,
         )
         copy.require_idle()
         with nullcontext(database) if database else closing(open_database(workspace)) as opened, uninterrupted():

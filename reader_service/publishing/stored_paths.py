@@ -1,24 +1,46 @@
-"""The paths in a stored snapshot, which a publish compares with those of the next. No text is read."""
+"""The paths in a stored snapshot and their areas, which a publish compares with those of the next."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import msgspec
 
+from site_builder.areas import Area
+from site_builder.source.areas import Areas
 from site_builder.workspace import Workspace
 
 
 class _Entry(msgspec.Struct):
     path: str
     source_path: str = ""
+    source_sha256: str = ""
     body_sha256: str = ""
+    public: bool = False
+    attachments: tuple[str, ...] = ()
+    areas: tuple[str, ...] = ()
 
 
-class StoredPaths(msgspec.Struct):
+class StoredPaths(msgspec.Struct, dict=True):
     """The rest of the snapshot's manifest is skipped, since it takes most of the time to decode."""
 
     documents: list[_Entry]
     attachments: list[_Entry]
     exclude: list[str] = []
+    areas: tuple[Area, ...] = ()
+
+    @cached_property
+    def by_path(self) -> dict[str, _Entry]:
+        return {document.path: document for document in self.documents}
+
+    @cached_property
+    def _areas(self) -> Areas:
+        return Areas(self.areas)
+
+    def areas_at(self, path: str) -> tuple[Area, ...]:
+        """Those that a vault path is in, whether or not a note is there."""
+        if document := self.by_path.get(path):
+            return self._areas.named(document.areas) if document.areas else ()
+        return self._areas.at(path)
 
     def files(self, content: str, is_withdrawn: Callable[[str], bool] = lambda _: False) -> set[str]:
         """Workspace paths, for a vault in the folder `content`."""
@@ -29,3 +51,14 @@ class StoredPaths(msgspec.Struct):
 
 def stored_paths(workspace: Workspace, snapshot_id: str) -> StoredPaths:
     return msgspec.json.decode(workspace.reader_store().manifest_json(snapshot_id), type=StoredPaths)
+
+
+def newest_paths(workspace: Workspace) -> StoredPaths:
+    """Of the internal snapshot that the next publish follows, even after a rollback. Empty before the first."""
+    published = workspace.publications().current()
+    return stored_paths(workspace, published.newest.internal) if published else StoredPaths([], [])
+
+
+def stored_source(workspace: Workspace, document: _Entry) -> bytes:
+    """Only to tell where a note has moved. It is shown to nobody."""
+    return workspace.reader_store().read(document.source_sha256)

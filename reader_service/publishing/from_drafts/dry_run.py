@@ -10,7 +10,7 @@ from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Draft
 from reader_service.identity.model import Visitor
-from reader_service.publishing.exposure import newly_public
+from reader_service.publishing.exposure import exposure_of
 from reader_service.publishing.from_drafts.publish import plan_drafts
 from reader_service.publishing.from_drafts.requests import Choices, chosen
 from reader_service.publishing.from_drafts.source_check import SourceCheck
@@ -80,7 +80,7 @@ def dry_run(
         files=[change for change in changes if change],
         pages=[_page(draft, before if draft.deletes else after) for draft in drafts],
         also_changes=_also_changed(library, scope, made.internal) if workspace.publications().current() else [],
-        becomes_public=newly_public(workspace, vault, made.public),
+        becomes_public=exposure_of(workspace, vault, made).paths,
         diagnostics=redacted(workspace, made.diagnostics, selected_files(vault, made) | check.typed),
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from reader_service.changes.places import real_path
-from reader_service.publishing.exposure import newly_public
+from reader_service.publishing.exposure import exposure_of
 from reader_service.publishing.from_obsidian.manifest_lines import (
     case_renames,
     manifest_lines,
@@ -129,7 +129,7 @@ def find_change_set(
         selected=selected_files(vault, made).union(_notes_by_file(vault), _snippet_files(vault), bases),
         types_file=types,
         property_names=properties,
-        newly_public=newly_public(workspace, vault, made.public),
+        newly_public=exposure_of(workspace, vault, made).paths,
         diagnostics=(*made.diagnostics, *filter(None, map(_new_marker, changes)), *unlisted),
         is_empty=is_served and not edits,
     )
