@@ -36,7 +36,7 @@ def page_url(view: View, path: str, anchor: str = "", *, pin: bool = False) -> s
 
 def citation(view: View, path: str, anchor: str = "") -> str:
     """It names the snapshot, and history mode only if the document needs it."""
-    return page_url(View(view.whole, history=False, pinned=True, served=view.served), path, anchor)
+    return page_url(replace(view, history=False, pinned=True), path, anchor)
 
 
 def url_of(view: View, target: Target) -> str:

@@ -62,10 +62,15 @@ def _changed(old: View, new: View) -> Iterator[tuple[Kind, View, Document, str |
             yield "superseded", new, document, previous
         elif previous:
             yield "moved", new, document, previous
-        elif _content(old, before) != _content(new, document) or panels_differ(before, document):
+        elif _differ(old, before, new, document):
             yield "changed", new, document, None
+
+
+def _differ(old: View, before: Document, new: View, after: Document) -> bool:
+    is_same = _content(old, before) == _content(new, after) and new.reads_as(after, old, before)
+    return not is_same or panels_differ(before, after)
 
 
 def _content(view: View, document: Document) -> tuple[object, ...]:
     files = [attachment.sha256 for attachment in view.attachments(document)]
-    return document.source_sha256, document.markdown_sha256, document.title, document.status, files
+    return document.source_sha256, document.title, document.status, files

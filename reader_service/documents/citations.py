@@ -10,9 +10,10 @@ from msgspec import Struct
 
 from reader_service.documents.addresses import PAGES, citation
 from reader_service.documents.differences import Hunk, differences
+from reader_service.documents.likeness import ALIKE, likeness, pairs_of_words
 from reader_service.documents.lookup import anchor_named, document_named
 from reader_service.documents.passages import Passages, anchors, section_at
-from reader_service.documents.renames import ALIKE, Renames, likeness, pairs_of_words
+from reader_service.documents.renames import Renames
 from reader_service.documents.schemas import Item, item
 from reader_service.documents.view import View
 from reader_service.errors import ServiceError

@@ -4,16 +4,18 @@ The pointer is read for every request, so a publish needs no restart.
 """
 
 import threading
-from collections.abc import Callable, Container, Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Container, Hashable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
+
+from cachetools import LRUCache
 
 from reader_service.allocator import return_freed_memory
 from reader_service.documents.attachments import AttachmentReader
 from reader_service.documents.deleted import DeletedNote, deleted_notes
 from reader_service.documents.scope import EVERYTHING, Scope
-from reader_service.documents.snapshots import OPEN_SNAPSHOTS, Snapshots
-from reader_service.documents.versions import Version, versions
+from reader_service.documents.snapshots import NO_SUCH_SNAPSHOT, OPEN_SNAPSHOTS, Snapshots
+from reader_service.documents.versions import Version, is_closed, versions
 from reader_service.documents.view import View
 from reader_service.documents.visible import VisibleDocuments
 from reader_service.errors import ServiceError
@@ -31,12 +33,17 @@ if TYPE_CHECKING:
     from reader_service.documents.meaning.search import MeaningSearch
 
 
+_KINDS_OF_READER, _KINDS_OF_GUEST = 64, 8
+
+
 class SnapshotIds(NamedTuple):
-    """All three come from one reading of the pointer."""
+    """All come from one reading of the pointer."""
 
     wanted: str
     served: str
     newest: str
+    edition: int = 0
+    """Of the log, which `prune` changes too."""
 
 
 class Library:
@@ -44,17 +51,22 @@ class Library:
         self._snapshots, self._limits = Snapshots(workspace), workspace.config.limits
         self._attachments = AttachmentReader(self._snapshots.store)
         self._indexes = Indexes(workspace.state / "cache")
+        self._guests_indexes = Indexes(workspace.state / "cache" / "guests", _KINDS_OF_GUEST)
+        self._site = workspace.config.site
         self.meaning = _meaning_search(workspace)
         """It finds nothing until its model is loaded and `embed` has run."""
         self._is_on_disk = not workspace.environment.get(STORE_URL)
-        self._visible = lru_cache(OPEN_SNAPSHOTS)(self._find_visible)
+        self._visible_now = LRUCache[Hashable, VisibleDocuments](_KINDS_OF_READER)
+        self._visible_before = LRUCache[Hashable, VisibleDocuments](OPEN_SNAPSHOTS)
         # After a switch, one request opens the new snapshot and the others wait for it.
         self._opening = threading.Lock()
         self._served: dict[Scope, tuple[SnapshotIds, View]] = {}
-        self._published: tuple[str, str] | None = None
+        self._published: tuple[str, str, int] | None = None
         self.after_switch: list[Callable[[], None]] = [
-            self._snapshots.open.cache_clear,
-            self._visible.cache_clear,
+            self._snapshots.forget,
+            self._visible_now.clear,
+            self._visible_before.clear,
+            self._guests_indexes.forget,
             self._served.clear,
             self._indexes.forget,
         ]
@@ -102,9 +114,14 @@ class Library:
         """Up to the view's snapshot, which may no longer have the note. Raises if there are none."""
         if view.whole.find(path):
             path = view.document(path).path
+        view.require_member()
         if found := versions(self._snapshots, view.scope, path, until=view.snapshot_id):
             return found
         raise ServiceError("not_found", "No such document was published.")
+
+    def is_closed(self, scope: Scope, path: str) -> bool:
+        """Whether the last note at this path is hidden, as it is if it has moved into an area since."""
+        return is_closed(self._snapshots, scope, path)
 
     def earlier_source(self, scope: Scope, path: str, digest: str) -> bytes | None:
         """Only a version of this path is found. Otherwise a hash would give access to every object in the store."""
@@ -125,14 +142,17 @@ class Library:
         self.check_query(query)
         if not query.strip():
             return []
-        by_words = partial(self._indexes.search, view._snapshot, query, among, syntax=syntax)
+        if view.scope.is_guest:
+            return self._guests_indexes.search(view.whole.for_own_index, query, among, limit, syntax=syntax)
+        stored = self._snapshots.open(view.snapshot_id) if view.is_narrowed else view._snapshot
+        by_words = partial(self._indexes.search, stored, query, among, syntax=syntax, corpus=view.whole.corpus)
         words, conditions = with_operators(tidy(query)) if syntax else Query(query)
         # Whoever quotes or excludes a word is asking about the words themselves.
         if not (self.meaning and words) or not all(each.key for each in conditions):
             return by_words(limit)
         for each in conditions:
             among = {path for path, own in view.documents.items() if path in among and each.fits(path, own.tags)}
-        return self.meaning.search(view._snapshot, words, among, limit, by_words)
+        return self.meaning.search(stored, words, among, limit, by_words)
 
     @property
     def search_version(self) -> int:
@@ -152,23 +172,27 @@ class Library:
         published = self.published()
         wanted = published.internal if snapshot_id is None else snapshot_id
         if wanted != published.internal and all(entry.internal != wanted for entry in self._snapshots.log(published)):
-            raise ServiceError("not_found", "No such snapshot was published, or it has been pruned.")
-        return SnapshotIds(wanted, published.internal, published.newest.internal)
+            raise ServiceError("not_found", NO_SUCH_SNAPSHOT)
+        return SnapshotIds(wanted, published.internal, published.newest.internal, published.edition)
 
     def _view(self, scope: Scope, ids: SnapshotIds, *, history: bool, pinned: bool) -> View:
         # Without this check, the cache would hide a lost snapshot until the next start.
         self._snapshots.store.require(ids.wanted)
         with self._opening:
-            if self._published != (published := (ids.served, ids.newest)):
+            if self._published != (published := (ids.served, ids.newest, ids.edition)):
                 self._published = published
                 for clear in self.after_switch:
                     clear()
                 return_freed_memory()
-            visible = self._visible(scope, ids.wanted, ids.newest)
-        return View(visible, history, pinned, served=ids.wanted == ids.served)
-
-    def _find_visible(self, scope: Scope, snapshot_id: str, newest_id: str) -> VisibleDocuments:
-        return VisibleDocuments.of(self._snapshots.open(snapshot_id), self._snapshots.open(newest_id), scope)
+            areas = self._snapshots.areas(ids.wanted, ids.newest)
+        if ids.wanted != ids.newest and areas.newest.areas and not scope.reads(areas.all):
+            areas.newest.lineage.reach(ids.wanted)  # It can take long, and must hold up no other request.
+        key = ids.wanted, ids.newest, scope.is_guest, tuple(scope.reads([area]) for area in areas.all)
+        cache = self._visible_now if ids.wanted == ids.served else self._visible_before
+        with self._opening:
+            if (visible := cache.get(key)) is None:
+                visible = cache[key] = VisibleDocuments.of(self._snapshots, scope, ids.wanted, ids.newest, self._site)
+        return View(scope, visible, history, pinned, served=ids.wanted == ids.served)
 
 
 def _meaning_search(workspace: Workspace) -> "MeaningSearch | None":

@@ -23,18 +23,18 @@ def section_at(document: Document, anchor: str) -> Section | None:
 class Passages:
     def __init__(self, view: View, document: Document) -> None:
         self._view, self.document = view, document
-        self._markdown = view.markdown(document)
+        self._markdown = view.markdown_parts(document)
         # Footnote definitions come after the last section. They are split off only to be added to a section.
-        end = max((section.markdown[1] for section in document.sections), default=len(self._markdown))
-        parts = _DEFINITION.split(self._markdown[end:])
+        end = max((section.markdown[1] for section in document.sections), default=None)
+        parts = [] if end is None else _DEFINITION.split(self._markdown(slice(end, None)))
         self._footnotes = dict(zip(parts[1::2], parts[2::2], strict=True))
 
     def text(self, anchor: str) -> str:
         """The anchor is one of the document's, or empty for all of it."""
         if not anchor:
-            return self._markdown
+            return self._markdown(slice(None))
         if section := section_at(self.document, anchor):
-            return self._with_footnotes(self._markdown[slice(*section.markdown)])
+            return self._with_footnotes(self._markdown(slice(*section.markdown)))
         return _ElementText(anchor).of(self._view.html(self.document))
 
     def _with_footnotes(self, text: str) -> str:

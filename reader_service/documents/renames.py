@@ -1,27 +1,12 @@
 """Tells which of a later snapshot's documents an earlier one became. Snapshots record no renames."""
 
 import posixpath
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
 
+from reader_service.documents.likeness import ALIKE, likeness, pairs_of_words
 from reader_service.documents.view import View
 from site_builder.snapshot.model import Document
-
-ALIKE = 0.5
-"""As in git, two texts that are at least half the same count as one that was edited."""
-_WORD = re.compile(r"[A-Za-z0-9]+|[^\W_]")
-
-
-def pairs_of_words(text: str) -> frozenset[tuple[str, str]]:
-    """Outside ASCII a character counts as a word, which suits Chinese and does no harm elsewhere."""
-    words = _WORD.findall(" ".join(text.split("\0")[::2]))
-    return frozenset(pairwise(words))
-
-
-def likeness(first: frozenset[tuple[str, str]], second: frozenset[tuple[str, str]]) -> float:
-    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 0
 
 
 class Renames:
@@ -60,11 +45,11 @@ class Renames:
         def keeps_its_name(document: Document) -> bool:
             return posixpath.basename(document.path) == posixpath.basename(lost.path)
 
-        if same := [d for d in self._added if d.source_sha256 == lost.source_sha256]:
+        if lost.source_sha256 and (same := [d for d in self._added if d.source_sha256 == lost.source_sha256]):
             return max(same, key=keeps_its_name)
         text = self._old.markdown(lost)
         # A move rewrites relative links in the source but not in the Markdown object, so compare that too.
-        if text.strip() and (same := [d for d in self._added if d.markdown_sha256 == lost.markdown_sha256]):
+        if text.strip() and (same := [d for d in self._added if self._new.reads_as(d, self._old, lost)]):
             return max(same, key=keeps_its_name)
         words = pairs_of_words(text)
         scores = {d.path: likeness(words, own) for d, own in zip(self._added, self._added_words, strict=True)}

@@ -1,6 +1,6 @@
 """One snapshot as a reader may see it. Everything in one answer comes from one View."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
 from reader_service.documents.scope import Scope
@@ -8,12 +8,14 @@ from reader_service.documents.visible import VisibleDocuments
 from reader_service.errors import ServiceError
 from site_builder.areas import Area
 from site_builder.snapshot.model import Attachment, Document, Snapshot
+from site_builder.snapshot.unlinking import unlink_html, unlink_markdown
 from site_builder.source.globs import Exclusion
 from site_builder.source.names import fold
 
 
 @dataclass(frozen=True)
 class View:
+    scope: Scope
     whole: VisibleDocuments
     """Includes superseded documents, for links to them and to say why one is not shown."""
     history: bool
@@ -23,13 +25,9 @@ class View:
     """It is the snapshot that a request which names none gets."""
 
     @property
-    def scope(self) -> Scope:
-        return self.whole.scope
-
-    @property
     def key(self) -> Hashable:
         """For caches: equal only for views that show the same."""
-        return self.scope, self.whole.identity, self.history, self.pinned, self.served
+        return self.whole.identity, self.history, self.pinned, self.served
 
     @property
     def snapshot_id(self) -> str:
@@ -62,19 +60,20 @@ class View:
     @property
     def is_narrowed(self) -> bool:
         """Whether the scope is shut out of anything."""
-        return self.scope.is_guest or not self.scope.reads(self.whole.newest_areas.all)
+        return self.whole.is_narrow
 
     def areas_at(self, path: str) -> tuple[Area, ...]:
         """Those that bind this vault path, whether or not a note is there."""
-        return self.whole.newest_areas.at(path)
+        return self.whole._areas.at(path)
 
     def may_read(self, path: str) -> bool:
         """Whether a note at this vault path is, or would be, within the scope."""
-        return path in self.whole.documents or self.scope.reads(self.areas_at(path))
+        placements = self.whole._areas.placements(path) if self.is_narrowed else ()
+        return all(self.scope.reads(areas, public=public) for areas, public in placements)
 
     def may_write(self, path: str) -> bool:
         """As far as areas go. Grants are the gate's matter."""
-        return self.scope.writes(self.areas_at(path))
+        return self.scope.writes(self.areas_at(path) if self.whole._areas else ())
 
     def among(self, paths: Iterable[str]) -> list[Document]:
         """Those of the paths that this view shows."""
@@ -135,14 +134,34 @@ class View:
 
     def html(self, document: Document) -> str:
         """With links in their neutral form, as in `markdown`."""
-        return self._snapshot.html(self._own(document))
+        body = self._snapshot.html(self._own(document))
+        return unlink_html(body, self._is_hidden) if self.is_narrowed else body
 
     def markdown(self, document: Document) -> str:
-        return self._snapshot.markdown(self._own(document))
+        return self.markdown_parts(document)(slice(None))
+
+    def markdown_parts(self, document: Document) -> Callable[[slice], str]:
+        """For the offsets that its sections have, which count the links that this view takes out."""
+        body = self._snapshot.markdown(self._own(document))
+        return lambda part: unlink_markdown(body[part], self._is_hidden) if self.is_narrowed else body[part]
+
+    def reads_as(self, document: Document, other: "View", there: Document) -> bool:
+        """Whether the two have the same Markdown. A link to a hidden note changes with that note's headings."""
+        if document.markdown_sha256 == there.markdown_sha256:
+            return True
+        return (self.is_narrowed or other.is_narrowed) and self.markdown(document) == other.markdown(there)
 
     def source(self, document: Document) -> bytes:
         """The author's exact bytes."""
+        self.require_member()
         return self._snapshot.read(self._own(document).source_sha256)
+
+    def require_member(self) -> None:
+        if self.scope.is_guest:
+            raise ServiceError("forbidden", "A guest cannot read a document's source or its versions.", grant="read")
+
+    def _is_hidden(self, path: str) -> bool:
+        return path not in self._snapshot.documents
 
     @property
     def _snapshot(self) -> Snapshot:

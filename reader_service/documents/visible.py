@@ -1,40 +1,75 @@
 """The documents and attachments of one snapshot that one scope may read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from reader_service.documents.scope import EVERYTHING, Scope
+from reader_service.documents.areas import SnapshotAreas
+from reader_service.documents.guests import for_guests
+from reader_service.documents.narrowing import narrowed
+from reader_service.documents.permissions import Permissions
+from reader_service.documents.scope import Scope
+from reader_service.documents.snapshots import Snapshots
 from reader_service.documents.withdrawal import Withdrawal
 from site_builder.outputs.navigation import Navigation
 from site_builder.snapshot.model import Attachment, Document, Snapshot
-from site_builder.source.areas import Areas
+from site_builder.source.config import Site
 from site_builder.source.names import fold
 
 
 @dataclass(frozen=True)
 class VisibleDocuments:
-    """The library caches it across requests, so its lookup tables are built once."""
+    """The library keeps one for all scopes that read the same, so its lookup tables are built once."""
 
     _snapshot: Snapshot
-    scope: Scope
+    """Without the hidden documents, but with the withdrawn."""
+    _areas: SnapshotAreas
+    is_narrow: bool
+    """Some area is closed to the scope."""
     documents: Mapping[str, Document]
     """In navigation order."""
     withdrawn_attachments: frozenset[str]
-    newest_areas: Areas
     identity: object = field(default_factory=object, init=False, compare=False)
     """Stands for this object in a cache key, without keeping it in memory."""
 
     @classmethod
-    def of(cls, snapshot: Snapshot, newest: Snapshot, scope: Scope) -> "VisibleDocuments":
-        takes = Withdrawal(newest, snapshot.documents, scope).takes_page
-        documents = {path: d for path, d in snapshot.documents.items() if not takes(d)}
-        attachments = filter(Withdrawal(newest, snapshot.attachments, EVERYTHING).takes, snapshot.attachments)
-        return cls(snapshot, scope, documents, frozenset(attachments), Areas(newest.manifest.areas or ()))
+    def of(cls, snapshots: Snapshots, scope: Scope, snapshot_id: str, newest_id: str, site: Site) -> "VisibleDocuments":
+        snapshot, areas = snapshots.open(snapshot_id), snapshots.areas(snapshot_id, newest_id)
+        permissions, newest = Permissions(scope, areas), areas.newest.snapshot
+        withdrawal = Withdrawal(newest, snapshot.documents)
+        if permissions.is_narrow:
+            readable: Iterable[Document] = [d for path, d in snapshot.documents.items() if not permissions.hides(path)]
+            if scope.is_guest:
+                snapshot = for_guests(snapshot, snapshots.public_beside(snapshot_id), readable, site)
+                readable = snapshot.manifest.documents
+            snapshot = narrowed(snapshot, readable)
+        shown = (
+            d for d in snapshot.manifest.documents if not (withdrawal.takes_page(d) or permissions.shows_hidden(d))
+        )
+        attachments = filter(Withdrawal(newest, snapshot.attachments).takes, snapshot.attachments)
+        return cls(snapshot, areas, permissions.is_narrow, {d.path: d for d in shown}, frozenset(attachments))
+
+    @cached_property
+    def corpus(self) -> frozenset[str] | None:
+        """The paths that ranking may count, where there are areas."""
+        return frozenset(self._snapshot.documents) if self._areas else None
+
+    @cached_property
+    def for_own_index(self) -> Snapshot:
+        """Under an id of its own, since its documents are not those of the stored snapshot."""
+        return Snapshot.of(self._snapshot.manifest, self._snapshot.read)
 
     @cached_property
     def in_force(self) -> "VisibleDocuments":
         return replace(self, documents={path: d for path, d in self.documents.items() if not d.superseded})
+
+    @property
+    def has_superseded(self) -> bool:
+        return len(self.in_force.documents) < len(self.documents)
+
+    @property
+    def has_links(self) -> bool:
+        return any(document.links for document in self.documents.values())
 
     @cached_property
     def attachment_paths(self) -> frozenset[str]:

@@ -1,20 +1,18 @@
-"""Which paths of a snapshot are not shown: those outside the scope, and those that the newest manifest excludes."""
+"""Which paths of a snapshot nobody is shown: those that the newest manifest excludes."""
 
 from collections.abc import Collection
 from functools import cached_property
 
-from reader_service.documents.scope import Scope
 from reader_service.documents.sources import Source
 from site_builder.snapshot.model import ANY_DOCUMENT, Document, Snapshot
-from site_builder.source.areas import Areas
 from site_builder.source.globs import Exclusion
 
 
 class Withdrawal:
-    def __init__(self, newest: Snapshot, files: Collection[str], scope: Scope) -> None:
+    def __init__(self, newest: Snapshot, files: Collection[str]) -> None:
         """`files` holds the paths of the snapshot that is read, which may be older than `newest`."""
-        self._newest, self._exclusion, self._scope = newest, Exclusion(newest.manifest.exclude, files), scope
-        self._files, self._areas = files, Areas(newest.manifest.areas or ())
+        self._newest, self._exclusion = newest, Exclusion(newest.manifest.exclude, files)
+        self._files = files
 
     def takes_page(self, page: Document | Source) -> bool:
         """Also if it embeds a withdrawn document or queries one, since its body may hold that text."""
@@ -31,9 +29,4 @@ class Withdrawal:
         """Whether any of them is withdrawn."""
         # An exclusion applies to its own manifest only, so a note that the public manifest lists stays readable.
         gone = (path for path in paths if path not in self._newest.documents and path not in self._newest.attachments)
-        return any(map(self._exclusion.matches, gone)) or not all(
-            self._scope.reads(
-                self._areas.at(p), public=p in self._newest.documents and self._newest.documents[p].public
-            )
-            for p in paths
-        )
+        return any(map(self._exclusion.matches, gone))

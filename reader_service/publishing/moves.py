@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Mapping
 from functools import cache
 
-from reader_service.documents.renames import ALIKE, likeness, pairs_of_words
+from reader_service.documents.likeness import ALIKE, likeness, pairs_of_words
 from site_builder.diagnostics import Refused
 from site_builder.media import kind
 from site_builder.source.encoding import decode

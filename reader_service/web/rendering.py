@@ -19,6 +19,7 @@ from reader_service.web.addresses import GRAPH, SINGLE_SIGN_ON, theme_file_url
 from reader_service.web.static import StaticFiles
 from reader_service.web.wording import LANGUAGE_COOKIE, LANGUAGES, entries, language_of
 from site_builder import material
+from site_builder.areas import EVERYONE, has_guests
 from site_builder.media import is_view
 from site_builder.outputs.frame import Frame
 from site_builder.outputs.note_style import body_classes
@@ -113,6 +114,8 @@ class Renderer:
             site=self._site,
             direction=direction(self._site.language),
             is_view=is_view,
+            has_guests=has_guests,
+            EVERYONE=EVERYONE,
             static=self._files.url,
             icon=cache(lambda name: Markup(material.octicon(name).replace("<svg", '<svg aria-hidden="true"', 1))),
             search_tips=words_for(language)["search_tips"],

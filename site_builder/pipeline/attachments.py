@@ -1,4 +1,4 @@
-"""Hashes the attachments that the snapshots use, and inspects those that are public."""
+"""Hashes the attachments that the snapshots use, and inspects those that the public or guests get."""
 
 import hashlib
 from collections import deque
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from site_builder import media
+from site_builder.areas import has_guests
 from site_builder.attachments.findings import Finding, Unreadable, metadata_warning, unreadable
 from site_builder.chunks import checked, hash_and_size
 from site_builder.diagnostics import Diagnostic, Refused, error
@@ -30,7 +31,11 @@ Known = Mapping[tuple[str, str], Hashed]
 class Attachments:
     def __init__(self, vault: Vault, last: Known) -> None:
         self._vault, self._last = vault, last
-        drawings = (note.path for note in vault.public.notes if note.file.form in DRAWINGS)
+        outside = (
+            *vault.public.notes,
+            *(n for n in vault.internal.notes if has_guests(vault.note_areas.get(n.path, ()))),
+        )
+        drawings = (note.path for note in outside if note.file.form in DRAWINGS)
         self._exports = {path for drawing in drawings for path in export_paths(drawing)}
         """A drawing's picture is always stripped, since it can hold the whole scene with what was erased."""
         self._by_path: dict[str, Hashed] = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from site_builder.areas import Area
+from site_builder.areas import Area, has_guests
 from site_builder.diagnostics import Diagnostic, in_order
 from site_builder.links.facts import AudienceFacts
 from site_builder.links.locator import Locator
@@ -27,7 +27,7 @@ from site_builder.pipeline.queries import Queries, Records
 from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.look import Look
-from site_builder.snapshot.model import Snapshot, SnapshotManifest
+from site_builder.snapshot.model import Attachment, Document, Snapshot, SnapshotManifest
 from site_builder.source.circles import Circle
 from site_builder.source.model import Note, Selection, Vault
 
@@ -89,6 +89,7 @@ class _Maker:
             documents = titled_by_labels(documents, navigation, selection.notes)
         used = look.files.union(path for document in documents for path in document.attachments)
         attachments = tuple(filter(None, (self.attachments.take(path, selection.audience) for path in sorted(used))))
+        stripped = self._for_guests(documents, attachments) if areas else ()
         version = vault.version(selection, used | bases)
         manifest = SnapshotManifest(
             audience=selection.audience,
@@ -102,13 +103,21 @@ class _Maker:
             look=UNSET if look == Look() else look,
             navigation=UNSET if navigation is None else navigation,
             areas=areas or UNSET,
+            stripped=stripped or UNSET,
         )
-        files = {attachment.sha256: attachment for attachment in attachments}
+        files = {attachment.sha256: attachment for attachment in (*attachments, *stripped)}
 
         def stream(sha: str) -> Iterable[bytes]:
             return [objects[sha]] if sha in objects else self.attachments.read(files[sha])
 
         return Snapshot.of(manifest, lambda sha: b"".join(stream(sha)), stream)
+
+    def _for_guests(self, documents: Iterable[Document], whole: Iterable[Attachment]) -> tuple[Attachment, ...]:
+        """The attachments of their notes that the site would have in another form."""
+        theirs = (each for each in documents if has_guests(self._vault.note_areas.get(each.path, ())))
+        used = {path for document in theirs for path in document.attachments}
+        pairs = ((each, self.attachments.take(each.path, "public")) for each in whole if each.path in used)
+        return tuple(public for original, public in pairs if public and public != original)
 
     def _composed(self, selection: Selection) -> tuple[list[Composed], frozenset[str]]:
         """The documents, and the vault paths of the Bases that they embed."""

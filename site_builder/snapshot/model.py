@@ -157,6 +157,8 @@ class SnapshotManifest(Struct, frozen=True, kw_only=True):
     """Unset if it just follows the folders."""
     areas: tuple[Area, ...] | UnsetType = UNSET
     """Those of the access file, which bind older snapshots too. Unset for the public."""
+    stripped: tuple[Attachment, ...] | UnsetType = UNSET
+    """What guests get in place of those attachments of theirs that have metadata to strip."""
 
     def objects(self) -> Iterator[str]:
         """The hash of every object that the snapshot needs; one may come twice."""
@@ -164,7 +166,7 @@ class SnapshotManifest(Struct, frozen=True, kw_only=True):
 
     def objects_with_paths(self) -> Iterator[tuple[str, str]]:
         """Each hash, and the vault path of the file that it is of."""
-        for attachment in self.attachments:
+        for attachment in (*self.attachments, *(self.stripped or ())):
             yield attachment.sha256, attachment.path
         for document in self.documents:
             yield document.body_sha256, document.path

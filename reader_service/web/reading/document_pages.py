@@ -90,6 +90,7 @@ class DocumentPages:
             tab_url=self._tab_url,
             writes=self.writes,
             shares=self.shares,
+            areas=() if view.scope.is_guest else view.areas_at(document.path),
             in_force=is_decision_in_force(document.type, document.status),
             **context,
         )

@@ -47,8 +47,8 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         return layouts.respond(request, renderer.language(request), view, content, current_url)
 
     def document_key(request: AnyRequest, view: View, language: str, path: str, tab: str) -> Hashable:
-        may = visitor_of(request).may
-        return view.key, language, path, tab, origin.of(request), may("write"), may("publish")
+        shares = visitor_of(request).may("publish")
+        return view.key, language, path, tab, origin.of(request), _writes(request, view, path), shares
 
     @get(["/", "/workspace"], opt=Access.OPEN.rule)
     async def home() -> Response[str]:
@@ -104,16 +104,15 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         if tab != "versions" and not view.whole.find(note) and (moved := view.moved_to(path)):
             url = page_url(view, moved.path)
             return redirect(url if tab == "text" else f"{url}{'&' if '?' in url else '?'}view={tab}")
-        language, writes = renderer.language(request), visitor_of(request).may("write")
-        if writes and tab == "versions" and not view.whole.find(note):
+        language = renderer.language(request)
+        if visitor_of(request).may("write") and tab == "versions" and not view.whole.find(note):
             return redirect(f"/workspace/deleted?path={quote(path)}")
         if tab == "markdown" or (tab == "text" and _prefers_markdown(request)):
             markdown = page_markdown(view, document_named(view, note))
             return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot_id})
         document = view.document(note)
-        pages = DocumentPages(
-            renderer, language, origin.of(request), view, document, writes, visitor_of(request).may("publish")
-        )
+        writes, shares = _writes(request, view, document.path), visitor_of(request).may("publish")
+        pages = DocumentPages(renderer, language, origin.of(request), view, document, writes, shares)
         key, query = document_key(request, view, language, document.path, tab), {"view": "" if tab == "text" else tab}
         match tab:
             case "text":
@@ -152,6 +151,10 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         return Response(graph_json(documents, lambda path: page_url(view, path)), media_type="application/json")
 
     return Router("/", route_handlers=[home, catalogue_page, document_page, tree_stretch, graph])
+
+
+def _writes(request: AnyRequest, view: View, path: str) -> bool:
+    return visitor_of(request).may("write") and view.may_write(path)
 
 
 def _neighbourhood(view: View, document: Document) -> Iterable[Document]:

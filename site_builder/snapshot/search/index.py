@@ -6,6 +6,7 @@ import sqlite3
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
+from operator import itemgetter
 
 import msgspec
 
@@ -32,7 +33,12 @@ _COLUMN_WEIGHTS = {
     table: ", ".join(str(column.value[2]) for column in Column if column.value[0] == table) for table in TABLE_WEIGHTS
 }
 _REMEMBERED_PHRASES, _REMEMBERED_PREFIXES = 4096, 1024
-_Strengths = tuple[Sequence[int], Sequence[float]]
+_K1, _B = 1.2, 0.75
+"""FTS5's own constants for BM25."""
+Strengths = tuple[Sequence[int], Sequence[float]]
+_Frequencies = tuple[Sequence[int], Sequence[int]]
+_Counts = Sequence[tuple[str, int]]
+"""Words, each with the number of documents that hold it. The commonest first."""
 
 
 class Index:
@@ -92,26 +98,45 @@ class Index:
         """The documents that hold this very word, not just another form of it."""
         return (number for (number,) in self._database.execute("SELECT rowid FROM spellings(?)", (_phrase(word),)))
 
-    def words_from(self, prefix: str) -> Sequence[str]:
+    def words_from(self, prefix: str) -> Iterable[str]:
         """The commonest first."""
-        return self._words_from(prefix)
+        return map(itemgetter(0), self.counts_from(prefix))
 
-    def words_among(self, words: Iterable[str]) -> list[str]:
+    def words_among(self, words: Iterable[str]) -> Iterable[str]:
         """The commonest first."""
-        select = "SELECT term FROM json_each(?) CROSS JOIN vocabulary ON term = value ORDER BY doc DESC, term"
-        return [word for (word,) in self._database.execute(select, (json.dumps(list(words), ensure_ascii=False),))]
+        return map(itemgetter(0), self.counts_among(words))
+
+    def counts_among(self, words: Iterable[str]) -> _Counts:
+        select = "SELECT term, doc FROM json_each(?) CROSS JOIN vocabulary ON term = value ORDER BY doc DESC, term"
+        return self._database.execute(select, (json.dumps(list(words), ensure_ascii=False),)).fetchall()
 
     @cached_property
-    def _strengths(self) -> Callable[[str, bool], _Strengths]:
+    def counts_from(self) -> Callable[[str], _Counts]:
+        return lru_cache(_REMEMBERED_PREFIXES)(partial(_counts_from, self._database))
+
+    @property
+    def size(self) -> int:
+        return len(self.paths)
+
+    @cached_property
+    def lengths(self) -> dict[str, dict[int, int]]:
+        """By table, the number of tokens in each document's row."""
+        rows = {table: self._database.execute(f"SELECT id, sz FROM {table}_docsize") for table in TABLE_WEIGHTS}
+        return {table: {number: _sum_of_varints(sizes) for number, sizes in each} for table, each in rows.items()}
+
+    @cached_property
+    def frequencies(self) -> Callable[[str, bool], dict[str, _Frequencies]]:
+        """As `strengths`, but by table and before lengths are weighed: how often each row holds the phrase."""
+        averages = {table: sum(each.values()) / len(each) for table, each in self.lengths.items() if each}
+        return lru_cache(_REMEMBERED_PHRASES)(partial(_frequencies, self._database, self.lengths, averages))
+
+    @cached_property
+    def _strengths(self) -> Callable[[str, bool], Strengths]:
         """Remembered, since the commonest words are both the dearest to score and the most often typed."""
         count = "SELECT count(*) FROM {}"
         sizes = {table: self._database.execute(count.format(table)).fetchone()[0] for table in TABLE_WEIGHTS}
         # Not a bound method, whose cycle would keep the database in memory until the collector runs.
         return lru_cache(_REMEMBERED_PHRASES)(partial(_score, self._database, sizes))
-
-    @cached_property
-    def _words_from(self) -> Callable[[str], Sequence[str]]:
-        return lru_cache(_REMEMBERED_PREFIXES)(partial(_words_from, self._database))
 
     def _add(self, path: str, digest: bytes, entry: Entry) -> None:
         execute = self._database.execute
@@ -130,23 +155,61 @@ class Index:
             self._database.execute(f"DELETE FROM {table} WHERE id = ?", (number,))
 
 
-def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str, is_exact: bool) -> _Strengths:
+def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str, is_exact: bool) -> Strengths:
     found: dict[int, float] = {}
-    phrase = _phrase(folded)
-    for table, weight in TABLE_WEIGHTS.items():
-        if is_exact and table == "parts":
-            continue
-        select = f"SELECT rowid, bm25({table}, {_COLUMN_WEIGHTS[table]}) FROM {table}(?)"
-        rows = database.execute(select, (phrase,)).fetchall()
-        factor = -weight / _fts5_idf(len(rows), sizes[table])
+    for table, rows in _scored_rows(database, folded, is_exact):
+        factor = -TABLE_WEIGHTS[table] / _fts5_idf(len(rows), sizes[table])
         for number, score in rows:
             found[number] = found.get(number, 0.0) + score * factor
     return array("q", found), array("d", found.values())
 
 
-def _words_from(database: sqlite3.Connection, prefix: str) -> Sequence[str]:
-    select = "SELECT term FROM vocabulary WHERE term >= ?1 AND term <= ?1 || char(0x10ffff) ORDER BY doc DESC, term"
-    return tuple(word for (word,) in database.execute(select, (prefix,)))
+def _scored_rows(
+    database: sqlite3.Connection, folded: str, is_exact: bool
+) -> Iterator[tuple[str, list[tuple[int, float]]]]:
+    phrase = _phrase(folded)
+    for table, weights in _COLUMN_WEIGHTS.items():
+        if not (is_exact and table == "parts"):
+            yield (
+                table,
+                database.execute(f"SELECT rowid, bm25({table}, {weights}) FROM {table}(?)", (phrase,)).fetchall(),
+            )
+
+
+def bm25(frequency: int, relative_length: float) -> float:
+    return frequency * (_K1 + 1) / (frequency + _K1 * (1 - _B + _B * relative_length))
+
+
+def _frequencies(
+    database: sqlite3.Connection,
+    lengths: dict[str, dict[int, int]],
+    averages: dict[str, float],
+    folded: str,
+    is_exact: bool,
+) -> dict[str, _Frequencies]:
+    """FTS5 tells only the score, so `bm25` is solved for the frequency, which whole column weights keep whole."""
+    found: dict[str, _Frequencies] = {}
+    for table, rows in _scored_rows(database, folded, is_exact):
+        own, most = lengths[table], -(_K1 + 1) * _fts5_idf(len(rows), len(lengths[table]))
+        counts = (_K1 * (1 - _B + _B * own[n] / averages[table]) * score / (most - score) for n, score in rows)
+        found[table] = array("q", map(itemgetter(0), rows)), array("l", map(round, counts))
+    return found
+
+
+def _sum_of_varints(data: bytes) -> int:
+    total = value = 0
+    for byte in data:
+        value = value << 7 | byte & 0x7F
+        if byte < 0x80:
+            total, value = total + value, 0
+    return total
+
+
+def _counts_from(database: sqlite3.Connection, prefix: str) -> _Counts:
+    where = "term >= ?1 AND term <= ?1 || char(0x10ffff)"
+    return database.execute(
+        f"SELECT term, doc FROM vocabulary WHERE {where} ORDER BY doc DESC, term", (prefix,)
+    ).fetchall()
 
 
 def _rows(entry: Entry) -> dict[str, dict[str, str]]:

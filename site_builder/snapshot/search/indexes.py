@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Document, Snapshot
+from site_builder.snapshot.search.corpus import Corpus
 from site_builder.snapshot.search.fields import Entry, digest_of
 from site_builder.snapshot.search.files import IndexFiles
 from site_builder.snapshot.search.index import Index
@@ -20,7 +21,7 @@ from site_builder.snapshot.search.ranking import Match, Matcher, best_documents,
 from site_builder.snapshot.search.snippets import Highlighter
 from site_builder.snapshot.search.text import tidy
 
-_IN_MEMORY = 2
+_IN_MEMORY, _CORPORA = 2, 64
 _DOCUMENTS_PER_CHANGE = 50
 _MOST_CHANGES = 40
 
@@ -31,14 +32,15 @@ class _Slot:
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     index: Index | None = None
+    corpora: LRUCache[frozenset[str], Corpus] = field(default_factory=lambda: LRUCache(_CORPORA))
 
 
 class Indexes:
     """Threads may share one, and processes may share its folder. A damaged object of a snapshot raises Refused."""
 
-    def __init__(self, cache: Path) -> None:
+    def __init__(self, cache: Path, in_memory: int = _IN_MEMORY) -> None:
         self._files = IndexFiles(cache / "search")
-        self._slots = LRUCache[str, _Slot](_IN_MEMORY)
+        self._slots = LRUCache[str, _Slot](in_memory)
         self._lock = threading.Lock()
 
     def is_at_hand(self, snapshot: Snapshot) -> bool:
@@ -52,18 +54,31 @@ class Indexes:
         slot = self._slot(snapshot.id)
         with slot.lock:
             slot.index = self._obtain(snapshot, progress)
+            slot.corpora.clear()
 
     def search(
-        self, snapshot: Snapshot, query: str, among: Container[str], limit: int, *, syntax: bool = False
+        self,
+        snapshot: Snapshot,
+        query: str,
+        among: Container[str],
+        limit: int,
+        *,
+        syntax: bool = False,
+        corpus: frozenset[str] | None = None,
     ) -> list[Hit]:
-        """The best documents whose paths are in `among`, best first. Without `syntax`, the query has no operators."""
+        """The best documents whose paths are in `among`, best first. Without `syntax`, the query has no operators.
+
+        With `corpus`, the other documents have no part in the ranking. `among` lies within it.
+        """
         asked = with_operators(tidy(query)) if syntax else Query(tidy(query))
         if not ((terms := terms_of(asked)) or asked.conditions):
             return []
         slot = self._slot(snapshot.id)
         with slot.lock:
             index = slot.index = slot.index or self._obtain(snapshot, silent)
-            matcher, paths = Matcher(index, among), index.paths
+            if corpus is not None and corpus not in slot.corpora:
+                slot.corpora[corpus] = Corpus(index, corpus)
+            matcher, paths = Matcher(index if corpus is None else slot.corpora[corpus], among), index.paths
             matches = matcher.matches(terms)
             numbers = found_by(matches) if terms else {number for number, path in paths.items() if path in among}
             for each in asked.conditions:

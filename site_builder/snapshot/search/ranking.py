@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from site_builder.snapshot.search.corpus import Corpus
 from site_builder.snapshot.search.index import Index
 from site_builder.snapshot.search.query import Kind, Term
 from site_builder.snapshot.search.spelling import Speller
@@ -34,7 +35,7 @@ class Match:
 class Matcher:
     """Looks up one query."""
 
-    def __init__(self, index: Index, among: Container[str]) -> None:
+    def __init__(self, index: Index | Corpus, among: Container[str]) -> None:
         self._index, self._among, self._paths = index, among, index.paths
         self._speller = Speller(index, self._is_visible)
         self._guesses_left = _MOST_GUESSED_WORDS
@@ -59,7 +60,7 @@ class Matcher:
             for number, strength in self.strengths(guess).items():
                 strengths[number] = max(strengths.get(number, 0.0), strength * factor)
         holders = typed or len(strengths)
-        rarity = math.log(1 + (len(self._paths) - holders + 0.5) / (holders + 0.5))
+        rarity = math.log(1 + (self._index.size - holders + 0.5) / (holders + 0.5))
         defining = self._index.headed(term.member) & strengths.keys() if term.member else set()
         return Match(term, (term.text, *guesses), strengths, term.weight * rarity, defining)
 

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from itertools import islice
 from string import ascii_lowercase
 
+from site_builder.snapshot.search.corpus import Corpus
 from site_builder.snapshot.search.index import Index
 from site_builder.snapshot.search.stems import stem
 
@@ -18,7 +19,7 @@ _LIKENESS = 0.8
 class Speller:
     """It offers only words of visible documents, so that a guess tells nothing of the others."""
 
-    def __init__(self, index: Index, is_visible: Callable[[int], bool]) -> None:
+    def __init__(self, index: Index | Corpus, is_visible: Callable[[int], bool]) -> None:
         self._index, self._is_visible = index, is_visible
 
     def completions(self, prefix: str) -> list[str]:

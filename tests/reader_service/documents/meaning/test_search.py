@@ -13,6 +13,7 @@ from reader_service.documents.meaning.sections import window_starts
 from reader_service.documents.scope import EVERYTHING, Scope
 from reader_service.embedding import embedding
 from reader_service.sync.run import sync
+from site_builder.areas import Reader
 from site_builder.progress import silent
 from site_builder.workspace import Workspace
 from tests.reader_service.documents.meaning.library import NOTES, PLANTS, REFUND, VACATION, config, eventually
@@ -25,8 +26,8 @@ OLD_RULES = "---\nstatus: superseded\n---\nStaff may take twenty days of annual 
 LONG = "The committee met and approved the minutes. " * 40 + "Feed the puppy and walk it twice a day. " * 15
 
 
-def published(root, notes):
-    workspace = Workspace.at(make_workspace(root, notes, config=config()))
+def published(root, notes, **manifests):
+    workspace = Workspace.at(make_workspace(root, notes, config=config(), **manifests))
     sync(workspace)
     return workspace
 
@@ -88,10 +89,13 @@ def test_filters_and_history_apply(library):
     assert {"Leave.md", "Old.md"} <= set(paths(library, VACATION, history=True))
 
 
-def test_hidden_documents_have_no_effect(library, tmp_path):
+def test_hidden_documents_have_no_effect(tmp_path):
     shown = {path: NOTES[path] for path in ("Travel.md", "Garden.md")}
-    without, _ = embedded(published(tmp_path, shown))
-    scope = Scope(frozenset(library.view(EVERYTHING, history=True).documents.keys() - shown.keys()))
+    without, _ = embedded(published(tmp_path / "without", shown))
+    closed = {"name": "Closed", "documents": sorted(NOTES.keys() - shown.keys()), "read": ["hr"]}
+    access = {"../manifests/access.json": {"version": 1, "areas": [closed]}}
+    library, _ = embedded(published(tmp_path / "with", NOTES | access, public={"documents": []}))
+    scope = Scope(Reader())
     assert "Leave.md" in paths(library, VACATION)
     for query in (VACATION, REFUND, PLANTS, "holiday hotels"):
         seen, expected = hits(library, query, scope), hits(without, query)
