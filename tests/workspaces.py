@@ -87,3 +87,12 @@ def pressmark(root, *arguments, **options):
 
 def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def access_file(*areas):
+    """Each area is (glob, readers) or (glob, readers, more keys), and is named after its glob's first folder."""
+    written = [
+        {"name": glob.partition("/")[0], "documents": [glob], "read": readers, **dict(*more)}
+        for glob, readers, *more in areas
+    ]
+    return {"version": 1, "areas": written}

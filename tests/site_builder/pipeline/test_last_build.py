@@ -6,7 +6,7 @@ from site_builder.memory_cache import MemoryCache
 from site_builder.pipeline.documents import compose
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.source.vault import read_vault
-from tests.workspaces import EVERYTHING, commit, make_workspace, write
+from tests.workspaces import EVERYTHING, access_file, commit, make_workspace, write
 
 NOTES = ["a.md", "b.md", "c.md", "x/a.md", "x/d.md", "private/e.md", "笔记.md"]
 PICTURES = ["p.png", "x/p.png", "private/q.png"]
@@ -30,6 +30,7 @@ MANIFESTS = [
     {"references": ["README.md"]},
     {"exclude": ["private/**"]},
     {"attachments": ["x/**"]},
+    {"documents": []},
     {"documents": ["*.md"], "sources": ["README.md"]},
 ]
 CONFIGS = [
@@ -54,7 +55,9 @@ def some_note(chance):
 def some_change(chance, root):
     """By workspace path, as `write` takes it."""
     present = [name for name in (*NOTES, *PICTURES) if (root / "content" / name).exists()]
-    match chance.choice(["edit"] * 6 + ["rename", "delete", "picture", "source", "manifest", "manifest", "config"]):
+    match chance.choice(
+        ["edit"] * 6 + ["rename", "delete", "picture", "source", "manifest", "manifest", "config", "areas", "areas"]
+    ):
         case "rename" if present:
             old = chance.choice(present)
             new = chance.choice(NOTES if old in NOTES else PICTURES)
@@ -68,6 +71,9 @@ def some_change(chance, root):
         case "manifest":
             name = f"manifests/{chance.choice(['public', 'internal'])}-documents.json"
             return {name: {"version": 1, **EVERYTHING, **chance.choice(MANIFESTS)}}
+        case "areas":
+            areas = [("x/**", ["hr"]), ("private/**", ["hr", "it"]), ("b.md", ["everyone", "it"], {"guests": True})]
+            return {"manifests/access.json": access_file(*chance.sample(areas, chance.randint(0, 3)))}
         case "config":
             return {"pressmark.toml": chance.choice(CONFIGS)}
     return {f"content/{chance.choice(NOTES)}": some_note(chance)}
