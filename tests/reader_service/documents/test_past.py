@@ -113,5 +113,5 @@ def test_a_change_of_groups_holds_from_the_next_request_for_a_token_too(service)
     service.publish(CLOSED)
     clients = service.user("ann", "read", groups=["HR"]), service.agent("ann")
     for groups, status in ((["hr"], 200), ([], 404), (["hr", "it"], 200)):
-        service.accounts.set_groups("ann", groups)
+        service.accounts.change_groups("ann", only=groups)
         assert [client.get("/workspace/docs/HR/pay.md").status_code for client in clients] == [status, status]
