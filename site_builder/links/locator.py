@@ -1,7 +1,6 @@
 """Which file a reference names. It needs no note to be parsed, and does not ask who may see the file."""
 
 import posixpath
-from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -25,28 +24,18 @@ class Missing(NamedTuple):
     reason: str
 
 
-def _owner(aliases: Mapping[str, set[str]], name: str) -> Found | Missing | None:
-    match sorted(aliases.get(fold(name), ())):
-        case [only]:
-            return Found(only)
-        case [first, second, *_]:
-            return Missing(f"is an alias of both {first} and {second}; name the note instead")
-    return None
-
-
 class Locator:
     def __init__(self, vault: Vault, selection: Selection, names: Names, circle: Circle | None = None) -> None:
+        """A note that is closed to `circle` is found by its path alone, so that editing it moves no link."""
+        notes = (circle.within(selection) if circle else selection).notes
         self._content, self._rules, self._names = vault.config.content, selection.rules, names
         self._prefix = vault.files.tree.prefix
         self._is_mkdocs, self._site_folder = vault.config.markdown.mkdocs, urlsplit(vault.config.site.url).path
-        self._pointers = {fold(note.pointed.path): note.path for note in reversed(selection.notes) if note.pointed}
+        self._pointers = {fold(note.pointed.path): note.path for note in reversed(notes) if note.pointed}
         self._aliases: dict[str, set[str]] = {}
-        self._closed_aliases: dict[str, set[str]] = {}
-        """They count last, so that an edit of a closed note takes no link away from those who cannot read it."""
-        for note in selection.notes:
+        for note in notes:
             for alias in note.properties.aliases:
-                aliases = self._closed_aliases if circle and circle.is_closed(note.path) else self._aliases
-                aliases.setdefault(fold(alias), set()).add(note.path)
+                self._aliases.setdefault(fold(alias), set()).add(note.path)
         self._located: dict[tuple[str, str, str], Found | Outside | Missing] = {}
 
     def agrees_with(self, other: "Locator") -> bool:
@@ -64,7 +53,7 @@ class Locator:
         return self._located[key]
 
     def _basis(self) -> tuple[object, ...]:
-        return self._content, self._names, self._pointers, self._aliases, self._closed_aliases, self._rules.references()
+        return self._content, self._names, self._pointers, self._aliases, self._rules.references()
 
     def _locate(self, origin_folder: str, name: str, *, wiki: bool) -> Found | Outside | Missing:
         folder = self.in_vault(origin_folder or ".")
@@ -81,14 +70,16 @@ class Locator:
             return self._folder_note(beside) or Missing(reason)
         if folder is None and (found := self._names.find(name, "", folder_first=False)):
             return found
-        if owner := _owner(self._aliases, name):
-            return owner
+        owners = sorted(self._aliases.get(fold(name), ()))
+        if len(owners) == 1:
+            return Found(owners[0])
+        if owners:
+            return Missing(f"is an alias of both {owners[0]} and {owners[1]}; name the note instead")
         if name.startswith("/"):
             found = self._names.folder_note(posixpath.normpath(name).strip("/"))
         else:
             found = self._folder_note(beside) or self._names.find_folder_note(name, folder or "")
-        found = found or self._names.find_by_last_letters(name)
-        return found or _owner(self._closed_aliases, name) or Missing(NO_MATCH)
+        return found or self._names.find_by_last_letters(name) or Missing(NO_MATCH)
 
     def _plain(self, workspace_path: str) -> str:
         if not self._prefix:

@@ -98,7 +98,9 @@ def answers(service, client, asked):
             r'(?<="next_cursor":")[\w-]+', lambda found: base64.urlsafe_b64decode(f"{found[0]}==").decode(), text
         )
         text = re.sub(
-            r'\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z]*|(?<=request_id":")[^"]+|(?<=Request id <code>)[^<]+', "", text
+            r'\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z]*|\d{10}\.\d+|(?<=request_id":")[^"]+|(?<=Request id <code>)[^<]+',
+            "",
+            text,
         )
         return named.sub("ID", text)
 

@@ -90,7 +90,7 @@ def test_a_snippet_flows_as_an_embed_does():
     assert ["team words" in shown(made, path) for path in hosts] == [True, True, False]
 
 
-def test_a_closed_note_takes_no_alias_from_an_open_one():
+def test_the_aliases_of_a_closed_note_do_not_count():
     alias = "---\naliases: [plan]\n---\n"
     made = made_with(
         {
@@ -101,7 +101,7 @@ def test_a_closed_note_takes_no_alias_from_an_open_one():
             "c.md": "[[own]]",
         }
     )
-    assert [made.internal.documents[path].links for path in ("a.md", "c.md")] == [("b.md",), ("HR/c.md",)]
+    assert [made.internal.documents[path].links for path in ("a.md", "c.md")] == [("b.md",), ()]
 
 
 def test_the_index_lists_only_what_the_home_notes_readers_may_read(tmp_path):
