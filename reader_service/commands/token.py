@@ -16,7 +16,7 @@ def create(name: str, /, *, label: str = "", expires: Duration = None) -> None:
     Parameters
     ----------
     name
-        The user. The token reads only while they have `read`.
+        The user. The token reads what they read.
     label
         What it is for.
     expires
@@ -27,8 +27,8 @@ def create(name: str, /, *, label: str = "", expires: Duration = None) -> None:
         created, secret = Tokens(database).create(user, label, expires)
     show(secret)
     say(f"This is token {created.id} of {user.name}. It cannot be shown again.")
-    if "read" not in user.grants:
-        say(f"It reads nothing until {user.name} has the grant `read`.")
+    if user.reader is None:
+        say(f"It reads nothing until {user.name} has the grant `read` or `guest`.")
 
 
 @token.command(name="list")

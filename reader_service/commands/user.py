@@ -8,18 +8,24 @@ from cyclopts import App, Parameter
 from reader_service.commands.database import current_database
 from reader_service.identity.accounts import Accounts
 from reader_service.identity.model import GRANTS, Grant, User
+from reader_service.identity.people import People
 from reader_service.identity.secrets import new_secret
 from site_builder.cli.output import JsonFlag, report, say, show
 from site_builder.diagnostics import Refused, error
 
 user = App(help="Manage who may sign in to the service, and what they may do.")
 
-GrantNames = Annotated[tuple[str, ...], Parameter(name="--grant", help="Any of read, write and publish, with commas.")]
+GrantNames = Annotated[
+    tuple[str, ...], Parameter(name="--grant", help="Any of read, write, publish, guest and admin, with commas.")
+]
+GroupNames = Annotated[tuple[str, ...], Parameter(negative=())]
 StdinFlag = Annotated[bool, Parameter(help="Read the password from the first line of standard input.")]
 
 
 @user.command
-def add(name: str, /, *, grant: GrantNames = (), email: str = "", password_stdin: StdinFlag = False) -> None:
+def add(
+    name: str, /, *, grant: GrantNames = (), group: GroupNames = (), email: str = "", password_stdin: StdinFlag = False
+) -> None:
     """Add a user, with no grant unless you give some.
 
     It asks for the password on a terminal. Elsewhere it makes one up and prints it, once.
@@ -28,21 +34,23 @@ def add(name: str, /, *, grant: GrantNames = (), email: str = "", password_stdin
     ----------
     name
         What they sign in with, and the author's name in their commits.
+    group
+        Their groups, which open areas. Repeat it, or use commas.
     email
         The author's address in their commits.
     """
-    grants = _grants(grant)
+    grants, names = _grants(grant), _groups(group)
     with current_database() as database:
         typed = _typed_password(password_stdin)
         password = new_secret() if typed is None else typed
-        _describe(Accounts(database).add(name, password, grants, email))
+        _describe(Accounts(database).add(name, password, grants, email, names))
     if typed is None:
         show(f"password: {password}")
 
 
 @user.command(name="list")
 def list_(*, json: JsonFlag = False) -> None:
-    """List the users and their grants."""
+    """List the users, with their grants and groups."""
     with current_database() as database:
         users = Accounts(database).all()
     report((), json=json, users=users)
@@ -67,6 +75,51 @@ def revoke(name: str, /, grants: GrantNames) -> None:
 
 
 @user.command
+def groups(
+    name: str | None = None,
+    /,
+    only: Annotated[GroupNames, Parameter(name=("--set", "--group"))] = (),
+    *,
+    add: GroupNames = (),
+    remove: GroupNames = (),
+    json: JsonFlag = False,
+) -> None:
+    """Show or change a user's groups. A change counts from the next request.
+
+    Parameters
+    ----------
+    name
+        The user. Without one, it lists every group with its members.
+    only
+        All the groups that they are to have, with commas. "" leaves none.
+    add
+        Groups to put them in.
+    remove
+        Groups to take them out of.
+    """
+    is_change = bool(only or add or remove)
+    if name is None:
+        if is_change:
+            raise Refused(error("invalid", "Name the user, as in `pressmark user groups NAME --add GROUP`."))
+        _list_groups(json=json)
+        return
+    with current_database() as database:
+        accounts = Accounts(database)
+        before = People(database).with_id(accounts.named(name).id)
+        account = before.user
+        if is_change:
+            wanted = _groups(only) if only else None
+            account = accounts.change_groups(name, only=wanted, add=_groups(add), remove=_groups(remove))
+    report((), json=json, user=account.name, groups=account.groups)
+    if not json:
+        show(*account.groups)
+        if not account.groups:
+            say(f"{account.name} is in no group.")
+        if returning := sorted({*before.provider_groups} - {*account.groups}):
+            say(f"The next single sign-on brings back {', '.join(returning)}, unless the provider is changed too.")
+
+
+@user.command
 def passwd(name: str, /, *, password_stdin: StdinFlag = False) -> None:
     """Give a user a new password, as `add` does, and end their sign-ins."""
     with current_database() as database:
@@ -82,7 +135,7 @@ def passwd(name: str, /, *, password_stdin: StdinFlag = False) -> None:
 
 @user.command
 def disable(name: str, /) -> None:
-    """Shut a user out, and end their sign-ins and tokens."""
+    """Shut a user out, and end their sign-ins, tokens and share links."""
     with current_database() as database:
         _describe(Accounts(database).set_disabled(name, disabled=True))
 
@@ -97,8 +150,31 @@ def enable(name: str, /) -> None:
 def _grants(typed: Iterable[str], *, required: bool = False) -> list[Grant]:
     names = {name for text in typed for name in text.lower().replace(",", " ").split()}
     if (unknown := names.difference(GRANTS)) or (required and not names):
-        raise Refused(error("invalid", f'"{min(unknown, default="")}" is not a grant. Use read, write or publish.'))
+        message = f'"{min(unknown, default="")}" is not a grant. Use read, write, publish, guest or admin.'
+        raise Refused(error("invalid", message))
     return [grant for grant in GRANTS if grant in names]
+
+
+def _groups(typed: Iterable[str]) -> list[str]:
+    """Only commas part them, since a group's name may have spaces."""
+    return [
+        name.strip() for text in typed for name in text.replace("\N{FULLWIDTH COMMA}", ",").split(",") if name.strip()
+    ]
+
+
+def _list_groups(*, json: bool) -> None:
+    with current_database() as database:
+        users = Accounts(database).all()
+    members: dict[str, list[str]] = {}
+    for account in users:
+        for group in account.groups:
+            members.setdefault(group, []).append(account.name)
+    members = dict(sorted(members.items()))
+    report((), json=json, groups=members)
+    if not json:
+        show(*(f"{group}  {', '.join(names)}" for group, names in members.items()))
+        if not members:
+            say("Nobody is in a group yet. Run `pressmark user groups NAME --add GROUP`.")
 
 
 def _typed_password(from_stdin: bool) -> str | None:
@@ -117,10 +193,22 @@ def _typed_password(from_stdin: bool) -> str | None:
 
 
 def _row(account: User) -> str:
-    return f"{account.name}  {','.join(account.grants) or 'no grants'}{'  disabled' if account.disabled else ''}"
+    in_groups = f"groups: {','.join(account.groups)}" if account.groups else ""
+    columns = (account.name, ",".join(account.grants) or "no grants", in_groups, "disabled" if account.disabled else "")
+    return "  ".join(filter(None, columns))
 
 
 def _describe(account: User) -> None:
     show(_row(account))
-    if "read" not in account.grants:
-        say(f"Without `read`, {account.name} can do nothing. `pressmark user grant NAME read` gives it.")
+    name, grants = account.name, set(account.grants)
+    if "read" in grants:
+        if "guest" in grants:
+            say(f"With `read`, {name} is a member and no guest. `pressmark user revoke NAME read` changes that.")
+    elif "guest" in grants:
+        if grants & {"write", "publish"}:
+            say(f"A guest neither writes nor publishes. {name} would need `read` for that.")
+        if not account.groups:
+            say(f"In no group, {name} reads only public notes. `pressmark user groups NAME --add GROUP` adds one.")
+    else:
+        may = "can only manage people" if "admin" in grants else "can do nothing"
+        say(f"Without `read`, {name} {may}. `pressmark user grant NAME read` gives it.")

@@ -1,4 +1,4 @@
-"""What a provider says of a person, and which grants follow from it."""
+"""What a provider says of a person, and which grants and groups follow from it."""
 
 import re
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from reader_service.identity.accounts import EMAIL
+from site_builder.areas import EVERYONE, group_key, is_group_name
 from site_builder.source.config import Oidc
 
 GOOGLE = "https://accounts.google.com"
@@ -52,6 +53,11 @@ class Claims:
             *(grant for group, grants in groups.items() if _folded(group) in names for grant in grants),
             *(grant for address, grants in emails.items() if address.lower() in addresses for grant in grants),
         }
+
+    def usable_groups(self) -> list[str]:
+        """As areas name them, sorted. Keycloak's first slash goes, and so does a name that no area could give."""
+        names = (group.removeprefix("/") for group in self.groups)
+        return sorted({group_key(name) for name in names if is_group_name(name)} - {EVERYONE})
 
     def undecided_grants(self) -> set[str]:
         """Those that a mapping might have given, had the provider told everything."""

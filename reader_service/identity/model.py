@@ -19,11 +19,16 @@ class User(Struct, frozen=True):
     disabled: bool = False
     groups: tuple[str, ...] = ()
     """Sorted, each as `group_key` gives it."""
+    has_password: bool = True
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> "User":
         grants = tuple(grant for grant in GRANTS if getattr(row, f"may_{grant}"))
-        return cls(row.id, row.name, grants, row.email, row.disabled, tuple(row.groups))
+        return cls(row.id, row.name, grants, row.email, row.disabled, tuple(row.groups), bool(row.password_hash))
+
+    @property
+    def is_admin(self) -> bool:
+        return "admin" in self.grants and not self.disabled
 
     @property
     def reader(self) -> Reader | None:

@@ -13,7 +13,9 @@ from sqlalchemy import Connection, insert, select, update
 from reader_service.database.connection import Database
 from reader_service.database.tables import identities, users
 from reader_service.identity.accounts import name_key
+from reader_service.identity.admins import has_admin
 from reader_service.identity.claims import Claims
+from reader_service.identity.groups import MOST_MAPPED_GROUPS, map_groups
 from reader_service.identity.model import GRANTS, User, Visitor
 from reader_service.identity.provider import Attempt, Provider, refusal, unavailable
 from reader_service.identity.sign_ins import start_sign_in
@@ -30,7 +32,7 @@ class SingleSignOn:
         claims = self.provider.claims(attempt, state, code)
         # Never by name or address: either could be made to match someone else's account.
         key = {"issuer": claims.settings.issuer.rstrip("/"), "subject": str(claims.values["sub"])}
-        mapped = claims.grants()
+        mapped, groups = claims.grants(), claims.usable_groups()
         with self._database.write() as connection:
             known = connection.execute(select(identities).filter_by(**key)).first()
             # What a mapping gave, it takes back. What an operator gave stays.
@@ -44,11 +46,18 @@ class SingleSignOn:
             changes = {f"may_{grant}": grant in mapped for grant in mapped | lost}
             email = users.c.email if claims.email_is_unknown else claims.email
             connection.execute(update(users).filter_by(id=user_id).values(email=email, **changes))
+            # Groups that the provider left out go too: that closes their areas, and blocks no sign-in.
+            lost_groups = map_groups(connection, user_id, set(groups[:MOST_MAPPED_GROUPS]))
             user = User.of(connection.execute(select(users).filter_by(id=user_id)).one())
             if user.disabled:
                 raise refusal(f"The user {user.name} is disabled.")
             visitor = start_sign_in(connection, user)
+            # The provider may demote even the last admin: keeping one whom the company has removed would be worse.
+            was_last_admin = "admin" in lost and not has_admin(connection)
         _log_shortfall(user, claims, lost)
+        _log_groups(user, claims, lost_groups, len(groups))
+        if was_last_admin:
+            _log.error("%s was the last admin. Map another, or run `pressmark user grant NAME admin`.", user.name)
         return visitor
 
 
@@ -71,6 +80,14 @@ def _log_shortfall(user: User, claims: Claims, lost: set[str]) -> None:
     else:
         return
     _log.warning("The user %s signed in, and %s. %s", user.name, outcome, claims.summary())
+
+
+def _log_groups(user: User, claims: Claims, lost: set[str], told: int) -> None:
+    if lost:
+        _log.warning("The user %s lost the groups %s. %s", user.name, ", ".join(sorted(lost)), claims.summary())
+    if told > MOST_MAPPED_GROUPS:
+        message = "The user %s has %d groups, and only the first %d count. Have the provider send fewer."
+        _log.warning(message, user.name, told, MOST_MAPPED_GROUPS)
 
 
 def _add_user(connection: Connection, claims: Mapping[str, Any]) -> str:

@@ -104,7 +104,7 @@ class Service(Struct, frozen=True):
     password_sign_in: bool = True
 
 
-Grants = tuple[Literal["read", "write", "publish"], ...]
+Grants = tuple[Literal["read", "write", "publish", "guest", "admin"], ...]
 
 
 class Oidc(Struct, frozen=True):

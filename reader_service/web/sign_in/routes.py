@@ -14,6 +14,8 @@ from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.web.addresses import LOGIN, local_url
 from reader_service.web.rendering import Page, Renderer, redirect
+from reader_service.web.sign_in.landing import landing
+from reader_service.web.sign_in.passwords import password_pages
 from reader_service.web.sign_in.single_sign_on import single_sign_on_routes
 
 
@@ -53,9 +55,10 @@ def login_routes(sign_ins: SignIns, single_sign_on: SingleSignOn | None, origin:
             if refusal.code not in ("unauthenticated", "rate_limited"):
                 raise
             return form(request, data.username, refusal)
-        response = redirect(local_url(request.query_params.get("next", "")))
+        response = redirect(landing(visitor, request.query_params.get("next", "")))
         response.set_cookie(origin.cookie(request, visitor.sign_in))
         return response
 
     with_password = Router(LOGIN, route_handlers=[login_page, submit_login])
-    return Router("/", route_handlers=[with_password, single_sign_on_routes(single_sign_on, origin)])
+    routers = [with_password, single_sign_on_routes(single_sign_on, origin), password_pages(renderer)]
+    return Router("/", route_handlers=routers)

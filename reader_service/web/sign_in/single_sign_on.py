@@ -16,6 +16,7 @@ from reader_service.identity.secrets import new_secret
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.web.addresses import LOGIN, SINGLE_SIGN_ON, local_url
 from reader_service.web.rendering import redirect
+from reader_service.web.sign_in.landing import landing
 
 _COOKIE = "pressmark_attempt"
 _ATTEMPT_SECONDS = 600
@@ -59,7 +60,7 @@ def single_sign_on_routes(single_sign_on: SingleSignOn | None, origin: Origin) -
             why = "groups" if problem.details.get("groups_left_out") else "true"
             response = redirect(f"{LOGIN}?refused={why}&next={quote(local_url(wanted), safe='')}")
         else:
-            response = redirect(local_url(wanted))
+            response = redirect(landing(visitor, wanted))
             response.set_cookie(origin.cookie(request, visitor.sign_in))
         response.set_cookie(cookie(request, None))
         return response
