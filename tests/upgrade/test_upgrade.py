@@ -9,7 +9,7 @@ from tests.reader_service.publishing.authors import assert_in_agreement, publish
 from tests.reader_service.services import API, serving
 from tests.reader_service.sync.syncing import COPY, published, served_text
 from tests.servers import eventually
-from tests.upgrade.record import RELEASES, UNPUBLISHED_EDIT, UPLOAD, USERS, answer_to, publish_submitted
+from tests.upgrade.record import NOTES, RELEASES, UNPUBLISHED_EDIT, UPLOAD, USERS, answer_to, publish_submitted
 from tests.workspaces import git, pressmark, set_environment
 
 
@@ -63,6 +63,20 @@ def assert_whole_and_publishing(stored, root):
 
 def test_a_workspace_opens_whole_and_publishes(stored):
     assert_whole_and_publishing(stored, stored / "workspace")
+
+
+def test_everyone_keeps_their_access_and_gains_none(stored):
+    notes = sorted(path for path in NOTES if path.endswith(".md"))
+    with serving(stored / "workspace", publish=False) as service:
+        held = {user.name: (",".join(user.grants), user.groups, user.disabled) for user in service.accounts.all()}
+        assert held == {name: (grants, (), False) for name, grants in USERS.items()}
+        for name, grants in USERS.items():
+            client = service.sign_in(name)
+            assert sorted(item["path"] for item in client.get(API).json()["items"]) == notes
+            assert "%%Ten on Sundays.%%" in client.get(f"{API}/raw?path=Welcome.md").text
+            routes = {"write": f"{API}/drafts", "publish": f"{API}/reviews", "admin": "/api/workspace/people"}
+            for grant, route in routes.items():
+                assert client.get(route).status_code == (200 if grant in grants else 403), (name, route)
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])

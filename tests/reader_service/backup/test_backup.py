@@ -10,6 +10,7 @@ import pytest
 
 from reader_service.database.migrate import open_database
 from site_builder.workspace import Workspace
+from tests.reader_service.identity.people import LINK, PEOPLE, secret_of
 from tests.reader_service.publishing.authors import GRANTS, assert_in_agreement, draft, publish, save
 from tests.reader_service.services import API, serving
 from tests.reader_service.sync.syncing import COPY
@@ -79,6 +80,18 @@ def test_a_backup_taken_during_publishes_restores_on_an_empty_machine(root, tmp_
         assert git(new / COPY, "rev-list", "--count", "HEAD") == str(int(text) + 2), "each publish is there once"
     succeeds(new, "sync")
     assert_in_agreement(new)
+
+
+def test_grants_and_groups_are_restored_and_password_links_are_not(root, tmp_path):
+    with serving(root) as service:
+        invitation = {"name": "vera", "grants": ["guest"], "groups": ["vendors", "甲方"]}
+        secret = secret_of(service.user("root", "admin", groups=["hr"]).post(PEOPLE, json=invitation))
+        before = service.accounts.all()
+    succeeds(root, "backup", tmp_path / "saved.zip")
+    succeeds(new := fresh_clone(root, tmp_path / "new"), "restore", tmp_path / "saved.zip")
+    with serving(new, publish=False) as service:
+        assert service.accounts.all() == before
+        assert service.client().post(f"{LINK}/check", json={"secret": secret}).status_code == 404
 
 
 def test_existing_state_is_replaced_only_when_asked_and_is_kept(root, saved):

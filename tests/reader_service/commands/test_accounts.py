@@ -30,6 +30,17 @@ def test_an_operator_adds_grants_and_revokes(service):
     assert git(service.root, "status", "--porcelain") == ""
 
 
+def test_an_operator_gives_shows_and_takes_groups(service):
+    run(service, "user", "add", "vera", "--grant", "guest", "--group", "Vendors, 甲方", "--group", "Site crew")
+    assert run(service, "user", "list") == "vera  guest  groups: site crew,vendors,甲方\n"
+    changed = run(service, "user", "groups", "vera", "--add", "HR", "--remove", "VENDORS,甲方")
+    assert changed == run(service, "user", "groups", "vera") == "hr\nsite crew\n"
+    assert json.loads(run(service, "user", "groups", "vera", "b,a", "--json"))["groups"] == ["a", "b"]
+    assert run(service, "user", "groups") == "a  vera\nb  vera\n"
+    run(service, "user", "groups", "vera", "--set", "")
+    assert service.accounts.named("vera").groups == ()
+
+
 def test_with_nobody_to_ask_a_password_is_made_up(service):
     password = run(service, "user", "add", "reader").partition("password: ")[2].strip()
     answer = service.client().post("/api/identity/login", json={"username": "reader", "password": password})
@@ -49,10 +60,15 @@ def test_a_token_is_printed_alone_and_revoked_by_its_id(service):
 
 
 def test_bad_input_is_refused_by_name_and_adds_nobody(service):
-    service.accounts.add("reader", PASSWORD)
+    service.accounts.add("reader", PASSWORD, ["admin"])
     for arguments, cause in [
         (["user", "add", "READER"], "already a user"),
-        (["user", "add", "new", "--grant", "admin"], '"admin" is not a grant'),
+        (["user", "add", "new", "--grant", "owner"], '"owner" is not a grant'),
+        (["user", "add", "new", "--group", "everyone"], "cannot be assigned"),
+        (["user", "groups", "reader", "--add", "a<b"], "cannot be a group"),
+        (["user", "groups", "reader", "--remove", "hr"], "not in the group 'hr'"),
+        (["user", "revoke", "reader", "admin"], "the last admin"),
+        (["user", "disable", "reader"], "the last admin"),
         (["user", "add", "new", "--password-stdin"], "A password has 8"),
         (["user", "add", "a<b"], "A name is"),
         (["token", "create", "nobody"], "no user nobody"),

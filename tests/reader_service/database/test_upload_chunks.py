@@ -9,11 +9,9 @@ from reader_service.database.rows_copy import tables_in
 from reader_service.database.tables import upload_chunks
 from reader_service.drafts import rows, uploads
 from reader_service.drafts.model import Upload
-from reader_service.identity.accounts import Accounts
 from site_builder.environment import DATABASE_URL
 from site_builder.snapshot.model import sha256
 from site_builder.workspace import Workspace
-from tests.reader_service.services import PASSWORD
 
 
 def test_an_upload_of_format_4_is_cut_into_chunks_that_go_when_it_does(root):
@@ -21,12 +19,14 @@ def test_an_upload_of_format_4_is_cut_into_chunks_that_go_when_it_does(root):
     with closing(Database(workspace.make_state(), workspace.environment.get(DATABASE_URL))) as database:
         with database.write() as connection:
             upgrade(connection, "4")
-        Accounts(database).add("ann", PASSWORD, ["read"])
-        upload = Upload(Accounts(database).named("ann").id, "a.mp4", sha256(data), len(data))
+        upload = Upload("ann", "a.mp4", sha256(data), len(data))
         with database.write() as connection:
-            old = next(table for table in tables_in(connection) if table.name == "uploads")
+            old = {table.name: table for table in tables_in(connection)}
+            names = dict.fromkeys(("id", "name", "name_key"), "ann")
+            flags = dict.fromkeys(("disabled", "may_read", "may_write", "may_publish"), False)
+            connection.execute(insert(old["users"]).values(email="", created_at=0, **names, **flags))
             values = {"path": upload.path, "sha256": upload.sha256, "size": upload.size, "created_at": 0, "data": data}
-            connection.execute(insert(old).values(user_id=upload.user_id, **values))
+            connection.execute(insert(old["uploads"]).values(user_id=upload.user_id, **values))
     with closing(open_database(workspace)) as database:
         chunks = list(uploads.read(database, upload))
         assert (len(chunks), b"".join(chunks) == data) == (3, True)

@@ -11,6 +11,8 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import ECKey
 
+from reader_service.identity.groups import MOST_MAPPED_GROUPS
+from tests.reader_service.identity.people import PEOPLE
 from tests.reader_service.services import serving
 from tests.workspaces import make_workspace, set_environment
 
@@ -21,8 +23,12 @@ CONFIG = f"""
 [oidc]
 issuer = "ISSUER"
 client_id = "pressmark"
-groups = {{ staff = ["read"], "/a/editors" = ["read", "write"], "{GROUP_ID.upper()}" = ["read", "write"] }}
-emails = {{ "*@example.org" = ["read"], "guest@example.net" = ["read"] }}
+emails = {{ "*@example.org" = ["read"], "guest@example.net" = ["read"], "*@vendor.example" = ["guest"] }}
+[oidc.groups]
+staff = ["read"]
+it = ["admin"]
+"/a/editors" = ["read", "write"]
+"{GROUP_ID.upper()}" = ["read", "write"]
 """
 SECRET, CODE, ACCESS_TOKEN = "the-client-secret", "the-one-time-code", "the-access-token"
 VERIFIED = {"email": "ann@example.org", "email_verified": True}
@@ -114,6 +120,39 @@ def test_a_keycloak_group_is_matched_by_its_whole_path(provider, caplog):
     assert provider.sign_in("k", {"groups": ["/a/editors"]}) == ["read", "write"]
     assert provider.sign_in("k", {"groups": ["/a/staff", "/staff/a", "/editors", "editors", "/Staff", {}]}) == []
     assert "lost the grants read, write. `groups` has ['/a/staff'," in caplog.text
+
+
+def groups_after(provider, name, claims):
+    assert isinstance(provider.sign_in(name, claims), list), "the sign-in succeeds"
+    return provider.service.accounts.named(name).groups
+
+
+def test_groups_follow_the_provider_and_those_given_by_hand_stay(provider):
+    assert groups_after(provider, "g", {"groups": ["/HR", "/a/b", "Sales", "财务"]}) == ("a/b", "hr", "sales", "财务")
+    provider.service.accounts.change_groups("g", add=["board", "sales"])
+    assert groups_after(provider, "g", {"groups": ["hr", "board"]}) == ("board", "hr", "sales")
+    provider.service.accounts.update("g", None, None, ["board", "hr", "legal"])
+    assert groups_after(provider, "g", {"groups": []}) == ("board", "legal")
+
+
+def test_odd_many_or_untold_groups_block_no_sign_in_and_open_nothing(provider, caplog):
+    odd = ["Everyone", "CN=hr,DC=example", "x" * 65, "", "a\0b", None, "hr"]
+    assert groups_after(provider, "odd", {"groups": odd}) == ("hr",)
+    assert groups_after(provider, "odd", OVERAGES[0]) == ()
+    assert "lost the groups hr" in caplog.text
+    many = [f"g{n}" for n in range(MOST_MAPPED_GROUPS + 1)]
+    assert len(groups_after(provider, "odd", {"groups": many})) == MOST_MAPPED_GROUPS
+    assert f"only the first {MOST_MAPPED_GROUPS} count" in caplog.text
+    assert "hr" in provider.service.accounts.change_groups("odd", add=["hr"]).groups
+
+
+def test_the_provider_makes_guests_and_admins_and_may_demote_the_last(provider, caplog):
+    assert provider.sign_in("vendor", VERIFIED | {"email": "v@vendor.example"}) == ["guest"]
+    assert provider.sign_in("chief", {"groups": ["it"]}) == ["admin"]
+    assert provider.sign_in("chief", {"groups": []}) == []
+    assert "chief was the last admin" in caplog.text
+    admin, chief = provider.service.user("local", "admin"), provider.service.accounts.named("chief")
+    assert admin.post(f"{PEOPLE}/{chief.id}/reset-password").json()["details"] == {"reason": "no_password"}
 
 
 @pytest.mark.parametrize("failure", [(500, {}), (200, "a signed answer")], ids=["status", "body"])

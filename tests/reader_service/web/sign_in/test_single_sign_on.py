@@ -6,6 +6,7 @@ import pytest
 from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
+from tests.reader_service.identity.people import LINK, PEOPLE
 from tests.reader_service.services import API, PASSWORD, serving
 from tests.reader_service.web.editor.writers import Writer
 from tests.servers import free_ports
@@ -19,7 +20,7 @@ password_sign_in = false
 [oidc]
 issuer = "{}"
 client_id = "pressmark"
-groups = {{ editors = ["read", "write"] }}
+groups = {{ editors = ["read", "write"], it = ["admin"] }}
 emails = {{ "*@Example.org" = ["read"] }}
 """
 
@@ -161,3 +162,22 @@ def test_while_the_provider_is_down_nobody_is_let_in(service, provider):
     assert [client.get(url).status_code for url in ("/login/oidc", callback, API)] == [503, 503, 401]
     provider.start()
     assert signed_in(service, provider, "one", groups="editors")["grants"] == ["read", "write"]
+
+
+def test_without_passwords_an_admin_is_offered_none_and_cannot_hand_over_to_one(service, provider):
+    service.accounts.add("local", PASSWORD, ["admin"])
+    provider.knows("chief", groups=["it"])
+    admin = service.client()
+    page = admin.get(admin.get(provider.callback(admin, "chief")).headers["Location"]).text
+    offers = ('data-person="edit"', 'data-person="invite"', 'data-person="reset"', "/workspace/password")
+    assert [offer in page for offer in offers] == [True, False, False, False]
+    session = admin.get("/api/identity/session").json()
+    admin.headers["X-CSRF-Token"] = session["csrf_token"]
+    refused = [
+        admin.post(PEOPLE, json={"name": "new", "grants": []}),
+        admin.post(f"{PEOPLE}/{service.accounts.named('local').id}/reset-password"),
+        admin.post(LINK, json={"secret": "any", "password": PASSWORD}),
+        admin.post("/api/identity/password", json={"current_password": "", "new_password": PASSWORD}),
+    ]
+    assert [answer.status_code for answer in refused] == [403] * 4
+    assert "last admin" in admin.post(f"{PEOPLE}/{session['user']['id']}/disable").text
