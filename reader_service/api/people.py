@@ -43,8 +43,12 @@ def people_routes(workspace: Workspace, database: Database, sign_ins: SignIns, o
         _record(request, "invited", link.user)
         return shown(request, link)
 
+    @get("/{user_id:str}", sync_to_thread=True, summary="One user")
+    def person(user_id: FromPath[str]) -> Person:
+        return people.with_id(user_id)
+
     @put("/{user_id:str}", sync_to_thread=True, summary="Set a user's grants, groups or address")
-    def change_person(request: AnyRequest, user_id: FromPath[str], data: JSONBody[PersonChange]) -> Person:
+    def change(request: AnyRequest, user_id: FromPath[str], data: JSONBody[PersonChange]) -> Person:
         email = data.email and data.email.strip()
         _record(request, "changed", accounts.update(accounts.with_id(user_id).name, data.grants, email, data.groups))
         return people.with_id(user_id)
@@ -73,7 +77,7 @@ def people_routes(workspace: Workspace, database: Database, sign_ins: SignIns, o
         people.revoke(user := accounts.with_id(user_id), holding)
         _record(request, f"ended the {holding} of", user)
 
-    handlers = [list_people, invite, change_person, withdraw_invitation, disable, enable, reset_password, revoke]
+    handlers = [list_people, invite, person, change, withdraw_invitation, disable, enable, reset_password, revoke]
     for_admins = Router("/api/workspace/people", route_handlers=handlers, opt=Access.ADMIN.rule, tags=["People"])
     return Router("/", route_handlers=[for_admins, password_routes(links, sign_ins, origin)])
 

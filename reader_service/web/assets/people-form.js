@@ -7,6 +7,7 @@ import { say } from "./desk-words.js";
  * @typedef {{ group: string, reads: string[], guestReads: string[], writes: string[] }} Offer
  */
 
+const ROLES = ["read", "guest"];
 const names = new Intl.ListFormat(document.documentElement.lang, { style: "narrow" });
 
 /** @type {(form: HTMLFormElement, name: string) => HTMLInputElement[]} */
@@ -61,7 +62,7 @@ export function fill(form, person) {
   const { email = "", grants = ["read"], groups = [], providerGroups = [] } = person ?? {};
   const { offers, others } = suggestions();
   const offered = new Map(offers.map((offer) => [offer.group, offer]));
-  const role = ["read", "guest"].find((grant) => grants.includes(grant)) ?? "none";
+  const role = ROLES.find((grant) => grants.includes(grant)) ?? "none";
   inputs(form, "email")[0].value = email;
   for (const input of inputs(form, "role")) input.checked = input.value === role;
   for (const input of inputs(form, "grant")) input.checked = grants.includes(input.value);
@@ -103,4 +104,23 @@ export function read(form) {
     grants: [...values(form, "role").filter((role) => role !== "none"), ...values(form, "grant")],
     groups: [...values(form, "group"), ...typed.filter(Boolean)],
   };
+}
+
+/**
+ * Makes the changes from `shown` to `chosen` in `now`, so that a page that is hours old gives nothing back.
+ * @param {Access} shown
+ * @param {Access} chosen
+ * @param {Access} now
+ * @returns {Access}
+ */
+export function reapplied(shown, chosen, now) {
+  /** @param {"grants" | "groups"} field */
+  const merged = (field) => [
+    ...now[field].filter((name) => chosen[field].includes(name) || !shown[field].includes(name)),
+    ...chosen[field].filter((name) => !shown[field].includes(name)),
+  ];
+  const role = (/** @type {Access} */ { grants }) => ROLES.find((grant) => grants.includes(grant));
+  // A new role replaces the grants whole: the form does not show those that the old role left without effect.
+  const grants = role(shown) === role(chosen) ? merged("grants") : chosen.grants;
+  return { email: chosen.email === shown.email ? now.email : chosen.email, grants, groups: merged("groups") };
 }

@@ -1,10 +1,10 @@
 // The buttons of the People page. After each, the list is fetched again.
-import { api, Refusal, send } from "./api.js";
+import { api, Refusal, send, userName } from "./api.js";
 import { copy } from "./clipboard.js";
 import { ask } from "./desk-dialog.js";
 import { itemOf, refresh } from "./desk-list.js";
 import { explain, Objection, say } from "./desk-words.js";
-import { fill, read } from "./people-form.js";
+import { fill, read, reapplied } from "./people-form.js";
 import { toast } from "./toast.js";
 
 /**
@@ -78,15 +78,15 @@ const ACTIONS = {
   },
   async edit(person) {
     const form = formOf("access");
-    const saved = ask("access", { subject: person.name }, () => {
-      // Only what was changed here is sent, so that the rest does not undo another admin's change.
-      const changes = Object.entries(read(form)).filter(([field, value]) => String(value) !== String(shown.get(field)));
-      return request("PUT", `/${person.id}`, Object.fromEntries(changes));
+    const saved = ask("access", { subject: person.name }, async () => {
+      const { user } = await request("GET", `/${person.id}`);
+      return request("PUT", `/${person.id}`, reapplied(shown, read(form), user));
     });
     fill(form, person);
-    const shown = new Map(Object.entries(read(form)));
-    inputOfRole(form)?.focus();
-    return (await saved) && say("people_saved");
+    const shown = read(form);
+    /** @type {HTMLElement | null} */ (form.querySelector('[name="role"]:checked'))?.focus();
+    if (!(await saved)) return;
+    return say("people_saved");
   },
   reinvite: async (person) => showLink(await newLink(person)),
   reset: async (person) => showLink(await ask("reset", { subject: person.name }, () => newLink(person))),
@@ -98,9 +98,6 @@ const ACTIONS = {
   revokeTokens: confirmed("tokens", "DELETE", "/tokens"),
   revokeShares: confirmed("shares", "DELETE", "/shares"),
 };
-
-/** @param {HTMLFormElement} form */
-const inputOfRole = (form) => /** @type {HTMLElement | null} */ (form.querySelector('[name="role"]:checked'));
 
 /** @param {unknown} error */
 function complain(error) {
@@ -136,12 +133,18 @@ document.addEventListener("click", async ({ target }) => {
   const button = target.closest("button[data-person]");
   closeMenus(button ? null : target.closest("details"));
   if (!button || button.ariaBusy) return;
-  const person = itemOf(button);
+  const [action, person] = [button.getAttribute("data-person") ?? "", itemOf(button)];
   button.ariaBusy = "true";
   problem.textContent = "";
-  const outcome = await ACTIONS[button.getAttribute("data-person") ?? ""](person).catch(complain);
+  const outcome = await ACTIONS[action](person).catch(complain);
   button.ariaBusy = null;
-  await refresh().catch(leaveOrComplain);
+  try {
+    await refresh();
+    // An admin's own grants decide which links the page has.
+    if (outcome && action === "edit" && person.name === userName) location.reload();
+  } catch (error) {
+    leaveOrComplain(error);
+  }
   if (outcome) toast(outcome);
   refocus(person);
 });

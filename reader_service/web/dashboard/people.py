@@ -11,12 +11,12 @@ from litestar.params import FromQuery, QueryParameter
 
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
-from reader_service.documents.scope import EVERYTHING
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.identity.accounts import name_key
 from reader_service.identity.model import User
 from reader_service.identity.people import People, Person
+from reader_service.publishing.stored_paths import stored_paths
 from reader_service.web.dashboard.sections import Sections
 from site_builder.areas import EVERYONE, Area
 from site_builder.diagnostics import Refused
@@ -46,7 +46,7 @@ def people_pages(workspace: Workspace, database: Database, library: Library, sec
         kind: FromQuery[Kind] = "",
         page: Annotated[int, QueryParameter(ge=1)] = 1,
     ) -> Response[str]:
-        everyone, areas, wanted = people.all(), _newest_areas(library), name_key(q)
+        everyone, areas, wanted = people.all(), _newest_areas(workspace, library), name_key(q)
         found = [person for person in everyone if _KINDS[kind](person) and _matches(person.user, wanted)]
         last = max(1, math.ceil(len(found) / _PAGE_SIZE))
         page = min(page, last)
@@ -69,10 +69,10 @@ def people_pages(workspace: Workspace, database: Database, library: Library, sec
     return Router("/people", route_handlers=[people_page], opt=Access.ADMIN.rule)
 
 
-def _newest_areas(library: Library) -> tuple[Area, ...]:
+def _newest_areas(workspace: Workspace, library: Library) -> tuple[Area, ...]:
     """Accounts can be managed before anything is published, and while the store is away."""
     try:
-        return library.view(EVERYTHING).whole.newest_areas.all
+        return stored_paths(workspace.impatient, library.published().newest.internal).areas
     except (ServiceError, Refused, OSError):
         return ()
 

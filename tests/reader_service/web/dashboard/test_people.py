@@ -68,6 +68,21 @@ def test_an_admin_invites_a_vendor_gives_them_a_folder_and_takes_it_back(team, v
     assert "404" in visit.errors.pop()
 
 
+def test_saving_from_an_old_page_gives_back_nothing_that_was_taken_meanwhile(team, visit):
+    accounts = team.service.accounts
+    accounts.add("bob", PASSWORD, ["read", "publish"], groups=["hr", "old"])
+    page = visit(team.admin, PAGE)
+    accounts.update("bob", ["read"], "bob@example.org", ["old"])
+    press(row(page, "bob"), "Edit access")
+    dialog(page).get_by_label("Write drafts").check()
+    dialog(page).get_by_role("checkbox", name="old").uncheck()
+    dialog(page).get_by_label("Other groups").fill("New")
+    press(dialog(page), "Save")
+    expect(page.locator(".toast")).to_have_text("Saved", timeout=PATIENCE_MS)
+    bob = accounts.named("bob")
+    assert (bob.grants, bob.groups, bob.email) == (("read", "write"), ("new",), "bob@example.org")
+
+
 def test_on_a_phone_in_chinese_a_refusal_says_its_cause(team, visit):
     team.service.accounts.add("长" * 64, PASSWORD, ["read"], f"{'a' * 80}@example.org", ["组" * 64, "hr"])
     page = visit(team.admin, PAGE, locale="zh-CN")

@@ -23,10 +23,9 @@ CONFIG = f"""
 [oidc]
 issuer = "ISSUER"
 client_id = "pressmark"
-emails = {{ "*@example.org" = ["read"], "guest@example.net" = ["read"], "*@vendor.example" = ["guest"] }}
+emails = {{ "*@example.org" = ["read"], "guest@example.net" = ["read"], "v@example.net" = ["guest", "admin"] }}
 [oidc.groups]
 staff = ["read"]
-it = ["admin"]
 "/a/editors" = ["read", "write"]
 "{GROUP_ID.upper()}" = ["read", "write"]
 """
@@ -147,9 +146,9 @@ def test_odd_many_or_untold_groups_block_no_sign_in_and_open_nothing(provider, c
 
 
 def test_the_provider_makes_guests_and_admins_and_may_demote_the_last(provider, caplog):
-    assert provider.sign_in("vendor", VERIFIED | {"email": "v@vendor.example"}) == ["guest"]
-    assert provider.sign_in("chief", {"groups": ["it"]}) == ["admin"]
-    assert provider.sign_in("chief", {"groups": []}) == []
+    claims = VERIFIED | {"email": "v@example.net", "preferred_username": "chief"}
+    assert provider.sign_in("chief", claims) == ["guest", "admin"]
+    assert provider.sign_in("chief", {}) == []
     assert "chief was the last admin" in caplog.text
     admin, chief = provider.service.user("local", "admin"), provider.service.accounts.named("chief")
     assert admin.post(f"{PEOPLE}/{chief.id}/reset-password").json()["details"] == {"reason": "no_password"}
