@@ -71,7 +71,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     origin = Origin(config.service.url)
     mcp = McpEndpoint(library, origin, _REQUEST_BYTES)
     drafts = DraftService(database, library, config)
-    previews = Previews(library, config, vault_of)
+    previews = Previews(library, workspace, vault_of)
     dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews)
     handle = error_handler(error_page(config))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
@@ -106,8 +106,8 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             audit_routes(workspace, database),
             sync_routes(workspace),
             working_copy_routes(workspace, database, worker),
-            operation_routes(database),
-            attention_routes(workspace, database),
+            operation_routes(workspace, database, library),
+            attention_routes(workspace, drafts),
             folder_routes(),
             web_routes(library, drafts, sign_ins, single_sign_on, origin, config, dashboard),
         ],

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from reader_service.api.parameters import note_body_bytes
 from reader_service.documents.addresses import API
-from reader_service.drafts import reviews, rows
+from reader_service.drafts import reviews
 from reader_service.drafts.requests import NotePath
 from reader_service.drafts.service import DraftService
 from reader_service.http.access import Access, AnyRequest, visitor_of
@@ -36,7 +36,7 @@ def preview_routes(previews: Previews, drafts: DraftService, limits: Limits) -> 
         visitor = visitor_of(request)
         with drafts.reading(visitor.user.id, scope_of(request)) as session:
             if data.user in (None, visitor.user.id):
-                uploads = rows.uploads_of(session.connection, visitor.user.id)
+                uploads = session.uploads_of(visitor.user.id)
             else:
                 uploads = reviews.named_uploads(session, reviews.visible_draft(session, visitor, data.path, data.user))
         return previews.render(scope_of(request), data.path, data.markdown, uploads)

@@ -4,11 +4,11 @@ import anyio
 from litestar import Response, Router, get, post
 from litestar.params import JSONBody
 
-from reader_service.api.operations import PUBLISH_REFUSALS, STILL_PENDING, answer
+from reader_service.api.operations import PUBLISH_REFUSALS, STILL_PENDING, answer, reads_in
 from reader_service.database.connection import Database
 from reader_service.documents.addresses import API
 from reader_service.http.access import Access, AnyRequest, visitor_of
-from reader_service.http.gate import scope_of
+from reader_service.http.gate import scope_of, served_view
 from reader_service.http.openapi import refusing
 from reader_service.operations.answers import OperationRecord
 from reader_service.publishing.from_obsidian.requests import (
@@ -41,10 +41,8 @@ def working_copy_routes(workspace: Workspace, database: Database, worker: Worker
         summary="Publish changes of the working copy",
     )
     async def publish_working_copy(request: AnyRequest, data: JSONBody[PublishFiles]) -> Response[OperationRecord]:
-        operation = await anyio.to_thread.run_sync(
-            request_files, database, visitor_of(request).user, scope_of(request), data
-        )
+        operation = await anyio.to_thread.run_sync(request_files, database, visitor_of(request).user, data)
         worker.wake()
-        return await answer(database, operation, worker.settled)
+        return await answer(database, operation, worker.settled, reads_in(served_view(request), workspace.config))
 
     return Router(API, route_handlers=[working_copy, publish_working_copy], tags=["Syncing"])

@@ -8,8 +8,8 @@ from site_builder.diagnostics import Diagnostic
 
 
 class Edits:
-    def __init__(self, committed: Callable[[str], bytes | None]) -> None:
-        self.committed = committed
+    def __init__(self, committed: Callable[[str], bytes | None], reads: Callable[[str], bool]) -> None:
+        self.committed, self.reads = committed, reads
         self.changed: dict[str, bytes | None] = {}
         """By workspace path. None deletes."""
         self._claims: dict[str, str] = {}

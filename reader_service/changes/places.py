@@ -2,7 +2,7 @@
 
 from reader_service.drafts.paths import check_free, check_note_path, refusal
 from site_builder.source.config import CONFIG_FILE
-from site_builder.source.manifest import MANIFEST_FILES
+from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.model import Note, Vault
 from site_builder.source.names import is_within
 
@@ -19,6 +19,12 @@ def real_path(vault: Vault, workspace_path: str) -> str:
     return tree.workspace_path(real) if real else workspace_path
 
 
+def vault_path(vault: Vault, path: str) -> str | None:
+    top = vault.workspace_path("")
+    inside = path.removeprefix(top)
+    return inside if path.startswith(top) and not inside.startswith("../") else None
+
+
 def own_path(vault: Vault, path: str) -> str:
     """The workspace path of the file itself, though it be a pointer page or a symbolic link."""
     return vault.files.tree.workspace_path(vault.files.tree_path(path))
@@ -26,7 +32,7 @@ def own_path(vault: Vault, path: str) -> str:
 
 def is_setting(vault: Vault, real: str) -> bool:
     """A pointer page may show the config or a manifest, which is no leave to write it."""
-    return any(real == real_path(vault, name) for name in (CONFIG_FILE, *MANIFEST_FILES.values()))
+    return any(real == real_path(vault, name) for name in (CONFIG_FILE, ACCESS_FILE, *MANIFEST_FILES.values()))
 
 
 def source_file(vault: Vault, path: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache as remembered
 from pathlib import Path
 
+from reader_service.changes.area_entries import require_areas_matched
 from reader_service.changes.attachments import Uploads, add_uploads
 from reader_service.changes.edits import Edits, validation_failed
 from reader_service.changes.manifests import Manifests
@@ -36,9 +37,13 @@ def plan_changes(
     vault: Vault,
     committed: Callable[[str], bytes | None],
     cache: Path | None,
+    reads: Callable[[str], bool] = lambda _: True,
 ) -> Plan:
-    """`vault` and `committed` read the commit that the new one will follow. Raises ServiceError."""
-    edits = Edits(remembered(committed))
+    """`vault` and `committed` read the commit that the new one will follow. Raises ServiceError.
+
+    `reads` tells whether the publisher may read a workspace path. No other is named in a refusal.
+    """
+    edits = Edits(remembered(committed), reads)
     manifests = Manifests(vault, edits)
     try:
         moves = {}
@@ -57,6 +62,7 @@ def plan_changes(
             move_notes(_readable(vault, edits), moves, edits, cache)
         for old, new in moves.items():
             manifests.rename_note(old, new)
+        require_areas_matched(vault, edits)
     except Refused as refused:
         raise validation_failed(*refused.diagnostics) from None
     return Plan(edits.changed, used)
@@ -72,14 +78,14 @@ def _write(vault: Vault, draft: Draft, edits: Edits, manifests: Manifests) -> No
     elif draft.data == (note.pointed or note.file).data:
         return
     else:
-        _require_no_decision(vault, note, file)
+        _require_no_decision(vault, note, file, edits)
     edits.write(file, draft.data)
 
 
 def _delete(vault: Vault, draft: Draft, edits: Edits, manifests: Manifests) -> None:
     note = _published(vault, draft.path, "delete")
     file = own_path(vault, note.path)
-    _require_no_decision(vault, note, file)
+    _require_no_decision(vault, note, file, edits)
     edits.claim(file, draft.path)
     edits.write(file, None)
     manifests.remove_note(note.path)
@@ -103,13 +109,13 @@ def _published(vault: Vault, path: str, verb: str) -> Note:
     return note
 
 
-def _require_no_decision(vault: Vault, note: Note, file: str) -> None:
+def _require_no_decision(vault: Vault, note: Note, file: str, edits: Edits) -> None:
     """A decision's text can also be reached through a pointer page or a symbolic link."""
     for decision in vault.internal.notes:
         if is_decision_in_force(decision.properties.type, decision.properties.status):
             texts = (real_path(vault, text.path) for text in (decision.file, decision.pointed) if text)
             if decision is note or file in texts:
-                raise _in_force(decision.path)
+                raise _in_force(decision.path if edits.reads(decision.file.path) else note.path)
     if note.pointed and file == real_path(vault, note.pointed.path) and not note.properties.is_superseded:
         _, properties = read_note(note.pointed.data, file, vault.config.limits)
         if is_decision_in_force(properties.type, properties.status):

@@ -12,6 +12,8 @@ from reader_service.changes.places import is_setting, own_path, real_path
 from reader_service.changes.references import Site, sites
 from reader_service.changes.snippet_names import renamed, retyped_snippets
 from reader_service.changes.splice import spliced
+from reader_service.errors import ServiceError
+from site_builder.areas import Area, may_flow
 from site_builder.diagnostics import Refused, error
 from site_builder.links.locator import Locator, Outside
 from site_builder.links.names import Found, Names, is_relative, spellings
@@ -21,6 +23,7 @@ from site_builder.media import is_base, kind
 from site_builder.pipeline.bodies import parse_body
 from site_builder.pipeline.parsing import options_of, parse_all
 from site_builder.progress import silent
+from site_builder.source.circles import Circle
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note
 from site_builder.source.model import TextFile, Vault
@@ -37,7 +40,13 @@ def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path
     real = {real_path(vault, path): files[path] for path in sorted(files, key=lambda p: real_path(vault, p) == p)}
     parsed = parse_all([file.to_parse for file in real.values()], links.options, cache, silent)
     for (path, file), body in zip(real.items(), parsed, strict=True):
-        if (data := links.rewritten(file, body)) != file.data and not is_setting(vault, path):
+        try:
+            data = links.rewritten(file, body)
+        except ServiceError:
+            if edits.reads(path):
+                raise
+            continue  # A refusal would tell what a hidden note links to. Its readers are warned of the broken link.
+        if data != file.data and not is_setting(vault, path):
             edits.write(path, data)
     for old, new in moves.items():
         edits.write(own_path(vault, new), edits.read(own_path(vault, old)))
@@ -51,19 +60,24 @@ class _Links:
         self.options = options_of(vault)
         self._vault = vault
         self._moves = {vault.workspace_path(old): vault.workspace_path(new) for old, new in moves.items()}
-        self._before = Locator(vault, vault.internal, Names(vault.paths))
+        self._before = Locator(vault, vault.internal, Names(vault.paths), Circle(vault))
         notes = tuple(msgspec.structs.replace(n, path=moves.get(n.path, n.path)) for n in vault.internal.notes)
-        self._after = Locator(vault, replace(vault.internal, notes=notes), Names(moves.get(p, p) for p in vault.paths))
+        names = Names(moves.get(path, path) for path in vault.paths)
+        self._after = Locator(vault, replace(vault.internal, notes=notes), names, Circle(vault))
         public = (note for note in notes if vault.public.rules.lists(note.path) and not veto(note.properties, "public"))
         self._public_after = {file.path for note in public for file in (note.file, note.pointed) if file}
         """By the paths that they have now."""
+        self._areas_after: dict[str, tuple[Area, ...]] = {}
+        for note in vault.internal.notes if vault.areas else ():
+            areas = vault.areas_at(moves.get(note.path, note.path))
+            self._areas_after |= {file.path: areas for file in (note.file, note.pointed) if file}
 
     def rewritten(self, file: TextFile, parsed: Parsed) -> bytes:
         found = sites(file.data, parsed, self._vault.config.limits, file.form)
         text, folders = decode(file.data).text, self._vault.config.markdown.snippet_folders
         replacements = list(retyped_snippets(file, text, self._moves, folders))
         for site in found:
-            if (name := self._new_name(file.path, site)) and self._would_publish_name(file.path, site):
+            if (name := self._new_name(file.path, site)) and self._would_tell_name(file.path, site):
                 replacements += site.retyped_under_old_label(text, name)
             elif name:
                 replacements.append(site.retyped(text, name))
@@ -78,11 +92,14 @@ class _Links:
             )
         return data
 
-    def _would_publish_name(self, origin: str, site: Site) -> bool:
-        """Whether the site shows this link, which leads to a note that it does not have."""
+    def _would_tell_name(self, origin: str, site: Site) -> bool:
+        """Whether this link is shown to some who cannot read the note that it leads to."""
+        target, _ = self._target(self._before, origin, site)
+        areas = self._areas_after
+        if target in areas and target not in self._public_after and not may_flow(areas[target], areas[origin]):
+            return True
         if origin not in self._public_after:
             return False
-        target, _ = self._target(self._before, origin, site)
         is_shown = not site.in_property or is_public_property(site.in_property, self._vault.config.site)
         return is_shown and target is not None and kind(target) == "note" and target not in self._public_after
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from reader_service.backup.moving import require_moved
 from reader_service.commands.sync import deployed, describe
 from reader_service.errors import ServiceError
+from reader_service.publishing.crossings import Crossing, Groups
 from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
 from reader_service.publishing.from_obsidian.publish import (
     Merge,
@@ -85,7 +86,8 @@ def publish(
     result = {
         "files": [{"path": edit.path, "action": action_of(edit)} for edit in change_set.changes],
         "left": change_set.left,
-        "newly_public": change_set.newly_public,
+        "newly_public": change_set.exposure.paths,
+        "crossings": change_set.exposure.crossings,
     }
     if dry_run:
         report(change_set.diagnostics, json=json, changed=False, **result)
@@ -97,7 +99,7 @@ def publish(
     author = operator(checkout.repository)
     cause = Cause("working_copy", author.name, message.strip() or default_message(change_set.changes), (author.name,))
     with _writing(workspace, copy):
-        outcome = publish_change_set(workspace, copy, change_set, author, cause, change_set.newly_public)
+        outcome = publish_change_set(workspace, copy, change_set, author, cause, change_set.exposure.paths)
     snapshot, warnings = outcome.snapshot, (*outcome.warnings, *deployed(workspace))
     report(warnings, json=json, snapshot_id=snapshot.id, revision=outcome.commit, changed=outcome.changed, **result)
     if not json:
@@ -112,7 +114,7 @@ def _writing(workspace: Workspace, copy: WorkingCopy) -> Iterator[None]:
         with workspace.locked(say_waiting), writing(workspace, copy):
             yield
     except ServiceError as refusal:
-        more = "More would become public than was shown. Run `pressmark publish` again."
+        more = "More would become public, or leave an area, than was shown. Run `pressmark publish` again."
         raise Refused(
             error(refusal.code, more if refusal.code == "exposure_unconfirmed" else refusal.message)
         ) from None
@@ -139,13 +141,23 @@ def _locate(workspace: Workspace, copy: WorkingCopy, typed: str) -> str:
 def _summary(change_set: ChangeSet) -> Iterator[str]:
     changes = {edit.path: action_of(edit) for edit in change_set.changes}
     yield from (f"{changes.get(path, 'changed'):<8}{path}" for path in change_set.edits)
-    for path in change_set.newly_public:
+    for path in change_set.exposure.public:
         yield f"public  {path}  ({'changes what the public sees' if is_base(path) else 'was not public before'})"
+    yield from map(_crossing, change_set.exposure.crossings)
     yield from (f"left    {path}" for path in change_set.left[:_MOST_LEFT])
     if len(change_set.left) > _MOST_LEFT:
         yield f"left    {len(change_set.left) - _MOST_LEFT:,} more"
     if change_set.left:
         yield "What is left was not chosen, or is no document, attachment or manifest. To list a new note, name it."
+
+
+def _crossing(crossing: Crossing) -> str:
+    def named(groups: Groups) -> str:
+        return ", ".join([*groups.members, *(f"guests in {group}" for group in groups.guests)])
+
+    sides = (("gains it", crossing.gains), ("loses it", crossing.loses))
+    changes = "; ".join(f"{verb}: {named(groups)}" for verb, groups in sides if groups) or "same readers"
+    return f"{'opens' if crossing.gains else 'closes' if crossing.loses else 'moves':<8}{crossing.path}  ({changes})"
 
 
 def _ask() -> None:

@@ -48,6 +48,7 @@ def restore(session: DraftSession, request: Restore) -> Draft:
 
 def supersede(session: DraftSession, request: Supersede) -> Draft:
     old = session.originals.require(session.normal(request.path))
+    session.originals.require_writable(old.path)
     draft = session.open_idle(session.originals.check_vacant(request.new_path), request.draft_revision)
     data = draft.data if draft.revision else session.originals.source(old.path) or b""
     if request.markdown is not None:

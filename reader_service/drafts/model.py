@@ -32,6 +32,11 @@ class Draft(Struct, frozen=True, kw_only=True):
     """The pending operation that has taken it. Nobody else may publish, return or discard it meanwhile."""
     updated_at: float = 0
 
+    @property
+    def paths(self) -> list[str]:
+        """Of each note that publishing it writes."""
+        return [path for path in (self.path, self.renamed_to, self.supersedes) if path]
+
 
 class Upload(Struct, frozen=True):
     """An attachment that is not committed yet. It goes out with the first of its user's drafts that uses it."""

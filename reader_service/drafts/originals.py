@@ -1,4 +1,4 @@
-"""The published sources that drafts begin from."""
+"""The published sources that drafts begin from, and the paths that a scope may read and write."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Draft
 from reader_service.drafts.paths import check_free, check_not_view, check_note_path
+from reader_service.drafts.refusals import missing, require_writer
 from reader_service.drafts.rules import is_decision_in_force
 from reader_service.errors import ServiceError
 from site_builder.snapshot.model import Document
@@ -24,8 +25,35 @@ class Originals:
 
     def require(self, path: str) -> Document:
         if (found := self.document(path)) is None:
-            raise ServiceError("not_found", f'"{path}" is not a published document.', path=path)
+            raise missing()
         return found
+
+    def may_read(self, path: str) -> bool:
+        """Whether or not a file is there."""
+        return self._view.may_read(path) and not self._view.is_withdrawn(path)
+
+    def may_write(self, path: str) -> bool:
+        return self.may_read(path) and self._view.may_write(path)
+
+    def require_readable(self, path: str) -> None:
+        if not self.may_read(path):
+            raise missing()
+
+    def require_writable(self, *paths: str) -> None:
+        for path in paths:
+            self.require_readable(path)
+            require_writer(self.scope.reader, self._view.areas_at(path), path)
+
+    def shows(self, draft: Draft) -> bool:
+        """A draft holds the text that it began from, so it is hidden with that note, even from its author."""
+        began_from = draft.supersedes or (draft.path if draft.source_sha256 else None)
+        return self.may_read(draft.path) and not (began_from and self._is_closed(began_from))
+
+    def _is_closed(self, path: str) -> bool:
+        """Also if the note has moved into an area."""
+        if self.document(path) or not self._view.is_narrowed:
+            return False
+        return not (self.may_read(path) and self._library.versions(self.scope, path))
 
     def sha256(self, path: str) -> str | None:
         found = self.document(path)
@@ -43,7 +71,7 @@ class Originals:
     def source_in(self, snapshot_id: str, path: str) -> bytes:
         view = self._library.view(self.scope, snapshot_id, history=True)
         if path not in view.documents:
-            raise ServiceError("not_found", f'This snapshot has no document "{path}".', path=path)
+            raise missing()
         return view.source(view.documents[path])
 
     def unedited(self, user_id: str, path: str) -> Draft:
@@ -70,9 +98,10 @@ class Originals:
     def check_writable(self, asked: str, leaving: str = "") -> str:
         """The path of a document, or one that a new note may take. `leaving` is a path that is given up for it."""
         check_not_view(asked)
+        path = asked if self.document(asked) else check_note_path(asked, self.config)
+        self.require_writable(path)
         if self.document(asked):
             return asked
-        path = check_note_path(asked, self.config)
         self.check_included(path)
         check_free(asked, self.paths(), allowed=leaving)
         return path

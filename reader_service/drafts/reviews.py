@@ -1,13 +1,13 @@
 """A writer submits a draft; only then may a publisher see it, and publish or return it."""
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, true
 
 from reader_service.database.tables import drafts, users
-from reader_service.documents.scope import Scope
 from reader_service.drafts import rows
 from reader_service.drafts.attachment_files import is_named
 from reader_service.drafts.model import Draft, Review, Upload
+from reader_service.drafts.originals import Originals
 from reader_service.drafts.requests import Return, Submit
 from reader_service.drafts.schemas import Author, Submission, summary
 from reader_service.drafts.session import DraftSession
@@ -16,9 +16,16 @@ from reader_service.identity.model import Visitor
 from site_builder.source.encoding import decode
 
 
-def is_submitted(scope: Scope) -> ColumnElement[bool]:
-    """The condition for the drafts that a reviewer with this scope may see."""
-    return drafts.c.review == "submitted"
+def submitted(session: DraftSession, condition: ColumnElement[bool] | None = None) -> list[Draft]:
+    """Those that the session's user could publish, as far as areas go. Newest first."""
+    found = rows.matching(
+        session.connection, (drafts.c.review == "submitted") & (true() if condition is None else condition)
+    )
+    return [draft for draft in found if may_review(session.originals, draft)]
+
+
+def may_review(originals: Originals, draft: Draft) -> bool:
+    return originals.shows(draft) and all(map(originals.may_write, draft.paths))
 
 
 def submit(session: DraftSession, request: Submit) -> Draft:
@@ -26,6 +33,7 @@ def submit(session: DraftSession, request: Submit) -> Draft:
     if not draft.revision:
         raise ServiceError("not_found", f'You have no draft of "{draft.path}". Save one first.', path=draft.path)
     if not request.withdraw:
+        session.originals.require_writable(*draft.paths)
         return _mark(session, draft, "submitted", request.note)
     if draft.review == "returned":
         raise _too_late(draft.path, "returned", "has been returned already")
@@ -34,7 +42,9 @@ def submit(session: DraftSession, request: Submit) -> Draft:
 
 def send_back(session: DraftSession, request: Return) -> Draft:
     path = session.normal(request.path)
+    session.originals.require_writable(path)
     draft = rows.find(session.connection, request.user, path)
+    draft = draft if draft and may_review(session.originals, draft) else None
     if draft and draft.review == "returned":
         raise _too_late(path, "returned", "has been returned already")
     if draft is None or draft.review != "submitted":
@@ -49,10 +59,10 @@ def send_back(session: DraftSession, request: Return) -> Draft:
 
 def queue(session: DraftSession) -> list[Submission]:
     """Oldest first."""
-    submitted = rows.matching(session.connection, is_submitted(session.scope))
-    authors = select(users.c.id, users.c.name).where(users.c.id.in_({draft.user_id for draft in submitted}))
+    waiting = submitted(session)
+    authors = select(users.c.id, users.c.name).where(users.c.id.in_({draft.user_id for draft in waiting}))
     by_id = {row.id: Author(row.id, row.name) for row in session.connection.execute(authors)}
-    return [Submission(**asdict(summary(d, session.originals)), author=by_id[d.user_id]) for d in reversed(submitted)]
+    return [Submission(**asdict(summary(d, session.originals)), author=by_id[d.user_id]) for d in reversed(waiting)]
 
 
 def visible_draft(session: DraftSession, visitor: Visitor, path: str, author_id: str | None) -> Draft:
@@ -60,16 +70,16 @@ def visible_draft(session: DraftSession, visitor: Visitor, path: str, author_id:
         return session.require(path)
     if not visitor.may("publish"):
         raise ServiceError("forbidden", "Only a publisher may see another user's draft.", grant="publish")
-    submitted = rows.matching(session.connection, is_submitted(session.scope) & (drafts.c.path == session.normal(path)))
-    if found := next((draft for draft in submitted if draft.user_id == author_id), None):
+    of_path = submitted(session, drafts.c.path == session.checked(path))
+    if found := next((draft for draft in of_path if draft.user_id == author_id), None):
         return found
-    raise ServiceError("not_found", f'This user has submitted no draft of "{path}".', path=path)
+    raise ServiceError("not_found", "This user has submitted no such draft.")
 
 
 def named_uploads(session: DraftSession, draft: Draft) -> list[Upload]:
     """Those of its author's uploads that a reviewer may see."""
     text = decode(draft.data).text
-    return [upload for upload in rows.uploads_of(session.connection, draft.user_id) if is_named(upload.path, text)]
+    return [upload for upload in session.uploads_of(draft.user_id) if is_named(upload.path, text)]
 
 
 def _mark(session: DraftSession, draft: Draft, review: Review, note: str) -> Draft:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from reader_service.database.tables import drafts, upload_chunks, uploads
 from reader_service.drafts.model import Draft, Upload
@@ -21,10 +21,6 @@ def matching(connection: Connection, condition: ColumnElement[bool]) -> list[Dra
     """Newest first."""
     query = select(drafts).where(condition, _IS_OPEN).order_by(drafts.c.updated_at.desc())
     return [_draft(row) for row in connection.execute(query)]
-
-
-def count(connection: Connection, condition: ColumnElement[bool]) -> int:
-    return connection.execute(select(func.count()).where(condition, _IS_OPEN)).scalar_one()
 
 
 def save(connection: Connection, draft: Draft) -> Draft:

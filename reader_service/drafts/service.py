@@ -45,7 +45,9 @@ class DraftService:
         operation = operations.new(request.operation_id, user_id, type(request).__name__.lower(), request)
         with self.writing(user_id, scope) as session:
             if first := operations.earlier(session.connection, operation):
-                return convert(first.result, DraftSummary)
+                result = convert(first.result, DraftSummary)
+                session.originals.require_readable(result.path)
+                return result
             result = summary(change(session, request), session.originals)
             operations.add(session.connection, operation)
             operations.succeed(session.connection, operation.id, result)

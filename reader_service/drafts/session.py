@@ -1,4 +1,4 @@
-"""One user's drafts, inside one transaction."""
+"""One user's drafts, inside one transaction. Those of hidden notes stay stored, but are not found."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,10 @@ from sqlalchemy import Connection
 from reader_service.database.tables import drafts
 from reader_service.documents.scope import Scope
 from reader_service.drafts import rows
-from reader_service.drafts.model import Draft
+from reader_service.drafts.model import Draft, Upload
 from reader_service.drafts.originals import Originals
 from reader_service.drafts.paths import check_not_view, check_note_path
+from reader_service.drafts.refusals import missing
 from reader_service.drafts.schemas import whole
 from reader_service.errors import ServiceError
 
@@ -27,25 +28,33 @@ class DraftSession:
         return self.originals.scope
 
     def all(self) -> list[Draft]:
-        return rows.matching(self.connection, drafts.c.user_id == self.user_id)
+        return list(filter(self.originals.shows, rows.matching(self.connection, drafts.c.user_id == self.user_id)))
+
+    def uploads_of(self, user_id: str) -> list[Upload]:
+        return [found for found in rows.uploads_of(self.connection, user_id) if self.originals.may_read(found.path)]
 
     def find(self, path: str) -> Draft | None:
-        return rows.find(self.connection, self.user_id, self.normal(path))
+        """Raises for a draft that is hidden, so that no other is saved over it."""
+        found = rows.find(self.connection, self.user_id, self.normal(path))
+        if found and not self.originals.shows(found):
+            raise missing()
+        return found
 
     def normal(self, path: str) -> str:
-        """A document's path needs no check: a vault can hold names that the web would not create."""
-        check_not_view(path)
-        return path if self.originals.document(path) else check_note_path(path, self.originals.config)
+        path = self.checked(path)
+        self.originals.require_readable(path)
+        return path
 
     def require(self, path: str) -> Draft:
-        if (found := self.find(path)) is None:
-            raise ServiceError("not_found", f'You have no draft of "{path}".', path=path)
+        found = rows.find(self.connection, self.user_id, self.checked(path))
+        if found is None or not self.originals.shows(found):
+            raise ServiceError("not_found", "You have no such draft.")
         return found
 
     def open(self, path: str) -> Draft:
         """The user's draft, or the one that they would begin with."""
         stored = self.find(path)
-        # A draft stays writable whatever has become of its path, so that its author can go on saving.
+        # A draft stays open whatever else has become of its path, so that its author can go on saving.
         if stored and stored.path == path:
             return stored
         checked = self.originals.check_writable(path)
@@ -70,6 +79,7 @@ class DraftSession:
 
     def store(self, draft: Draft) -> Draft:
         """Changing a submitted draft takes it out of the review queue. A returned one keeps the publisher's note."""
+        self.originals.require_writable(draft.path)
         if draft.review == "submitted":
             draft = replace(draft, review="", review_note="")
         return rows.save(self.connection, draft)
@@ -78,6 +88,11 @@ class DraftSession:
         stored = self.require(path)
         rows.close(self.connection, self.open_idle(stored.path, stored.revision if revision is None else revision))
         return stored
+
+    def checked(self, path: str) -> str:
+        """A document's path needs no check: a vault can hold names that the web would not create."""
+        check_not_view(path)
+        return path if self.originals.document(path) else check_note_path(path, self.originals.config)
 
     def _conflict(self, message: str, stored: Draft) -> ServiceError:
         return ServiceError("draft_conflict", message, **to_builtins(whole(stored, self.originals)))

@@ -12,7 +12,7 @@ from reader_service.drafts import rows
 from reader_service.drafts.attachment_files import check_type, is_named, place
 from reader_service.drafts.model import Draft, Upload
 from reader_service.drafts.paths import check_free, check_vault_path
-from reader_service.drafts.reviews import is_submitted
+from reader_service.drafts.reviews import submitted
 from reader_service.drafts.session import DraftSession
 from reader_service.errors import ServiceError
 from reader_service.identity.model import Visitor
@@ -25,8 +25,9 @@ _KEPT_SECONDS = 7 * 24 * 3600
 def add(session: DraftSession, name: str, note_path: str | None, file: IO[bytes]) -> Upload:
     originals, (digest, size) = session.originals, hash_and_size(_from_start(file))
     check_type(name, next(_from_start(file), b""), originals.config.attachments.types)
-    path = place(name, digest, session.open(note_path).path if note_path else "", originals.paths())
-    path = check_vault_path(path, originals.config)
+    note = session.open(note_path).path if note_path else ""
+    path = check_vault_path(place(name, digest, note, originals.paths()), originals.config)
+    originals.require_writable(note or path, path)
     check_free(path, originals.paths())
     originals.check_included(path)
     upload = Upload(session.user_id, path, digest, size)
@@ -39,7 +40,8 @@ def add(session: DraftSession, name: str, note_path: str | None, file: IO[bytes]
 
 def find(session: DraftSession, visitor: Visitor, digest: str) -> Upload:
     for upload in rows.uploads_matching(session.connection, uploads.c.sha256 == digest):
-        if upload.user_id == session.user_id or (visitor.may("publish") and _is_in_review(session, upload)):
+        is_theirs = upload.user_id == session.user_id or (visitor.may("publish") and _is_in_review(session, upload))
+        if is_theirs and session.originals.may_read(upload.path):
             return upload
     raise ServiceError("not_found", "You have no such upload. Once published, it is an attachment.")
 
@@ -73,8 +75,7 @@ def _from_start(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def _is_in_review(session: DraftSession, upload: Upload) -> bool:
-    submitted = rows.matching(session.connection, is_submitted(session.scope) & (drafts.c.user_id == upload.user_id))
-    return any(_names(draft, upload) for draft in submitted)
+    return any(_names(draft, upload) for draft in submitted(session, drafts.c.user_id == upload.user_id))
 
 
 def _names(draft: Draft, upload: Upload) -> bool:

@@ -21,6 +21,7 @@ from site_builder.source.model import Vault
 from site_builder.source.names import fold
 
 _MOST = 30
+_KEPT_SCOPES = 4
 _ENDS_A_LINK = re.compile(r"(?:[#|^\[\]\\\s]|%%)+")
 
 
@@ -34,7 +35,7 @@ class Completions:
     def __init__(self, library: Library, options: Options, vault_of: Callable[[Scope, Publication], Vault]) -> None:
         self._library, self._options = library, options
         # Every file counts, since a name can lead to one that is not published.
-        self._names = lru_cache(1)(lambda scope, publication: Names(vault_of(scope, publication).paths))
+        self._names = lru_cache(_KEPT_SCOPES)(lambda scope, publication: Names(vault_of(scope, publication).paths))
 
     def find(self, scope: Scope, path: str, query: str, markdown: str) -> list[Completion]:
         """`markdown` is the text of the note at `path`, for a query that starts with `#`."""
@@ -48,6 +49,7 @@ class Completions:
         if not wants_heading:
             return [_note(document, alias, _shortest(document, names, folder)) for document, alias in matches]
         found = names.find(name.strip(), folder, folder_first=False)
+        found = found if found and view.may_read(found.path) else None
         document = view.whole.documents.get(found.path) if found else next((match for match, _ in matches), None)
         if document is None:
             return []

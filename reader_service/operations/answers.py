@@ -1,9 +1,11 @@
 """What a client is told of an operation."""
 
 import time
+from collections.abc import Callable, Iterator
 
 import anyio
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from reader_service.database.connection import Database
 from reader_service.errors import ServiceError
@@ -13,6 +15,10 @@ from reader_service.operations.signal import Signal
 
 PATIENCE_SECONDS = 30.0
 _POLL_SECONDS = 0.05
+_NO_LONGER_SHOWN = Failure("not_found", "This was refused. The reason is about a document that is not there.", {})
+
+Reads = Callable[[str], bool]
+"""Whether the user may read a path now. It is a vault path or a workspace path."""
 
 
 class OperationRecord(Struct, frozen=True):
@@ -48,8 +54,27 @@ def own(database: Database, user_id: str, operation_id: str) -> Operation:
     return operation
 
 
-async def outcome(database: Database, operation: Operation, settled: Signal) -> OperationRecord:
+def as_readable(operation: Operation, reads: Reads) -> Operation:
+    """A stored answer may name or quote a note that has been closed since."""
+    if operation.failure and not all(map(reads, _paths_in(operation.failure.details))):
+        return replace(operation, failure=_NO_LONGER_SHOWN)
+    return operation if all(map(reads, _paths_in(operation.result))) else replace(operation, result=None)
+
+
+def _paths_in(value: object, name: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _paths_in(item, key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _paths_in(item, name)
+    elif isinstance(value, str) and value and name in ("path", "paths", "former_path"):
+        yield value
+
+
+async def outcome(database: Database, operation: Operation, settled: Signal, reads: Reads) -> OperationRecord:
     """Waits a while for its end, and raises its failure. It asks the database, since any process may do the work."""
+    is_repeated = operation.state != "pending"
     deadline = time.monotonic() + PATIENCE_SECONDS
     with settled.listening() as event:
         while await anyio.to_thread.run_sync(_is_pending, database, operation.id) and time.monotonic() < deadline:
@@ -57,7 +82,7 @@ async def outcome(database: Database, operation: Operation, settled: Signal) -> 
                 await event.wait()
             event.clear()
     operation = await anyio.to_thread.run_sync(own, database, operation.user_id, operation.id)
-    if failure := operation.failure:
+    if failure := (as_readable(operation, reads) if is_repeated else operation).failure:
         raise ServiceError(failure.code, failure.message, **failure.details)
     return OperationRecord.of(operation)
 

@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
+from cachetools import LRUCache
 from msgspec import Struct
 
 from reader_service.documents.addresses import API, url_of
@@ -13,17 +15,23 @@ from reader_service.documents.schemas import TocEntry
 from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Upload
 from reader_service.drafts.paths import check_note_path
+from reader_service.drafts.refusals import missing
 from reader_service.errors import ServiceError
-from site_builder.diagnostics import Diagnostic
+from reader_service.publishing.permissions import Permissions
+from reader_service.publishing.stored_paths import StoredPaths, stored_paths
+from reader_service.working_copy.clone import find_copy
+from site_builder.areas import Reader
+from site_builder.diagnostics import Diagnostic, has_errors
 from site_builder.neutral import Target, relink_html
 from site_builder.outputs.panel import panel_html
 from site_builder.pipeline.bodies import parse_body
 from site_builder.pipeline.unsaved import UnsavedNotes
 from site_builder.snapshot.publications import Publication
-from site_builder.source.config import Config
 from site_builder.source.model import Vault
+from site_builder.workspace import Workspace
 
 _KEPT_TEXTS = 2000
+_KEPT_SCOPES = 8
 
 
 class Preview(Struct):
@@ -40,23 +48,31 @@ class Preview(Struct):
     """From `cssclasses`, for the element that holds the HTML."""
 
 
+class _Source(NamedTuple):
+    notes: UnsavedNotes
+    permissions: Callable[[Reader | None], Permissions]
+
+
 class Previews:
-    def __init__(self, library: Library, config: Config, vault_of: Callable[[Scope, Publication], Vault]) -> None:
-        self._library, self._config, self._vault_of = library, config, vault_of
-        self._notes = lru_cache(1)(self._read)
+    def __init__(self, library: Library, workspace: Workspace, vault_of: Callable[[Scope, Publication], Vault]) -> None:
+        self._library, self._workspace, self._config, self._vault_of = library, workspace, workspace.config, vault_of
+        self._sources: LRUCache[tuple[Publication, Scope | None], _Source] = LRUCache(_KEPT_SCOPES)
         self._parse_published = lru_cache(_KEPT_TEXTS)(parse_body)
         # After a publish, one request reads the vault and the others wait for it.
         self._reading = threading.Lock()
 
     def render(self, scope: Scope, path: str, markdown: str, uploads: Sequence[Upload]) -> Preview:
-        scope.require_everything()
         path, data = check_note_path(path, self._config), markdown.encode()
         if len(data) > (limit := self._config.limits.note_bytes):
             raise ServiceError("too_large", f"The note is over {limit:,} bytes ([limits] note_bytes). Split it.")
         newest = self._library.published().newest
-        with self._reading:
-            notes = self._notes(scope, newest)
         view = replace(self._library.view(scope, newest.internal), pinned=False)
+        if not view.may_read(path) or view.is_withdrawn(path):
+            raise missing()
+        source = self._source(scope, newest)
+        notes = source.notes.for_reader(
+            scope.reader, view.whole.attachment_paths, source.permissions(scope.reader).reads
+        )
         waiting = {upload.path: upload for upload in uploads}
 
         def address(target: Target) -> str:
@@ -72,8 +88,21 @@ class Previews:
         toc = [TocEntry(section.anchor, section.title, section.level) for section in page.sections]
         panel = panel_html(page.panel, address, self._config.site.language)
         html, problems = relink_html(page.html, address), list(page.diagnostics)
+        if view.is_narrowed and has_errors(problems) and (document := view.whole.documents.get(path)):
+            # What is published has no error, so these are of links to hidden notes, which block no edit.
+            known = {found.message for found in notes.compose(path, view.source(document), frozenset()).diagnostics}
+            problems = [found for found in problems if found.severity != "error" or found.message not in known]
         return Preview(html, page.title, toc, page.public, problems, panel, page.starts_with_title, list(page.classes))
 
-    def _read(self, scope: Scope, publication: Publication) -> UnsavedNotes:
-        attachments = self._library.view(scope, publication.internal).whole.attachment_paths
-        return UnsavedNotes(self._vault_of(scope, publication), attachments, self._parse_published)
+    def _source(self, scope: Scope, publication: Publication) -> _Source:
+        """A working copy's vault serves every scope. A replica's is made of what one scope reads."""
+        key = publication, None if find_copy(self._workspace) else scope
+        with self._reading:
+            if key not in self._sources:
+                if any(kept != publication for kept, _ in self._sources):
+                    self._sources.clear()
+                vault = self._vault_of(scope, publication)
+                published = stored_paths(self._workspace, publication.internal) if vault.areas else StoredPaths([], [])
+                permissions = lru_cache(_KEPT_SCOPES)(partial(Permissions, vault, published))
+                self._sources[key] = _Source(UnsavedNotes(vault, (), self._parse_published), permissions)
+            return self._sources[key]

@@ -5,6 +5,8 @@ import posixpath
 import tempfile
 from pathlib import Path
 
+import msgspec
+
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
@@ -12,7 +14,7 @@ from reader_service.working_copy.clone import find_copy
 from site_builder.snapshot.model import Document
 from site_builder.snapshot.publications import Publication
 from site_builder.source.config import Config
-from site_builder.source.manifest import MANIFEST_FILES
+from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.model import Vault
 from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
@@ -45,4 +47,6 @@ def _files_of(view: View, config: Config) -> dict[str, bytes]:
         files[document.source_path] = view.source(document)
     files[MANIFEST_FILES["public"]] = manifest([document for document in documents if document.public])
     files[MANIFEST_FILES["internal"]] = manifest(documents)
+    if areas := view.whole.newest_areas.all:
+        files[ACCESS_FILE] = msgspec.json.encode({"version": 1, "areas": areas})
     return files

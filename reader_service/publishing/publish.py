@@ -13,6 +13,7 @@ from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
 from reader_service.operations.attempts import GaveUp, attempt
 from reader_service.publishing import audit, work
+from reader_service.publishing.builds import build
 from reader_service.publishing.exposure import exposure_of, require_confirmed
 from reader_service.publishing.moves import Moves
 from reader_service.publishing.redaction import selected_files
@@ -111,7 +112,9 @@ def publish_commit(
     be replaced. Any other edited file is left alone, and its base is remembered.
     """
     require_not_held(workspace)
-    vault, made = (built.vault, built.made) if built and built.commit == new else _build(workspace, copy, new, progress)
+    vault, made = (
+        (built.vault, built.made) if built and built.commit == new else _build(workspace, copy, new, progress, reader)
+    )
     exposure = exposure_of(workspace, vault, made, moves, reader)
     if confirm_public is not None:
         require_confirmed(exposure, confirm_public)
@@ -152,7 +155,8 @@ def resume(workspace: Workspace, copy: WorkingCopy, database: Database, progress
             return
         journal.move_ref(copy, pending)  # Do not start over: the killed writer's git may still move the ref.
     if not is_held(workspace) and not _is_stored(workspace, pending.snapshots):
-        _, made = _build(workspace, copy, pending.new, progress)
+        # The commit was judged sound for its publisher, who may read no more than anyone does.
+        _, made = _build(workspace, copy, pending.new, progress, Reader())
         _store(workspace, made, progress)
         pending = replace(pending, snapshots=Pointer(made.public.id, made.internal.id))
     _complete(workspace, copy, pending, database)
@@ -171,11 +175,13 @@ def _complete(workspace: Workspace, copy: WorkingCopy, pending: JournalEntry, da
         journal.clear(copy)
 
 
-def _build(workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress) -> tuple[Vault, Made]:
+def _build(
+    workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress, reader: Reader | None = None
+) -> tuple[Vault, Made]:
     vault = copy.read_vault(commit, workspace.config)
-    made = make_snapshots(vault, workspace.cache_folder(), progress)
+    made = build(workspace, vault, reader, progress)
     if has_errors(made.diagnostics):
-        raise Unsound(made.diagnostics, selected_files(vault, made))
+        raise Unsound(made.diagnostics, selected_files(vault, made, reader))
     return vault, made
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import msgspec
 
-from site_builder.areas import Area
+from site_builder.areas import Area, Reader
 from site_builder.source.areas import Areas
 from site_builder.workspace import Workspace
 
@@ -41,6 +41,12 @@ class StoredPaths(msgspec.Struct, dict=True):
         if document := self.by_path.get(path):
             return self._areas.named(document.areas) if document.areas else ()
         return self._areas.at(path)
+
+    def within(self, reader: Reader) -> "StoredPaths":
+        """Only the documents that they read, and the attachments of those."""
+        documents = [d for d in self.documents if reader.reads(self.areas_at(d.path), public=d.public)]
+        used = {path for document in documents for path in document.attachments}
+        return StoredPaths(documents, [a for a in self.attachments if a.path in used], self.exclude, self.areas)
 
     def files(self, content: str, is_withdrawn: Callable[[str], bool] = lambda _: False) -> set[str]:
         """Workspace paths, for a vault in the folder `content`."""

@@ -20,6 +20,7 @@ from reader_service.publishing.publisher import require_publisher
 from reader_service.publishing.recovery import recover, writing
 from reader_service.working_copy import journal
 from reader_service.working_copy.clone import WorkingCopy, find_copy, require_copy
+from site_builder.areas import Reader
 from site_builder.diagnostics import Refused
 from site_builder.workspace import Workspace
 
@@ -37,6 +38,11 @@ class Job:
     database: Database
     operation: Operation
     publisher: User
+
+    @property
+    def reader(self) -> Reader:
+        """With the publisher's groups as they are now."""
+        return self.publisher.reader or Reader(is_guest=True)
 
 
 Handler = Callable[[Job], None]

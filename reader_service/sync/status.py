@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reader_service.publishing.redaction import redacted
+from site_builder.areas import Reader
 from site_builder.diagnostics import Diagnostic, has_errors
 from site_builder.locks import holding
 from site_builder.media import PAGE_SUFFIXES
@@ -39,9 +40,10 @@ def read_status(workspace: Workspace) -> SyncStatus:
         return SyncStatus()
 
 
-def status_for_publishers(workspace: Workspace) -> SyncStatus:
+def status_for_publishers(workspace: Workspace, reader: Reader | None = None) -> SyncStatus:
     status = read_status(workspace)
-    return replace(status, diagnostics=tuple(redacted(workspace, status.diagnostics)))
+    told = redacted(workspace, status.diagnostics, reader=reader, link_warnings=False)
+    return replace(status, diagnostics=tuple(told))
 
 
 def write_status(workspace: Workspace, diagnostics: Iterable[Diagnostic]) -> None:

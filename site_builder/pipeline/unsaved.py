@@ -59,16 +59,22 @@ class UnsavedNotes:
         """`attachments` are those that the internal audience has. `parse_published` may remember its results."""
         self._vault, self._attachments = vault, attachments
         self._reader: Reader | None = None
+        self._reads: Callable[[str], bool] = lambda _: True
         self._options = options_of(vault)
         built = vault.files.tree.memory.latest(LastBuild).recall(vault)
         self._results = list(built.results.values())
         self._outlines = _Outlines(vault.internal, built.outlines, lambda body: parse_published(body, self._options))
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
 
-    def for_reader(self, reader: Reader | None, attachments: Container[str]) -> "UnsavedNotes":
-        """The same, to which whatever this reader cannot read is missing. `attachments` are those that they can."""
+    def for_reader(
+        self, reader: Reader | None, attachments: Container[str], reads: Callable[[str], bool] = lambda _: True
+    ) -> "UnsavedNotes":
+        """The same, to which whatever this reader cannot read is missing. `attachments` are those that they can.
+
+        `reads` takes a workspace path, and also hides a file that is in no area but that only hidden notes use.
+        """
         narrowed = copy.copy(self)
-        narrowed._reader, narrowed._attachments = reader, attachments
+        narrowed._reader, narrowed._attachments, narrowed._reads = reader, attachments, reads
         return narrowed
 
     def compose_for_outsiders(self, path: str) -> Composed:
@@ -93,6 +99,7 @@ class UnsavedNotes:
         )
         audience: Audience = "public" if public else "internal"
         file = vault.with_snippets(file, audience, vault.areas_at(path))
+        file = msgspec.structs.replace(file, snippets=tuple(each for each in file.snippets if self._reads(each.path)))
         note = msgspec.structs.replace(pointer, pointed=file) if pointer else Note(path, file, properties)
         if found := veto(properties, "internal"):
             message = f'"{found.name}" makes this note a draft, which nobody can read or edit on the web.'
@@ -160,6 +167,8 @@ class UnsavedNotes:
 
     def _is_hidden(self, path: str) -> bool:
         vault = self._vault
+        if path not in self._outlines and not self._reads(vault.workspace_path(path)):
+            return True
         return not (
             self._reader is None or self._reader.reads(vault.areas_at(path), public=path in vault.public.reasons)
         )

@@ -105,6 +105,10 @@ def _near_veto_warning(found: Veto, path: str) -> Diagnostic:
     return warning("near_veto", message, path, found.line)
 
 
+def missing_source(source: str) -> str:
+    return f'The source "{source}" is missing, or git ignores it. Write its path from this note\'s folder.'
+
+
 def _source(note: Note, files: VaultFiles, listings: list[Listing]) -> Wanted:
     """The file that a pointer page shows."""
     lines, tree = note.properties.lines, files.tree
@@ -120,7 +124,7 @@ def _source(note: Note, files: VaultFiles, listings: list[Listing]) -> Wanted:
     if path is None or real is None:
         raise refusal(f'The source "{source}" is outside the repository. Point to a file in it.')
     if not tree.is_file(real):
-        raise refusal(f'The source "{source}" is missing, or git ignores it. Write its path from this note\'s folder.')
+        raise refusal(missing_source(source))
     shown = tree.workspace_path(path)
     allowing = [listing for listing in listings if path in listing.sources]
     if not allowing:

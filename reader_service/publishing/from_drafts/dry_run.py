@@ -9,9 +9,11 @@ from reader_service.documents.comparison import panels_differ
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Draft
+from reader_service.drafts.originals import Originals
 from reader_service.identity.model import Visitor
+from reader_service.publishing.crossings import Crossing
 from reader_service.publishing.exposure import exposure_of
-from reader_service.publishing.from_drafts.publish import plan_drafts
+from reader_service.publishing.from_drafts.publish import build_plan, moves_of, plan_drafts
 from reader_service.publishing.from_drafts.requests import Choices, chosen
 from reader_service.publishing.from_drafts.source_check import SourceCheck
 from reader_service.publishing.publish import is_held
@@ -20,7 +22,6 @@ from reader_service.publishing.redaction import redacted, selected_files
 from reader_service.working_copy.clone import find_copy
 from reader_service.working_copy.conflicts import Conflict
 from site_builder.diagnostics import Diagnostic, has_errors
-from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.vault import with_overlay
 from site_builder.workspace import Workspace
@@ -52,27 +53,32 @@ class PublishPlan(Struct, kw_only=True):
     also_changes: list[str] = []
     """Published pages that are not edited but show something else: a query's result, an embed or a link."""
     becomes_public: list[str] = []
+    """Also what leaves an area for more readers."""
+    crossings: list[Crossing] = []
     diagnostics: list[Diagnostic] = []
 
 
 def dry_run(
     workspace: Workspace, database: Database, library: Library, visitor: Visitor, scope: Scope, choices: Choices
 ) -> PublishPlan:
+    originals = Originals(library, scope, workspace.config)
     with database.read() as connection:
-        drafts = chosen(connection, visitor, scope, choices)
+        drafts = chosen(connection, visitor, originals, choices)
     if (copy := find_copy(workspace)) is None:
         return _partial_plan(library, scope, drafts)
     # Take the lock, because the files would look edited half-way through another publish.
     with workspace.locked(), writing(workspace, copy, database):
-        check = SourceCheck(copy, workspace.config, drafts)
+        check = SourceCheck(workspace, copy, drafts, scope.reader)
     held = is_held(workspace)
     if check.conflicts:
         conflicts = check.conflicts if visitor.may("publish") else _for_writer(library, scope, check, drafts)
         return PublishPlan(ready=False, held=held, conflicts=conflicts)
-    planned = plan_drafts(workspace, database, check, drafts).edits
-    changes = [_change(path, check.committed(path), data) for path, data in sorted(planned.items())]
-    vault = with_overlay(check.vault, planned)
-    made = make_snapshots(vault, workspace.cache_folder())
+    plan, reads = plan_drafts(workspace, database, check, drafts), check.permissions.reads
+    changes = [_change(path, check.committed(path), data) for path, data in sorted(plan.edits.items()) if reads(path)]
+    vault = with_overlay(check.vault, plan.edits)
+    made = build_plan(workspace, check, drafts, plan, vault)
+    exposure = exposure_of(workspace, vault, made, moves_of(drafts), scope.reader)
+    shown = filter(reads, selected_files(vault, made, scope.reader) | check.typed)
     before, after = ({note.path for note in state.public.notes} for state in (check.vault, vault))
     return PublishPlan(
         ready=not held and not has_errors(made.diagnostics),
@@ -80,8 +86,9 @@ def dry_run(
         files=[change for change in changes if change],
         pages=[_page(draft, before if draft.deletes else after) for draft in drafts],
         also_changes=_also_changed(library, scope, made.internal) if workspace.publications().current() else [],
-        becomes_public=exposure_of(workspace, vault, made).paths,
-        diagnostics=redacted(workspace, made.diagnostics, selected_files(vault, made) | check.typed),
+        becomes_public=exposure.paths,
+        crossings=exposure.crossings,
+        diagnostics=redacted(workspace, made.diagnostics, shown, reader=scope.reader),
     )
 
 

@@ -1,4 +1,4 @@
-"""Asking for a publish of drafts. This needs the database only."""
+"""Asking for a publish of drafts. This needs no working copy."""
 
 from typing import Annotated
 from uuid import UUID
@@ -8,9 +8,11 @@ from msgspec import Meta, Struct
 from sqlalchemy import Connection
 
 from reader_service.database.connection import Database
-from reader_service.documents.scope import Scope
 from reader_service.drafts import rows as draft_rows
 from reader_service.drafts.model import Draft
+from reader_service.drafts.originals import Originals
+from reader_service.drafts.refusals import missing
+from reader_service.drafts.reviews import may_review
 from reader_service.errors import ServiceError
 from reader_service.identity.model import Visitor
 from reader_service.operations import rows as operations
@@ -37,13 +39,13 @@ class Publish(Choices, frozen=True, kw_only=True):
     confirm_public: list[str] | None = None
 
 
-def request_publish(database: Database, visitor: Visitor, scope: Scope, request: Publish) -> Operation:
+def request_publish(database: Database, visitor: Visitor, originals: Originals, request: Publish) -> Operation:
     """A refusal here leaves the operation's id unused."""
     operation = operations.new(request.operation_id, visitor.user.id, operations.PUBLISH, request)
     with database.write() as connection:
         if first := operations.earlier(connection, operation):
             return first
-        drafts = chosen(connection, visitor, scope, request)
+        drafts = chosen(connection, visitor, originals, request)
         for draft in drafts:
             if draft.publishing:
                 raise _too_late(draft.path, "publishing", "is being published already")
@@ -54,23 +56,28 @@ def request_publish(database: Database, visitor: Visitor, scope: Scope, request:
     return operation
 
 
-def chosen(connection: Connection, visitor: Visitor, scope: Scope, choices: Choices) -> list[Draft]:
-    scope.require_everything()
+def chosen(connection: Connection, visitor: Visitor, originals: Originals, choices: Choices) -> list[Draft]:
     drafts: dict[str, Draft] = {}
     for choice in choices.drafts:
-        draft = _draft(connection, visitor, choice)
+        draft = _draft(connection, visitor, originals, choice)
+        originals.require_writable(*draft.paths)
         if drafts.setdefault(draft.path, draft) is not draft:
             message = f'"{draft.path}" is among the drafts twice. Publish one, then the other.'
             raise ServiceError("invalid", message, path=draft.path)
     return list(drafts.values())
 
 
-def _draft(connection: Connection, visitor: Visitor, choice: Choice) -> Draft:
+def _draft(connection: Connection, visitor: Visitor, originals: Originals, choice: Choice) -> Draft:
     path, author_id = nfc(choice.path), choice.user or visitor.user.id
     is_own = author_id == visitor.user.id
     if not is_own and not visitor.may("publish"):
         raise ServiceError("forbidden", "Only a publisher may see another user's draft.", grant="publish")
+    originals.require_writable(path)
     draft = draft_rows.find(connection, author_id, path)
+    if draft and not is_own and not may_review(originals, draft):
+        draft = None
+    if draft and not originals.shows(draft):
+        raise missing()
     if draft and not is_own and draft.review == "returned":
         raise _too_late(path, "returned", "has been returned to its author")
     # A missing draft and an unsubmitted one get the same answer, so that private drafts stay private.

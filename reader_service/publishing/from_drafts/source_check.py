@@ -8,19 +8,25 @@ from reader_service.changes.places import source_file
 from reader_service.drafts.model import Draft
 from reader_service.drafts.paths import refusal
 from reader_service.errors import ServiceError
+from reader_service.publishing.permissions import permissions_for
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.conflicts import Conflict, three_way
 from reader_service.working_copy.contents import fingerprint
 from reader_service.working_copy.unpublished import Edit, unpublished
-from site_builder.source.config import Config
+from site_builder.areas import Reader
 from site_builder.source.encoding import encode_like
 from site_builder.source.vault import with_overlay
+from site_builder.workspace import Workspace
 
 
 class SourceCheck:
-    def __init__(self, copy: WorkingCopy, config: Config, drafts: Sequence[Draft]) -> None:
+    def __init__(self, workspace: Workspace, copy: WorkingCopy, drafts: Sequence[Draft], reader: Reader | None) -> None:
+        """Raises unless `reader` may write them all, by the areas at HEAD."""
         self._copy, self.head = copy, copy.head()
-        self.vault = copy.read_vault(self.head, config)
+        self.vault = copy.read_vault(self.head, workspace.config)
+        self.permissions = permissions_for(workspace, self.vault, reader)
+        for path in (path for draft in drafts for path in draft.paths):
+            self.permissions.require_writable(self.vault.workspace_path(path))
         self.conflicts: list[Conflict] = []
         self.accepted: dict[str, bytes | None] = {}
         """The unpublished edits that the drafts were saved against, by workspace path."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from reader_service.changes import manifest_text
-from reader_service.changes.places import real_path
+from reader_service.changes.places import real_path, vault_path
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import blobs_of, committed
 from reader_service.working_copy.unpublished import Edit, edits_of
@@ -17,12 +17,6 @@ _UNLISTED = (
     "This note or its folder was renamed in letter case alone, and no manifest lists the new name, "
     "so readers would lose it. Correct the manifest, or rename it back."
 )
-
-
-def vault_path(vault: Vault, path: str) -> str | None:
-    top = vault.workspace_path("")
-    inside = path.removeprefix(top)
-    return inside if path.startswith(top) and not inside.startswith("../") else None
 
 
 def case_renames(copy: WorkingCopy, head: str, names: Mapping[str, str]) -> dict[str, str]:

@@ -63,7 +63,16 @@ def publish_change_set(
     commit = write_commit(copy, head, change_set.edits, author, PRESSMARK, cause.message)
     accepted = {edit.path: edit.data for edit in change_set.changes}
     return publish_commit(
-        workspace, copy, head, commit, confirm_public=confirm_public, cause=cause, accepted=accepted, database=database
+        workspace,
+        copy,
+        head,
+        commit,
+        confirm_public=confirm_public,
+        cause=cause,
+        accepted=accepted,
+        database=database,
+        moves=change_set.moves,
+        reader=change_set.permissions.reader,
     )
 
 

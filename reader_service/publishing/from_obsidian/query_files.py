@@ -1,7 +1,7 @@
 """The files besides notes that shape what queries show: embedded bases, and Obsidian's types of properties."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from reader_service.changes.places import own_path, real_path
@@ -29,9 +29,10 @@ def types_file(vault: Vault) -> str:
     return own_path(vault, TYPES_FILE)
 
 
-def property_names(vault: Vault) -> frozenset[str]:
-    """Of the documents, folded."""
-    return frozenset(fold(name) for note in vault.internal.notes for name in note.properties.nodes)
+def property_names(vault: Vault, reads: Callable[[str], bool]) -> frozenset[str]:
+    """Of the documents whose files pass `reads`, folded."""
+    notes = (note for note in vault.internal.notes if reads(note.file.path))
+    return frozenset(fold(name) for note in notes for name in note.properties.nodes)
 
 
 def retypes(edit: Edit, names: Collection[str]) -> bool:

@@ -16,6 +16,7 @@ from reader_service.errors import ServiceError
 from reader_service.identity.model import User
 from reader_service.operations import rows as operations
 from reader_service.operations.model import Operation
+from reader_service.publishing.crossings import Crossing
 from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
 from reader_service.publishing.from_obsidian.publish import (
     Action,
@@ -25,6 +26,7 @@ from reader_service.publishing.from_obsidian.publish import (
     publish_change_set,
 )
 from reader_service.publishing.from_obsidian.query_files import with_types_of
+from reader_service.publishing.from_obsidian.writable import internal_manifest, with_readable_entries
 from reader_service.publishing.publish import Unsound
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.redaction import redacted, validation_failed
@@ -60,6 +62,8 @@ class ChangedFile(SeenFile, frozen=True):
 class WorkingCopyChanges(Struct):
     files: list[ChangedFile]
     newly_public: list[str]
+    """Also what leaves an area for more readers."""
+    crossings: list[Crossing]
     diagnostics: list[Diagnostic]
 
 
@@ -76,17 +80,15 @@ class _Work(Struct, frozen=True):
 
 
 def list_changes(workspace: Workspace, database: Database, scope: Scope) -> WorkingCopyChanges:
-    scope.require_everything()
     copy = require_copy(find_copy(workspace))
     with workspace.locked(), writing(workspace, copy, database):
-        change_set = find_change_set(workspace, copy, None, web=True)
+        change_set = find_change_set(workspace, copy, None, reader=scope.reader)
     files = [_changed(copy, change_set, edit) for edit in change_set.changes]
-    diagnostics = _without_hidden_text(change_set)
-    return WorkingCopyChanges(files, change_set.newly_public, redacted(workspace, diagnostics, change_set.selected))
+    diagnostics = redacted(workspace, _without_hidden_text(change_set), change_set.selected, reader=scope.reader)
+    return WorkingCopyChanges(files, change_set.exposure.paths, change_set.exposure.crossings, diagnostics)
 
 
-def request_files(database: Database, publisher: User, scope: Scope, request: PublishFiles) -> Operation:
-    scope.require_everything()
+def request_files(database: Database, publisher: User, request: PublishFiles) -> Operation:
     operation = operations.new(request.operation_id, publisher.id, WORKING_COPY, request)
     with database.write() as connection:
         if first := operations.earlier(connection, operation):
@@ -98,13 +100,13 @@ def request_files(database: Database, publisher: User, scope: Scope, request: Pu
 def publish_files(job: Job) -> None:
     request = msgspec.json.decode(job.operation.work or b"", type=_Work).request
     seen = {nfc(file.path): file.sha256 for file in request.files}
-    change_set = find_change_set(job.workspace, job.copy, seen, web=True)
+    change_set = find_change_set(job.workspace, job.copy, seen, reader=job.reader)
     _require_as_seen(change_set, seen)
     _require_no_decision(change_set)
     if conflicts := [conflict_of(job.copy, _shown(change_set, edit)) for edit in change_set.changes if edit.is_stale]:
         raise source_conflict(conflicts)
     if has_errors(change_set.diagnostics):
-        raise validation_failed(job.workspace, _without_hidden_text(change_set), change_set.selected)
+        raise validation_failed(job.workspace, _without_hidden_text(change_set), change_set.selected, reader=job.reader)
     name, message = job.publisher.name, request.message.strip() or default_message(change_set.changes)
     cause = Cause(WORKING_COPY, name, message, (name,), job.operation.id)
     confirmed = [nfc(path) for path in request.confirm_public or ()]
@@ -112,13 +114,15 @@ def publish_files(job: Job) -> None:
     try:
         publish_change_set(job.workspace, job.copy, change_set, author, cause, confirmed, job.database)
     except Unsound as unsound:
-        raise validation_failed(job.workspace, unsound.diagnostics, unsound.selected) from None
+        raise validation_failed(job.workspace, unsound.diagnostics, unsound.selected, reader=job.reader) from None
 
 
 def _shown(change_set: ChangeSet, edit: Edit) -> Edit:
     """A note that the edit takes from readers, as by a veto, shows as deleted: its new text is not for them."""
     if edit.path == change_set.types_file:
         return with_types_of(edit, change_set.property_names)
+    if change_set.permissions.is_narrowed and edit.path == internal_manifest(change_set.permissions):
+        return with_readable_entries(change_set.permissions, edit)
     was_shown = edit.path in change_set.notes or edit.path in change_set.snippets
     is_withdrawn = was_shown and edit.path not in change_set.selected
     return replace(edit, data=None) if is_withdrawn else edit
@@ -147,6 +151,8 @@ def _changed(copy: WorkingCopy, change_set: ChangeSet, edit: Edit) -> ChangedFil
 def _require_as_seen(change_set: ChangeSet, seen: dict[str, str | None]) -> None:
     current = {edit.path: fingerprint(edit.data) for edit in change_set.changes}
     for path, sha256 in seen.items():
+        if change_set.permissions.reads(path) or change_set.permissions.is_in_hidden_area(path):
+            change_set.permissions.require_writable(path)
         if path not in current:  # The same answer for an unlisted file and a missing one.
             message = f'"{path}" is not among the changes that the web can publish. List them again.'
             raise ServiceError("invalid", message, path=path)

@@ -40,7 +40,7 @@ def status_pages(workspace: Workspace, database: Database, sections: Sections) -
     @get("/sync", sync_to_thread=True)
     def sync_page(request: AnyRequest) -> Response[str]:
         require_copy(find_copy(workspace))
-        status, held = status_for_publishers(workspace), is_held(workspace)
+        status, held = status_for_publishers(workspace, scope_of(request).reader), is_held(workspace)
         finished, succeeded = _moment(status.finished_at), _moment(status.succeeded_at)
         return sections.show(request, "sync", status=status, held=held, finished_at=finished, succeeded_at=succeeded)
 

@@ -17,6 +17,11 @@ from site_builder.snippet_syntax import DEEPEST, MOST_CHARACTERS, MOST_IN_A_NOTE
 
 _MAY_HIDE = ("%", "<", "{")
 
+NO_SNIPPET = (
+    "is neither a note of this audience nor a text file in its manifest's `sources`; "
+    "correct the path, or list the file there"
+)
+
 
 class Selected(NamedTuple):
     path: str
@@ -79,11 +84,7 @@ class SnippetFiles:
         assert self._options.mkdocs
         severity, subject = self._options.mkdocs.missing_snippet, f'the snippet "{target.name}"'
         if target.name not in self._snippets:
-            message = (
-                f"{subject} is neither a note of this audience nor a text file in its manifest's `sources`; "
-                "correct the path, or list the file there"
-            )
-            host.report(severity, "broken_snippet", message, line)
+            host.report(severity, "broken_snippet", f"{subject} {NO_SNIPPET}", line)
             return None
         snippet = self._snippets[target.name]
         file = self._files.get(snippet.path) or self._files.setdefault(snippet.path, _File(snippet))

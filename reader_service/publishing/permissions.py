@@ -1,0 +1,100 @@
+"""What one user may read and write among the files of the commit that a publish builds on."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from reader_service.changes.places import real_path, vault_path
+from reader_service.drafts.refusals import missing, require_writer
+from reader_service.publishing.bases import embedders
+from reader_service.publishing.redaction import validation_failed
+from reader_service.publishing.stored_paths import StoredPaths, newest_paths
+from site_builder.areas import Area, Reader
+from site_builder.media import is_base
+from site_builder.source.manifest import ACCESS_FILE
+from site_builder.source.model import Vault
+from site_builder.workspace import Workspace
+
+
+class Permissions:
+    """Takes workspace paths. A file that notes use is read and written with any one of them."""
+
+    def __init__(self, vault: Vault, published: StoredPaths, reader: Reader | None) -> None:
+        """The areas of both count, since the commit may be ahead of readers. No reader stands for an operator."""
+        self.vault, self._published = vault, published
+        self.reader = reader
+        self.is_narrowed = reader is not None and not reader.reads((*vault.areas.all, *published.areas))
+        """Whether anything is hidden."""
+        self.is_limited = reader is not None and not reader.writes((*vault.areas.all, *published.areas))
+        """Whether anything is hidden or read-only."""
+        self._embedders = cache(lambda base: embedders(vault, vault.internal, [base]).get(base, set()))
+
+    def reads(self, file: str) -> bool:
+        if self.reader is None or not self.is_narrowed:
+            return True
+        users = self._users(file)
+        if users and not any(map(self.reader.reads, users)):
+            return False
+        return file in self._attachments or not self.is_in_hidden_area(file)
+
+    def is_in_hidden_area(self, file: str) -> bool:
+        """By its path, whether or not a file is there."""
+        return self.reader is not None and not self.reader.reads(self._areas_of(file))
+
+    def writes(self, file: str) -> bool:
+        return self.reader is None or not self.is_limited or (self.reads(file) and self.reader.writes(self._bar(file)))
+
+    def require_writable(self, file: str) -> None:
+        if not self.reads(file):
+            raise missing()
+        if self.is_limited:
+            require_writer(self.reader, self._bar(file), vault_path(self.vault, file) or file)
+
+    def _bar(self, file: str) -> tuple[Area, ...]:
+        """Its own areas and, if the reader writes no note that uses it, those of one that they read."""
+        assert self.reader
+        users = list(filter(self.reader.reads, self._users(file)))
+        return (*self._areas_of(file), *(users[0] if users and not any(map(self.reader.writes, users)) else ()))
+
+    def _areas_of(self, file: str) -> tuple[Area, ...]:
+        path = vault_path(self.vault, file)
+        return () if path is None else self._areas_at(path)
+
+    def _areas_at(self, path: str) -> tuple[Area, ...]:
+        return *self.vault.areas_at(path), *self._published.areas_at(path)
+
+    def _users(self, file: str) -> list[tuple[Area, ...]]:
+        """The areas of each note that shows the file."""
+        notes = [*self._texts.get(file, ()), *self._attachments.get(file, ())]
+        if is_base(file) and not notes and (base := vault_path(self.vault, file)):
+            notes = sorted(self._embedders(base))
+        return list(map(self._areas_at, notes))
+
+    @cached_property
+    def _texts(self) -> dict[str, list[str]]:
+        def uses() -> Iterator[tuple[str, str]]:
+            for note in self.vault.internal.notes:
+                for file in (note.file.path, *([note.pointed.path] if note.pointed else ()), *note.snippet_paths):
+                    yield file, note.path
+
+        return self._by_file(uses())
+
+    @cached_property
+    def _attachments(self) -> dict[str, list[str]]:
+        in_workspace, documents = self.vault.workspace_path, self._published.documents
+        return self._by_file((in_workspace(path), found.path) for found in documents for path in found.attachments)
+
+    def _by_file(self, uses: Iterator[tuple[str, str]]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for file, note in uses:
+            for name in {file, real_path(self.vault, file)}:
+                found.setdefault(name, []).append(note)
+        return found
+
+
+def permissions_for(workspace: Workspace, vault: Vault, reader: Reader | None) -> Permissions:
+    """Raises if the access file cannot be read, since every path would then look hidden."""
+    if reader is None:
+        return Permissions(vault, StoredPaths([], []), None)
+    if faults := [found for found in vault.diagnostics if found.path == ACCESS_FILE and found.code != "area_unmatched"]:
+        raise validation_failed(workspace, faults, (), reader=reader)
+    return Permissions(vault, newest_paths(workspace), reader)
