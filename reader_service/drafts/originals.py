@@ -51,9 +51,7 @@ class Originals:
 
     def _is_closed(self, path: str) -> bool:
         """Also if the note has moved into an area."""
-        if self.document(path) or not self._view.is_narrowed:
-            return False
-        return not (self.may_read(path) and self._library.versions(self.scope, path))
+        return not self.document(path) and (not self.may_read(path) or self._library.is_closed(self.scope, path))
 
     def sha256(self, path: str) -> str | None:
         found = self.document(path)

@@ -10,6 +10,7 @@ import msgspec
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
+from reader_service.publishing.stored_paths import stored_paths
 from reader_service.working_copy.clone import find_copy
 from site_builder.snapshot.model import Document
 from site_builder.snapshot.publications import Publication
@@ -24,6 +25,8 @@ def published_vault(workspace: Workspace, library: Library, scope: Scope, public
     if copy := find_copy(workspace):
         return copy.read_vault(publication.commit, workspace.config)
     files = _files_of(library.view(scope, publication.internal, history=True), workspace.config)
+    if areas := stored_paths(workspace, publication.internal).areas:
+        files[ACCESS_FILE] = msgspec.json.encode({"version": 1, "areas": areas})
     with tempfile.TemporaryDirectory() as empty:
         return read_vault(Path(empty), None, workspace.config, files)
 
@@ -47,6 +50,4 @@ def _files_of(view: View, config: Config) -> dict[str, bytes]:
         files[document.source_path] = view.source(document)
     files[MANIFEST_FILES["public"]] = manifest([document for document in documents if document.public])
     files[MANIFEST_FILES["internal"]] = manifest(documents)
-    if areas := view.whole.newest_areas.all:
-        files[ACCESS_FILE] = msgspec.json.encode({"version": 1, "areas": areas})
     return files

@@ -53,6 +53,16 @@ def _outside(old: Iterable[str], new: list[tuple[str, ...]]) -> set[str]:
     return set().union(*ways) if all(ways) else set()
 
 
+def crossing(
+    path: str, former_path: str, before: tuple[Area, ...], after: tuple[Area, ...], *, was_public: bool
+) -> Crossing | None:
+    """None if the note keeps its readers and has not moved to other areas."""
+    gains, loses = Groups() if was_public else gained(before, after), gained(after, before)
+    if gains or loses or (former_path != path and _names(before) != _names(after)):
+        return Crossing(path, former_path, _names(before), _names(after), gains, loses)
+    return None
+
+
 def note_crossings(
     workspace: Workspace, before: StoredPaths, vault: Vault, after: Snapshot, moves: Moves
 ) -> Iterator[Crossing]:
@@ -62,12 +72,8 @@ def note_crossings(
         old = before.by_path.get(path) or before.by_path.get(former.get(path, ""))
         if old is None or path in vault.public.reasons:
             continue
-        was, now = before.areas_at(old.path), vault.areas_at(path)
-        if was == now:
-            continue
-        gains, loses = Groups() if old.public else gained(was, now), gained(now, was)
-        if gains or loses or (old.path != path and _names(was) != _names(now)):
-            yield Crossing(path, old.path, _names(was), _names(now), gains, loses)
+        if found := crossing(path, old.path, before.areas_at(old.path), vault.areas_at(path), was_public=old.public):
+            yield found
 
 
 def file_crossings(before: StoredPaths, vault: Vault, after: Snapshot, reader: Reader | None) -> Iterator[Crossing]:

@@ -14,18 +14,19 @@ Moves = Mapping[str, str]
 
 
 def find_moves(gone: Mapping[str, bytes], arrived: Mapping[str, bytes]) -> dict[str, str]:
-    """A file moved if its bytes are the same, and a note also if at least half of its words are."""
+    """A file moved if its bytes are the same, and a note also if half of its words are, or its name is."""
     words = cache(_words)
     by_data: dict[bytes, list[str]] = {}
     for path, data in gone.items():
         by_data.setdefault(data, []).append(path)
     notes, moves = [path for path in gone if kind(path) == "note"], {}
     for path, data in arrived.items():
+        name = posixpath.basename(path)
         scores = dict.fromkeys(by_data.get(data, ()), 1.0)
         if not scores and kind(path) == "note":
-            scores = {old: score for old in notes if (score := likeness(words(data), words(gone[old]))) >= ALIKE}
+            scores = {old: likeness(words(data), words(gone[old])) for old in notes}
+            scores = {old: score for old, score in scores.items() if score >= ALIKE or posixpath.basename(old) == name}
         if scores:
-            name = posixpath.basename(path)
             moves[path] = max((score, posixpath.basename(old) == name, old) for old, score in scores.items())[2]
     return moves
 

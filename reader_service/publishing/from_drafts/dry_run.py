@@ -1,17 +1,19 @@
 """What a publish of some drafts would do."""
 
+from collections.abc import Callable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from reader_service.database.connection import Database
 from reader_service.documents.comparison import panels_differ
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
+from reader_service.documents.view import View
 from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.identity.model import Visitor
-from reader_service.publishing.crossings import Crossing
+from reader_service.publishing.crossings import Crossing, crossing
 from reader_service.publishing.exposure import exposure_of
 from reader_service.publishing.from_drafts.publish import build_plan, moves_of, plan_drafts
 from reader_service.publishing.from_drafts.requests import Choices, chosen
@@ -21,6 +23,7 @@ from reader_service.publishing.recovery import writing
 from reader_service.publishing.redaction import redacted, selected_files
 from reader_service.working_copy.clone import find_copy
 from reader_service.working_copy.conflicts import Conflict
+from site_builder.areas import Area
 from site_builder.diagnostics import Diagnostic, has_errors
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.vault import with_overlay
@@ -37,6 +40,8 @@ class PlannedPage(Struct):
     path: str
     public: bool
     """After the publish. For a page that is deleted, before it."""
+    areas: list[str] | UnsetType = UNSET
+    """The names of those that it is in, if any."""
 
 
 class PublishPlan(Struct, kw_only=True):
@@ -84,7 +89,7 @@ def dry_run(
         ready=not held and not has_errors(made.diagnostics),
         held=held,
         files=[change for change in changes if change],
-        pages=[_page(draft, before if draft.deletes else after) for draft in drafts],
+        pages=[_page(draft, before if draft.deletes else after, check.vault.areas_at) for draft in drafts],
         also_changes=_also_changed(library, scope, made.internal) if workspace.publications().current() else [],
         becomes_public=exposure.paths,
         crossings=exposure.crossings,
@@ -118,9 +123,20 @@ def _for_writer(library: Library, scope: Scope, check: SourceCheck, drafts: list
 
 def _partial_plan(library: Library, scope: Scope, drafts: list[Draft]) -> PublishPlan:
     published = library.published()
-    documents = library.view(scope, published.newest.internal, history=True).documents
-    public, held = {path for path, document in documents.items() if document.public}, published.held
-    return PublishPlan(ready=not held, held=held, partial=True, pages=[_page(draft, public) for draft in drafts])
+    view = library.view(scope, published.newest.internal, history=True)
+    public, held = {path for path, document in view.documents.items() if document.public}, published.held
+    pages = [_page(draft, public, view.areas_at) for draft in drafts]
+    return PublishPlan(ready=not held, held=held, partial=True, pages=pages, crossings=_crossings(view, drafts))
+
+
+def _crossings(view: View, drafts: list[Draft]) -> list[Crossing]:
+    """Of the notes that move. Those of their attachments show only in the publish."""
+    moves = ((new, old) for new, old in moves_of(drafts).items() if old in view.documents)
+    found = (
+        crossing(new, old, view.areas_at(old), view.areas_at(new), was_public=view.documents[old].public)
+        for new, old in moves
+    )
+    return list(filter(None, found))
 
 
 def _change(path: str, old: bytes | None, new: bytes | None) -> FileChange | None:
@@ -129,6 +145,6 @@ def _change(path: str, old: bytes | None, new: bytes | None) -> FileChange | Non
     return FileChange(path, "added" if old is None else "deleted" if new is None else "changed")
 
 
-def _page(draft: Draft, public: set[str]) -> PlannedPage:
+def _page(draft: Draft, public: set[str], areas_at: Callable[[str], tuple[Area, ...]]) -> PlannedPage:
     path = draft.renamed_to or draft.path
-    return PlannedPage(path, path in public)
+    return PlannedPage(path, path in public, [area.name for area in areas_at(path)] or UNSET)

@@ -25,7 +25,9 @@ export function checkName(path) {
 
 export async function checkVacant(path) {
   checkName(path);
-  const { exists, draft_revision: revision } = await start(path);
+  const { exists, draft_revision: revision } = await start(path).catch((error) => {
+    throw error.code === "not_found" ? new Objection("no_place", path) : error;
+  });
   if (exists) throw new Objection("exists", path);
   if (revision) throw new Objection("drafted", path);
 }

@@ -16,6 +16,7 @@ export function explain(error) {
   if (error instanceof Objection) return error.message;
   if (!(error instanceof Refusal) || !error.code) return say("no_answer");
   const { code, details, message, requestId } = error;
+  if (details?.area) return say("area", details.area);
   // The service names the exact cause, but only in English.
   if (code === "invalid" && document.documentElement.lang === "en") return message;
   if (code === "invalid" && !details?.path) return say("failed", requestId);

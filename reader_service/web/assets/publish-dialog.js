@@ -2,6 +2,7 @@
 // The page includes partials/publishing.html.
 import { userName } from "./api.js";
 import { settle } from "./publish-conflict.js";
+import { trulyPublic } from "./publish-crossings.js";
 import { element, notice, pageUrl, problems } from "./publish-elements.js";
 import { operation, perform } from "./publish-operation.js";
 import { canGoOn, makePlan, showPlan } from "./publish-plan.js";
@@ -63,9 +64,8 @@ async function showResult({ record, links }) {
 
 /** Whether to try again. */
 function showFailure(failure) {
-  const hopeless = ["draft_conflict", "decision_in_force", "forbidden", "invalid", "source_conflict"].includes(
-    failure.code,
-  );
+  const final = ["draft_conflict", "decision_in_force", "forbidden", "invalid", "not_found", "source_conflict"];
+  const hopeless = final.includes(failure.code);
   const causes = failure.details?.diagnostics ? [problems(failure.details.diagnostics)] : [];
   const body = [notice("error", explain(failure), ...causes), element("p.flow-hint", {}, say("nothing_lost"))];
   const again = !hopeless && { label: say("try_again"), value: true, primary: true };
@@ -73,7 +73,8 @@ function showFailure(failure) {
 }
 
 function confirm(plan, message, follow) {
-  const label = plan.submits ? "submit" : plan.becomes_public.length ? "publish_exposing" : "publish";
+  const exposing = trulyPublic(plan).length ? "publish_exposing" : "publish_opening";
+  const label = plan.submits ? "submit" : plan.becomes_public.length ? exposing : "publish";
   const field = element("label.field.flow-message", {}, say(plan.submits ? "review_note" : "message"), message);
   const choices = canGoOn(plan)
     ? [field, { label: say("cancel") }, { label: say(label), value: true, primary: true }]
@@ -125,8 +126,8 @@ async function run({ drafts, files, onState, follow }) {
       const request = operation(drafts ? "publish" : "working-copy/publish", fields);
       return await publish({ request, links }, onState).then(showResult);
     } catch (failure) {
-      const { paths, diagnostics, conflicts } = failure.details ?? {};
-      learned = { ...(paths && { becomes_public: paths }), ...(diagnostics && { diagnostics }), conflicts };
+      const { paths, crossings = [], diagnostics, conflicts } = failure.details ?? {};
+      learned = { ...(paths && { becomes_public: paths, crossings }), ...(diagnostics && { diagnostics }), conflicts };
       // A plan that was itself refused would be refused again. Its only conflict is a path that is taken.
       if (!found && conflicts) return settle(steps, conflicts[0], { own: false });
       const nextStepShowsIt = found && (paths || diagnostics || conflicts);

@@ -1,5 +1,6 @@
 // What a publish would do, in one shape for drafts and for the working copy's files, and how that is shown.
 import { API } from "./api.js";
+import { showCrossings, trulyPublic } from "./publish-crossings.js";
 import { differences, element, notice, problems } from "./publish-elements.js";
 import { ask } from "./publish-sign-in.js";
 import { say } from "./publish-words.js";
@@ -24,6 +25,7 @@ async function planFiles(files) {
   const chosen = listed.files.filter(({ path }) => files.some((file) => file.path === path));
   // The listing speaks of all changes together. For a part of them, the publish itself says what is in the way.
   const whole = chosen.length === listed.files.length;
+  const isChosen = (path) => chosen.some((file) => `/${file.path}`.endsWith(`/${path}`));
   return {
     changes: chosen.map(({ path, hunks }) => ({ path, hunks })),
     conflicts: chosen.map(({ conflict }) => conflict).filter(Boolean),
@@ -31,6 +33,7 @@ async function planFiles(files) {
     pages: [],
     also_changes: [],
     becomes_public: whole ? listed.newly_public : [],
+    crossings: listed.crossings.filter(({ path }) => whole || isChosen(path)),
     diagnostics: listed.diagnostics.filter((found) => whole || !isError(found)),
   };
 }
@@ -46,15 +49,20 @@ const paths = (list) =>
     list.map((path) => element("li", {}, element("code", {}, path))),
   );
 
-function audience({ pages, becomes_public: exposed, partial }) {
+function audience(plan) {
+  const { pages, crossings, partial } = plan;
+  const exposed = trulyPublic(plan);
+  const changes = exposed.length + crossings.length > 0;
   const open = pages.filter((page) => page.public).map(({ path }) => path);
   const stays = open.length > 0;
+  const isInArea = pages.some((page) => page.areas);
   return [
     stays && notice("public", say(pages.length > 1 ? "pages_public" : "page_public"), pages.length > 1 && paths(open)),
     exposed.length > 0 && notice("warning", say("becomes_public"), paths(exposed)),
     exposed.some((path) => /\.base$/i.test(path)) && notice("info", say("base_public")),
-    partial && !exposed.length && notice("info", say("partial_plan")),
-    !partial && pages.length > 0 && !stays && !exposed.length && notice("info", say("page_internal")),
+    showCrossings(crossings),
+    partial && !changes && notice("info", say("partial_plan")),
+    !partial && pages.length > 0 && !stays && !changes && notice("info", say(isInArea ? "page_in_area" : "page_internal")),
   ];
 }
 

@@ -10,6 +10,8 @@ export const say = (key, ...gaps) => words[`editor_${key}`]?.replaceAll("{}", ()
 export function explain(failure) {
   if (!(failure instanceof Refusal) || !failure.code) return say("error_offline");
   if (english && ["invalid", "too_large"].includes(failure.code)) return failure.message;
+  const { area, author } = failure.details ?? {};
+  if (area) return author ? say("error_author_area", author, area) : say("error_area", area);
   const known = say(`error_${failure.code}`, failure.details?.path ?? "");
   return known ?? say("error_other", failure.requestId ?? failure.code);
 }
