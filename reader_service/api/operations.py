@@ -9,7 +9,7 @@ from litestar.params import PathParameter
 from reader_service.database.connection import Database
 from reader_service.documents.addresses import API
 from reader_service.documents.library import Library
-from reader_service.documents.view import View
+from reader_service.drafts.originals import Originals
 from reader_service.errors import Code, ServiceError
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_for
@@ -17,7 +17,6 @@ from reader_service.operations.answers import OperationRecord, Reads, as_readabl
 from reader_service.operations.model import Operation
 from reader_service.operations.signal import Signal
 from site_builder.source.config import Config
-from site_builder.workspace import Workspace
 
 STILL_PENDING = {202: ResponseSpec(OperationRecord, description="It goes on. Read the operation for its end.")}
 PUBLISH_REFUSALS: tuple[Code, ...] = (
@@ -33,22 +32,16 @@ PUBLISH_REFUSALS: tuple[Code, ...] = (
 OperationId = Annotated[str, PathParameter(description="The `operation_id` that was sent.")]
 
 
-def operation_routes(workspace: Workspace, database: Database, library: Library) -> Router:
+def operation_routes(database: Database, library: Library, config: Config) -> Router:
     @get("/operations/{operation_id:str}", opt=Access.SIGNED_IN.rule, sync_to_thread=True, summary="Read an operation")
     def read_operation(request: AnyRequest, operation_id: OperationId) -> OperationRecord:
         visitor = visitor_of(request)
         if not (visitor.may("write") or visitor.may("publish")):
             raise ServiceError("forbidden", "This needs the write grant or the publish grant.", grant="write")
-        reads = reads_in(library.served(scope_for(visitor)), workspace.config)
+        reads = Originals(library, scope_for(visitor), config).may_name
         return OperationRecord.of(as_readable(own(database, visitor.user.id, operation_id.lower()), reads))
 
     return Router(API, route_handlers=[read_operation], tags=["Publishing"])
-
-
-def reads_in(view: View, config: Config) -> Reads:
-    top = "" if config.content == "." else f"{config.content}/"
-    attachments = view.whole.attachment_paths if view.is_narrowed else ()
-    return lambda path: all(view.may_read(name) or name in attachments for name in (path, path.removeprefix(top)))
 
 
 async def answer(

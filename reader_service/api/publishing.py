@@ -4,13 +4,13 @@ import anyio
 from litestar import Response, Router, post
 from litestar.params import JSONBody
 
-from reader_service.api.operations import PUBLISH_REFUSALS, STILL_PENDING, answer, reads_in
+from reader_service.api.operations import PUBLISH_REFUSALS, STILL_PENDING, answer
 from reader_service.database.connection import Database
 from reader_service.documents.addresses import API
 from reader_service.documents.library import Library
 from reader_service.drafts.originals import Originals
 from reader_service.http.access import Access, AnyRequest, visitor_of
-from reader_service.http.gate import scope_of, served_view
+from reader_service.http.gate import scope_of
 from reader_service.http.openapi import refusing
 from reader_service.operations.answers import OperationRecord
 from reader_service.publishing.from_drafts.dry_run import PublishPlan, dry_run
@@ -37,7 +37,7 @@ def publish_routes(workspace: Workspace, database: Database, library: Library, w
         originals = await anyio.to_thread.run_sync(Originals, library, scope_of(request), workspace.config)
         operation = await anyio.to_thread.run_sync(request_publish, database, visitor_of(request), originals, data)
         worker.wake()
-        return await answer(database, operation, worker.settled, reads_in(served_view(request), workspace.config))
+        return await answer(database, operation, worker.settled, originals.may_name)
 
     @post(
         "/publish/plan",

@@ -49,6 +49,13 @@ class Originals:
         began_from = draft.supersedes or (draft.path if draft.source_sha256 else None)
         return self.may_read(draft.path) and not (began_from and self._is_closed(began_from))
 
+    def may_name(self, path: str) -> bool:
+        """Whether a stored answer may still hold this path, which starts at the vault or at the workspace."""
+        if not self._view.is_narrowed:
+            return True
+        names = {path, path.removeprefix(f"{self.config.content}/")}
+        return not names.isdisjoint(self._view.whole.attachment_paths) or not any(map(self._is_closed, names))
+
     def _is_closed(self, path: str) -> bool:
         """Also if the note has moved into an area."""
         return not self.document(path) and (not self.may_read(path) or self._library.is_closed(self.scope, path))

@@ -11,6 +11,7 @@ from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
+from reader_service.drafts.refusals import missing
 from reader_service.drafts.requests import Write
 from reader_service.drafts.schemas import DraftSummary, summary
 from reader_service.drafts.session import DraftSession
@@ -46,7 +47,8 @@ class DraftService:
         with self.writing(user_id, scope) as session:
             if first := operations.earlier(session.connection, operation):
                 result = convert(first.result, DraftSummary)
-                session.originals.require_readable(result.path)
+                if not session.originals.may_name(result.path):
+                    raise missing()
                 return result
             result = summary(change(session, request), session.originals)
             operations.add(session.connection, operation)

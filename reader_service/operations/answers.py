@@ -82,7 +82,9 @@ async def outcome(database: Database, operation: Operation, settled: Signal, rea
                 await event.wait()
             event.clear()
     operation = await anyio.to_thread.run_sync(own, database, operation.user_id, operation.id)
-    if failure := (as_readable(operation, reads) if is_repeated else operation).failure:
+    if is_repeated:
+        operation = await anyio.to_thread.run_sync(as_readable, operation, reads)
+    if failure := operation.failure:
         raise ServiceError(failure.code, failure.message, **failure.details)
     return OperationRecord.of(operation)
 

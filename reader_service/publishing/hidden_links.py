@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reader_service.publishing.permissions import Permissions
 from reader_service.publishing.redaction import is_link_warning
-from site_builder.diagnostics import Diagnostic, Refused, Severity, error, has_errors, in_order
+from site_builder.diagnostics import Diagnostic, Refused, error, has_errors, in_order, warning
 from site_builder.links.locator import NO_MATCH, Locator, Outside
 from site_builder.links.names import Found, Names
 from site_builder.links.outline import own_slots
@@ -35,6 +35,7 @@ class Written(NamedTuple):
 class _Link(NamedTuple):
     noun: str
     name: str
+    fragment: str
     line: int
     target: str | None
     """A workspace path."""
@@ -43,7 +44,12 @@ class _Link(NamedTuple):
 
     @property
     def subject(self) -> str:
-        return f'the {self.noun} "{self.name}"'
+        return f'the {self.noun} "{self.name}{"#" if self.fragment else ""}{self.fragment}"'
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """The same after a rename has retyped it."""
+        return self.noun, self.target or self.name, self.fragment
 
 
 def as_if_missing(
@@ -63,9 +69,10 @@ class _Check:
     def __init__(self, permissions: Permissions, vault: Vault, own: Collection[str]) -> None:
         self._permissions, self._vault, self._own = permissions, vault, own
         self._before, self._after = _Links(permissions.vault), _Links(vault)
-        self._severity: Severity = "error" if vault.config.links.broken == "error" else "warning"
+        self._is_strict = vault.config.links.broken == "error"
         reader = permissions.reader
-        self._notes = [note for note in vault.internal.notes if reader and reader.reads(vault.areas_at(note.path))]
+        notes = (note for note in vault.internal.notes if reader and reader.reads(vault.areas_at(note.path)))
+        self._notes = [note for note in notes if not self._is_hidden(note.file.path)]
 
     def of_text(self, path: str, text: Written, found: list[Diagnostic]) -> list[Diagnostic]:
         """`found`, with what it says of this text's hidden targets replaced."""
@@ -75,21 +82,22 @@ class _Check:
             return found
         if fault := self._pointer_fault(path, properties):
             return [*(each for each in found if each.path != path), fault]
-        old = {(link.noun, link.target or link.name) for link in self._before.of_listed(text.former_path)}
-        told: dict[tuple[int, str], Diagnostic | None] = {}
+        old = {link.identity for link in self._before.of_listed(text.former_path)}
+        own = [each for each in found if each.path == path]
+        replaced, faults = set[Diagnostic](), []
         for link in self._after.of(file, properties):
-            is_new = (link.noun, link.target or link.name) not in old
+            is_new = link.identity not in old
             # Publishing would open a hidden attachment, so it is an error. A missing one must not look different.
             is_refused = is_new and link.is_to_file
-            if self._is_hidden(link.target) if link.target else is_refused:
-                severity: Severity = "error" if is_refused else self._severity
-                fault = Diagnostic(severity, f"broken_{link.noun}", path, link.line, f"{link.subject} {NO_MATCH}")
-                told[link.line, link.subject] = fault if is_new or severity == "warning" else None
-
-        def is_replaced(each: Diagnostic) -> bool:
-            return each.path == path and any(each.line == at and each.message.startswith(name) for at, name in told)
-
-        return [*(each for each in found if not is_replaced(each)), *filter(None, told.values())]
+            if not (self._is_hidden(link.target) if link.target else is_refused):
+                continue
+            said = [each for each in own if each.line == link.line and each.message.startswith(link.subject)]
+            replaced.update(said)
+            is_error = is_refused or has_errors(said) or (is_new and self._is_strict)
+            if is_error or not self._is_strict:
+                report = error if is_error else warning
+                faults.append(report(f"broken_{link.noun}", f"{link.subject} {NO_MATCH}", path, link.line))
+        return [*(each for each in found if each not in replaced), *faults]
 
     def of_snippets(self) -> Iterator[Diagnostic]:
         for file in (file for note in self._notes for file in (note.file, note.pointed) if file):
@@ -153,5 +161,5 @@ class _Links:
         is_to_file = is_base(typed) or (
             kind(typed) != "note" and extension(typed) in self._vault.config.attachments.types
         )
-        name = reference.target + (f"#{reference.fragment}" if reference.fragment else "")
-        return _Link("embed" if is_embed else "link", name, file.body_line + reference.line - 1, target, is_to_file)
+        noun, line = "embed" if is_embed else "link", file.body_line + reference.line - 1
+        return _Link(noun, reference.target, reference.fragment, line, target, is_to_file)

@@ -50,10 +50,12 @@ class Permissions:
             require_writer(self.reader, self._bar(file), vault_path(self.vault, file) or file)
 
     def _bar(self, file: str) -> tuple[Area, ...]:
-        """Its own areas and, if the reader writes no note that uses it, those of one that they read."""
+        """The areas that decide who writes it: its own, and those of the readable notes that it is a part of."""
         assert self.reader
         users = list(filter(self.reader.reads, self._users(file)))
-        return (*self._areas_of(file), *(users[0] if users and not any(map(self.reader.writes, users)) else ()))
+        # Anyone could add a pointer page of their own, so one that they may write is not enough for its source.
+        is_free = file not in self._sources and any(map(self.reader.writes, users))
+        return (*self._areas_of(file), *(area for areas in users if not is_free for area in areas))
 
     def _areas_of(self, file: str) -> tuple[Area, ...]:
         path = vault_path(self.vault, file)
@@ -77,6 +79,13 @@ class Permissions:
                     yield file, note.path
 
         return self._by_file(uses())
+
+    @cached_property
+    def _sources(self) -> set[str]:
+        """Those of pointer pages that are no notes themselves."""
+        notes = self.vault.internal.notes
+        sources = {real_path(self.vault, note.pointed.path) for note in notes if note.pointed}
+        return sources - {note.file.path for note in notes}
 
     @cached_property
     def _attachments(self) -> dict[str, list[str]]:

@@ -23,7 +23,7 @@ _ASK = "An operator's `pressmark sync` or `pressmark publish --dry-run` names it
 # Each starts greedily, so that no text in the link's own name can stand in for the path that follows it.
 _LEADS_TO = re.compile(r'(.*") leads to (.*), which .*', re.DOTALL)
 _FITS = re.compile(r'.*" fits (.*); the first is used.*', re.DOTALL)
-_LACKS = re.compile(r'(the (link|embed) ".*") names a (?:heading|block) that (.*) does not have; .*', re.DOTALL)
+_LACKS = re.compile(r'the .*" names a (?:heading|block) that (.*) does not have; .*', re.DOTALL)
 _ALIAS = re.compile(r'(.*") is an alias of both (.*); name the note instead', re.DOTALL)
 _ABOUT_TARGETS = ("broken_link", "broken_embed", "broken_anchor", "ambiguous_link", "embed_withheld")
 _HIDDEN_ERROR = error("hidden_error", f"A file that you cannot read has an error. {_ASK}")
@@ -93,13 +93,14 @@ def validation_failed(
 def _narrowed(found: Diagnostic, readable: Container[str], in_vault: Container[str]) -> Diagnostic | None:
     """For a reader from whom areas hide something: not even the kind or the number of its faults is told."""
     if found.path in readable:
-        if (link := _LACKS.fullmatch(found.message)) and link[3] not in in_vault:
-            return replace(found, code=f"broken_{link[2]}", message=f"{link[1]} {NO_MATCH}")
+        if (link := _LACKS.fullmatch(found.message)) and link[1] not in in_vault:
+            return _HIDDEN_ERROR if found.severity == "error" else None
         if (link := _ALIAS.fullmatch(found.message)) and not _are_both_in(link[2], in_vault):
             return replace(found, message=f"{link[1]} {NO_MATCH}")
         return _about_link(found, in_vault)
     entry = _ENTRY.match(found.message) if found.path in MANIFEST_FILES.values() else None
-    if found.path == "" or found.code in ("damaged_store", "not_pushed") or (entry and entry[1] in in_vault):
+    is_own_entry = entry and (entry[1] in in_vault or entry[1] in readable)
+    if found.path == "" or found.code in ("damaged_store", "not_pushed") or is_own_entry:
         return _redacted(found, readable, in_vault)
     if found.severity != "error":
         return None

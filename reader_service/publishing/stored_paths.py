@@ -6,6 +6,7 @@ from functools import cached_property
 import msgspec
 
 from site_builder.areas import Area, Reader
+from site_builder.snapshot.model import Property, Snapshot
 from site_builder.source.areas import Areas
 from site_builder.workspace import Workspace
 
@@ -57,6 +58,22 @@ class StoredPaths(msgspec.Struct, dict=True):
 
 def stored_paths(workspace: Workspace, snapshot_id: str) -> StoredPaths:
     return msgspec.json.decode(workspace.reader_store().manifest_json(snapshot_id), type=StoredPaths)
+
+
+class _Panel(msgspec.Struct):
+    path: str
+    panel: tuple[Property, ...] | msgspec.UnsetType = msgspec.UNSET
+
+
+class _Panels(msgspec.Struct):
+    documents: list[_Panel]
+
+
+def changed_panels(workspace: Workspace, snapshot_id: str, after: Snapshot) -> set[str]:
+    """The documents whose properties show otherwise in `after`. An upgrade that adds a panel is no change."""
+    before = msgspec.json.decode(workspace.reader_store().manifest_json(snapshot_id), type=_Panels).documents
+    pairs = ((old.path, old.panel, after.documents[old.path].panel) for old in before if old.path in after.documents)
+    return {path for path, old, new in pairs if old != new and msgspec.UNSET not in (old, new)}
 
 
 def newest_paths(workspace: Workspace) -> StoredPaths:

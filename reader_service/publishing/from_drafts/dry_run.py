@@ -6,7 +6,6 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from reader_service.database.connection import Database
-from reader_service.documents.comparison import panels_differ
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
@@ -21,6 +20,7 @@ from reader_service.publishing.from_drafts.source_check import SourceCheck
 from reader_service.publishing.publish import is_held
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.redaction import redacted, selected_files
+from reader_service.publishing.stored_paths import changed_panels
 from reader_service.working_copy.clone import find_copy
 from reader_service.working_copy.conflicts import Conflict
 from site_builder.areas import Area
@@ -90,21 +90,26 @@ def dry_run(
         held=held,
         files=[change for change in changes if change],
         pages=[_page(draft, before if draft.deletes else after, check.vault.areas_at) for draft in drafts],
-        also_changes=_also_changed(library, scope, made.internal) if workspace.publications().current() else [],
+        also_changes=_also_changed(workspace, library, scope, made.internal)
+        if workspace.publications().current()
+        else [],
         becomes_public=exposure.paths,
         crossings=exposure.crossings,
         diagnostics=redacted(workspace, made.diagnostics, shown, reader=scope.reader),
     )
 
 
-def _also_changed(library: Library, scope: Scope, planned: Snapshot) -> list[str]:
-    published = library.view(scope, library.published().newest.internal, history=True).documents
+def _also_changed(workspace: Workspace, library: Library, scope: Scope, planned: Snapshot) -> list[str]:
+    newest = library.published().newest.internal
+    published = library.view(scope, newest, history=True).documents
+    # A view's panels have no links to hidden notes, so they cannot be compared with those of a build.
+    panels = changed_panels(workspace, newest, planned)
     return [
         path
         for path, after in planned.documents.items()
         if (before := published.get(path))
         and before.source_sha256 == after.source_sha256
-        and (before.markdown_sha256 != after.markdown_sha256 or panels_differ(before, after))
+        and (before.markdown_sha256 != after.markdown_sha256 or path in panels)
     ]
 
 

@@ -31,6 +31,8 @@ class SourceCheck:
         self.accepted: dict[str, bytes | None] = {}
         """The unpublished edits that the drafts were saved against, by workspace path."""
         files = {draft.path: source_file(self.vault, draft.path) for draft in drafts}
+        for file in files.values():
+            self.permissions.require_writable(file)
         arrivals = {self.vault.workspace_path(draft.renamed_to) for draft in drafts if draft.renamed_to}
         self.typed = {*files.values(), *arrivals, *map(self.vault.workspace_path, files)}
         """The workspace paths that the drafts themselves name."""

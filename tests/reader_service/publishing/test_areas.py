@@ -30,7 +30,7 @@ from tests.reader_service.sync.syncing import COPY
 from tests.workspaces import commit, git, pressmark, write
 
 NOBODY, EVERYONE = {"members": [], "guests": []}, {"members": ["everyone"], "guests": []}
-LENIENT = '[links]\nbroken = "warn"\n[markdown]\ndialect = "mkdocs"\n'
+LENIENT = '[links]\nbroken = "warn"\n[markdown]\nmkdocs = true\n'
 INTERNAL = "manifests/internal-documents.json"
 
 
@@ -44,7 +44,9 @@ def service(tmp_path):
 def unchanged(request, tmp_path_factory):
     notes = NOTES | {"../shared.md": SECRET, "HR/shown.md": "---\ntype: pointer\nsource: ../../shared.md\n---\n"}
     notes |= {"staff.base": "views: [{type: table, name: Staff}]", "HR/staff.md": "![[staff.base]]"}
-    with company(tmp_path_factory.mktemp("areas"), notes, request.param, sources=["shared.md"]) as service:
+    terms = "---\ntype: pointer\nsource: ../../terms.md\n---\n"
+    notes |= {"../terms.md": "Terms", "Policies/terms.md": terms, "team/terms.md": terms}
+    with company(tmp_path_factory.mktemp("areas"), notes, request.param, sources=["shared.md", "terms.md"]) as service:
         yield service
 
 
@@ -77,6 +79,14 @@ def test_a_new_link_to_what_is_hidden_is_reported_as_one_to_nothing(unchanged, t
     assert hidden.text == missing.text.replace("nothing", name)
 
 
+def test_an_old_link_to_a_hidden_note_blocks_no_edit_but_its_headings_cannot_be_guessed(unchanged):
+    client, text = unchanged.outside, NOTES["open.md"]
+    assert plan(client, saved(client, "open.md", text + "More")).json()["ready"]
+    right, wrong = (plan(client, saved(client, "open.md", f"{text}[[pay#{name}]]")) for name in ("Pay", "Nil"))
+    assert right.json()["diagnostics"]
+    assert right.text == wrong.text.replace("#Nil", "#Pay")
+
+
 def test_no_hidden_file_can_be_published_into_an_open_note(unchanged):
     client, before = unchanged.outside, unchanged.snapshot_id
     texts = ["![[chart.png]]", '---\ncover: "[[chart.png]]"\n---\n', "![[staff.base]]"]
@@ -85,6 +95,11 @@ def test_no_hidden_file_can_be_published_into_an_open_note(unchanged):
         assert SECRET not in client.post(f"{API}/preview", json={"path": "team/new.md", "markdown": text}).text
     assert unchanged.snapshot_id == before
     assert plan(client, saved(client, "team/new.md", "![[spare.png]]")).json()["ready"]
+
+
+def test_a_second_pointer_page_is_no_way_to_write_a_read_only_source(unchanged):
+    answer = publish(unchanged.outside, saved(unchanged.outside, "team/terms.md", "Mine"))
+    assert refused(answer, 403, "forbidden")["area"] == "Policies"
 
 
 def test_an_entry_of_an_area_cannot_be_emptied(unchanged):
@@ -196,7 +211,12 @@ def test_obsidians_changes_are_cut_to_what_the_publisher_may_write(service):
     write(copy, rules(PEOPLE | {"read": ["everyone"]}, POLICIES))
     listed = {file["path"].removeprefix("content/"): file for file in changes(inside)["files"]}
     assert listed.keys() == (moved | edits).keys()
-    assert changes(outside) == {"files": [listed["team/plain.md"]], "newly_public": [], "crossings": [], "diagnostics": []}
+    assert changes(outside) == {
+        "files": [listed["team/plain.md"]],
+        "newly_public": [],
+        "crossings": [],
+        "diagnostics": [],
+    }
 
     def refusal_of(path):
         return told(publish_files(outside, listed.get(path, {"path": f"content/{path}", "sha256": None})))
@@ -205,7 +225,9 @@ def test_obsidians_changes_are_cut_to_what_the_publisher_may_write(service):
     paths = ("HR/pay.md", "Policies/travel.md", "team/gone.md", "chart.png", "none.png")
     assert [refusal_of(path)[0] for path in paths] == [404, 403, 422, 422, 422]
     assert publish_files(inside, {"path": ACCESS, "sha256": None}).status_code == 422
-    assert "team/gone.md" in refused(publish_files(inside, listed["team/gone.md"]), 409, "exposure_unconfirmed")["paths"]
+    assert (
+        "team/gone.md" in refused(publish_files(inside, listed["team/gone.md"]), 409, "exposure_unconfirmed")["paths"]
+    )
     assert publish_files(outside, listed["team/plain.md"]).status_code == 200
     assert "content/HR/pay.md" in git(copy, "status", "--porcelain")
     write(copy / "content", {"team/plain.md": "![[chart.png]]"})
