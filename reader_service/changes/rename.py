@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache as remembered
 from pathlib import Path
 
 import msgspec
@@ -33,15 +34,15 @@ from site_builder.source.properties import veto
 
 def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path | None) -> None:
     """`moves` is from old vault path to new. `vault` has the other edits of the publish in it already."""
-    links = _Links(vault, moves)
+    move = _Move(vault, moves)
     notes = (note for note in vault.internal.notes if not is_base(note.path))
     files = {file.path: file for note in notes for file in (note.file, note.pointed) if file}
     # A file that is also listed through a symbolic link is retyped for the folder where it really is.
     real = {real_path(vault, path): files[path] for path in sorted(files, key=lambda p: real_path(vault, p) == p)}
-    parsed = parse_all([file.to_parse for file in real.values()], links.options, cache, silent)
+    parsed = parse_all([file.to_parse for file in real.values()], options_of(vault), cache, silent)
     for (path, file), body in zip(real.items(), parsed, strict=True):
         try:
-            data = links.rewritten(file, body)
+            data = _Links(move, file.path).rewritten(file, body)
         except ServiceError:
             if edits.reads(path):
                 raise
@@ -53,24 +54,47 @@ def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path
         edits.write(own_path(vault, old), None)
 
 
-class _Links:
-    """Files go by their workspace paths here, since links lead into the vault and out of it."""
+class _Move:
+    """The vault before and after. Files go by their workspace paths, since links lead into the vault and out of it."""
 
     def __init__(self, vault: Vault, moves: Mapping[str, str]) -> None:
-        self.options = options_of(vault)
-        self._vault = vault
-        self._moves = {vault.workspace_path(old): vault.workspace_path(new) for old, new in moves.items()}
-        self._before = Locator(vault, vault.internal, Names(vault.paths), Circle(vault))
-        notes = tuple(msgspec.structs.replace(n, path=moves.get(n.path, n.path)) for n in vault.internal.notes)
-        names = Names(moves.get(path, path) for path in vault.paths)
-        self._after = Locator(vault, replace(vault.internal, notes=notes), names, Circle(vault))
-        public = (note for note in notes if vault.public.rules.lists(note.path) and not veto(note.properties, "public"))
-        self._public_after = {file.path for note in public for file in (note.file, note.pointed) if file}
-        """By the paths that they have now."""
-        self._areas_after: dict[str, tuple[Area, ...]] = {}
-        for note in vault.internal.notes if vault.areas else ():
-            areas = vault.areas_at(moves.get(note.path, note.path))
-            self._areas_after |= {file.path: areas for file in (note.file, note.pointed) if file}
+        self.vault, self._moves = vault, moves
+        self.files = {vault.workspace_path(old): vault.workspace_path(new) for old, new in moves.items()}
+        self._names = Names(vault.paths), Names(moves.get(path, path) for path in vault.paths)
+        self.public_after: set[str] = set()
+        self.areas_before: dict[str, tuple[Area, ...]] = {}
+        self.areas_after: dict[str, tuple[Area, ...]] = {}
+        """All three by the paths that the files have now."""
+        for note in vault.internal.notes:
+            path = moves.get(note.path, note.path)
+            for file in filter(None, (note.file, note.pointed)):
+                self.areas_before[file.path] = vault.note_areas.get(note.path, ())
+                self.areas_after[file.path] = vault.areas_at(path)
+                if vault.public.rules.lists(path) and not veto(note.properties, "public"):
+                    self.public_after.add(file.path)
+        self.locators = remembered(self._locators)
+
+    def _locators(self, before: tuple[Area, ...], after: tuple[Area, ...]) -> tuple[Locator, Locator]:
+        """For a note in these areas, which decide whose aliases it can use."""
+        vault, (old_names, new_names) = self.vault, self._names
+        flows = remembered(lambda areas: may_flow(areas, after))
+        usable = (
+            n for n in vault.internal.notes if n.file.path in self.public_after or flows(self.areas_after[n.file.path])
+        )
+        notes = tuple(msgspec.structs.replace(n, path=self._moves.get(n.path, n.path)) for n in usable)
+        return (
+            Locator(vault, vault.internal, old_names, Circle(vault, before)),
+            Locator(vault, replace(vault.internal, notes=notes), new_names),
+        )
+
+
+class _Links:
+    """Those of one file."""
+
+    def __init__(self, move: _Move, origin: str) -> None:
+        self._vault, self._moves = move.vault, move.files
+        self._public_after, self._areas_after = move.public_after, move.areas_after
+        self._before, self._after = move.locators(move.areas_before[origin], move.areas_after[origin])
 
     def rewritten(self, file: TextFile, parsed: Parsed) -> bytes:
         found = sites(file.data, parsed, self._vault.config.limits, file.form)
@@ -170,7 +194,7 @@ class _Links:
         try:
             file, _ = read_note(data, origin, limits)
             body = file.to_parse._replace(snippets=(*old.snippets, *renamed(old, self._moves, folders)))
-            after = sites(data, parse_body(body, self.options), limits, file.form)
+            after = sites(data, parse_body(body, options_of(self._vault)), limits, file.form)
         except Refused:
             return False
         targets = [self._target(self._before, origin, site)[0] for site in before]

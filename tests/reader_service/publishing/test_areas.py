@@ -102,6 +102,18 @@ def test_a_second_pointer_page_is_no_way_to_write_a_read_only_source(unchanged):
     assert refused(answer, 403, "forbidden")["area"] == "Policies"
 
 
+def test_a_new_name_does_not_capture_a_link_by_a_hidden_alias(service):
+    service.publish({"content/HR/alias.md": "[[Wages]]"})
+    published(service.outside, renamed(service.outside, "team/plain.md", "team/Wages.md"))
+    assert source(service.inside, "HR/alias.md") == "[[pay]]"
+
+
+def test_a_link_by_alias_follows_a_note_into_an_area(service):
+    service.publish({"content/a.md": "---\naliases: [First]\n---\n", "content/b.md": "[[First]]"})
+    published(service.inside, renamed(service.inside, "a.md", "HR/a.md"))
+    assert source(service.outside, "b.md") == "[[a|First]]"
+
+
 def test_an_entry_of_an_area_cannot_be_emptied(unchanged):
     for route, fields in ("draft/rename", {"new_path": "other.md"}), ("draft/delete", {}):
         answer = publish(unchanged.inside, choice(act(unchanged.inside, route, "named.md", **fields)))
