@@ -97,9 +97,10 @@ class Reader:
 
 
 @contextmanager
-def served(root: Path) -> Iterator[Reader]:
+def served(root: Path, groups: Iterable[str] = ()) -> Iterator[Reader]:
     name, password, port = "bench", secrets.token_urlsafe(), free_port()
-    output_of(pressmark("-C", root, "user", "add", name, "--grant", "read,write,publish", "--password-stdin"), password)
+    options = ["--grant=read,write,publish", *(f"--group={group}" for group in groups), "--password-stdin"]
+    output_of(pressmark("-C", root, "user", "add", name, *options), password)
     with running(pressmark("serve", "--port", str(port)), root) as process, client_of(port) as client:
         process.wait_until(lambda: answers(client, "/readyz"))
         signed_in = client.post("/api/identity/login", json={"username": name, "password": password})

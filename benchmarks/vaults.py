@@ -6,7 +6,7 @@ import random
 import re
 import string
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from benchmarks.processes import output_of
@@ -73,11 +73,17 @@ def make_workspace(root: Path, files: Files, site: str = "") -> Path:
     manifest = json.dumps({"version": 1, "documents": ["**/*.md"]})
     settings = {CONFIG_FILE: _CONFIG + site, ".gitignore": "/site/\n/snapshots/\n/.pressmark/\n"}
     settings |= dict.fromkeys(MANIFEST_FILES.values(), manifest)
-    write(root, ((name, text.encode()) for name, text in settings.items()))
-    git = ["git", "-C", str(root), *(part for setting in _GIT_SETTINGS for part in ("-c", setting))]
-    for arguments in (["init", "--template="], ["add", "."], ["commit", "--quiet", "--message", "Add the vault"]):
-        output_of([*git, *arguments])
+    output_of(["git", "-C", root, "init", "--template="])
+    commit(root, settings)
     return root
+
+
+def commit(root: Path, texts: Mapping[str, str]) -> None:
+    """Writes these workspace paths, and commits every file."""
+    write(root, ((name, text.encode()) for name, text in texts.items()))
+    git = ["git", "-C", str(root), *(part for setting in _GIT_SETTINGS for part in ("-c", setting))]
+    for arguments in (["add", "."], ["commit", "--quiet", "--message", "Set up the vault"]):
+        output_of([*git, *arguments])
 
 
 def new_word() -> str:
