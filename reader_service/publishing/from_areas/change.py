@@ -80,7 +80,8 @@ def rules_of(before: tuple[Area, ...], change: AreaChange) -> Rules:
     old = next((area for area in before if area.name == nfc(change.replaces or "")), None)
     if change.replaces is not None and old is None:
         raise ServiceError("not_found", "There is no area of this name.")
-    rules = Rules(before, old, change.area and _checked(change.area, [area for area in before if area is not old]))
+    others = [area for area in before if area is not old]
+    rules = Rules(before, old, _checked(change.area, others) if change.area else None)
     for entry in rules.added_entries:
         if len(re.findall(r"\*+", entry)) > MOST_STARS:
             raise refusal("stars", f'"{entry}" has * in more than {MOST_STARS} places. Use fewer.', entry)
@@ -103,8 +104,8 @@ def _checked(fields: AreaFields, others: list[Area]) -> Area:
     for group in (*fields.read, *(fields.write or ())):
         if not is_group_name(group):
             raise refusal("bad_group", f'"{group}" is not a group. {GROUP_NAME_RULE}', group)
-    area = Area(name, tuple(dict.fromkeys(fields.documents)), tuple(fields.read), guests=fields.guests)
-    area = area if fields.write is None else msgspec.structs.replace(area, write=tuple(fields.write))
+    write = None if fields.write is None else tuple(fields.write)
+    area = Area(name, tuple(dict.fromkeys(fields.documents)), tuple(fields.read), write, fields.guests)
     try:
         return parse_access(msgspec.json.encode({"version": 1, "areas": [*others, area]})).areas.all[-1]
     except Refused as refused:

@@ -34,8 +34,8 @@ class AreaList(Struct, frozen=True):
 
 class SaveArea(AreaChange, frozen=True, kw_only=True):
     operation_id: UUID
-    confirm_public: list[str] = []
-    confirm_unseen: Annotated[list[str], Meta(max_length=MOST_ENTRIES)] = []
+    confirm_public: tuple[str, ...] = ()
+    confirm_unseen: Annotated[tuple[str, ...], Meta(max_length=MOST_ENTRIES)] = ()
 
 
 class Work(Struct, frozen=True):

@@ -18,10 +18,8 @@ from site_builder.workspace import Workspace
 
 
 def area_pages(workspace: Workspace, database: Database, library: Library, sections: Sections) -> Router:
-    service, sections = (
-        AreaService(database, library, workspace.config.content),
-        replace(sections, layout="areas/layout"),
-    )
+    service = AreaService(database, library, workspace.config.content)
+    sections = replace(sections, layout="areas/layout")
 
     @get("/", sync_to_thread=True)
     def areas_page(request: AnyRequest) -> Response[str]:

@@ -180,7 +180,8 @@ def test_a_result_that_is_wrong_is_refused_and_the_last_rules_stay(tmp_path):
 @pytest.mark.slow
 def test_a_replica_records_changes_and_sync_pushes_the_one_that_came_first(tmp_path):
     git(tmp_path, "init", "-q", "--bare", "-b", "main", "remote.git")
-    config = f'[sync]\nremote = "{tmp_path / "remote.git"}"\nbranch = "main"\npush_branch = "main"\nremote_is_private = true\n'
+    config = f'[sync]\nremote = "{tmp_path / "remote.git"}"\n'
+    config += 'branch = "main"\npush_branch = "main"\nremote_is_private = true\n'
     root = workspace(tmp_path / "ws", config=config)
     git(root, "push", "-q", tmp_path / "remote.git", "main")
     with serving(root) as service, host(root, "--replica") as replica:
