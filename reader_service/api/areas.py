@@ -26,7 +26,7 @@ Words = Annotated[str, QueryParameter(description="Words of a path or a title.")
 
 
 def area_routes(workspace: Workspace, database: Database, library: Library, worker: Worker) -> Router:
-    areas = AreaService(database, library, workspace.config.content)
+    areas = AreaService(workspace, database, library)
 
     @get("/", sync_to_thread=True, summary="List the areas")
     def list_areas(request: AnyRequest) -> AreaList:

@@ -19,8 +19,11 @@ from reader_service.operations.model import Operation
 from reader_service.publishing.from_areas.change import AreaChange, AreaFields, rules_of, version_of
 from reader_service.publishing.from_areas.choices import Places, find_places
 from reader_service.publishing.from_areas.plan import AreaPlan, plan_change
+from reader_service.publishing.stored_paths import stored_paths
+from site_builder.areas import Area
 from site_builder.source.access import MOST_ENTRIES
 from site_builder.source.names import nfc
+from site_builder.workspace import Workspace
 
 AREAS = "areas"
 """The operation's kind."""
@@ -47,13 +50,12 @@ class Work(Struct, frozen=True):
 class AreaService:
     """Each method refuses a user who may not change areas."""
 
+    workspace: Workspace
     database: Database
     library: Library
-    content: str
-    """The vault's folder."""
 
     def listed(self, admin: User) -> AreaList:
-        areas = self._view(admin).whole.newest_areas.all
+        areas = self._areas(self._view(admin))
         return AreaList(version_of(areas), [AreaFields.of(area) for area in areas])
 
     def places(self, admin: User, query: str) -> Places:
@@ -63,8 +65,8 @@ class AreaService:
 
     def plan(self, admin: User, change: AreaChange) -> AreaPlan:
         view = self._view(admin)
-        rules = rules_of(view.whole.newest_areas.all, change)
-        return plan_change(view, self.content, rules, Accounts(self.database).all(), admin)
+        rules = rules_of(self._areas(view), change)
+        return plan_change(view, self.workspace.config.content, rules, Accounts(self.database).all(), admin)
 
     def request(self, admin: User, request: SaveArea) -> Operation:
         """A refusal here leaves the operation's id unused."""
@@ -83,6 +85,9 @@ class AreaService:
                 raise refusal
             operations.add(connection, operation, msgspec.json.encode(Work(request)))
         return operation
+
+    def _areas(self, view: View) -> tuple[Area, ...]:
+        return stored_paths(self.workspace, view.snapshot_id).areas
 
     def _view(self, admin: User) -> View:
         """A change is made to the newest rules, also while readers are rolled back."""

@@ -18,7 +18,7 @@ from site_builder.workspace import Workspace
 
 
 def area_pages(workspace: Workspace, database: Database, library: Library, sections: Sections) -> Router:
-    service = AreaService(database, library, workspace.config.content)
+    service = AreaService(workspace, database, library)
     sections = replace(sections, layout="areas/layout")
 
     @get("/", sync_to_thread=True)
