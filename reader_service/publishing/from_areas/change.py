@@ -55,6 +55,10 @@ class Rules(Struct, frozen=True):
         return next(area.name for area in (self.new, self.old) if area)
 
     @property
+    def by_name(self) -> dict[str, Area]:
+        return {area.name: area for area in self.before}
+
+    @property
     def place(self) -> int:
         return self.before.index(self.old) if self.old else len(self.before)
 

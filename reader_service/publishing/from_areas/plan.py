@@ -14,7 +14,7 @@ from reader_service.documents.view import View
 from reader_service.identity.model import User
 from reader_service.publishing.crossings import gained
 from reader_service.publishing.from_areas.change import Rules, refusal
-from site_builder.areas import EVERYONE, Area
+from site_builder.areas import EVERYONE, Area, may_flow
 from site_builder.snapshot.model import Document
 from site_builder.source.globs import Exclusion
 from site_builder.source.names import fold
@@ -45,6 +45,8 @@ class AreaPlan(Struct, frozen=True, kw_only=True):
     """The area's groups that nobody is in."""
     guests_kept_out: list[str]
     """The guests in its groups, if it takes none."""
+    losing_embeds: list[str]
+    """The notes that embed one which not all of their readers could read, so that it would be left out."""
 
 
 class Move(NamedTuple):
@@ -82,6 +84,7 @@ def plan_change(view: View, content: str, rules: Rules, users: Sequence[User], a
         shuts_you_out=shuts_you_out,
         empty_groups=[group for group in dict.fromkeys((*readers, *writers)) if group not in peopled],
         guests_kept_out=[] if rules.new and rules.new.guests else guests,
+        losing_embeds=_losing_embeds(view, rules, moves),
     )
 
 
@@ -94,7 +97,7 @@ def _require_matches(view: View, rules: Rules) -> None:
 
 
 def _moves(view: View, content: str, rules: Rules) -> Iterator[tuple[Document, Move]]:
-    by_name, old, new = {area.name: area for area in rules.before}, rules.old, rules.new
+    by_name, old, new = rules.by_name, rules.old, rules.new
     holds, top = Exclusion(new.documents if new else ()).matches, "" if content == "." else f"{content}/"
     keeps_all = new is not None and not rules.removed_entries
     for note in view.documents.values():
@@ -108,6 +111,19 @@ def _moves(view: View, content: str, rules: Rules) -> Iterator[tuple[Document, M
         after = (*(area for area in before if area != old), *([new] if new and is_inside else []))
         if is_inside or old in before:
             yield note, Move(before, after, note.public)
+
+
+def _losing_embeds(view: View, rules: Rules, moves: dict[Move, list[str]]) -> list[str]:
+    moved, by_name = {path: move.after for move, paths in moves.items() for path in paths}, rules.by_name
+
+    def after(note: Document) -> tuple[Area, ...]:
+        return moved[note.path] if note.path in moved else tuple(by_name[name] for name in note.areas or ())
+
+    return [
+        note.path
+        for note in view.documents.values()
+        if not all(source.public or may_flow(after(source), after(note)) for source in view.among(note.embeds))
+    ]
 
 
 def _unseen_moves(view: View, rules: Rules) -> dict[Move, list[str]]:

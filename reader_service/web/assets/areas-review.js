@@ -1,6 +1,6 @@
 // Says who gains and who loses by a change to an area, and then publishes it.
 import { API } from "./api.js";
-import { element, input, joined, part, say, show } from "./areas-elements.js";
+import { element, input, joined, part, say, show, someOf } from "./areas-elements.js";
 import { operation, perform } from "./publish-operation.js";
 import { ask } from "./publish-sign-in.js";
 
@@ -15,6 +15,7 @@ import { ask } from "./publish-sign-in.js";
  * @property {boolean} shuts_you_out
  * @property {string[]} empty_groups
  * @property {string[]} guests_kept_out
+ * @property {string[]} losing_embeds
  */
 
 /** @type {Outcome[]} */
@@ -67,6 +68,7 @@ function present({ replaces, area }, plan) {
     area?.read.length === 0 ? say("no_readers") : "",
     plan.empty_groups.length ? say("empty_groups", joined(plan.empty_groups)) : "",
     plan.guests_kept_out.length ? say("guests_kept_out", joined(plan.guests_kept_out)) : "",
+    plan.losing_embeds.length ? say("losing_embeds", someOf(plan.losing_embeds)) : "",
   ];
   part(dialog, "[data-plan]").replaceChildren(
     element("p", {}, area ? "" : say("nothing_deleted")),

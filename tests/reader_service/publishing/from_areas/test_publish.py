@@ -15,8 +15,8 @@ ACCESS = "manifests/access.json"
 NOTES = {
     "Home.md": "Home",
     "Team/Plan.md": "Plan",
-    "Vendors/Brief.md": "Brief",
-    "Vendors/2026/Rates.md": "Rates",
+    "Vendors/Brief.md": "![[Plan]]",
+    "Vendors/2026/Rates.md": "![[Home]]",
     "HR/Layoffs.md": "# Dismissals\n",
 }
 PEOPLE = {"name": "People", "documents": ["HR/**"], "read": ["hr"]}
@@ -119,6 +119,8 @@ def test_hidden_notes_are_confirmed_by_rule_and_change_no_answer(service):
     assert json.loads(before[-1])["details"] == {"paths": [], "unseen": ["HR/**"]}
     service.publish({"content/HR/Bonus.md": "Bonus", "content/HR/Leads/Ideas.md": "Ideas"})
     assert answers() == before
+    assert save(ada, agreed(ada, PEOPLE | {"read": ["hr", "board"]}, "People")).status_code == 200
+    assert "Layoffs" not in ada.get(f"{API}/audit").text
     assert save(ada, agreed(ada, None, "People")).status_code == 200
     assert reads(ada, "HR/Bonus.md")
 
@@ -129,6 +131,7 @@ def test_the_plan_warns_of_what_an_admin_may_not_mean(unchanged):
     assert (found["shuts_you_out"], found["empty_groups"], found["guests_kept_out"]) == (True, ["leads"], ["vera"])
     [effect] = found["effects"]
     assert (effect["lose"], effect["lose_writing"], found["confirm_public"]) == (["ada"], ["ada", "hana"], [])
+    assert found["losing_embeds"] == plan(unchanged.ada, VENDORS).json()["losing_embeds"] == ["Vendors/Brief.md"]
 
 
 @pytest.mark.parametrize(
