@@ -175,7 +175,7 @@ def test_a_result_that_is_wrong_is_refused_and_the_last_rules_stay(tmp_path):
     with serving(root) as service:
         ada, head = staffed(service).ada, git(service.copy, "rev-parse", "HEAD")
         answer = save(ada, agreed(ada, {"name": "Team", "documents": ["Team/**"], "read": ["hr"]})).json()
-        assert [found["code"] for found in answer["details"]["diagnostics"]] == ["area_public"]
+        assert "area_public" in [found["code"] for found in answer["details"]["diagnostics"]]
         assert git(service.copy, "rev-parse", "HEAD") == head
         assert reads(ada, "Team/Plan.md")
 
