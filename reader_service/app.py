@@ -24,6 +24,7 @@ from reader_service.api.people import people_routes
 from reader_service.api.preview import preview_routes
 from reader_service.api.publishing import publish_routes
 from reader_service.api.reviews import review_routes
+from reader_service.api.shares import share_routes
 from reader_service.api.sync import sync_routes
 from reader_service.api.tokens import token_routes
 from reader_service.api.uploads import upload_routes
@@ -45,11 +46,13 @@ from reader_service.identity.tokens import Tokens
 from reader_service.operations.rows import PUBLISH
 from reader_service.preview.previews import Previews
 from reader_service.preview.vaults import published_vault
+from reader_service.publishing.audit_pages import AuditTrail
 from reader_service.publishing.deploy import deploying
 from reader_service.publishing.from_areas.publish import AREAS, publish_areas
 from reader_service.publishing.from_drafts.publish import publish_drafts
 from reader_service.publishing.from_obsidian.requests import WORKING_COPY, publish_files
 from reader_service.publishing.worker import Worker
+from reader_service.shares.service import Shares
 from reader_service.sync.schedule import syncing_at_interval
 from reader_service.web.dashboard.routes import dashboard_routes
 from reader_service.web.routes import error_page, web_routes
@@ -72,7 +75,8 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     mcp = McpEndpoint(library, origin, _REQUEST_BYTES)
     drafts = DraftService(database, library, config)
     previews = Previews(library, workspace, vault_of)
-    dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews)
+    shares = Shares(workspace, database, library)
+    dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews, shares)
     handle = error_handler(error_page(config))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
 
@@ -103,13 +107,14 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             preview_routes(previews, drafts, config.limits),
             editing_routes(library, config, vault_of),
             publish_routes(workspace, database, library, worker),
-            audit_routes(workspace, database),
+            share_routes(shares, origin),
+            audit_routes(AuditTrail(workspace, database, library)),
             sync_routes(workspace),
             working_copy_routes(workspace, database, library, worker),
             operation_routes(database, library, config),
             attention_routes(workspace, drafts),
             folder_routes(),
-            web_routes(library, drafts, sign_ins, single_sign_on, origin, config, dashboard),
+            web_routes(library, drafts, shares, sign_ins, single_sign_on, origin, config, dashboard),
         ],
         lifespan=[vectors, mcp.running] if replica else [background, vectors, mcp.running],
         middleware=[Gate(sign_ins, tokens, origin, library)],

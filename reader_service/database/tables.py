@@ -55,6 +55,7 @@ shares = Table(
     Column("follows", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("expires_at", Double),
+    Column("page_sha256", String(64)),
 )
 
 sign_ins = Table(
@@ -144,6 +145,7 @@ audit = Table(
     Column("snapshot_id", String(64), nullable=False),
     Column("files", JSON, nullable=False),
     Column("made_public", JSON, nullable=False),
+    Column("share_id", String(36)),
 )
 
 identities = Table(

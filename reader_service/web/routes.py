@@ -11,11 +11,14 @@ from reader_service.http.errors import ErrorPage
 from reader_service.http.origin import Origin
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
+from reader_service.shares.service import Shares
 from reader_service.web.editor.routes import editor_routes
 from reader_service.web.reading.routes import reading_routes
 from reader_service.web.reading.theme_files import theme_file_routes
 from reader_service.web.refusals import refusal_page
 from reader_service.web.rendering import Renderer
+from reader_service.web.sharing.pages import SharedPages
+from reader_service.web.sharing.routes import sharing_routes
 from reader_service.web.sign_in.routes import login_routes
 from reader_service.web.static import StaticFiles, static_routes
 from site_builder.pipeline.look import look_of
@@ -25,6 +28,7 @@ from site_builder.source.config import Config
 def web_routes(
     library: Library,
     drafts: DraftService,
+    shares: Shares,
     sign_ins: SignIns,
     single_sign_on: SingleSignOn | None,
     origin: Origin,
@@ -40,6 +44,7 @@ def web_routes(
         editor_routes(drafts, renderer),
         reading_routes(library, origin, renderer),
         theme_file_routes(library),
+        sharing_routes(shares, SharedPages(config, files, renderer)),
         *(pages(renderer) for pages in others),
     ]
     return Router("/", route_handlers=routers, include_in_schema=False)

@@ -7,11 +7,15 @@ from reader_service.documents.library import Library
 from reader_service.drafts.service import DraftService
 from reader_service.identity.tokens import Tokens
 from reader_service.preview.previews import Previews
+from reader_service.publishing.audit_pages import AuditTrail
+from reader_service.shares.service import Shares
 from reader_service.web.dashboard.areas import area_pages
+from reader_service.web.dashboard.audit import audit_page
 from reader_service.web.dashboard.drafts import draft_pages
 from reader_service.web.dashboard.people import people_pages
 from reader_service.web.dashboard.reviews import review_pages
 from reader_service.web.dashboard.sections import Sections
+from reader_service.web.dashboard.shares import shares_page
 from reader_service.web.dashboard.status import status_pages
 from reader_service.web.dashboard.tokens import token_page
 from reader_service.web.rendering import Renderer
@@ -24,6 +28,7 @@ def dashboard_routes(
     library: Library,
     drafts: DraftService,
     previews: Previews,
+    shares: Shares,
     renderer: Renderer,
 ) -> Router:
     sections = Sections(renderer)
@@ -32,6 +37,8 @@ def dashboard_routes(
         review_pages(drafts, previews, sections),
         people_pages(workspace, database, library, sections),
         area_pages(workspace, database, library, sections),
+        shares_page(shares, sections),
+        audit_page(AuditTrail(workspace, database, library), sections),
         token_page(Tokens(database), sections),
         status_pages(workspace, database, sections),
     ]

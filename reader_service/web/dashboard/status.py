@@ -1,4 +1,4 @@
-"""For publishers: the working copy's edits, the last sync and the audit trail."""
+"""For publishers: the working copy's edits and the last sync."""
 
 from datetime import UTC, datetime
 
@@ -6,19 +6,15 @@ import anyio
 from litestar import Response, Router, get
 from litestar.params import FromQuery
 
-from reader_service.api.audit import Cursor
 from reader_service.database.connection import Database
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
-from reader_service.publishing import audit
 from reader_service.publishing.from_obsidian.requests import list_changes
 from reader_service.publishing.publish import is_held
 from reader_service.sync.status import status_for_publishers
 from reader_service.web.dashboard.sections import Sections
 from reader_service.working_copy.clone import find_copy, require_copy
 from site_builder.workspace import Workspace
-
-_AUDIT_ENTRIES = 50
 
 
 def status_pages(workspace: Workspace, database: Database, sections: Sections) -> Router:
@@ -44,13 +40,7 @@ def status_pages(workspace: Workspace, database: Database, sections: Sections) -
         finished, succeeded = _moment(status.finished_at), _moment(status.succeeded_at)
         return sections.show(request, "sync", status=status, held=held, finished_at=finished, succeeded_at=succeeded)
 
-    @get("/audit", sync_to_thread=True)
-    def audit_page(request: AnyRequest, cursor: Cursor = None) -> Response[str]:
-        with database.read() as connection:
-            trail = audit.page(workspace, connection, scope_of(request), cursor, _AUDIT_ENTRIES)
-        return sections.show(request, "audit", trail=trail, cursor=cursor)
-
-    handlers = [working_copy_page, sync_page, audit_page]
+    handlers = [working_copy_page, sync_page]
     return Router("/", route_handlers=handlers, opt=Access.PUBLISH.rule)
 
 

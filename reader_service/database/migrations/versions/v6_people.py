@@ -28,4 +28,6 @@ def upgrade() -> None:
         Column("follows", Boolean, nullable=False),
         Column("created_at", Double, nullable=False),
         Column("expires_at", Double),
+        Column("page_sha256", String(64)),
     )
+    op.add_column("audit", Column("share_id", String(36)))

@@ -1,0 +1,60 @@
+"""Which page a share link leads to now, as its maker may read it."""
+
+from typing import NamedTuple
+
+from msgspec import UNSET
+
+from reader_service.documents.library import Library
+from reader_service.documents.scope import Scope
+from reader_service.documents.view import View
+from reader_service.documents.whereabouts import Whereabouts
+from reader_service.shares.model import Share
+from site_builder.snapshot.model import Document, canonical_json, sha256
+
+
+class Note(NamedTuple):
+    view: View
+    document: Document
+
+    @property
+    def has_queries(self) -> bool:
+        return self.document.queried is not UNSET
+
+    @property
+    def page_sha256(self) -> str:
+        document = self.document
+        attachments = [attachment.sha256 for attachment in self.view.attachments(document)]
+        return sha256(canonical_json([document.title, document.source_sha256, document.body_sha256, attachments]))
+
+
+class Targets:
+    def __init__(self, library: Library, whereabouts: Whereabouts) -> None:
+        self._library, self._whereabouts = library, whereabouts
+
+    def current(self, share: Share, scope: Scope) -> Note | None:
+        """The link's note as it is served, if this scope reads it."""
+        view = self._library.view(scope, history=True)
+        document = view.documents.get(self._whereabouts.path_now(share.path, share.snapshot_id) or "")
+        return Note(view, document) if document else None
+
+    def of(self, share: Share) -> Note | None:
+        """None if the link shows nothing."""
+        if (current := self._for_maker(share)) is None or self._will_do(share, current):
+            return current
+        if self._whereabouts.publication(share.snapshot_id) is None:
+            return None
+        view = self._library.view(current.view.scope, share.snapshot_id, history=True)
+        return Note(view, view.documents[share.path]) if share.path in view.documents else None
+
+    def may_show(self, share: Share) -> bool:
+        """For a list, which cannot afford to open each link's snapshot. It never says no of a link that works."""
+        current = self._for_maker(share)
+        return bool(current and (self._will_do(share, current) or self._whereabouts.publication(share.snapshot_id)))
+
+    def _for_maker(self, share: Share) -> Note | None:
+        reader = share.maker.reader
+        return None if reader is None or share.is_expired else self.current(share, Scope(reader))
+
+    def _will_do(self, share: Share, current: Note) -> bool:
+        """While a page is unchanged, a link that is pinned to it needs no older snapshot, and so outlasts a prune."""
+        return share.follows or share.page_sha256 == current.page_sha256
