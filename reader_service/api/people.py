@@ -1,6 +1,7 @@
 """What an admin does to accounts."""
 
 import logging
+from functools import partial
 
 from litestar import Router, delete, get, post, put
 from litestar.params import FromPath, JSONBody
@@ -15,6 +16,7 @@ from reader_service.identity.password_links import IssuedLink, PasswordLinks
 from reader_service.identity.people import Holding, People, Person
 from reader_service.identity.schemas import AllPeople, Invitation, PasswordLink, PersonChange
 from reader_service.identity.sign_ins import SignIns
+from reader_service.shares.rows import revoke_all
 from site_builder.workspace import Workspace
 
 _log = logging.getLogger(__name__)
@@ -29,7 +31,8 @@ def people_routes(workspace: Workspace, database: Database, sign_ins: SignIns, o
         return PasswordLink(people.with_id(link.user.id), link.url(origin.of(request)), link.expires_at)
 
     def set_disabled(request: AnyRequest, user_id: str, *, disabled: bool) -> Person:
-        user = accounts.set_disabled(accounts.with_id(user_id).name, disabled=disabled)
+        revoke_shares = partial(revoke_all, by=visitor_of(request).user.name)
+        user = accounts.set_disabled(accounts.with_id(user_id).name, disabled=disabled, revoke_shares=revoke_shares)
         _record(request, "disabled" if disabled else "enabled", user)
         return people.with_id(user_id)
 
@@ -74,7 +77,12 @@ def people_routes(workspace: Workspace, database: Database, sign_ins: SignIns, o
 
     @delete("/{user_id:str}/{holding:str}", sync_to_thread=True, summary="End a user's sign-ins, tokens or links")
     def revoke(request: AnyRequest, user_id: FromPath[str], holding: FromPath[Holding]) -> None:
-        people.revoke(user := accounts.with_id(user_id), holding)
+        user = accounts.with_id(user_id)
+        if holding == "shares":  # Each gets an entry in the audit trail.
+            with database.write() as connection:
+                revoke_all(connection, user.id, by=visitor_of(request).user.name)
+        else:
+            people.revoke(user, holding)
         _record(request, f"ended the {holding} of", user)
 
     handlers = [list_people, invite, person, change, withdraw_invitation, disable, enable, reset_password, revoke]

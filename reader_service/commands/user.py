@@ -1,6 +1,7 @@
 import getpass
 import sys
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated
 
 from cyclopts import App, Parameter
@@ -10,6 +11,7 @@ from reader_service.identity.accounts import Accounts
 from reader_service.identity.model import GRANTS, Grant, User
 from reader_service.identity.people import People
 from reader_service.identity.secrets import new_secret
+from reader_service.shares.rows import revoke_all
 from site_builder.cli.output import JsonFlag, report, say, show
 from site_builder.diagnostics import Refused, error
 
@@ -137,7 +139,7 @@ def passwd(name: str, /, *, password_stdin: StdinFlag = False) -> None:
 def disable(name: str, /) -> None:
     """Shut a user out, and end their sign-ins, tokens and share links."""
     with current_database() as database:
-        _describe(Accounts(database).set_disabled(name, disabled=True))
+        _describe(Accounts(database).set_disabled(name, disabled=True, revoke_shares=partial(revoke_all, by="")))
 
 
 @user.command

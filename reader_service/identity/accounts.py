@@ -4,7 +4,7 @@ import re
 import time
 import unicodedata
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from sqlalchemy import Connection, delete, exc, insert, select, update
 
@@ -92,10 +92,17 @@ class Accounts:
             replace_password(connection, _named(connection, name).id, password_hash)
             return _named(connection, name)
 
-    def set_disabled(self, name: str, *, disabled: bool) -> User:
-        """Disabling ends the user's sign-ins, tokens, share links and password link for good."""
+    def set_disabled(
+        self, name: str, *, disabled: bool, revoke_shares: Callable[[Connection, str], object] | None = None
+    ) -> User:
+        """Disabling ends the user's sign-ins, tokens, share links and password link for good.
+
+        `revoke_shares` gets the transaction and the user's id first, so that it can put them in the audit trail.
+        """
         with self._database.write() as connection:
             user = self._change(connection, name, {"disabled": disabled})
+            if disabled and revoke_shares:
+                revoke_shares(connection, user.id)
             for table in (sign_ins, tokens, shares, password_links) if disabled else ():
                 connection.execute(delete(table).where(table.c.user_id == user.id))
             return user

@@ -38,7 +38,7 @@ def test_an_operator_gives_shows_and_takes_groups(service):
     assert json.loads(run(service, "user", "groups", "vera", "b,a", "--json"))["groups"] == ["a", "b"]
     assert run(service, "user", "groups") == "a  vera\nb  vera\n"
     run(service, "user", "groups", "vera", "--set", "")
-    assert service.accounts.named("vera").groups == ()
+    assert run(service, "user", "disable", "vera") == "vera  guest  disabled\n"
 
 
 def test_with_nobody_to_ask_a_password_is_made_up(service):

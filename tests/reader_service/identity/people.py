@@ -1,13 +1,8 @@
 """A vault with two areas, and what the tests of accounts ask of it."""
 
 import json
-import time
 from contextlib import contextmanager
-from uuid import uuid4
 
-from sqlalchemy import insert
-
-from reader_service.database.tables import shares
 from tests.reader_service.services import API, serving
 from tests.workspaces import commit, make_workspace
 
@@ -44,10 +39,3 @@ def is_signed_in(client):
 
 def reason(answer):
     return answer.status_code, answer.json()["details"].get("reason")
-
-
-def add_share(service, name):
-    values = {"id": str(uuid4()), "secret_hash": uuid4().hex, "path": "Plan.md", "snapshot_id": service.snapshot_id}
-    user_id = service.accounts.named(name).id
-    with service.database.write() as connection:
-        connection.execute(insert(shares).values(user_id=user_id, follows=False, created_at=time.time(), **values))

@@ -1,5 +1,6 @@
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import pytest
 from sqlalchemy import select, update
@@ -11,7 +12,6 @@ from tests.reader_service.identity.people import (
     LINK,
     NEW_PASSWORD,
     PEOPLE,
-    add_share,
     is_signed_in,
     readable,
     reason,
@@ -155,9 +155,11 @@ def test_sign_ins_tokens_and_shares_end_one_by_one_and_for_that_user_alone(servi
     def held(name):
         return [listed(service, name)[kind] for kind in ("sign_ins", "tokens", "shares")]
 
-    clients = {name: (service.user(name, "read"), service.agent(name)) for name in ("leaver", "stayer")}
-    for name in clients:
-        add_share(service, name)
+    def share(client):
+        return client.post(f"{API}/shares", json={"operation_id": str(uuid4()), "path": "Plan.md"}).json()["url"]
+
+    clients = {name: (service.user(name, "read", "publish"), service.agent(name)) for name in ("leaver", "stayer")}
+    links = [share(client) for client, _ in clients.values()]
     for holding, left in [("sign-ins", [0, 1, 1]), ("tokens", [0, 0, 1]), ("shares", [0, 0, 0])]:
         assert service.admin.delete(f"{url_of(service, 'leaver')}/{holding}").status_code == 204
         assert (held("leaver"), held("stayer")) == (left, [1, 1, 1])
@@ -166,6 +168,9 @@ def test_sign_ins_tokens_and_shares_end_one_by_one_and_for_that_user_alone(servi
     assert service.admin.post(f"{url_of(service, 'stayer')}/disable").json()["user"]["disabled"]
     service.admin.post(f"{url_of(service, 'stayer')}/enable")
     assert (held("stayer"), login(service, "stayer", PASSWORD)) == ([0, 0, 0], 200)
+    assert [service.client().get(link).status_code for link in links] == [404, 404]
+    trail = service.sign_in("stayer").get(f"{API}/audit").json()["entries"]
+    assert [(entry["kind"], entry["publisher"]) for entry in trail[:2]] == [("unshare", "root")] * 2
 
 
 def test_the_last_admin_stays_until_another_can_sign_in(service):
