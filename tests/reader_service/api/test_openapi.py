@@ -24,6 +24,7 @@ def service(tmp_path_factory):
     ) as running:
         running.accounts.add("reader", PASSWORD, ["read"])
         running.accounts.add("editor", PASSWORD, GRANTS)
+        running.accounts.add("admin", PASSWORD, ["read", "publish", "admin"])
         yield running
 
 
@@ -68,6 +69,9 @@ def real_values(service, client, operation):
     real = {"path": "a.md", "snapshot": service.snapshot_id, "since": service.snapshot_id}
     if operation.method.upper() == "GET" or "/identity/" in operation.path:
         return real
+    if (areas := client.get(f"{API}/areas")).is_success:
+        area = {"name": str(uuid4()), "documents": ["a.md"], "read": ["everyone"]}
+        return {"operation_id": str(uuid4()), "version": areas.json()["version"], "replaces": None, "area": area}
     if (drafts := get(client, "drafts", "")).is_error:
         return real
     # Each write starts from one new, submitted draft, and one edit in the working copy.
@@ -90,7 +94,8 @@ def real_values(service, client, operation):
 
 def exercise(service, user, operation):
     """Gives the statuses of the answers."""
-    client, statuses = service.sign_in(user), set()
+    needs_admin = user == "editor" and operation.path.startswith(f"{API}/areas")
+    client, statuses = service.sign_in("admin" if needs_admin else user), set()
     credentials = {"cookies": dict(client.cookies), "headers": {"X-CSRF-Token": client.headers["X-CSRF-Token"]}}
 
     def send(case, aimed):
