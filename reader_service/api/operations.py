@@ -9,10 +9,10 @@ from litestar.params import PathParameter
 from reader_service.database.connection import Database
 from reader_service.documents.addresses import API
 from reader_service.documents.library import Library
+from reader_service.documents.scope import Scope
 from reader_service.drafts.originals import Originals
 from reader_service.errors import Code, ServiceError
 from reader_service.http.access import Access, AnyRequest, visitor_of
-from reader_service.http.gate import scope_for
 from reader_service.operations.answers import OperationRecord, Reads, as_readable, outcome, own
 from reader_service.operations.model import Operation
 from reader_service.operations.signal import Signal
@@ -38,7 +38,7 @@ def operation_routes(database: Database, library: Library, config: Config) -> Ro
         visitor = visitor_of(request)
         if not (visitor.may("write") or visitor.may("publish")):
             raise ServiceError("forbidden", "This needs the write grant or the publish grant.", grant="write")
-        reads = Originals(library, scope_for(visitor), config).may_name
+        reads = Originals(library, Scope.of(visitor.user.reader), config).may_name
         return OperationRecord.of(as_readable(own(database, visitor.user.id, operation_id.lower()), reads))
 
     return Router(API, route_handlers=[read_operation], tags=["Publishing"])

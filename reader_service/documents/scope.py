@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from reader_service.errors import ServiceError
 from site_builder.areas import Area, Reader
 
 
@@ -11,6 +12,14 @@ class Scope:
     """The gate sets one for each request. Each method takes all the areas that one note is in."""
 
     reader: Reader | None
+    """None only in `EVERYTHING`."""
+
+    @classmethod
+    def of(cls, reader: Reader | None) -> "Scope":
+        """Of a user, who has no reader if they read nothing."""
+        if reader is None:
+            raise ServiceError("forbidden", "This needs the grant `read`. Ask an operator for it.", grant="read")
+        return cls(reader)
 
     @property
     def is_guest(self) -> bool:
@@ -21,9 +30,6 @@ class Scope:
 
     def writes(self, areas: Collection[Area]) -> bool:
         return self.reader is None or self.reader.writes(areas)
-
-    def require_everything(self) -> None:
-        """TEMPORARY: goes once its last caller is cut to the scope."""
 
 
 EVERYTHING = Scope(None)

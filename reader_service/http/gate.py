@@ -58,7 +58,7 @@ class Gate(ASGIMiddleware):
             ):
                 raise ServiceError("csrf_failed", "Send this sign-in's `csrf_token` in the header X-CSRF-Token.")
         if access.grants and access is not Access.ADMIN:
-            request.scope["state"]["served"] = self._library.served(scope_for(visitor), wait=wait)
+            request.scope["state"]["served"] = self._library.served(Scope.of(visitor.user.reader), wait=wait)
 
     def _identify(self, request: AnyRequest, *, wait: bool) -> Visitor:
         if (token := bearer_token(request)) is None:
@@ -74,13 +74,6 @@ class Gate(ASGIMiddleware):
     def _refuse_other_origins(self, request: AnyRequest) -> None:
         if request.method not in _SAFE_METHODS and self._origin.is_foreign(request):
             raise ServiceError("csrf_failed", "This came from another site. Behind a proxy, set `[service] url`.")
-
-
-def scope_for(visitor: Visitor) -> Scope:
-    """The only place that decides what a visitor may read."""
-    if (reader := visitor.user.reader) is None:
-        raise ServiceError("forbidden", "This needs the grant `read`. Ask an operator for it.", grant="read")
-    return Scope(reader)
 
 
 def scope_of(request: AnyRequest) -> Scope:

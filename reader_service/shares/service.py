@@ -95,9 +95,9 @@ class Shares:
     def _listed(self, visitor: Visitor, share: Share) -> ListedShare:
         path = title = None
         if reader := visitor.user.reader:
-            if note := self._targets.current(share, Scope(reader)):
+            if note := self._targets.current(share, Scope.of(reader)):
                 path, title = note.document.path, note.document.title
-            elif share.maker.id == visitor.user.id and self._library.view(Scope(reader)).may_read(share.path):
+            elif share.maker.id == visitor.user.id and self._library.view(Scope.of(reader)).may_read(share.path):
                 path = share.path
         return ListedShare(
             id=share.id,

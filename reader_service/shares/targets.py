@@ -53,7 +53,7 @@ class Targets:
 
     def _for_maker(self, share: Share) -> Note | None:
         reader = share.maker.reader
-        return None if reader is None or share.is_expired else self.current(share, Scope(reader))
+        return None if reader is None or share.is_expired else self.current(share, Scope.of(reader))
 
     def _will_do(self, share: Share, current: Note) -> bool:
         """While a page is unchanged, a link that is pinned to it needs no older snapshot, and so outlasts a prune."""

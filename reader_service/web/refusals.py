@@ -19,7 +19,8 @@ def refusal_page(renderer: Renderer, request: AnyRequest, problem: Problem, stat
         return redirect(login_url(request))
     language = renderer.language(request)
     successors = problem.details.get("superseded_by")
-    kind = "superseded" if successors is not None else problem.code if problem.code in _EXPLAINED else "refused"
+    kind: str = "superseded" if successors is not None else problem.code if problem.code in _EXPLAINED else "refused"
+    kind = "read_only" if kind == "forbidden" and "area" in problem.details else kind
     title, advice = (getattr(renderer.words(language), f"{kind}_{part}") for part in ("title", "advice"))
     snapshot = request.query_params.get("snapshot")
     pin = f"?{urlencode({'snapshot': snapshot})}" if snapshot else ""
@@ -29,7 +30,7 @@ def refusal_page(renderer: Renderer, request: AnyRequest, problem: Problem, stat
         "refusal",
         kind=kind,
         title=title,
-        advice=advice,
+        advice=advice.format(problem.details.get("area")),
         problem=problem,
         status=status,
         visitor=request.scope.get("user"),

@@ -1,7 +1,6 @@
 """Every route and method that the app registers, against every kind of visitor."""
 
 from hashlib import sha256
-from typing import NamedTuple
 
 import pytest
 from sqlalchemy import update
@@ -12,97 +11,13 @@ from reader_service.http.access import Access
 from reader_service.http.metrics import Metrics
 from reader_service.identity.throttle import Throttle
 from reader_service.identity.tokens import Tokens
-from tests.reader_service.services import API, PASSWORD, serving
+from tests.reader_service.route_table import ANYTHING, OPEN, READ, ROUTES, SIGNED_IN, Row
+from tests.reader_service.services import PASSWORD, serving
 from tests.workspaces import make_workspace
 
-OPEN, SIGNED_IN, READ = Access.OPEN, Access.SIGNED_IN, Access.READ
 SECRET = "walrus"
 PATH, PICTURE = f"{SECRET}.md", f"{SECRET} picture".encode()
 NOTES = {PATH: f"---\ntags: [{SECRET}]\n---\n# {SECRET}\n\n![[{SECRET}.png]]", f"{SECRET}.png": PICTURE}
-CREDENTIALS = {"username": "reader", "password": PASSWORD}
-
-
-class Row(NamedTuple):
-    access: Access
-    query: str = ""
-    status: int = 200
-    """For those who are let in."""
-    sends: dict | None = None
-
-
-ROUTES = {
-    "GET /healthz": Row(OPEN),
-    "GET /readyz": Row(OPEN),
-    "GET /openapi.json": Row(OPEN),
-    "POST /api/identity/login": Row(OPEN, sends={"json": CREDENTIALS}),
-    "GET /api/identity/session": Row(SIGNED_IN),
-    "POST /api/identity/logout": Row(SIGNED_IN, status=204),
-    "GET /api/identity/tokens": Row(SIGNED_IN),
-    "POST /api/identity/tokens": Row(SIGNED_IN, status=201, sends={"json": {}}),
-    "DELETE /api/identity/tokens/{token_id}": Row(SIGNED_IN, status=404),
-    "GET /workspace/tokens": Row(SIGNED_IN),
-    "POST /mcp": Row(READ, sends={"json": {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}}),
-    "GET /workspace/docs/llms.txt": Row(READ),
-    f"GET {API}/read": Row(READ, "path={path}"),
-    f"GET {API}/changes": Row(READ, "since={snapshot}"),
-    f"GET {API}/cite": Row(READ, "url=/workspace/docs/{path}%3Fsnapshot={snapshot}"),
-    f"GET {API}": Row(READ),
-    f"GET {API}/document": Row(READ, "path={path}"),
-    f"GET {API}/raw": Row(READ, "path={path}"),
-    f"GET {API}/attachment": Row(READ, "id={attachment}"),
-    f"GET {API}/search": Row(READ, "q={path}"),
-    f"GET {API}/versions": Row(READ, "path={path}"),
-    f"GET {API}/differences": Row(READ, "path={path}&since={snapshot}"),
-    f"PUT {API}/draft": Row(Access.WRITE),
-    f"GET {API}/draft": Row(Access.WRITE),
-    f"DELETE {API}/draft": Row(Access.WRITE),
-    f"GET {API}/draft/start": Row(Access.WRITE),
-    f"GET {API}/draft/differences": Row(Access.WRITE_OR_PUBLISH),
-    f"GET {API}/drafts": Row(Access.WRITE),
-    f"POST {API}/draft/delete": Row(Access.WRITE),
-    f"POST {API}/draft/rename": Row(Access.WRITE),
-    f"POST {API}/draft/restore": Row(Access.WRITE),
-    f"POST {API}/draft/supersede": Row(Access.WRITE),
-    f"POST {API}/draft/submit": Row(Access.WRITE),
-    f"POST {API}/upload": Row(Access.WRITE),
-    f"POST {API}/preview": Row(Access.WRITE),
-    f"POST {API}/blocks": Row(Access.WRITE),
-    f"POST {API}/completions": Row(Access.WRITE),
-    f"GET {API}/upload": Row(Access.WRITE_OR_PUBLISH),
-    f"GET {API}/reviews": Row(Access.PUBLISH),
-    f"POST {API}/reviews/return": Row(Access.PUBLISH),
-    f"POST {API}/publish": Row(Access.PUBLISH),
-    f"POST {API}/publish/plan": Row(Access.WRITE_OR_PUBLISH),
-    f"GET {API}/audit": Row(Access.PUBLISH),
-    f"GET {API}/operations/{{operation_id}}": Row(SIGNED_IN, status=403),
-    f"GET {API}/sync": Row(Access.PUBLISH),
-    f"POST {API}/sync": Row(Access.PUBLISH),
-    f"GET {API}/working-copy": Row(Access.PUBLISH),
-    f"POST {API}/working-copy/publish": Row(Access.PUBLISH),
-    "GET /": Row(OPEN, status=303),
-    "GET /workspace/docs": Row(READ),
-    "GET /workspace/docs/{path}": Row(READ),
-    "GET /workspace/tree": Row(READ),
-    "GET /workspace/graph": Row(READ),
-    "GET /workspace/theme/{path}": Row(READ, status=404),
-    "GET /workspace": Row(OPEN, status=303),
-    "GET /workspace/folders": Row(Access.WRITE),
-    "GET /workspace/drafts": Row(Access.WRITE),
-    "GET /workspace/deleted": Row(Access.WRITE),
-    "GET /workspace/attention": Row(Access.WRITE_OR_PUBLISH),
-    "GET /workspace/reviews": Row(Access.PUBLISH),
-    "GET /workspace/reviews/draft": Row(Access.PUBLISH),
-    "GET /workspace/working-copy": Row(Access.PUBLISH),
-    "GET /workspace/sync": Row(Access.PUBLISH),
-    "GET /workspace/audit": Row(Access.PUBLISH),
-    "GET /workspace/edit/{path}": Row(Access.WRITE),
-    "GET /metrics": Row(OPEN, status=401),
-    "GET /login/oidc": Row(OPEN, status=404),
-    "GET /login/oidc/callback": Row(OPEN, status=404),
-    "GET /login": Row(OPEN),
-    "POST /login": Row(OPEN, status=303, sends={"data": CREDENTIALS}),
-    "GET /static/{fingerprint}/{name}": Row(OPEN),
-}
 LET_IN = {
     "anonymous": {OPEN},
     "expired": {OPEN},
@@ -171,7 +86,7 @@ def test_each_route_lets_in_only_those_whom_its_row_names(service, visitor, monk
     # There are more routes than a revoked token has tries.
     monkeypatch.setattr(Throttle, "count", lambda *_: None)
     values = {"path": PATH, "snapshot": service.snapshot_id, "attachment": sha256(PICTURE).hexdigest()}
-    values |= {"fingerprint": "any", "name": "note.css", "operation_id": "any", "token_id": "any"}
+    values |= ANYTHING
     client = arrive(service, visitor)
     for method, template, row in registered(service):
         url = f"{template}?{row.query}".rstrip("?").format(**values)

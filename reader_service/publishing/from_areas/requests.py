@@ -98,7 +98,7 @@ def scope_of_admin(user: User) -> Scope:
     lacking = next((grant for grant in _GRANTS if grant not in user.grants), None)
     if lacking or user.reader is None:
         raise ServiceError("forbidden", "Changing areas needs the grants `admin`, `read` and `publish`.", grant=lacking)
-    return Scope(user.reader)
+    return Scope.of(user.reader)
 
 
 def require_confirmed(request: SaveArea, paths: list[str], entries: list[str]) -> None:
