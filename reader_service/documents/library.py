@@ -112,7 +112,7 @@ class Library:
 
     def versions_in(self, view: View, path: str) -> list[Version]:
         """Up to the view's snapshot, which may no longer have the note. Raises if there are none."""
-        if view.whole.find(path):
+        if view.whole.find(path) or view.scope.is_guest:
             path = view.document(path).path
         view.require_member()
         if found := versions(self._snapshots, view.scope, path, until=view.snapshot_id):

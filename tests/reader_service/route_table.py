@@ -17,7 +17,7 @@ CREDENTIALS = {"username": "reader", "password": PASSWORD}
 
 class Probe(NamedTuple):
     query: str = ""
-    body: dict | None = None
+    body: dict | bytes | None = None
     status: int | None = None
     """What a member of the area's group gets. Without it, their answer shows the note."""
 
@@ -54,7 +54,7 @@ CALLS = [
     for name, arguments in TOOLS.items()
 ]
 NOTE, THEIRS = "path={path}", "path={path}&user={author}"
-DRAFT = {"path": "{path}", "draft_revision": 1, "user": "{author}"}
+DRAFT = {"path": "{path}", "draft_revision": 2, "user": "{author}"}
 TABS = [f"view={tab}" for tab in ("raw", "versions", "differences", "markdown")]
 
 ROUTES = {
@@ -118,11 +118,15 @@ ROUTES = {
     f"GET {API}/draft/differences": row(EITHER, THEIRS),
     f"GET {API}/drafts": row(WRITE),
     f"POST {API}/draft/delete": row(WRITE, stale()),
-    f"POST {API}/draft/rename": row(WRITE, stale(new_path="new.md"), stale(path="outer.md", new_path="{path}")),
+    f"POST {API}/draft/rename": row(
+        WRITE,
+        stale(new_path="new.md"),
+        stale(path="outer.md", new_path="{path}", draft_revision=0)._replace(status=422),
+    ),
     f"POST {API}/draft/restore": row(WRITE, stale(snapshot="{snapshot}")),
     f"POST {API}/draft/supersede": row(WRITE, stale(new_path="new.md")),
-    f"POST {API}/draft/submit": row(WRITE, stale()._replace(status=404)),
-    f"POST {API}/upload": row(WRITE, Probe(NOTE + "&name=a.txt", {}, 422)),
+    f"POST {API}/draft/submit": row(WRITE, stale()),
+    f"POST {API}/upload": row(WRITE, Probe(NOTE + "&name=a.pdf", b"%PDF-1.4", 200)),
     f"GET {API}/upload": row(EITHER, "id={upload}"),
     f"POST {API}/preview": row(
         WRITE,

@@ -82,7 +82,8 @@ def ask(service, client, route, probe, path):
         return re.sub(r"\{(\w+)\}", lambda name: encode(values[name[1]]), text)
 
     url, body = filled(f"{template}?{probe.query}", quote), probe.body
-    answer = client.request(method, url, json=body and json.loads(filled(json.dumps(body), str)), headers=HEADERS)
+    sent = {"json": json.loads(filled(json.dumps(body), str))} if isinstance(body, dict) else {"content": body}
+    answer = client.request(method, url, headers=HEADERS, **sent)
     text = re.sub(r'(?<=request_id":")[^"]+|(?<=Request id <code>)[^<]+', "", answer.text)
     if "{path}" in f"{template}{probe}":
         text = text.replace(path, "").replace(quote(path, safe=""), "")
@@ -103,7 +104,7 @@ def test_each_probe_reaches_the_note_for_a_member_of_the_group(service):
             is_named = "{path}" in f"{route}{probe}" and SECRET not in ask(service, client, route, probe, MISSING)[1]
             if not (status == probe.status if probe.status else SECRET in text or (is_named and status == 200)):
                 missed.append((route, probe, status, text[:200]))
-    assert missed == []
+    assert not missed, "\n".join(map(str, missed))
     assert client.get("/workspace/attention").json()["reviews"] == 1
 
 
