@@ -20,18 +20,15 @@ class Whereabouts:
 
     def __init__(self, library: Library) -> None:
         self._snapshots = library._snapshots
-        self._follow = lru_cache(_KEPT_PATHS)(self._walk)
+        self.path_now = lru_cache(_KEPT_PATHS)(self._follow)
 
-    def publication(self, snapshot_id: str) -> Publication | None:
+    def publication(self, snapshot_id: str, published: Published) -> Publication | None:
         """None if it is pruned."""
-        log = self._snapshots.log(self._snapshots.published())
+        log = self._snapshots.log(published)
         return next((entry for entry in reversed(log) if entry.internal == snapshot_id), None)
 
-    def path_now(self, path: str, snapshot_id: str) -> str | None:
+    def _follow(self, path: str, snapshot_id: str, published: Published) -> str | None:
         """None if the note was gone at any time since, even if another has taken its path."""
-        return self._follow(path, snapshot_id, self._snapshots.published())
-
-    def _walk(self, path: str, snapshot_id: str, published: Published) -> str | None:
         ids = [entry.internal for entry in self._snapshots.log(published)]
         places = {each: place for place, each in enumerate(ids)}
         steps = ids[places.get(snapshot_id, 0) : places.get(published.internal, len(ids)) + 1]

@@ -81,7 +81,7 @@ class Renditions:
     def _compose(self, snapshot_id: str, path: str) -> tuple[Document, str]:
         """The same for every maker, since text flows into a note only if all its readers may read the source."""
         attachments = self._library.view(EVERYTHING, snapshot_id, history=True).whole.attachment_paths
-        if (publication := self._whereabouts.publication(snapshot_id)) is None:
+        if (publication := self._whereabouts.publication(snapshot_id, self._library.published())) is None:
             raise ServiceError("not_found", "That snapshot has just been pruned.")
         vault = published_vault(self._workspace, self._library, EVERYTHING, publication)
         composed = UnsavedNotes(vault, attachments, self._parse).compose_for_outsiders(path)

@@ -5,6 +5,7 @@ import hmac
 import posixpath
 import uuid
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
@@ -32,7 +33,8 @@ class Shares:
     def __init__(self, workspace: Workspace, database: Database, library: Library) -> None:
         self._database, self._library, self._content = database, library, workspace.config.content
         whereabouts = Whereabouts(library)
-        self._targets, self._renditions = Targets(library, whereabouts), Renditions(workspace, library, whereabouts)
+        self._targets = partial(Targets, library, whereabouts)
+        self._renditions = Renditions(workspace, library, whereabouts)
         self._attachments, self._failures = StrippedAttachments(library), Throttle(60, 60)
 
     def preview(self, scope: Scope, path: str, snapshot_id: str | None) -> Rendition:
@@ -50,7 +52,7 @@ class Shares:
                 return _id_again(first, secret), secret
         note = self.preview(scope, asked.path, asked.snapshot_id).note
         share = _share(visitor, asked, note, operation.created_at)
-        if self._targets.of(share) is None:
+        if self._targets().of(share) is None:
             raise ServiceError("not_found", "That note has been deleted or withdrawn since that snapshot.")
         file = posixpath.normpath(posixpath.join(self._content, share.path))
         with self._database.write() as connection:
@@ -68,7 +70,10 @@ class Shares:
         """The visitor's own or, for an admin, everyone's."""
         with self._database.read() as connection:
             shares = rows.made_by(connection, None if visitor.may("admin") else visitor.user.id)
-        return [self._listed(visitor, share) for share in shares]
+        if not shares:  # An admin may ask before anything is published.
+            return []
+        targets = self._targets()
+        return [_listed(visitor, share, targets) for share in shares]
 
     def revoke(self, visitor: Visitor, share_id: str) -> None:
         with self._database.write() as connection:
@@ -81,7 +86,7 @@ class Shares:
         """A link that works passes however many wrong ones came from its address: none can be guessed."""
         with self._database.read() as connection:
             share = rows.with_secret(connection, secret)
-        note = share and self._targets.of(share)
+        note = share and self._targets().of(share)
         if note and (rendition := self._renditions.of(note)):
             return rendition
         self._failures.count(address)
@@ -92,23 +97,24 @@ class Shares:
         original = next((each for each in rendition.attachments.values() if each.sha256 == attachment_id), None)
         return self._attachments.file(rendition.note.view, original) if original else None
 
-    def _listed(self, visitor: Visitor, share: Share) -> ListedShare:
-        path = title = None
-        if reader := visitor.user.reader:
-            if note := self._targets.current(share, Scope.of(reader)):
-                path, title = note.document.path, note.document.title
-            elif share.maker.id == visitor.user.id and self._library.view(Scope.of(reader)).may_read(share.path):
-                path = share.path
-        return ListedShare(
-            id=share.id,
-            user=share.maker.name,
-            path=path,
-            title=title,
-            follow=share.follows,
-            created_at=datetime.fromtimestamp(share.created_at, UTC),
-            expires_at=None if share.expires_at is None else datetime.fromtimestamp(share.expires_at, UTC),
-            state="expired" if share.is_expired else "active" if self._targets.may_show(share) else "unavailable",
-        )
+
+def _listed(visitor: Visitor, share: Share, targets: Targets) -> ListedShare:
+    path = title = None
+    if reader := visitor.user.reader:
+        if note := targets.current(share, Scope.of(reader)):
+            path, title = note.document.path, note.document.title
+        elif share.maker.id == visitor.user.id and targets.served(Scope.of(reader)).may_read(share.path):
+            path = share.path
+    return ListedShare(
+        id=share.id,
+        user=share.maker.name,
+        path=path,
+        title=title,
+        follow=share.follows,
+        created_at=datetime.fromtimestamp(share.created_at, UTC),
+        expires_at=None if share.expires_at is None else datetime.fromtimestamp(share.expires_at, UTC),
+        state="expired" if share.is_expired else "active" if targets.may_show(share) else "unavailable",
+    )
 
 
 def _secret(visitor: Visitor, operation_id: uuid.UUID) -> str:

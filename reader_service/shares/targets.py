@@ -1,5 +1,6 @@
 """Which page a share link leads to now, as its maker may read it."""
 
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -28,20 +29,24 @@ class Note(NamedTuple):
 
 
 class Targets:
+    """For one request. It reads the pointer once, however many links it is asked about."""
+
     def __init__(self, library: Library, whereabouts: Whereabouts) -> None:
         self._library, self._whereabouts = library, whereabouts
+        self._published = published = library.published()
+        self.served = cache(lambda scope: library.view(scope, published.internal, history=True))
 
     def current(self, share: Share, scope: Scope) -> Note | None:
         """The link's note as it is served, if this scope reads it."""
-        view = self._library.view(scope, history=True)
-        document = view.documents.get(self._whereabouts.path_now(share.path, share.snapshot_id) or "")
+        view = self.served(scope)
+        document = view.documents.get(self._whereabouts.path_now(share.path, share.snapshot_id, self._published) or "")
         return Note(view, document) if document else None
 
     def of(self, share: Share) -> Note | None:
         """None if the link shows nothing."""
         if (current := self._for_maker(share)) is None or self._will_do(share, current):
             return current
-        if self._whereabouts.publication(share.snapshot_id) is None:
+        if self._is_pruned(share):
             return None
         view = self._library.view(current.view.scope, share.snapshot_id, history=True)
         return Note(view, view.documents[share.path]) if share.path in view.documents else None
@@ -49,7 +54,10 @@ class Targets:
     def may_show(self, share: Share) -> bool:
         """For a list, which cannot afford to open each link's snapshot. It never says no of a link that works."""
         current = self._for_maker(share)
-        return bool(current and (self._will_do(share, current) or self._whereabouts.publication(share.snapshot_id)))
+        return current is not None and (self._will_do(share, current) or not self._is_pruned(share))
+
+    def _is_pruned(self, share: Share) -> bool:
+        return self._whereabouts.publication(share.snapshot_id, self._published) is None
 
     def _for_maker(self, share: Share) -> Note | None:
         reader = share.maker.reader

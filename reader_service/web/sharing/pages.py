@@ -32,7 +32,7 @@ class SharedPages:
 
         def url_of(target: Target) -> str:
             if target.kind != "attachment":
-                return target.hash or "#"  # The only links left are to the page itself.
+                return (target.path == rendition.page.path and target.hash) or "#"
             attachment = rendition.attachments.get(target.path)
             return files + attachment.sha256 + target.hash if attachment else "#"
 
