@@ -53,6 +53,7 @@ from reader_service.publishing.from_drafts.publish import publish_drafts
 from reader_service.publishing.from_obsidian.requests import WORKING_COPY, publish_files
 from reader_service.publishing.worker import Worker
 from reader_service.shares.service import Shares
+from reader_service.shares.tracking import share_tracker
 from reader_service.sync.schedule import syncing_at_interval
 from reader_service.web.dashboard.routes import dashboard_routes
 from reader_service.web.routes import error_page, web_routes
@@ -75,14 +76,14 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     mcp = McpEndpoint(library, origin, _REQUEST_BYTES)
     drafts = DraftService(database, library, config)
     previews = Previews(library, workspace, vault_of)
-    shares = Shares(workspace, database, library)
+    shares, tracker = Shares(workspace, database, library), share_tracker(workspace, database, library)
     dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews, shares)
     handle = error_handler(error_page(config))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
 
     @asynccontextmanager
     async def background(_: Litestar) -> AsyncIterator[None]:
-        with worker.running(), deploying(workspace), syncing_at_interval(workspace):
+        with worker.running(), deploying(workspace), syncing_at_interval(workspace), tracker.running():
             yield
 
     @asynccontextmanager

@@ -56,6 +56,8 @@ shares = Table(
     Column("created_at", Double, nullable=False),
     Column("expires_at", Double),
     Column("page_sha256", String(64)),
+    Column("tracked_path", Text),
+    Column("tracked_to", String(64)),
 )
 
 sign_ins = Table(

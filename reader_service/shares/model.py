@@ -21,6 +21,10 @@ class Share(Struct, frozen=True, kw_only=True):
     follows: bool
     created_at: float
     expires_at: float | None
+    tracked_to: str | None = None
+    """The latest snapshot up to which the note has been followed."""
+    tracked_path: str | None = None
+    """Its path there, or None if it was gone."""
 
     @property
     def is_expired(self) -> bool:

@@ -1,11 +1,11 @@
 """Share links in the database, and their entries in the audit trail. The caller holds the transaction."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, true, update
 
 from reader_service.database.tables import shares, users
 from reader_service.identity.model import User
@@ -41,6 +41,12 @@ def add(connection: Connection, share: Share, secret: str, file: str, revision: 
     audit.record(
         connection, share.id, replace(_entry(share, "share", share.maker.name), files=[file], revision=revision)
     )
+
+
+def note_paths(connection: Connection, snapshot_id: str, paths: Mapping[str, str | None]) -> None:
+    """`paths` are by link."""
+    statement = update(shares).where(shares.c.id == bindparam("share")).values(tracked_to=snapshot_id)
+    connection.execute(statement, [{"share": share_id, "tracked_path": path} for share_id, path in paths.items()])
 
 
 def revoke(connection: Connection, revoked: Sequence[Share], by: str) -> None:

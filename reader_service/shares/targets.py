@@ -10,6 +10,7 @@ from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
 from reader_service.documents.whereabouts import Whereabouts
 from reader_service.shares.model import Share
+from reader_service.shares.tracking import path_now
 from site_builder.snapshot.model import Document, canonical_json, sha256
 
 
@@ -39,7 +40,7 @@ class Targets:
     def current(self, share: Share, scope: Scope) -> Note | None:
         """The link's note as it is served, if this scope reads it."""
         view = self.served(scope)
-        document = view.documents.get(self._whereabouts.path_now(share.path, share.snapshot_id, self._published) or "")
+        document = view.documents.get(path_now(share, self._whereabouts, self._published) or "")
         return Note(view, document) if document else None
 
     def of(self, share: Share) -> Note | None:

@@ -4,6 +4,8 @@ import pytest
 from sqlalchemy import update
 
 from reader_service.database.tables import shares, users
+from reader_service.documents.library import Library
+from reader_service.shares.tracking import share_tracker
 from site_builder.snapshot.prune import Retention, carry_out, plan_prune
 from tests.reader_service.shares.office import PEOPLE, access, ask, listed, share
 
@@ -28,6 +30,11 @@ def has_ended(service, *links):
 def change(service, statement):
     with service.database.write() as connection:
         connection.execute(statement)
+
+
+def prune(service):
+    store, publications = service.workspace.store(), service.workspace.publications()
+    carry_out(plan_prune(store, publications, Retention(keep=1)), store, publications)
 
 
 def test_a_link_is_pinned_unless_it_follows_and_both_outlast_a_rename(service):
@@ -96,8 +103,18 @@ def test_a_prune_ends_only_the_links_that_are_pinned_to_a_page_which_has_changed
     service.publish({"content/Stable.md": "Same.", "content/Moving.md": "Old."})
     stable, (pinned, following) = share(service.bob, "Stable.md"), both(service.bob, "Moving.md")
     service.publish({"content/Moving.md": "New."})
-    store, publications = service.workspace.store(), service.workspace.publications()
-    carry_out(plan_prune(store, publications, Retention(keep=1)), store, publications)
+    prune(service)
     assert ("Same." in text(service, stable), "New." in text(service, following)) == (True, True)
     assert has_ended(service, pinned)
     assert [listed(service.bob, link)["state"] for link in (stable, pinned)] == ["active", "unavailable"]
+
+
+def test_a_prune_forgets_no_rename_and_no_deletion(service):
+    service.publish({"content/Before.md": "Renamed.", "content/Agenda.md": "For the customer."})
+    renamed, deleted = (share(service.bob, path, follow=True) for path in ("Before.md", "Agenda.md"))
+    service.publish({"content/Before.md": None, "content/After.md": "Renamed.", "content/Agenda.md": None})
+    service.publish({"content/Agenda.md": "For the board."})
+    share_tracker(service.workspace, service.database, Library(service.workspace)).once()
+    prune(service)
+    assert "Renamed." in text(service, renamed)
+    assert has_ended(service, deleted)

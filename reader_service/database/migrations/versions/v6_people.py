@@ -29,5 +29,7 @@ def upgrade() -> None:
         Column("created_at", Double, nullable=False),
         Column("expires_at", Double),
         Column("page_sha256", String(64)),
+        Column("tracked_path", Text),
+        Column("tracked_to", String(64)),
     )
     op.add_column("audit", Column("share_id", String(36)))
