@@ -61,7 +61,7 @@ def test_generated_requests_get_only_the_answers_that_are_described(service, des
         assert 403 in statuses[f"PUT {API}/draft"]
     else:
         writes = {label: seen for label, seen in statuses.items() if API in label and not label.startswith("GET")}
-        assert [label for label, seen in writes.items() if 200 not in seen] == []
+        assert [label for label, seen in writes.items() if not seen & {200, 204}] == []
 
 
 def real_values(service, client, operation):
@@ -69,6 +69,9 @@ def real_values(service, client, operation):
     real = {"path": "a.md", "snapshot": service.snapshot_id, "since": service.snapshot_id}
     if operation.method.upper() == "GET" or "/identity/" in operation.path:
         return real
+    if "/shares" in operation.path:
+        made = client.post(f"{API}/shares", json={"operation_id": str(uuid4()), "path": "a.md"}).json()
+        return real | {"operation_id": str(uuid4()), "snapshot_id": None, "share_id": made.get("id", "none")}
     if (areas := client.get(f"{API}/areas")).is_success:
         area = {"name": str(uuid4()), "documents": ["a.md"], "read": ["everyone"]}
         return {"operation_id": str(uuid4()), "version": areas.json()["version"], "replaces": None, "area": area}
@@ -100,7 +103,7 @@ def exercise(service, user, operation):
 
     def send(case, aimed):
         real = real_values(service, client, operation) if aimed else {}
-        for values in (case.query, case.body):
+        for values in (case.path_parameters, case.query, case.body):
             if isinstance(values, dict):
                 values.update({name: real[name] for name in real if name in values})
         answer = case.call(base_url=service.url, **credentials)
