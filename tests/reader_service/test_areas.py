@@ -121,7 +121,7 @@ def test_to_anyone_else_the_note_is_missing(service, kind, monkeypatch):
                 assert status in ((303, 401) if kind == "visitor" else (403,)), route
             elif "{path}" in f"{route}{probe}":
                 assert (status, text) == ask(service, client, route, probe, MISSING), (route, probe)
-                assert status in (303, 404) or route == "POST /mcp", (route, probe)
+                assert status in (303, 404) or route in ("POST /mcp", "GET /workspace/deleted"), (route, probe)
     if PUBLISH in let_in:
         assert client.get("/workspace/attention").json()["reviews"] == 0
     if READ in let_in:
