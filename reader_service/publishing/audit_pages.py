@@ -103,7 +103,8 @@ class _Reading:
         # These are vault paths, but for the sources of pointer pages.
         opened = [p for p in entry.made_public if p in self._readable or self._may_know(self._top + p, snapshot_ids)]
         hidden = {*entry.files, *entry.made_public} - {*files, *opened}
-        if hidden and not opened and _SIDE_EFFECTS.issuperset(files):
+        # An edit of a hidden note may open an attachment to this reader, and must not show even then.
+        if hidden and _SIDE_EFFECTS.issuperset(files) and (files != entry.files or not opened):
             return None
         entry = replace(entry, files=files, made_public=opened)
         return replace(entry, message="", authors=[]) if hidden and not self._is_own(entry, hidden) else entry

@@ -51,7 +51,7 @@ def web_routes(
 
 
 def error_page(config: Config) -> ErrorPage:
-    return partial(refusal_page, Renderer(config, _static_files(config)))
+    return partial(refusal_page, Renderer(config, _static_files(config), passwords=config.service.password_sign_in))
 
 
 def _static_files(config: Config) -> StaticFiles:
