@@ -1,5 +1,6 @@
 """Previews against the newest publication, which is what a draft will be published on top of."""
 
+import posixpath
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -70,9 +71,9 @@ class Previews:
         if not view.may_read(path) or view.is_withdrawn(path):
             raise missing()
         source = self._source(scope, newest)
-        notes = source.notes.for_reader(
-            scope.reader, view.whole.attachment_paths, source.permissions(scope.reader).reads
-        )
+        may_use = source.permissions(scope.reader).may_use
+        file = posixpath.normpath(posixpath.join(self._config.content, path))
+        notes = source.notes.for_reader(scope.reader, view.whole.attachment_paths, partial(may_use, file))
         waiting = {upload.path: upload for upload in uploads}
 
         def address(target: Target) -> str:

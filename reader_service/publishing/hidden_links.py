@@ -67,12 +67,12 @@ def as_if_missing(
 
 class _Check:
     def __init__(self, permissions: Permissions, vault: Vault, own: Collection[str]) -> None:
-        self._permissions, self._vault, self._own = permissions, vault, own
+        self._permissions, self._vault, self._own = permissions, vault, set(own)
         self._before, self._after = _Links(permissions.vault), _Links(vault)
         self._is_strict = vault.config.links.broken == "error"
         reader = permissions.reader
         notes = (note for note in vault.internal.notes if reader and reader.reads(vault.areas_at(note.path)))
-        self._notes = [note for note in notes if not self._is_hidden(note.file.path)]
+        self._notes = [note for note in notes if not self._is_hidden(note.file.path, note.file.path)]
 
     def of_text(self, path: str, text: Written, found: list[Diagnostic]) -> list[Diagnostic]:
         """`found`, with what it says of this text's hidden targets replaced."""
@@ -83,13 +83,17 @@ class _Check:
         if fault := self._pointer_fault(path, properties):
             return [*(each for each in found if each.path != path), fault]
         old = {link.identity for link in self._before.of_listed(text.former_path)}
+        links = self._after.of(file, properties)
         own = [each for each in found if each.path == path]
+        # What this note may use, those that embed it may too.
+        targets = filter(None, (link.target for link in links))
+        self._own.update(target for target in targets if self._permissions.may_use(text.former_path, target))
         replaced, faults = set[Diagnostic](), []
-        for link in self._after.of(file, properties):
+        for link in links:
             is_new = link.identity not in old
             # Publishing would open a hidden attachment, so it is an error. A missing one must not look different.
             is_refused = is_new and link.is_to_file
-            if not (self._is_hidden(link.target) if link.target else is_refused):
+            if not (self._is_hidden(text.former_path, link.target) if link.target else is_refused):
                 continue
             said = [each for each in own if each.line == link.line and each.message.startswith(link.subject)]
             replaced.update(said)
@@ -101,7 +105,7 @@ class _Check:
 
     def of_snippets(self) -> Iterator[Diagnostic]:
         for file in (file for note in self._notes for file in (note.file, note.pointed) if file):
-            for snippet in (snippet for snippet in file.snippets if self._is_hidden(snippet.path)):
+            for snippet in (snippet for snippet in file.snippets if self._is_hidden(file.path, snippet.path)):
                 index = next((index for index, name in mentions(file.body) if name == snippet.name), 0)
                 message = f'the snippet "{snippet.name}" {NO_SNIPPET}'
                 yield error("broken_snippet", message, file.path, file.body_line + index)
@@ -110,7 +114,8 @@ class _Check:
         """A property, a query or a snippet can bring one in too."""
         for note in self._notes:
             document = made.internal.documents.get(note.path)
-            if document and any(self._is_hidden(self._vault.workspace_path(path)) for path in document.attachments):
+            files = map(self._vault.workspace_path, document.attachments if document else ())
+            if any(self._is_hidden(note.file.path, file) for file in files):
                 yield error("broken_link", f"a link in a property or a query {NO_MATCH}", note.file.path)
 
     def _pointer_fault(self, path: str, properties: Properties) -> Diagnostic | None:
@@ -123,8 +128,8 @@ class _Check:
             return None
         return error("pointer_source", missing_source(source), path, properties.lines["source"])
 
-    def _is_hidden(self, file: str) -> bool:
-        return file not in self._own and not self._permissions.reads(file)
+    def _is_hidden(self, note: str, file: str) -> bool:
+        return file not in self._own and not self._permissions.may_use(note, file)
 
 
 class _Links:

@@ -1,7 +1,9 @@
 """What one user may read and write among the files of the commit that a publish builds on."""
 
+import posixpath
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from urllib.parse import quote
 
 from reader_service.changes.places import real_path, vault_path
 from reader_service.drafts.refusals import missing, require_writer
@@ -9,7 +11,7 @@ from reader_service.publishing.bases import embedders
 from reader_service.publishing.redaction import validation_failed
 from reader_service.publishing.stored_paths import StoredPaths, newest_paths
 from site_builder.areas import Area, Reader
-from site_builder.media import is_base
+from site_builder.media import extension, is_base
 from site_builder.source.manifest import ACCESS_FILE
 from site_builder.source.model import Vault
 from site_builder.workspace import Workspace
@@ -26,15 +28,23 @@ class Permissions:
         """Whether anything is hidden."""
         self.is_limited = reader is not None and not reader.writes((*vault.areas.all, *published.areas))
         """Whether anything is hidden or read-only."""
+        self._has_named = cache(self._find_in_history)
         self._embedders = cache(lambda base: embedders(vault, vault.internal, [base]).get(base, set()))
 
     def reads(self, file: str) -> bool:
         if self.reader is None or not self.is_narrowed:
             return True
         users = self._users(file)
-        if users and not any(map(self.reader.reads, users)):
+        # An unused attachment is hidden too, or it would tell whether a hidden note uses it.
+        if not any(map(self.reader.reads, users)) and (users or self._is_attachable(file)):
             return False
         return file in self._attachments or not self.is_in_hidden_area(file)
+
+    def may_use(self, note: str, file: str) -> bool:
+        """Whether a note may show the file. It may have an unused attachment back, so that it can be restored."""
+        if self.reads(file):
+            return True
+        return not (self._users(file) or self.is_in_hidden_area(file)) and self._has_named(note, file)
 
     def is_in_hidden_area(self, file: str) -> bool:
         """By its path, whether or not a file is there."""
@@ -48,6 +58,17 @@ class Permissions:
             raise missing()
         if self.is_limited:
             require_writer(self.reader, self._bar(file), vault_path(self.vault, file) or file)
+
+    def _is_attachable(self, file: str) -> bool:
+        is_there = vault_path(self.vault, file) in self.vault.files.paths
+        return is_there and (is_base(file) or extension(file) in self.vault.config.attachments.types)
+
+    def _find_in_history(self, note: str, file: str) -> bool:
+        tree, name = self.vault.files.tree, posixpath.basename(file)
+        if tree.repository is None or (located := tree.locate(note)) is None:
+            return False
+        log = partial(tree.repository.run, "log", "-1", "--format=%H")
+        return any(log(f"-S{typed}", "HEAD", "--", located) for typed in {name, quote(name)})
 
     def _bar(self, file: str) -> tuple[Area, ...]:
         """The areas that decide who writes it: its own, and those of the readable notes that it is a part of."""

@@ -1,7 +1,7 @@
 """Makes a commit what readers see. A failure before the ref moves leaves no trace; after it, the publish is resumed."""
 
 import uuid
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -35,6 +35,9 @@ from site_builder.source.model import Vault
 from site_builder.workspace import Workspace
 
 _SYNC = Cause("sync")
+
+Judge = Callable[[Vault, Made], Made]
+"""Gives a build with the diagnostics that its publisher is held to."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,7 @@ def publish_commit(
     built: Built | None = None,
     moves: Moves | None = None,
     reader: Reader | None = None,
+    judge: Judge | None = None,
 ) -> Outcome:
     """Moves the working copy from `old` to `new`, adds to the audit trail, and finishes the cause's operation.
 
@@ -113,7 +117,9 @@ def publish_commit(
     """
     require_not_held(workspace)
     vault, made = (
-        (built.vault, built.made) if built and built.commit == new else _build(workspace, copy, new, progress, reader)
+        (built.vault, built.made)
+        if built and built.commit == new
+        else _build(workspace, copy, new, progress, reader, judge)
     )
     exposure = exposure_of(workspace, vault, made, moves, reader)
     if confirm_public is not None:
@@ -176,10 +182,16 @@ def _complete(workspace: Workspace, copy: WorkingCopy, pending: JournalEntry, da
 
 
 def _build(
-    workspace: Workspace, copy: WorkingCopy, commit: str, progress: Progress, reader: Reader | None = None
+    workspace: Workspace,
+    copy: WorkingCopy,
+    commit: str,
+    progress: Progress,
+    reader: Reader | None = None,
+    judge: Judge | None = None,
 ) -> tuple[Vault, Made]:
     vault = copy.read_vault(commit, workspace.config)
     made = build(workspace, vault, reader, progress)
+    made = judge(vault, made) if judge else made
     if has_errors(made.diagnostics):
         raise Unsound(made.diagnostics, selected_files(vault, made, reader))
     return vault, made

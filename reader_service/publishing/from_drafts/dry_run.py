@@ -12,9 +12,10 @@ from reader_service.documents.view import View
 from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.identity.model import Visitor
+from reader_service.publishing.builds import build
 from reader_service.publishing.crossings import Crossing, crossing
 from reader_service.publishing.exposure import exposure_of
-from reader_service.publishing.from_drafts.publish import build_plan, moves_of, plan_drafts
+from reader_service.publishing.from_drafts.publish import judged, moves_of, plan_drafts
 from reader_service.publishing.from_drafts.requests import Choices, chosen
 from reader_service.publishing.from_drafts.source_check import SourceCheck
 from reader_service.publishing.publish import is_held
@@ -81,7 +82,7 @@ def dry_run(
     plan, reads = plan_drafts(workspace, database, check, drafts), check.permissions.reads
     changes = [_change(path, check.committed(path), data) for path, data in sorted(plan.edits.items()) if reads(path)]
     vault = with_overlay(check.vault, plan.edits)
-    made = build_plan(workspace, check, drafts, plan, vault)
+    made = judged(check, drafts, plan, vault, build(workspace, vault, scope.reader))
     exposure = exposure_of(workspace, vault, made, moves_of(drafts), scope.reader)
     shown = filter(reads, selected_files(vault, made, scope.reader) | check.typed)
     before, after = ({note.path for note in state.public.notes} for state in (check.vault, vault))

@@ -14,18 +14,17 @@ from reader_service.drafts.uploads import read as read_upload
 from reader_service.errors import ServiceError
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing import work
-from reader_service.publishing.builds import build
 from reader_service.publishing.from_drafts.source_check import SourceCheck
 from reader_service.publishing.hidden_links import Written, as_if_missing
 from reader_service.publishing.moves import Moves
-from reader_service.publishing.publish import Built, publish_commit
+from reader_service.publishing.publish import Unsound, publish_commit
 from reader_service.publishing.redaction import selected_files, validation_failed
 from reader_service.publishing.worker import Job
 from reader_service.working_copy.commits import Person, write_commit
 from reader_service.working_copy.conflicts import source_conflict
 from reader_service.working_copy.journal import Cause
 from site_builder.areas import Reader
-from site_builder.diagnostics import Diagnostic, has_errors
+from site_builder.diagnostics import Diagnostic
 from site_builder.pipeline.snapshots import Made
 from site_builder.source.model import Vault
 from site_builder.workspace import Workspace
@@ -43,25 +42,25 @@ def publish_drafts(job: Job) -> None:
     commit = write_commit(
         job.copy, check.head, plan.edits, writers[0], Person.of(job.publisher), f"{message}\n{trailers}"
     )
-    vault = job.copy.read_vault(commit, workspace.config)
-    made = build_plan(workspace, check, asked.drafts, plan, vault)
-    if has_errors(made.diagnostics):
-        shown = selected_files(vault, made, job.reader) | check.typed
-        raise validation_failed(workspace, made.diagnostics, filter(check.permissions.reads, shown), reader=job.reader)
     authors = tuple(writer.name for writer in writers)
-    publish_commit(
-        workspace,
-        job.copy,
-        check.head,
-        commit,
-        confirm_public=asked.confirm_public,
-        cause=Cause(job.operation.kind, job.publisher.name, message, authors, job.operation.id, tuple(plan.uploads)),
-        accepted={path: data for path, data in check.accepted.items() if _replaces(plan, check, path)},
-        database=job.database,
-        built=Built(commit, vault, made),
-        moves=moves_of(asked.drafts),
-        reader=job.reader,
-    )
+    cause = Cause(job.operation.kind, job.publisher.name, message, authors, job.operation.id, tuple(plan.uploads))
+    try:
+        publish_commit(
+            workspace,
+            job.copy,
+            check.head,
+            commit,
+            confirm_public=asked.confirm_public,
+            cause=cause,
+            accepted={path: data for path, data in check.accepted.items() if _replaces(plan, check, path)},
+            database=job.database,
+            moves=moves_of(asked.drafts),
+            reader=job.reader,
+            judge=partial(judged, check, asked.drafts, plan),
+        )
+    except Unsound as unsound:
+        shown = filter(check.permissions.reads, unsound.selected | check.typed)
+        raise validation_failed(workspace, unsound.diagnostics, shown, reader=job.reader) from None
 
 
 def plan_drafts(workspace: Workspace, database: Database, check: SourceCheck, drafts: Sequence[Draft]) -> Plan:
@@ -85,9 +84,9 @@ def plan_drafts(workspace: Workspace, database: Database, check: SourceCheck, dr
         raise validation_failed(workspace, diagnostics, shown, reader=permissions.reader) from None
 
 
-def build_plan(workspace: Workspace, check: SourceCheck, drafts: Sequence[Draft], plan: Plan, vault: Vault) -> Made:
+def judged(check: SourceCheck, drafts: Sequence[Draft], plan: Plan, vault: Vault, made: Made) -> Made:
     """`vault` has the plan's edits. The diagnostics are those that the publisher is held to."""
-    made, in_workspace = build(workspace, vault, check.permissions.reader), vault.workspace_path
+    in_workspace = vault.workspace_path
     written = {}
     for draft in (draft for draft in drafts if not draft.deletes):
         note = listed_note(check.vault, draft.path)

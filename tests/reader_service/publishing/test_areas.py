@@ -67,6 +67,7 @@ def publish_files(client, *files, **fields):
         ("---\nrelated: [{}]\nsupersedes: {}\n---\n", "leaving"),
         ("![[{}.png]] [x](../{}.png)", "chart"),
         ("![[{}.png]]", "photo"),
+        ("![[{}.png]]", "spare"),
         ("![[{}.base]]", "staff"),
         ("---\ntype: pointer\nsource: ../HR/{}.md\n---\n", "leaving"),
         ("---\ntype: pointer\nsource: ../../{}.md\n---\n", "shared"),
@@ -94,7 +95,14 @@ def test_no_hidden_file_can_be_published_into_an_open_note(unchanged):
         refused(publish(client, saved(client, "team/new.md", text)), 422, "validation_failed")
         assert SECRET not in client.post(f"{API}/preview", json={"path": "team/new.md", "markdown": text}).text
     assert unchanged.snapshot_id == before
-    assert plan(client, saved(client, "team/new.md", "![[spare.png]]")).json()["ready"]
+
+
+def test_a_deleted_note_is_restored_with_its_picture(service):
+    client, first = service.outside, service.publish({"content/team/a b.md": "![](../spare.png)"})
+    published(client, choice(act(client, "draft/delete", "team/a b.md")))
+    assert not plan(client, saved(client, "other.md", "![[spare.png]]")).json()["ready"]
+    published(client, choice(act(client, "draft/restore", "team/a b.md", snapshot=first)))
+    assert source(client, "team/a b.md") == "![](../spare.png)"
 
 
 def test_a_second_pointer_page_is_no_way_to_write_a_read_only_source(unchanged):
