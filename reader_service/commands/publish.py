@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from reader_service.backup.moving import require_moved
-from reader_service.commands.sync import deployed, describe
+from reader_service.commands.sync import crossing_line, deployed, describe
 from reader_service.errors import ServiceError
-from reader_service.publishing.crossings import Crossing, Groups
 from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
 from reader_service.publishing.from_obsidian.publish import (
     Merge,
@@ -143,21 +142,12 @@ def _summary(change_set: ChangeSet) -> Iterator[str]:
     yield from (f"{changes.get(path, 'changed'):<8}{path}" for path in change_set.edits)
     for path in change_set.exposure.public:
         yield f"public  {path}  ({'changes what the public sees' if is_base(path) else 'was not public before'})"
-    yield from map(_crossing, change_set.exposure.crossings)
+    yield from map(crossing_line, change_set.exposure.crossings)
     yield from (f"left    {path}" for path in change_set.left[:_MOST_LEFT])
     if len(change_set.left) > _MOST_LEFT:
         yield f"left    {len(change_set.left) - _MOST_LEFT:,} more"
     if change_set.left:
         yield "What is left was not chosen, or is no document, attachment or manifest. To list a new note, name it."
-
-
-def _crossing(crossing: Crossing) -> str:
-    def named(groups: Groups) -> str:
-        return ", ".join([*groups.members, *(f"guests in {group}" for group in groups.guests)])
-
-    sides = (("gains it", crossing.gains), ("loses it", crossing.loses))
-    changes = "; ".join(f"{verb}: {named(groups)}" for verb, groups in sides if groups) or "same readers"
-    return f"{'opens' if crossing.gains else 'closes' if crossing.loses else 'moves':<8}{crossing.path}  ({changes})"
 
 
 def _ask() -> None:

@@ -1,6 +1,7 @@
 from reader_service.backup.moving import require_moved
 from reader_service.commands.refusals import as_command
 from reader_service.operations.attempts import forget_attempts
+from reader_service.publishing.crossings import Crossing, Groups
 from reader_service.publishing.deploy import deploy
 from reader_service.publishing.publish import Outcome
 from reader_service.sync.run import sync as run_sync
@@ -30,15 +31,26 @@ def sync(*, json: JsonFlag = False) -> None:
         revision=snapshot.manifest.revision,
         changed=outcome.changed,
         pushed=outcome.pushed,
+        crossings=outcome.crossings,
     )
     if not json:
-        show(describe(outcome) + (" Pushed it." if outcome.pushed else ""))
+        opened = (crossing_line(crossing) for crossing in outcome.crossings if crossing.gains)
+        show(*opened, describe(outcome) + (" Pushed it." if outcome.pushed else ""))
 
 
 def describe(outcome: Outcome) -> str:
     start = "Published" if outcome.changed else "Nothing new: readers have"
     documents = counted(len(outcome.snapshot.documents), "document")
     return f"{start} snapshot {short(outcome.snapshot.id)}, {documents}, from commit {short(outcome.commit)}."
+
+
+def crossing_line(crossing: Crossing) -> str:
+    def named(groups: Groups) -> str:
+        return ", ".join([*groups.members, *(f"guests in {group}" for group in groups.guests)])
+
+    sides = (("gains it", crossing.gains), ("loses it", crossing.loses))
+    changes = "; ".join(f"{verb}: {named(groups)}" for verb, groups in sides if groups) or "same readers"
+    return f"{'opens' if crossing.gains else 'closes' if crossing.loses else 'moves':<8}{crossing.path}  ({changes})"
 
 
 def deployed(workspace: Workspace) -> list[Diagnostic]:

@@ -14,6 +14,7 @@ from reader_service.database.migrate import open_database
 from reader_service.operations.attempts import GaveUp, attempt
 from reader_service.publishing import audit, work
 from reader_service.publishing.builds import build
+from reader_service.publishing.crossings import Crossing
 from reader_service.publishing.exposure import exposure_of, require_confirmed
 from reader_service.publishing.moves import Moves
 from reader_service.publishing.redaction import selected_files
@@ -48,6 +49,7 @@ class Outcome:
     changed: bool
     """False if readers had these snapshots already."""
     warnings: tuple[Diagnostic, ...]
+    crossings: list[Crossing]
 
 
 class Built(NamedTuple):
@@ -147,7 +149,7 @@ def publish_commit(
             journal.write(copy, pending)
             journal.move_ref(copy, pending)
             _complete(workspace, copy, pending, opened)
-    return Outcome(made.internal, new, changed, made.diagnostics)
+    return Outcome(made.internal, new, changed, made.diagnostics, exposure.crossings)
 
 
 def resume(workspace: Workspace, copy: WorkingCopy, database: Database, progress: Progress = silent) -> None:

@@ -103,7 +103,7 @@ def _listed(visitor: Visitor, share: Share, targets: Targets) -> ListedShare:
     if reader := visitor.user.reader:
         if note := targets.current(share, Scope.of(reader)):
             path, title = note.document.path, note.document.title
-        elif share.maker.id == visitor.user.id and targets.served(Scope.of(reader)).may_read(share.path):
+        elif share.maker.id == visitor.user.id and targets.may_name(share, Scope.of(reader)):
             path = share.path
     return ListedShare(
         id=share.id,

@@ -43,6 +43,10 @@ class Targets:
         document = view.documents.get(path_now(share, self._whereabouts, self._published) or "")
         return Note(view, document) if document else None
 
+    def may_name(self, share: Share, scope: Scope) -> bool:
+        """Whether the scope may know the path that the link was made for, where its note no longer is."""
+        return self.served(scope).may_read(share.path) and not self._library.is_closed(scope, share.path)
+
     def of(self, share: Share) -> Note | None:
         """None if the link shows nothing."""
         if (current := self._for_maker(share)) is None or self._will_do(share, current):

@@ -72,7 +72,7 @@ def _sync(checkout: Checkout, progress: Progress, on_wait: Callable[[], None], c
     warnings = (*outcome.warnings, *uncommitted, *pushed.warnings)
     # With a remote, the first sync publishes the checkout's commit before it fetches.
     changed = outcome.changed or before is None
-    return Synced(outcome.snapshot, outcome.commit, changed, warnings, pushed=pushed.sent)
+    return Synced(outcome.snapshot, outcome.commit, changed, warnings, outcome.crossings, pushed=pushed.sent)
 
 
 def _working_copy(checkout: Checkout, progress: Progress, on_wait: Callable[[], None]) -> WorkingCopy:

@@ -129,7 +129,7 @@ def entry_faults(entry: str, list_name: str) -> Iterator[str]:
         yield f'"{entry}" names no file. Remove it, or write a path or a glob such as "**/*.md".'
     elif re.match(r"/|[A-Za-z]:/", tidy) or (tidy.split("/")[0] == ".." and not from_workspace):
         yield f'"{entry}" is outside the {"repository" if from_workspace else "vault"}. Write a path from the {start}.'
-    elif entry.startswith("!") and "*" in entry:
+    elif entry.startswith("!") and "*" in entry and list_name != "areas":
         yield f'"{entry}": an entry cannot be negated. List what must stay out under "exclude", without the !.'
     elif tidy != entry.removesuffix("/"):
         yield f'Write "{entry}" as "{tidy}": a plain path from the {start}, with / between folders.'

@@ -9,7 +9,7 @@ from types import MappingProxyType
 
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order, warning
 from site_builder.memory_cache import MemoryCache
-from site_builder.source.access import SHUT, AccessFile, parse_access, public_yet_closed
+from site_builder.source.access import SHUT, AccessFile, misplaced, parse_access, public_yet_closed
 from site_builder.source.config import CONFIG_FILE, Config, missing_config, parse_config
 from site_builder.source.files import VaultFiles
 from site_builder.source.history import History
@@ -121,6 +121,8 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
 def _read_access(files: VaultFiles) -> tuple[AccessFile, list[Diagnostic]]:
     try:
         data = _read_setting(files.tree, ACCESS_FILE)
+        if data is None and (strays := list(misplaced(files.tree))):
+            return SHUT, strays
         access = AccessFile() if data is None else parse_access(data)
     except Refused as refused:
         return SHUT, list(refused.diagnostics)

@@ -70,6 +70,9 @@ def test_closing_a_folder_ends_the_links_to_its_notes_and_to_old_pages_that_show
     assert ("Sued." in text(service, pairs[1][1]), "Case" in text(service, pairs[2][1])) == (False, False)
     assert listed(service.bob, pairs[0][0])["path"] is None
     assert "Sued." in text(service, anns)
+    moved = {"content/legal/Case.md": None, "content/law/Case.md": "Sued."}
+    service.publish(moved | access(PEOPLE, {"name": "Legal", "documents": ["law/**"], "read": ["hr"]}))
+    assert listed(service.bob, pairs[0][0])["path"] is None
 
 
 def test_withdrawing_a_note_ends_its_links_and_those_of_old_pages_that_show_it(service):

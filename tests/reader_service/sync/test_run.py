@@ -7,7 +7,7 @@ from filelock import FileLock
 from site_builder.source.git_program import git_version
 from tests.reader_service.publishing.faults import after
 from tests.reader_service.sync.syncing import COPY, published, refusal, served_text, synced
-from tests.workspaces import commit, files_in, git, make_workspace, pressmark, write
+from tests.workspaces import access_file, commit, files_in, git, make_workspace, pressmark, write
 
 pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
@@ -221,3 +221,11 @@ def test_a_lock_of_a_reftable_is_cleared_after_a_kill(root, monkeypatch, killed)
         write(root / COPY, {".git/pressmark-writing": "", "content/a.md": "second"})
         pressmark(root, "publish", "--yes")
     assert (served_text(root), list((root / COPY).glob(".git/reftable/*.lock"))) == ("second", [])
+
+
+def test_a_sync_names_the_notes_that_it_opens(tmp_path):
+    notes = {"HR/a.md": "Pay", "HR/b.md": "Leave", "../manifests/access.json": access_file(("HR/**", ["hr"]))}
+    root = make_workspace(tmp_path, notes, public={"documents": []})
+    assert pressmark(root, "sync").stdout.startswith("Published")
+    commit(root, {"content/HR/b.md": None, "content/b.md": "Leave"})
+    assert pressmark(root, "sync").stdout.startswith("opens   b.md  (gains it: everyone)\nPublished")

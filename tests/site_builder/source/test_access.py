@@ -55,13 +55,12 @@ def test_a_file_as_windows_saves_it_and_groups_in_any_case_give_the_same_areas(r
         (json.dumps(with_area())[:-3] + ', "read": ["everyone"]}]}', "set twice"),
         (with_area(name=None), 'needs a "name"'),
         (with_area(read=None), 'needs "read"'),
-        (with_area(read="hr"), "a list in square brackets"),
+        (with_area(read="hr"), 'In the area "People": "areas.read" must be a list'),
         (with_area(read=["hr, finance"]), "is not a group"),
         (with_area(writers=["hr"]), 'Did you mean "write"'),
         (with_area(guests="yes"), "true or false"),
         (with_area(documents=[]), 'needs "documents"'),
         (with_area(documents=["HR\\**"]), 'as "HR/**"'),
-        (with_area(documents=["!HR/**"]), "cannot be negated"),
     ],
 )
 def test_a_wrong_file_is_an_error_that_names_the_cause_and_opens_nothing(root, content, cause):
@@ -76,6 +75,23 @@ def test_check_refuses_a_renamed_folder_with_its_line(root):
     done = pressmark(root, "check")
     assert done.returncode == 1
     assert f"{FILE}:8: error[area_unmatched]" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("entry", "advice"),
+    [("!HR/pay.md", "cannot be negated"), ("HRs/**", 'Did you mean "HR"?'), ("IT/**", "Write it from")],
+)
+def test_an_entry_that_matches_nothing_gets_advice_that_fits(root, entry, advice):
+    (found,) = read(root, with_area(documents=[entry])).diagnostics
+    assert (found.code, advice in found.message) == ("area_unmatched", True), found
+
+
+@pytest.mark.parametrize("name", ["manifests/Access.json", "manifests/acess.json", f"{FILE}.txt", "access.json"])
+def test_a_file_of_areas_under_another_name_is_an_error(root, name):
+    write(root, {name: {"areas": 51, "of": "something else"}})
+    assert read_vault(root).diagnostics == ()
+    write(root, {name: with_area()})
+    assert [(each.code, each.path) for each in read_vault(root).diagnostics] == [("access_invalid", name)]
 
 
 def test_a_public_note_may_be_only_in_areas_that_everyone_reads(tmp_path):
