@@ -49,6 +49,8 @@ KINDS = {
 }
 """Grants, groups, and the rules that let them in."""
 INSIDER = "member of the group"
+SAY_SO_WITH_200 = ("POST /mcp", "GET /workspace/deleted", "GET /workspace/reviews/draft")
+"""They tell of a missing note in the body alone."""
 HEADERS = {"Accept": "application/json, text/html, text/event-stream"}
 
 
@@ -121,7 +123,7 @@ def test_to_anyone_else_the_note_is_missing(service, kind, monkeypatch):
                 assert status in ((303, 401) if kind == "visitor" else (403,)), route
             elif "{path}" in f"{route}{probe}":
                 assert (status, text) == ask(service, client, route, probe, MISSING), (route, probe)
-                assert status in (303, 404) or route in ("POST /mcp", "GET /workspace/deleted"), (route, probe)
+                assert status in (303, 404) or route in SAY_SO_WITH_200, (route, probe)
     if PUBLISH in let_in:
         assert client.get("/workspace/attention").json()["reviews"] == 0
     if READ in let_in:

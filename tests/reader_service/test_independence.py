@@ -14,6 +14,8 @@ from tests.reader_service.publishing.authors import GRANTS, save
 from tests.reader_service.services import API, serving
 from tests.workspaces import access_file, make_workspace
 
+pytestmark = pytest.mark.one_database
+
 FOLDERS = ["", "A/", "A/in/", "B/", "人事/"]
 NAMES = ["plan", "pay", "rota", "假期", "index"]
 WORDS = ["plan", "plane", "planet", "plant", "salary", "salaries", "walrus", "parseTree", "工资", "假期安排", "the"]

@@ -4,6 +4,8 @@ from tests.reader_service.services import API, serving
 from tests.site_builder.attachments.samples import png_with_text
 from tests.workspaces import access_file, make_workspace
 
+pytestmark = pytest.mark.one_database
+
 SECRET = "walrus"
 NOTES = {
     "../manifests/access.json": access_file(

@@ -13,6 +13,8 @@ from site_builder.snapshot.rollback import release_hold, roll_back
 from tests.reader_service.services import API, serving
 from tests.workspaces import access_file, make_workspace
 
+pytestmark = [pytest.mark.slow, pytest.mark.one_database]
+
 FILE = "manifests/access.json"
 CLOSED = {FILE: access_file(("HR/**", ["hr"]))}
 PAY = "The walrus is paid in fish, on the first day of each month, by the keeper of the northern pool."

@@ -1,8 +1,12 @@
 from itertools import combinations, product
 
+import pytest
+
 from reader_service.publishing.crossings import Groups, gained
 from reader_service.publishing.moves import find_moves
 from site_builder.areas import Area, Reader, may_flow
+
+pytestmark = pytest.mark.one_database
 
 GROUPS = ("a", "b", "c")
 AREAS = [

@@ -86,7 +86,8 @@ def test_every_link_and_form_of_an_old_page_stays_in_its_snapshot(service, url):
     read(service.ada, url)
     page = read(service.ada, f"{url}{'&' if '?' in url else '?'}snapshot={service.first}")
     assert "snapshot=" not in page.select_one(".old-snapshot").extract().a["href"]
-    page.select_one(".menu-items [href='/workspace/tokens']").extract()  # It belongs to no snapshot.
+    for own in ("tokens", "password"):  # They belong to no snapshot.
+        page.select_one(f".menu-items [href='/workspace/{own}']").extract()
     urls = [element[name] for name in ("href", "data-source") for element in page.body.select(f"[{name}]")]
     named = {tuple(parse_qs(urlsplit(url).query).get("snapshot", ())) for url in urls if not url.startswith("#")}
     assert named == {(service.first,)}
