@@ -5,6 +5,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from site_builder import media
 from site_builder.neutral import SCHEME, Target, relink_html
 from site_builder.outputs.panel import panel_html
 from site_builder.pipeline.bodies import parse_body
+from site_builder.pipeline.documents import Composed
 from site_builder.pipeline.unsaved import UnsavedNotes
 from site_builder.snapshot.model import ANY_DOCUMENT, Attachment, Document, Property, Span
 from site_builder.snapshot.panel import panel_of
@@ -43,13 +45,21 @@ class Rendition:
     """By path, as they are stored."""
     linked: frozenset[str]
     """The notes whose links became labels."""
+    unlisted: tuple[str, ...]
+    """The properties that its queries ask for and do not get."""
+
+
+class _Page(NamedTuple):
+    document: Document
+    html: str
+    unlisted: tuple[str, ...] = ()
 
 
 class Renditions:
     def __init__(self, workspace: Workspace, library: Library, whereabouts: Whereabouts) -> None:
         self._workspace, self._library, self._whereabouts = workspace, library, whereabouts
-        self._composed = LRUCache[tuple[str, str], tuple[Document, str]](
-            _COMPOSED_CHARACTERS, getsizeof=lambda page: min(len(page[1]), _COMPOSED_CHARACTERS)
+        self._composed = LRUCache[tuple[str, str], _Page](
+            _COMPOSED_CHARACTERS, getsizeof=lambda page: min(len(page.html), _COMPOSED_CHARACTERS)
         )
         # Composing reads a whole vault, so outsiders get one at a time. It holds up no page that is already made.
         self._finding, self._composing = threading.Lock(), threading.Lock()
@@ -59,15 +69,15 @@ class Renditions:
         """None if it would show what the view may not."""
         view, page = note
         if not note.has_queries:
-            return self._unlinked(note, page, view.html(page))
+            return self._unlinked(note, _Page(page, view.html(page)))
         # A stored result may print unlisted properties, so the queries are run again without them.
-        page, html = self._with_public_results(view.snapshot_id, page.path)
-        shown = {*page.embeds, *(page.queried or ())} - {ANY_DOCUMENT}
+        made = self._with_public_results(view.snapshot_id, page.path)
+        shown = {*made.document.embeds, *(made.document.queried or ())} - {ANY_DOCUMENT}
         if any(view.is_withdrawn(path) or not view.may_read(path) for path in shown):
             return None
-        return self._unlinked(note, page, html)
+        return self._unlinked(note, made)
 
-    def _with_public_results(self, snapshot_id: str, path: str) -> tuple[Document, str]:
+    def _with_public_results(self, snapshot_id: str, path: str) -> _Page:
         with self._finding:
             if found := self._composed.get((snapshot_id, path)):
                 return found
@@ -78,16 +88,21 @@ class Renditions:
             with self._finding:
                 return self._composed.setdefault((snapshot_id, path), found)
 
-    def _compose(self, snapshot_id: str, path: str) -> tuple[Document, str]:
+    def _compose(self, snapshot_id: str, path: str) -> _Page:
         """The same for every maker, since text flows into a note only if all its readers may read the source."""
-        attachments = self._library.view(EVERYTHING, snapshot_id, history=True).whole.attachment_paths
+        view = self._library.view(EVERYTHING, snapshot_id, history=True)
         if (publication := self._whereabouts.publication(snapshot_id, self._library.published())) is None:
             raise ServiceError("not_found", "That snapshot has just been pruned.")
         vault = published_vault(self._workspace, self._library, EVERYTHING, publication)
-        composed = UnsavedNotes(vault, attachments, self._parse).compose_for_outsiders(path)
-        return composed.document, composed.objects[composed.document.body_sha256].decode()
+        compose = UnsavedNotes(vault, view.whole.attachment_paths, self._parse).compose_for_outsiders
+        composed = compose(path)
+        page = composed.document
+        # Only an embedded note's own page reports its queries.
+        embedded = [compose(other.path) for other in view.among(page.embeds) if Note(view, other).has_queries]
+        return _Page(page, composed.objects[page.body_sha256].decode(), _unlisted([composed, *embedded]))
 
-    def _unlinked(self, note: Note, page: Document, html: str) -> Rendition:
+    def _unlinked(self, note: Note, made: _Page) -> Rendition:
+        page, html, unlisted = made
         site, linked = self._workspace.config.site, set[str]()
 
         def is_other(path: str) -> bool:
@@ -98,7 +113,13 @@ class Renditions:
         panel = unlink_panel(tuple(_without_tag_links(row) for row in panel_of(page) if site.lists(row.name)), is_other)
         used = _attachment_paths(html, panel) & note.view.visible.attachment_paths
         attachments = {path: _attachment(note.view, path) for path in sorted(used)}
-        return Rendition(note, page, html, panel, attachments, frozenset(linked - {page.path}))
+        return Rendition(note, page, html, panel, attachments, frozenset(linked - {page.path}), unlisted)
+
+
+def _unlisted(pages: list[Composed]) -> tuple[str, ...]:
+    """The warnings have the names in quotes."""
+    messages = (found.message for page in pages for found in page.diagnostics if found.code == "unlisted_property")
+    return tuple(sorted({name for message in messages for name in re.findall(r'"([^"]+)"', message)}))
 
 
 def _without_tag_links(row: Property) -> Property:

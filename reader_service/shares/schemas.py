@@ -61,3 +61,5 @@ class SharePreview(Struct, kw_only=True):
     has_queries: bool
     queries_many: bool
     """Its queries read so many notes that `shown` has only those that the results link to."""
+    unlisted_properties: list[str]
+    """Those that its queries use and that act as unset, since `site.properties` does not list them."""

@@ -31,6 +31,7 @@ def preview_of(rendition: Rendition) -> SharePreview:
         shown=[shown[path] for path in sorted(shown) if path != page.path],
         has_queries=rendition.note.has_queries,
         queries_many=ANY_DOCUMENT in queried,
+        unlisted_properties=list(rendition.unlisted),
     )
 
 

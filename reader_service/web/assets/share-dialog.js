@@ -11,12 +11,14 @@ import { toast } from "./toast.js";
  * @property {string} snapshot_id
  * @property {{path: string, title: string, how: string}[]} shown
  * @property {boolean} queries_many
+ * @property {string[]} unlisted_properties
  */
 
 const dialog = /** @type {HTMLDialogElement} */ (document.querySelector(".share-dialog"));
 const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
 const frame = /** @type {HTMLIFrameElement} */ (dialog.querySelector("iframe"));
 const problem = /** @type {HTMLElement} */ (dialog.querySelector(".desk-alert"));
+const warning = /** @type {HTMLElement} */ (dialog.querySelector("[data-unlisted]"));
 const [days, follow, url] = ["days", "follow", "url"].map(
   (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name)),
 );
@@ -60,6 +62,8 @@ function showPreview(found) {
     section.querySelector("ul")?.replaceChildren(...items);
     section.hidden = !items.length;
   }
+  const unlisted = new Intl.ListFormat(document.documentElement.lang).format(found.unlisted_properties);
+  warning.textContent = unlisted && say("share_unlisted", unlisted);
   showHints();
   showStep("asking");
 }

@@ -84,3 +84,10 @@ def test_the_preview_names_the_notes_that_the_page_shows(service, path, shown):
     preview = service.ann.get(f"{SHARES}/preview", params={"path": path}).json()
     assert {note["title"]: note["how"] for note in preview["shown"]} == shown
     assert preview["snapshot_id"] == service.snapshot_id
+
+
+def test_the_preview_names_the_properties_that_queries_go_without(service):
+    service.publish({"content/Digest.md": "![[Report]]"})
+    paths = ("Report.md", "Digest.md", "Offer.md")
+    previews = [service.ann.get(f"{SHARES}/preview", params={"path": path}).json() for path in paths]
+    assert [preview["unlisted_properties"] for preview in previews] == [["margin"], ["margin"], []]

@@ -36,6 +36,7 @@ def test_a_publisher_sees_the_page_shares_it_and_takes_it_back(service, visit):
     dialog = page.get_by_role("dialog")
     expect(dialog.frame_locator("iframe").locator("article")).to_contain_text("Thirty days net.", timeout=PATIENCE_MS)
     expect(dialog.get_by_role("listitem")).to_have_text(["Conditions", "Ann Lee", "Roadmap"])
+    expect(dialog.locator(".share-warning")).to_be_hidden()
     assert service.bob.get(SHARES).json()["items"] == []
     press(dialog, "Make link")
     press(dialog, "Copy and close")
@@ -59,6 +60,7 @@ def test_a_second_try_after_a_lost_answer_makes_no_second_link(service, visit):
     page.route(f"**{SHARES}", lambda route: (route.fetch(), route.abort()), times=1)
     press(page, "分享")
     dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("分享页面没有的属性：margin。", timeout=PATIENCE_MS)
     dialog.get_by_role("checkbox").check()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     press(dialog, "创建链接")
