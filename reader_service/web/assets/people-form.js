@@ -16,6 +16,19 @@ const inputs = (form, name) => [...form.querySelectorAll("input")].filter((input
 /** @type {(form: HTMLFormElement, name: string) => string[]} */
 const values = (form, name) => new FormData(form).getAll(name).map(String);
 
+/** @param {HTMLFormElement} form */
+const typedGroups = (form) =>
+  values(form, "others")[0]
+    .split(/[,，、]/)
+    .map((group) => group.trim())
+    .filter(Boolean);
+
+/**
+ * Equal for names that the service takes for one group. Upper case folds ß and ς as it does.
+ * @param {string} group
+ */
+const groupKey = (group) => group.normalize("NFKC").toUpperCase();
+
 /** @returns {{ offers: Offer[], others: string[] }} */
 function suggestions() {
   return JSON.parse(document.querySelector("[data-suggestions]")?.getAttribute("data-suggestions") ?? "");
@@ -89,6 +102,15 @@ export function fill(form, person) {
   }
   for (const input of inputs(form, "role")) input.onchange = showRole;
   showRole();
+
+  const named = new Set(offers.map(({ group }) => groupKey(group)));
+  function showUnnamed() {
+    const unnamed = typedGroups(form).filter((group) => !named.has(groupKey(group)));
+    const hint = unnamed.length ? say("people_unnamed", names.format(unnamed)) : "";
+    form.querySelector("[data-unnamed]")?.replaceChildren(hint);
+  }
+  inputs(form, "others")[0].oninput = showUnnamed;
+  showUnnamed();
 }
 
 /**
@@ -96,13 +118,10 @@ export function fill(form, person) {
  * @returns {Access}
  */
 export function read(form) {
-  const typed = values(form, "others")[0]
-    .split(/[,，、]/)
-    .map((group) => group.trim());
   return {
     email: values(form, "email")[0],
     grants: [...values(form, "role").filter((role) => role !== "none"), ...values(form, "grant")],
-    groups: [...values(form, "group"), ...typed.filter(Boolean)],
+    groups: [...values(form, "group"), ...typedGroups(form)],
   };
 }
 
