@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 from sqlalchemy import Row, select
 
@@ -16,7 +16,8 @@ from reader_service.documents.library import Library
 from reader_service.documents.past import Past
 from reader_service.documents.scope import Scope
 from reader_service.errors import ServiceError
-from reader_service.publishing.audit import Entry
+from reader_service.identity.accounts import Accounts
+from reader_service.publishing.audit import AREAS, Entry
 from reader_service.publishing.stored_paths import newest_paths, stored_paths
 from site_builder.diagnostics import Refused
 from site_builder.source.config import CONFIG_FILE
@@ -50,7 +51,8 @@ class AuditTrail:
         self._workspace, self._database, self._library = workspace, database, library
 
     def page(self, scope: Scope, user_name: str, cursor: str | None, limit: int) -> AuditPage:
-        reading = _Reading(self._workspace, self._library, scope, user_name)
+        is_admin = "admin" in Accounts(self._database).named(user_name).grants
+        reading = _Reading(self._workspace, self._library, scope, user_name, is_admin=is_admin)
         rows = self._rows(None if cursor is None else self._number(cursor, reading))
         found = list(islice(((row, entry) for row in rows if (entry := reading.entry(row))), limit + 1))
         entries = [entry for _, entry in found[:limit]]
@@ -83,7 +85,7 @@ class AuditTrail:
 class _Reading:
     """Judged when the trail is read, since a later `exclude` or area binds older snapshots too."""
 
-    def __init__(self, workspace: Workspace, library: Library, scope: Scope, user_name: str) -> None:
+    def __init__(self, workspace: Workspace, library: Library, scope: Scope, user_name: str, *, is_admin: bool) -> None:
         self._workspace, self._user_name, self._past = workspace, user_name, Past(library, scope)
         content = workspace.config.content
         self._top = top = "" if content == "." else f"{content}/"
@@ -93,10 +95,13 @@ class _Reading:
         self._readable |= {document.source_path for document in view.documents.values()}
         newest = newest_paths(workspace)
         self._current, self._exclude = _SETTINGS | newest.files(content), newest.exclude
+        self._is_admin, self._entered = is_admin, {area.name for area in newest.areas if scope.reads([area])}
         self._files_of = lru_cache(2)(self._read)
 
     def entry(self, row: Row[*tuple[Any, ...]]) -> Entry | None:
         entry, snapshot_ids = Entry.of(row), [found for found in (row.snapshot_id, row.before) if found]
+        if not (self._is_admin or entry.area in self._entered):
+            entry = replace(entry, area=UNSET)
         if not (self.is_narrowed or any(map(self._past.is_narrowed, snapshot_ids))):
             return replace(entry, files=[file for file in entry.files if self._was_published(file, snapshot_ids)])
         files = [file for file in entry.files if file in _SETTINGS or self._may_know(file, snapshot_ids)]
@@ -107,7 +112,9 @@ class _Reading:
         if hidden and _SIDE_EFFECTS.issuperset(files) and (files != entry.files or not opened):
             return None
         entry = replace(entry, files=files, made_public=opened)
-        return replace(entry, message="", authors=[]) if hidden and not self._is_own(entry, hidden) else entry
+        # The message of a change to an area names no note.
+        keeps_message = not hidden or entry.kind == AREAS or self._is_own(entry, hidden)
+        return entry if keeps_message else replace(entry, message="", authors=[])
 
     def _is_own(self, entry: Entry, hidden: set[str]) -> bool:
         """Whoever renames a note gets their message back, and so cannot tell that hidden notes were mended."""

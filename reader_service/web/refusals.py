@@ -22,6 +22,9 @@ def refusal_page(renderer: Renderer, request: AnyRequest, problem: Problem, stat
     kind: str = "superseded" if successors is not None else problem.code if problem.code in _EXPLAINED else "refused"
     kind = "read_only" if kind == "forbidden" and "area" in problem.details else kind
     title, advice = (getattr(renderer.words(language), f"{kind}_{part}") for part in ("title", "advice"))
+    visitor = request.scope.get("user")
+    if kind == "not_found" and visitor and (reader := visitor.user.reader) and reader.is_guest:
+        advice = renderer.words(language).not_found_guest_advice
     snapshot = request.query_params.get("snapshot")
     pin = f"?{urlencode({'snapshot': snapshot})}" if snapshot else ""
     path = quote(request.scope["path"])
@@ -33,7 +36,7 @@ def refusal_page(renderer: Renderer, request: AnyRequest, problem: Problem, stat
         advice=advice.format(problem.details.get("area")),
         problem=problem,
         status=status,
-        visitor=request.scope.get("user"),
+        visitor=visitor,
         successors=[(problem.details["titles"][to], f"{PAGES}/{quote(to)}{pin}") for to in successors or ()],
         retry_url=own_url(request) if path.startswith(PAGES) else PAGES,
         history_url=f"{path}?{urlencode({**request.query_params, 'history': 'true'})}",

@@ -14,8 +14,10 @@ from reader_service.documents.view import View
 from reader_service.identity.model import User
 from reader_service.publishing.crossings import gained
 from reader_service.publishing.from_areas.change import Rules, refusal
+from reader_service.publishing.from_areas.query_losses import Sides, losing_properties, losing_results
 from site_builder.areas import EVERYONE, Area, may_flow
 from site_builder.snapshot.model import Document
+from site_builder.source.config import Config
 from site_builder.source.globs import Exclusion
 from site_builder.source.names import fold
 
@@ -47,6 +49,10 @@ class AreaPlan(Struct, frozen=True, kw_only=True):
     """The guests in its groups, if it takes none."""
     losing_embeds: list[str]
     """The notes that embed one which not all of their readers could read, so that it would be left out."""
+    losing_results: list[str]
+    """The notes whose queries read such a note, and would no longer see it."""
+    losing_properties: dict[str, list[str]]
+    """By note, the properties that its queries may use and would no longer see, since guests would read it."""
 
 
 class Move(NamedTuple):
@@ -65,11 +71,11 @@ class Move(NamedTuple):
         return not self.public and (self.leaves or bool(gained(self.before, self.after)))
 
 
-def plan_change(view: View, content: str, rules: Rules, users: Sequence[User], admin: User) -> AreaPlan:
-    """`view` is of the newest snapshot, with its superseded notes. `content` is the vault's folder."""
+def plan_change(view: View, config: Config, rules: Rules, users: Sequence[User], admin: User) -> AreaPlan:
+    """`view` is of the newest snapshot, with its superseded notes."""
     _require_matches(view, rules)
     moves: dict[Move, list[str]] = {}
-    for note, move in _moves(view, content, rules):
+    for note, move in _moves(view, config.content, rules):
         moves.setdefault(move, []).append(note.path)
     effects = [_effect(move, users, notes=notes) for move, notes in moves.items()]
     shuts_you_out = any(admin.name in effect.lose for effect in effects)
@@ -77,6 +83,7 @@ def plan_change(view: View, content: str, rules: Rules, users: Sequence[User], a
     readers, writers = (rules.new.read, rules.new.write or ()) if rules.new else ((), ())
     peopled = {EVERYONE, *(group for user in users if user.reader for group in user.groups)}
     guests = [user.name for user in users if (own := user.reader) and own.is_guest and own.groups_among(readers)]
+    sides = _sides(view, rules, moves)
     return AreaPlan(
         effects=effects,
         confirm_public=[path for effect in effects if effect.needs_confirming for path in effect.notes],
@@ -84,7 +91,9 @@ def plan_change(view: View, content: str, rules: Rules, users: Sequence[User], a
         shuts_you_out=shuts_you_out,
         empty_groups=[group for group in dict.fromkeys((*readers, *writers)) if group not in peopled],
         guests_kept_out=[] if rules.new and rules.new.guests else guests,
-        losing_embeds=_losing_embeds(view, rules, moves),
+        losing_embeds=_losing_embeds(view, sides),
+        losing_results=losing_results(view, sides),
+        losing_properties=losing_properties(view, sides, config.site),
     )
 
 
@@ -113,11 +122,15 @@ def _moves(view: View, content: str, rules: Rules) -> Iterator[tuple[Document, M
             yield note, Move(before, after, note.public)
 
 
-def _losing_embeds(view: View, rules: Rules, moves: dict[Move, list[str]]) -> list[str]:
+def _sides(view: View, rules: Rules, moves: dict[Move, list[str]]) -> dict[str, Sides]:
     moved, by_name = {path: move.after for move, paths in moves.items() for path in paths}, rules.by_name
+    before = {path: tuple(by_name[name] for name in note.areas or ()) for path, note in view.documents.items()}
+    return {path: (areas, moved.get(path, areas)) for path, areas in before.items()}
 
+
+def _losing_embeds(view: View, sides: dict[str, Sides]) -> list[str]:
     def after(note: Document) -> tuple[Area, ...]:
-        return moved[note.path] if note.path in moved else tuple(by_name[name] for name in note.areas or ())
+        return sides[note.path][1]
 
     return [
         note.path

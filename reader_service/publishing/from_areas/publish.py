@@ -4,11 +4,12 @@ import msgspec
 
 from reader_service.documents.scope import Scope
 from reader_service.errors import ServiceError
+from reader_service.publishing.audit import AREAS, area_message
 from reader_service.publishing.exposure import exposure_of
 from reader_service.publishing.from_areas.change import rules_of
 from reader_service.publishing.from_areas.file_text import with_change
 from reader_service.publishing.from_areas.plan import Move
-from reader_service.publishing.from_areas.requests import AREAS, Work, require_confirmed, scope_of_admin
+from reader_service.publishing.from_areas.requests import Work, require_confirmed, scope_of_admin
 from reader_service.publishing.publish import Unsound, build_ahead, publish_commit
 from reader_service.publishing.redaction import validation_failed
 from reader_service.publishing.stored_paths import newest_paths
@@ -34,8 +35,7 @@ def publish_areas(job: Job) -> None:
     commit = write_commit(job.copy, head, {path: with_change(data, rules)}, author, author, message)
     # Notes may have been published since the plan. The hidden ones were confirmed by rule when this was asked for.
     require_confirmed(request, _to_confirm(vault, job.copy.read_vault(commit, job.workspace.config), scope), [])
-    # Every publisher reads the audit trail, and an area's name may be for its readers alone.
-    cause = Cause(AREAS, author.name, f"{verb} an area", (author.name,), job.operation.id)
+    cause = Cause(AREAS, author.name, area_message(verb, rules.name), (author.name,), job.operation.id)
     try:
         publish_commit(job.workspace, job.copy, head, commit, cause=cause, database=job.database)
     except Unsound as unsound:

@@ -16,6 +16,7 @@ from reader_service.identity.accounts import Accounts
 from reader_service.identity.model import Grant, User
 from reader_service.operations import rows as operations
 from reader_service.operations.model import Operation
+from reader_service.publishing.audit import AREAS
 from reader_service.publishing.from_areas.change import AreaChange, AreaFields, rules_of, version_of
 from reader_service.publishing.from_areas.choices import Places, find_places
 from reader_service.publishing.from_areas.plan import AreaPlan, plan_change
@@ -25,8 +26,6 @@ from site_builder.source.access import MOST_ENTRIES
 from site_builder.source.names import nfc
 from site_builder.workspace import Workspace
 
-AREAS = "areas"
-"""The operation's kind."""
 _GRANTS: tuple[Grant, ...] = ("admin", "read", "publish")
 
 
@@ -66,7 +65,7 @@ class AreaService:
     def plan(self, admin: User, change: AreaChange) -> AreaPlan:
         view = self._view(admin)
         rules = rules_of(self._areas(view), change)
-        return plan_change(view, self.workspace.config.content, rules, Accounts(self.database).all(), admin)
+        return plan_change(view, self.workspace.config, rules, Accounts(self.database).all(), admin)
 
     def request(self, admin: User, request: SaveArea) -> Operation:
         """A refusal here leaves the operation's id unused."""

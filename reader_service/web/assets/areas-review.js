@@ -16,6 +16,8 @@ import { ask } from "./publish-sign-in.js";
  * @property {string[]} empty_groups
  * @property {string[]} guests_kept_out
  * @property {string[]} losing_embeds
+ * @property {string[]} losing_results
+ * @property {Record<string, string[]>} losing_properties
  */
 
 /** @type {Outcome[]} */
@@ -63,12 +65,16 @@ function askToAgree(name, needed) {
 function present({ replaces, area }, plan) {
   const kind = area ? (replaces === null ? "add" : "edit") : "remove";
   part(dialog, "h2").textContent = say(`review_${kind}`, replaces ?? area?.name.trim() ?? "");
+  const querying = Object.keys(plan.losing_properties);
+  const properties = [...new Set(Object.values(plan.losing_properties).flat())];
   const warnings = [
     plan.shuts_you_out ? say("shuts_you_out") : "",
     area?.read.length === 0 ? say("no_readers") : "",
     plan.empty_groups.length ? say("empty_groups", joined(plan.empty_groups)) : "",
     plan.guests_kept_out.length ? say("guests_kept_out", joined(plan.guests_kept_out)) : "",
     plan.losing_embeds.length ? say("losing_embeds", someOf(plan.losing_embeds)) : "",
+    plan.losing_results.length ? say("losing_results", someOf(plan.losing_results)) : "",
+    querying.length ? say("losing_properties", someOf(querying), someOf(properties)) : "",
   ];
   part(dialog, "[data-plan]").replaceChildren(
     element("p", {}, area ? "" : say("nothing_deleted")),

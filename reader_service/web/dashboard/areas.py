@@ -39,6 +39,7 @@ def area_pages(workspace: Workspace, database: Database, library: Library, secti
                 for area in listed.areas
             ],
             groups=sorted(members.items()),
+            empty_groups={group for group, names in members.items() if not names},
             own_groups={EVERYONE, *admin.groups},
         )
         return sections.respond(request, "areas", Page(sections.renderer.words(language).desk_areas, main))

@@ -84,7 +84,7 @@ def test_a_vendor_is_given_a_folder_and_loses_it_again(service):
     assert git(service.copy, "log", "-1", "--format=%an: %s") == 'ada: Add the area "Vendors"'
     entry = ada.get(f"{API}/audit").json()["entries"][0]
     assert (entry["kind"], entry["publisher"], entry["revision"]) == ("areas", "ada", saved["revision"])
-    assert "Add an area" in ada.get("/workspace/audit").text
+    assert "Added the area “Vendors”" in ada.get("/workspace/audit").text
 
     assert save(ada, request).json() == saved
     assert save(ada, request | {"area": PEOPLE}).json()["code"] == "operation_reused"
@@ -132,6 +132,60 @@ def test_the_plan_warns_of_what_an_admin_may_not_mean(unchanged):
     [effect] = found["effects"]
     assert (effect["lose"], effect["lose_writing"], found["confirm_public"]) == (["ada"], ["ada", "hana"], [])
     assert found["losing_embeds"] == plan(unchanged.ada, VENDORS).json()["losing_embeds"] == ["Vendors/Brief.md"]
+
+
+def test_the_plan_names_the_notes_whose_queries_would_show_less(service):
+    def query(text):
+        return f"```dataview\n{text}\n```\n"
+
+    notes = {
+        "Vendors/2026/Order.md": "---\nNet Amount: 4711\nmargin: 3\n---\n",
+        "Vendors/Amounts.md": query('TABLE net-amount FROM "Vendors/2026"'),
+        "Vendors/Names.md": "---\nmargin: 3\n---\n" + query('LIST FROM "Vendors/2026"'),
+        "Vendors/Plans.md": query('LIST FROM "Team"'),
+        "HR/Plans.md": query('TABLE margin FROM "Vendors"'),
+    }
+    service.publish({f"content/{path}": text for path, text in notes.items()})
+
+    def losses(area, replaces=None):
+        found = plan(service.ada, area, replaces).json()
+        return found["losing_results"], found["losing_properties"]
+
+    def pages():
+        paths = ("Vendors/Amounts.md", "Vendors/Names.md", "Vendors/Plans.md")
+        return [service.ada.get(f"{API}/document", params={"path": path}).json()["html"] for path in paths]
+
+    assert losses(VENDORS) == (["Vendors/Plans.md"], {"Vendors/Amounts.md": ["Net Amount"]})
+    assert losses(VENDORS | {"guests": False}) == ([], {})
+    assert losses(PEOPLE | {"name": "Team", "documents": ["Team/**"]}) == (["Vendors/Plans.md"], {})
+    before = pages()
+    save(service.ada, agreed(service.ada, VENDORS)).raise_for_status()
+    assert [old != new for old, new in zip(before, pages(), strict=True)] == [True, False, True]
+    assert losses(VENDORS | {"name": "Suppliers"}, "Vendors") == ([], {})
+
+
+def test_the_audit_trail_names_an_area_to_admins_and_to_those_who_enter_it(service):
+    inside = service.user("ines", "read", "publish", groups=["hr"])
+    outside = service.user("otto", "read", "publish")
+    save(service.ada, agreed(service.ada, PEOPLE | {"name": "<i>Payroll"}, "People")).raise_for_status()
+
+    def trail(user):
+        page = user.get("/workspace/audit", headers={"Accept-Language": "zh"})
+        return user.get(f"{API}/audit").json()["entries"][0], page.text
+
+    for entry, page in map(trail, (service.ada, inside)):
+        assert (entry["message"], entry["area"]) == ("Change an area", "<i>Payroll")
+        assert "修改了区域“&lt;i&gt;Payroll”" in page
+    entry, page = trail(outside)
+    assert "修改了一个区域" in page
+    assert "Payroll" not in f"{entry}{page}"
+
+
+@pytest.mark.parametrize("path", ["Team/Plan.md", "Nowhere.md"])
+def test_a_guest_is_told_whom_to_ask_about_any_missing_page(unchanged, path):
+    page = unchanged.vera.get(f"/workspace/docs/{path}")
+    assert (page.status_code, "Ask whoever invited you" in page.text) == (404, True)
+    assert "invited you" not in unchanged.ada.get("/workspace/docs/Nowhere.md").text
 
 
 @pytest.mark.parametrize(

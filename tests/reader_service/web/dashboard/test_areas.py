@@ -66,6 +66,27 @@ def test_on_a_phone_in_chinese_a_refusal_and_a_conflict_keep_what_was_typed(team
     review.get_by_label("我明白").check()
     press(review, "保存并发布")
     expect(rows(page)).to_contain_text(["Team", "董事会"], timeout=PATIENCE_MS)
+    expect(rows(page).last).to_contain_text("董事会 还没有成员")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert all("status of 4" in error for error in visit.errors)
     visit.errors.clear()
+
+
+def test_a_long_form_says_that_it_goes_on_and_the_review_warns_of_queries(team, ada, visit):
+    team.service.publish({"content/team/Choices.md": '```dataview\nTABLE cost FROM "decisions"\n```\n'})
+    team.service.publish({"content/decisions/Buy.md": "---\ncost: 5\n---\n"})
+    page = visit(ada, "/workspace/areas")
+    page.set_viewport_size({"width": 390, "height": 700})
+    form, review = page.locator("#__area"), page.locator("#__area-review")
+    press(page, "New area")
+    expect(form.get_by_label("team Folder")).to_be_visible(timeout=PATIENCE_MS)
+    press(form, "More below")
+    expect(form.get_by_text("Who edits it?")).to_be_in_viewport()
+    expect(form.get_by_text("More below")).to_be_hidden()
+    form.get_by_label("Name", exact=True).fill("Vendors")
+    form.get_by_label("team Folder").check()
+    form.get_by_label("Another group that reads").fill("vendors")
+    form.get_by_label("Let in the guests").check()
+    press(form, "See what changes")
+    expect(review).to_contain_text("may lose rows, for members too, in: team/Choices.md.", timeout=PATIENCE_MS)
+    expect(review).to_contain_text("do not see these properties: cost.")
