@@ -21,7 +21,6 @@ from site_builder import media
 from site_builder.neutral import SCHEME, Target, relink_html
 from site_builder.outputs.panel import panel_html
 from site_builder.pipeline.bodies import parse_body
-from site_builder.pipeline.documents import Composed
 from site_builder.pipeline.unsaved import UnsavedNotes
 from site_builder.snapshot.model import ANY_DOCUMENT, Attachment, Document, Property, Span
 from site_builder.snapshot.panel import panel_of
@@ -94,12 +93,9 @@ class Renditions:
         if (publication := self._whereabouts.publication(snapshot_id, self._library.published())) is None:
             raise ServiceError("not_found", "That snapshot has just been pruned.")
         vault = published_vault(self._workspace, self._library, EVERYTHING, publication)
-        compose = UnsavedNotes(vault, view.whole.attachment_paths, self._parse).compose_for_outsiders
-        composed = compose(path)
+        composed = UnsavedNotes(vault, view.whole.attachment_paths, self._parse).compose_for_outsiders(path)
         page = composed.document
-        # Only an embedded note's own page reports its queries.
-        embedded = [compose(other.path) for other in view.among(page.embeds) if Note(view, other).has_queries]
-        return _Page(page, composed.objects[page.body_sha256].decode(), _unlisted([composed, *embedded]))
+        return _Page(page, composed.objects[page.body_sha256].decode(), composed.unlisted)
 
     def _unlinked(self, note: Note, made: _Page) -> Rendition:
         page, html, unlisted = made
@@ -114,12 +110,6 @@ class Renditions:
         used = _attachment_paths(html, panel) & note.view.visible.attachment_paths
         attachments = {path: _attachment(note.view, path) for path in sorted(used)}
         return Rendition(note, page, html, panel, attachments, frozenset(linked - {page.path}), unlisted)
-
-
-def _unlisted(pages: list[Composed]) -> tuple[str, ...]:
-    """The warnings have the names in quotes."""
-    messages = (found.message for page in pages for found in page.diagnostics if found.code == "unlisted_property")
-    return tuple(sorted({name for message in messages for name in re.findall(r'"([^"]+)"', message)}))
 
 
 def _without_tag_links(row: Property) -> Property:

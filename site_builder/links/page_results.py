@@ -73,6 +73,7 @@ class PageResults:
         self.attachments: set[str] = set()
         self.queried: set[str] = set()
         self.has_any = False
+        self.unlisted: set[str] = set()
         self.diagnostics: dict[Diagnostic, None] = {}
 
     def of_query(self, text: Text, query: Query) -> Rendered:
@@ -103,6 +104,7 @@ class PageResults:
             return placeholder(self._labels.failed.format(label), is_block=is_block)
         self.attachments.update(outcome.rendered.attachments)
         self.has_any = True
+        self.unlisted.update(outcome.unlisted)
         self.queried.update(outcome.queried)
         return outcome.rendered
 

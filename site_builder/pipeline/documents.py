@@ -35,6 +35,8 @@ class Composed:
     """The document's also hold those of its panel, which differs between the audiences."""
     diagnostics: tuple[Diagnostic, ...]
     """About its queries."""
+    unlisted: tuple[str, ...]
+    """The properties that acted as unset in its results, also in those of embedded notes."""
 
 
 def compose(outline: Outline, relations: Relations, resolver: Resolver, answer: Answer, config: Config) -> Composed:
@@ -89,7 +91,8 @@ def _composed(outline: Outline, relations: Relations, resolver: Resolver, answer
         icon=(config.markdown.mkdocs and page_icon(properties)) or UNSET,
     )
     objects = {document.body_sha256: html, document.markdown_sha256: markdown}
-    return Composed(document, objects, document.links, document.attachments, tuple(results.diagnostics))
+    unlisted = tuple(sorted(results.unlisted))
+    return Composed(document, objects, document.links, document.attachments, tuple(results.diagnostics), unlisted)
 
 
 def addressed(composed: Composed, outline: Outline, resolver: Resolver, typing: Typing, *, public: bool) -> Composed:
