@@ -25,7 +25,8 @@ class BundleError(Exception):
 def fingerprint(root: Path) -> str:
     """Covers the bundles as well as their inputs, so that a deleted or damaged one is made again."""
     digest = hashlib.sha256()
-    sources = [path for folder in (EDITOR_SOURCES, SITE_SOURCES) for path in sorted((root / folder).rglob("*.js"))]
+    files = [path for folder in (EDITOR_SOURCES, SITE_SOURCES) for path in sorted((root / folder).rglob("*"))]
+    sources = [path for path in files if path.suffix in (".js", ".css")]
     bundles = [path for folder in (SITE_BUNDLES, EDITOR_BUNDLES) for path in sorted((root / folder).glob("*"))]
     for path in [*(root / name for name in INPUTS), *sources, *bundles]:
         digest.update(hashlib.sha256(path.read_bytes()).digest())

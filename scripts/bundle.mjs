@@ -62,4 +62,12 @@ copyMermaid(siteBundles);
 for (const name of ["figures", "graph", "maths", "mkdocs"]) {
   await bundle(`site_builder/outputs/browser/${name}.js`, siteBundles, name, "iife");
 }
-await bundle("reader_service/web/editor/surface.js", join(root, "reader_service/web/bundles"), "editor", "esm");
+const editorBundles = join(root, "reader_service/web/bundles");
+await bundle("reader_service/web/editor/surface.js", editorBundles, "editor", "esm");
+await build({
+  absWorkingDir: root,
+  entryPoints: ["reader_service/web/editor/editor.css"],
+  outdir: editorBundles,
+  bundle: true,
+  minify: true,
+});

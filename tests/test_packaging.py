@@ -87,7 +87,7 @@ def test_a_wheel_serves_the_editor_where_there_is_no_node(source, tmp_path):
     wheel, _ = package(source, "wheel", tmp_path / "wheel")
     with zipfile.ZipFile(wheel) as archive:
         licences = archive.read(f"{EDITOR_BUNDLES}/editor.LICENSES.txt").decode()
-    assert all(name in licences for name in ("@editorjs/editorjs", "@codemirror/view", "turndown"))
+    assert all(name in licences for name in ("@lezer/markdown", "@codemirror/view", "lucide"))
 
     python = install(wheel, tmp_path / "environment").with_name("python")
     served = run(python, "-c", SERVED_EDITOR, cwd=tmp_path, env={"PATH": ""})

@@ -28,6 +28,8 @@ async function openSurface() {
     text: opened.markdown,
     path,
     mode: "rich",
+    reading: JSON.parse(editor.dataset.reading),
+    notify: toast,
     words: JSON.parse(editor.dataset.surfaceWords),
     onChange: () => draft.surface && draft.edited(),
     upload: (file) => upload(draft, file),
@@ -48,11 +50,10 @@ function showPreview(previewing) {
   for (const view of views) view.ariaPressed = view.dataset.view === (previewing ? "preview" : draft.surface.mode);
 }
 
-async function switchView({ currentTarget: { dataset } }) {
+function switchView({ currentTarget: { dataset } }) {
   if (dataset.view === "preview") return showPreview(true);
   editor.classList.remove("previewing");
-  await draft.surface.setMode(dataset.view);
-  if (draft.surface.mode !== dataset.view) toast(say("no_rich"));
+  draft.surface.setMode(dataset.view);
   return showPreview(false);
 }
 

@@ -11,6 +11,7 @@ from reader_service.drafts.service import DraftService
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_of
 from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer
+from site_builder.pipeline.parsing import options_for
 
 
 def editor_routes(drafts: DraftService, renderer: Renderer) -> Router:
@@ -19,12 +20,14 @@ def editor_routes(drafts: DraftService, renderer: Renderer) -> Router:
         visitor, language = visitor_of(request), renderer.language(request)
         with drafts.reading(visitor.user.id, scope_of(request)) as session:
             draft = whole(session.open(path.removeprefix("/")), session.originals)
-            own_file = str(PurePosixPath(session.originals.config.content, draft.path))
+            config = session.originals.config
+        own_file, options = str(PurePosixPath(config.content, draft.path)), options_for(config)
         name, file = PurePosixPath(draft.path).stem, draft.source_path or own_file
         main = renderer.part(
             language,
             "editor/main",
             draft=to_builtins(draft),
+            reading={"mkdocs": options.mkdocs is not None, "strictLineBreaks": options.strict_line_breaks},
             name=name,
             file=file,
             is_pointer=file != own_file,

@@ -1,89 +1,106 @@
-// One text in either of two views. The view that is shown holds the text; there is no other copy to fall behind.
-import { createRichView } from "./rich/view.js";
+// One text in one editor. A view only changes how it is drawn and what the keys do, so undo reaches across a switch.
+import { acceptCompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { forceParsing } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { Compartment, EditorState } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+
+import { withLineFeeds } from "./clipboard.js";
+import { context } from "./context.js";
+import { replaceText } from "./replace.js";
+import { richView } from "./rich/view.js";
 import { createService } from "./service.js";
-import { createSourceView } from "./source-view.js";
+import { sourceView } from "./source.js";
+import { noteLanguage } from "./syntax/language.js";
+import { addFiles, uploads } from "./uploads.js";
 
-// Past these, Editor.js makes typing lag.
-const MOST_RICH_CHARACTERS = 300_000;
-const MOST_RICH_BLOCKS = 1500;
+/** @import { Context } from "./context.js" */
+/** @typedef {"rich" | "source"} Mode */
+/** @typedef {{line?: number, severity: "error" | "warning", message: string}} Problem */
 
-export async function createSurface(element, { text, path, mode, words, onChange, upload }) {
-  const service = createService(path, () => view.text());
-  const options = { words, service, onChange, onFiles };
-  let view;
-  let diagnostics = [];
-  let readOnly = false;
-  let queue = Promise.resolve();
+// What is not parsed by then is parsed while the author is idle.
+const FIRST_PARSE_MS = 1000;
 
-  async function onFiles(files) {
-    for (const [index, file] of files.entries()) {
-      // Whoever uploads has told the user of a failure.
-      const embed = await upload(file).catch(() => null);
-      await queue;
-      if (embed) view.insert(index ? ` ${embed}` : embed);
-    }
+/**
+ * @param {HTMLElement} element
+ * @param {Omit<Context, "service"> & {text: string, mode: Mode, onChange: () => void}} options
+ */
+export function createSurface(element, { text, mode, onChange, ...given }) {
+  const { words } = given;
+  const views = { rich: richView(words), source: sourceView(words) };
+  const [shown, access] = [new Compartment(), new Compartment()];
+  const view = new EditorView({
+    parent: element,
+    doc: text,
+    extensions: [
+      context.of({ ...given, service: createService(given.path) }),
+      // Or a stray carriage return would become a line feed.
+      EditorState.lineSeparator.of("\n"),
+      EditorState.phrases.of({ Completions: words.surface_suggestions }),
+      EditorView.clipboardInputFilter.of(withLineFeeds),
+      EditorView.editorAttributes.of({ class: "surface" }),
+      EditorView.lineWrapping,
+      EditorView.updateListener.of((update) => update.docChanged && onChange()),
+      access.of([]),
+      history(),
+      noteLanguage(given.reading),
+      keymap.of([{ key: "Tab", run: acceptCompletion }]),
+      shown.of(views[mode]),
+      uploads,
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+    ],
+  });
+  forceParsing(view, text.length, FIRST_PARSE_MS);
+
+  /** @param {number} number */
+  const lineAt = (number) => view.state.doc.line(Math.max(1, Math.min(number, view.state.doc.lines)));
+
+  /**
+   * @param {number} anchor
+   * @param {number} [head]
+   */
+  function select(anchor, head = anchor) {
+    view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(head, { y: "center" }) });
+    view.focus();
   }
 
-  async function build(holder, wanted, content) {
-    const mayBeRich = wanted === "rich" && content.length <= MOST_RICH_CHARACTERS;
-    const layout = mayBeRich && (await service.layout(content));
-    if (layout && layout.blocks.length <= MOST_RICH_BLOCKS) {
-      const rich = await createRichView(holder, layout, options);
-      if (rich.text() === content) return rich;
-      rich.destroy();
-    }
-    return createSourceView(holder, content, options);
-  }
-
-  /** Without `replacement`, it carries over the present text, and what is typed while the new view is built. */
-  async function show(wanted, replacement) {
-    const content = replacement ?? view.text();
-    const holder = Object.assign(document.createElement("div"), { className: "surface surface-waiting" });
-    element.append(holder);
-    const next = await build(holder, wanted, content);
-    if (replacement === undefined && view.text() !== content) {
-      discard(next);
-      return show(wanted);
-    }
-    if (view) discard(view);
-    view = next;
-    holder.className = `surface surface-${view.mode}`;
-    view.setReadOnly(readOnly);
-    view.setDiagnostics(diagnostics);
-  }
-
-  function inTurn(step) {
-    const done = queue.then(step);
-    queue = done.catch(reportError);
-    return done;
-  }
-
-  await show(mode, text);
   return {
-    text: () => view.text(),
-    setText: (replacement) => inTurn(() => show(view.mode, replacement)),
-    setMode: (wanted) => inTurn(() => (wanted === view.mode ? undefined : show(wanted))),
+    text: () => view.state.doc.toString(),
+    /** @param {string} replacement */
+    setText: (replacement) => replaceText(view, replacement),
     get mode() {
-      return view.mode;
+      return mode;
+    },
+    /** @param {Mode} wanted */
+    setMode(wanted) {
+      if (wanted === mode) return;
+      mode = wanted;
+      view.dispatch({ effects: shown.reconfigure(views[mode]), selection: view.state.selection });
     },
     get composing() {
-      return view.isComposing();
+      return view.composing;
     },
-    setDiagnostics(found) {
-      diagnostics = found.filter(({ line }) => line);
-      view.setDiagnostics(diagnostics);
+    get selection() {
+      const { anchor, head } = view.state.selection.main;
+      return { anchor, head };
     },
-    setReadOnly(flag) {
-      readOnly = flag;
-      view.setReadOnly(flag);
+    select,
+    /** @param {Problem[]} problems */
+    setDiagnostics(problems) {
+      const marks = problems.flatMap(({ line, severity, message }) =>
+        line ? [{ from: lineAt(line).from, to: lineAt(line).to, severity, message }] : [],
+      );
+      // Redrawing a line would end the word that an input method is composing in it.
+      if (!view.composing) view.dispatch(setDiagnostics(view.state, marks));
     },
-    addFiles: onFiles,
-    goToLine: (line) => view.goToLine(line),
+    /** @param {boolean} flag */
+    setReadOnly: (flag) => view.dispatch({ effects: access.reconfigure(EditorState.readOnly.of(flag)) }),
+    /** @param {File[]} files */
+    addFiles: (files) => addFiles(view, files),
+    /** @param {number} line */
+    goToLine: (line) => select(lineAt(line).from),
     focus: () => view.focus(),
+    destroy: () => view.destroy(),
   };
-}
-
-function discard(view) {
-  view.destroy();
-  view.holder.remove();
 }

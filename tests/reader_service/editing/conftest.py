@@ -16,18 +16,24 @@ NOTES = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def service(tmp_path_factory):
     with serving(make_workspace(tmp_path_factory.mktemp("editing") / "ws", NOTES)) as service:
         service.ada = service.user("ada", "read", "write")
         yield service
 
 
-@pytest.fixture(scope="module")
-def surface(browser, service):
+@pytest.fixture(scope="package")
+def editor(browser, service):
     if not StaticFiles().url("editor.js") and not os.environ.get("CI"):
         pytest.skip("Pressmark was installed without Node.js.")
     with browser.new_context() as context:
-        surface = Surface(context, service)
-        yield surface
-        assert surface.errors == []
+        yield Surface(context, service)
+
+
+@pytest.fixture
+def surface(editor):
+    """Any error in the browser's console fails the test."""
+    editor.errors.clear()
+    yield editor
+    assert editor.errors == []

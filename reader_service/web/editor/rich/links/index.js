@@ -1,0 +1,6 @@
+import { completeLink } from "../../completion.js";
+
+/** @import { Feature } from "../feature.js" */
+
+/** @type {Feature} */
+export const links = { completions: [completeLink] };

@@ -1,0 +1,138 @@
+// Collects how a part of the note is drawn, and which of its characters are markup that the author never sees.
+import { BlockWrapper, Decoration } from "@codemirror/view";
+
+/** @import { EditorState, Range } from "@codemirror/state" */
+/** @import { WidgetType } from "@codemirror/view" */
+/** @typedef {{from: number, to: number}} Span */
+/** @typedef {Record<string, string>} Attributes */
+
+/**
+ * What a hidden range is, which decides where the caret may stand and what a deletion may take.
+ * @typedef {"mark" | "open" | "close" | "prefix" | "openFence" | "closeFence" | "widget"} Role
+ */
+
+export class Paint {
+  /** @type {Range<Decoration>[]} */
+  styles = [];
+  /** @type {Range<Decoration>[]} Each has a `role` in its spec. */
+  hidden = [];
+  /** @type {Range<BlockWrapper>[]} */
+  wrappers = [];
+
+  /** @param {EditorState} state */
+  constructor(state) {
+    this.state = state;
+  }
+
+  /** @param {Span} span */
+  text({ from, to }) {
+    return this.state.sliceDoc(from, to);
+  }
+
+  /**
+   * Whether the selection touches the span. A block is drawn again when the selection enters, moves in or leaves it.
+   * @param {Span} span
+   */
+  touches({ from, to }) {
+    const { main } = this.state.selection;
+    return main.from <= to && main.to >= from;
+  }
+
+  /**
+   * Markup that stands alone, such as a backslash.
+   * @param {Span} span
+   */
+  hide(span) {
+    this.#replace(span, "mark");
+  }
+
+  /**
+   * Marks around text in a line, which stay or go together.
+   * @param {Span} open
+   * @param {Span} close
+   */
+  pair(open, close) {
+    this.#replace(open, "open");
+    this.#replace(close, "close");
+  }
+
+  /**
+   * Markup that begins a line, such as `# ` or `> - `. The caret stands only after it.
+   * @param {Span} span
+   * @param {WidgetType} [widget]
+   */
+  prefix(span, widget) {
+    this.#replace(span, "prefix", { widget });
+  }
+
+  /**
+   * The first and last lines of a box, which stay or go together. The caret stands only on the lines between.
+   * @param {Span} open
+   * @param {Span | null} close
+   * @param {WidgetType} [heading] Drawn in place of the first line.
+   */
+  fences(open, close, heading) {
+    this.#replace(this.state.doc.lineAt(open.from), "openFence", { block: true, widget: heading });
+    if (close) this.#replace(this.state.doc.lineAt(close.from), "closeFence", { block: true });
+  }
+
+  /**
+   * Draws a widget in place of the span, which is then passed and deleted as one character.
+   * @param {Span} span
+   * @param {WidgetType} widget
+   * @param {{block?: boolean}} [options]
+   */
+  replace(span, widget, options) {
+    this.#replace(span, "widget", { widget, ...options });
+  }
+
+  /**
+   * Draws a widget that stands for no text.
+   * @param {number} position
+   * @param {WidgetType} widget
+   * @param {{block?: boolean, side?: number}} [options]
+   */
+  add(position, widget, options) {
+    this.styles.push(Decoration.widget({ widget, ...options }).range(position));
+  }
+
+  /**
+   * @param {Span} span
+   * @param {Parameters<typeof Decoration.mark>[0]} spec
+   */
+  mark({ from, to }, spec) {
+    if (from < to) this.styles.push(Decoration.mark(spec).range(from, to));
+  }
+
+  /**
+   * @param {Span} span
+   * @param {Attributes} attributes For each line that the span touches.
+   */
+  lines({ from, to }, attributes) {
+    const [{ doc }, style] = [this.state, Decoration.line({ attributes })];
+    const last = doc.lineAt(to).number;
+    for (let number = doc.lineAt(from).number; number <= last; number++) {
+      this.styles.push(style.range(doc.line(number).from));
+    }
+  }
+
+  /**
+   * Puts the lines that the span touches into one element.
+   * @param {Span} span
+   * @param {Attributes} attributes
+   * @param {string} [tagName]
+   */
+  wrap({ from, to }, attributes, tagName = "div") {
+    const { doc } = this.state;
+    this.wrappers.push(BlockWrapper.create({ tagName, attributes }).range(doc.lineAt(from).from, doc.lineAt(to).to));
+  }
+
+  /**
+   * @param {Span} span
+   * @param {Role} role
+   * @param {Parameters<typeof Decoration.replace>[0]} [spec]
+   */
+  #replace({ from, to }, role, spec) {
+    if (from < to) this.hidden.push(Decoration.replace({ ...spec, role }).range(from, to));
+  }
+}

@@ -1,0 +1,146 @@
+// Keeps the drawing in step with the text. Only the blocks that changed, or that the selection is in, are drawn again.
+import { syntaxTree } from "@codemirror/language";
+import { Facet, RangeSet, StateEffect, StateField } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+
+import { Paint } from "./paint.js";
+
+/** @import { EditorState, Range, RangeValue, Transaction } from "@codemirror/state" */
+/** @import { BlockWrapper, DecorationSet } from "@codemirror/view" */
+/** @import { StateEffectType } from "@codemirror/state" */
+/** @import { Tree } from "@lezer/common" */
+/** @import { Painter } from "./feature.js" */
+/** @import { Span } from "./paint.js" */
+
+/** @typedef {Span & {tree: Tree | null}} Block */
+/** @typedef {{blocks: Block[], styles: DecorationSet, hidden: DecorationSet, wrappers: RangeSet<BlockWrapper>}} Drawing */
+
+/** @type {StateEffectType<Span | null>} Draws the blocks that touch a span again, or with null all of them. */
+export const repaint = StateEffect.define();
+
+/** @type {Facet<Record<string, Painter>, Map<string, Painter[]>>} */
+export const painters = Facet.define({
+  combine(groups) {
+    const byNode = new Map();
+    for (const [name, painter] of groups.flatMap(Object.entries))
+      byNode.set(name, [...(byNode.get(name) ?? []), painter]);
+    return byNode;
+  },
+});
+
+/**
+ * @param {Tree} tree
+ * @returns {Block[]}
+ */
+function blocksOf(tree) {
+  const blocks = [];
+  const cursor = tree.cursor();
+  for (let more = cursor.firstChild(); more; more = cursor.nextSibling()) {
+    blocks.push({ from: cursor.from, to: cursor.to, tree: cursor.tree });
+  }
+  return blocks;
+}
+
+/**
+ * The parser reuses the tree of a block that it need not read again, so what lies between the shared ones has changed.
+ * @param {Block[]} before
+ * @param {Block[]} after
+ * @param {Transaction} transaction
+ * @returns {Span}
+ */
+function changedSpan(before, after, { changes, state }) {
+  /** @type {(old: Block, now: Block) => boolean} */
+  const isKept = (old, now) =>
+    old.tree === now.tree && !changes.touchesRange(old.from, old.to) && changes.mapPos(old.from) === now.from;
+  const most = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < most && isKept(before[head], after[head])) head++;
+  while (head + tail < most && isKept(before[before.length - tail - 1], after[after.length - tail - 1])) tail++;
+  // What the parser has not reached yet keeps its drawing.
+  return { from: head ? after[head - 1].to : 0, to: tail ? after[after.length - tail].from : syntaxTree(state).length };
+}
+
+/**
+ * @param {Drawing} drawing
+ * @param {EditorState} state
+ * @param {Span} span
+ * @returns {Drawing}
+ */
+function redraw({ blocks, styles, hidden, wrappers }, state, span) {
+  const { doc } = state;
+  const touched = blocks.filter(({ from, to }) => from <= span.to && to >= span.from);
+  const from = doc.lineAt(Math.min(span.from, touched[0]?.from ?? span.from)).from;
+  const to = doc.lineAt(Math.max(span.to, touched.at(-1)?.to ?? span.to)).to;
+  const [paint, byNode] = [new Paint(state), state.facet(painters)];
+  syntaxTree(state).iterate({
+    from,
+    to,
+    enter: (node) =>
+      !byNode
+        .get(node.name)
+        ?.map((painter) => painter(node.node, paint))
+        .includes(false),
+  });
+
+  /** @type {<T extends RangeValue>(set: RangeSet<T>, add: Range<T>[]) => RangeSet<T>} */
+  const renew = (set, add) => set.update({ add, sort: true, filter: () => false, filterFrom: from, filterTo: to });
+  return {
+    blocks,
+    styles: renew(styles, paint.styles),
+    hidden: renew(hidden, paint.hidden),
+    wrappers: renew(wrappers, paint.wrappers),
+  };
+}
+
+/**
+ * @param {EditorState} state
+ * @returns {Drawing}
+ */
+function draw(state) {
+  const { empty } = RangeSet;
+  const blank = { blocks: blocksOf(syntaxTree(state)), styles: empty, hidden: empty, wrappers: empty };
+  return redraw(blank, state, { from: 0, to: state.doc.length });
+}
+
+/**
+ * @param {Span[]} spans
+ * @returns {Span[]}
+ */
+function joined(spans) {
+  /** @type {Span[]} */
+  const apart = [];
+  for (const { from, to } of spans.sort((one, other) => one.from - other.from)) {
+    const last = apart.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else apart.push({ from, to });
+  }
+  return apart;
+}
+
+export const drawing = StateField.define({
+  create: draw,
+  update(old, transaction) {
+    const { changes, startState, state } = transaction;
+    /** @type {Span[]} */
+    const spans = [];
+    for (const effect of transaction.effects) {
+      if (effect.is(repaint)) spans.push(effect.value ?? { from: 0, to: state.doc.length });
+    }
+    if (state.readOnly !== startState.readOnly) return draw(state);
+    if (transaction.selection) spans.push(startState.selection.main.map(changes), state.selection.main);
+    let next = old;
+    if (transaction.docChanged || syntaxTree(state) !== syntaxTree(startState)) {
+      const blocks = blocksOf(syntaxTree(state));
+      const [styles, hidden] = [old.styles.map(changes), old.hidden.map(changes)];
+      next = { blocks, styles, hidden, wrappers: old.wrappers.map(changes) };
+      spans.push(changedSpan(old.blocks, blocks, transaction));
+    }
+    return joined(spans).reduce((done, span) => redraw(done, state, span), next);
+  },
+  provide: (field) => [
+    EditorView.decorations.from(field, ({ hidden }) => hidden),
+    EditorView.decorations.from(field, ({ styles }) => styles),
+    EditorView.blockWrappers.from(field, ({ wrappers }) => wrappers),
+    EditorView.atomicRanges.of(({ state }) => state.field(field).hidden),
+  ],
+});
