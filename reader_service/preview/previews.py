@@ -14,6 +14,7 @@ from reader_service.documents.addresses import API, url_of
 from reader_service.documents.library import Library
 from reader_service.documents.schemas import TocEntry
 from reader_service.documents.scope import Scope
+from reader_service.documents.view import View
 from reader_service.drafts.model import Upload
 from reader_service.drafts.paths import check_note_path
 from reader_service.drafts.refusals import missing
@@ -54,6 +55,17 @@ class _Source(NamedTuple):
     permissions: Callable[[Reader | None], Permissions]
 
 
+class _Setting(NamedTuple):
+    """An unsaved note among what its writer may read."""
+
+    path: str
+    data: bytes
+    view: View
+    notes: UnsavedNotes
+    uploads: frozenset[str]
+    address: Callable[[Target], str]
+
+
 class Previews:
     def __init__(self, library: Library, workspace: Workspace, vault_of: Callable[[Scope, Publication], Vault]) -> None:
         self._library, self._workspace, self._config, self._vault_of = library, workspace, workspace.config, vault_of
@@ -63,6 +75,26 @@ class Previews:
         self._reading = threading.Lock()
 
     def render(self, scope: Scope, path: str, markdown: str, uploads: Sequence[Upload]) -> Preview:
+        path, data, view, notes, waiting, address = self._setting(scope, path, markdown, uploads)
+        page = notes.compose(path, data, waiting)
+        toc = [TocEntry(section.anchor, section.title, section.level) for section in page.sections]
+        panel = panel_html(page.panel, address, self._config.site.language)
+        html, problems = relink_html(page.html, address), list(page.diagnostics)
+        if view.is_narrowed and has_errors(problems) and (document := view.whole.documents.get(path)):
+            # What is published has no error, so these are of links to hidden notes, which block no edit.
+            known = {found.message for found in notes.compose(path, view.source(document), frozenset()).diagnostics}
+            problems = [found for found in problems if found.severity != "error" or found.message not in known]
+        return Preview(html, page.title, toc, page.public, problems, panel, page.starts_with_title, list(page.classes))
+
+    def excerpts(
+        self, scope: Scope, path: str, markdown: str, uploads: Sequence[Upload], excerpts: Sequence[str]
+    ) -> list[str | None]:
+        if sum(len(excerpt.encode()) for excerpt in excerpts) > (limit := self._config.limits.note_bytes):
+            raise ServiceError("too_large", f"The excerpts are over {limit:,} bytes ([limits] note_bytes). Send fewer.")
+        path, data, _, notes, waiting, address = self._setting(scope, path, markdown, uploads)
+        return [html and relink_html(html, address) for html in notes.excerpts(path, data, waiting, excerpts)]
+
+    def _setting(self, scope: Scope, path: str, markdown: str, uploads: Sequence[Upload]) -> _Setting:
         path, data = check_note_path(path, self._config), markdown.encode()
         if len(data) > (limit := self._config.limits.note_bytes):
             raise ServiceError("too_large", f"The note is over {limit:,} bytes ([limits] note_bytes). Split it.")
@@ -85,15 +117,7 @@ class Previews:
             in_force = view.attachment_id(target.path) in view.visible.attachments
             return url_of(replace(view, history=not in_force), target)
 
-        page = notes.compose(path, data, frozenset(waiting))
-        toc = [TocEntry(section.anchor, section.title, section.level) for section in page.sections]
-        panel = panel_html(page.panel, address, self._config.site.language)
-        html, problems = relink_html(page.html, address), list(page.diagnostics)
-        if view.is_narrowed and has_errors(problems) and (document := view.whole.documents.get(path)):
-            # What is published has no error, so these are of links to hidden notes, which block no edit.
-            known = {found.message for found in notes.compose(path, view.source(document), frozenset()).diagnostics}
-            problems = [found for found in problems if found.severity != "error" or found.message not in known]
-        return Preview(html, page.title, toc, page.public, problems, panel, page.starts_with_title, list(page.classes))
+        return _Setting(path, data, view, notes, frozenset(waiting), address)
 
     def _source(self, scope: Scope, publication: Publication) -> _Source:
         """A working copy's vault serves every scope. A replica's is made of what one scope reads."""

@@ -2,7 +2,7 @@
 
 import copy
 from collections import ChainMap
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -24,6 +24,7 @@ from site_builder.links.validation import relations
 from site_builder.markdown.model import Options, Parsed
 from site_builder.pipeline.bodies import parse_body
 from site_builder.pipeline.documents import Composed, addressed, compose
+from site_builder.pipeline.excerpts import Excerpts
 from site_builder.pipeline.last_build import LastBuild
 from site_builder.pipeline.parsing import options_of, parse_problems
 from site_builder.pipeline.queries import Queries, Records
@@ -87,27 +88,15 @@ class UnsavedNotes:
     def compose(self, path: str, data: bytes, uploads: frozenset[str]) -> Unsaved:
         """For a pointer page, `data` is that of its source. `data` can name no file but an allowed snippet."""
         vault, config = self._vault, self._vault.config
-        listed = self._outlines.notes.get(path)
-        pointer = listed if listed and listed.pointed else None
-        file_path = listed.pointed.path if listed and listed.pointed else vault.workspace_path(path)
-        file, properties, problems = self._read(data, file_path)
-        public = not problems and vault.public.rules.lists(path)
-        public = (
-            public
-            and not veto(properties, "public")
-            and not veto((pointer.properties if pointer else properties), "public")
-        )
-        audience: Audience = "public" if public else "internal"
-        file = vault.with_snippets(file, audience, vault.areas_at(path))
-        file = msgspec.structs.replace(file, snippets=tuple(each for each in file.snippets if self._reads(each.path)))
-        note = msgspec.structs.replace(pointer, pointed=file) if pointer else Note(path, file, properties)
+        note, properties, public, problems = self._note(path, data)
+        file = note.pointed or note.file
         if found := veto(properties, "internal"):
             message = f'"{found.name}" makes this note a draft, which nobody can read or edit on the web.'
             problems.append(warning("vetoed", message, file.path, found.line))
-        elif not pointer:
+        elif not note.pointed:
             problems += type_problems(properties, config.types, file.path)
 
-        parsed = {text.path: parse_body(text.to_parse, self._options) for text in (note.file, note.pointed) if text}
+        parsed = self._parsed(note)
         problems += parse_problems(file, parsed[file.path])
         outline = Outline(note, parsed)
         severity: Severity = "error" if config.links.broken == "error" else "warning"
@@ -130,6 +119,43 @@ class UnsavedNotes:
         diagnostics = in_order([*problems, *composed.diagnostics])
         looks = (document.panel or (), document.starts_with_title, document.classes or ())
         return Unsaved(html, document.title, document.sections, public, diagnostics, *looks)
+
+    def excerpts(self, path: str, data: bytes, uploads: frozenset[str], excerpts: Iterable[str]) -> list[str | None]:
+        """The HTML that each piece of Markdown would have in the note, with links in their neutral form."""
+        note, _, public, _ = self._note(path, data)
+        file = note.pointed or note.file
+
+        def outline_of(body: str) -> Outline:
+            part = self._with_snippets(TextFile(file.path, file.data, file.sha256, body, 2), path, public=public)
+            return Outline(Note(path, part, note.properties), {part.path: parse_body(part.to_parse, self._options)})
+
+        resolver, queries = self._audience(self._vault.internal, Outline(note, self._parsed(note)), uploads)
+        writer = Excerpts(file.body, self._options, outline_of, resolver, queries.answer)
+        return list(writer.write(excerpts, self._vault.config))
+
+    def _note(self, path: str, data: bytes) -> tuple[Note, Properties, bool, list[Diagnostic]]:
+        """With the properties that `data` has, whether the page is public, and what is wrong with its frontmatter."""
+        vault, listed = self._vault, self._outlines.notes.get(path)
+        pointer = listed if listed and listed.pointed else None
+        file_path = listed.pointed.path if listed and listed.pointed else vault.workspace_path(path)
+        file, properties, problems = self._read(data, file_path)
+        public = not problems and vault.public.rules.lists(path)
+        public = (
+            public
+            and not veto(properties, "public")
+            and not veto((pointer.properties if pointer else properties), "public")
+        )
+        file = self._with_snippets(file, path, public=public)
+        note = msgspec.structs.replace(pointer, pointed=file) if pointer else Note(path, file, properties)
+        return note, properties, public, problems
+
+    def _with_snippets(self, file: TextFile, path: str, *, public: bool) -> TextFile:
+        audience: Audience = "public" if public else "internal"
+        file = self._vault.with_snippets(file, audience, self._vault.areas_at(path))
+        return msgspec.structs.replace(file, snippets=tuple(each for each in file.snippets if self._reads(each.path)))
+
+    def _parsed(self, note: Note) -> dict[str, Parsed]:
+        return {file.path: parse_body(file.to_parse, self._options) for file in (note.file, note.pointed) if file}
 
     def _read(self, data: bytes, path: str) -> tuple[TextFile, Properties, list[Diagnostic]]:
         """While the frontmatter is half typed, the body is still shown."""

@@ -133,6 +133,11 @@ ROUTES = {
         Probe(body={"path": "new.md", "markdown": "[[pay]]"}),
         Probe(body={"path": "HR/new.md", "markdown": "![[pay]]"}),
     ),
+    f"POST {API}/excerpts": row(
+        WRITE,
+        Probe(body={"path": "new.md", "markdown": "", "excerpts": ["[[pay]]", "![[pay]]"]}),
+        Probe(body={"path": "HR/new.md", "markdown": "", "excerpts": ["![[pay]]"]}),
+    ),
     f"POST {API}/blocks": row(WRITE),
     f"POST {API}/completions": row(WRITE, Probe(body={"path": "new.md", "query": "pa"})),
     "GET /workspace/edit/{path}": row(WRITE, ""),
