@@ -5,8 +5,10 @@ import { context } from "./context.js";
 /** @import { EditorState } from "@codemirror/state" */
 /** @typedef {{label: string, detail: string, link: string}} Page */
 
-const OPEN_LINK = /\[\[([^[\]|\n]{0,200})$/;
-const REST_OF_LINK = /^[^[\]|\n]*(?=\||\]\])(\]\])?/;
+// A Chinese keyboard types 【 for [, and some add the 】 at once.
+const OPEN_LINK = /(?:\[\[|【【)([^[\]】|\n]{0,200})$/;
+const REST_OF_LINK = /^(?:[^[\]|\n]*\]\]|】】?)/;
+const REST_BEFORE_LABEL = /^[^[\]|\n]*(?=\|[^[\]\n]*\]\])/;
 
 /**
  * @param {EditorState} state
@@ -27,11 +29,11 @@ function option({ label, detail, link }) {
     label,
     detail,
     apply(view, _option, from, to) {
-      const rest = REST_OF_LINK.exec(view.state.sliceDoc(to, view.state.doc.lineAt(to).to));
-      const hasLabel = rest && !rest[1];
-      const insert = hasLabel ? link.split("|")[0] : `${link}]]`;
-      const changes = { from, to: to + (rest?.[0].length ?? 0), insert };
-      view.dispatch({ changes, selection: { anchor: from + insert.length }, userEvent: "input.complete" });
+      const after = view.state.sliceDoc(to, view.state.doc.lineAt(to).to);
+      const beforeLabel = REST_BEFORE_LABEL.exec(after);
+      const insert = beforeLabel ? `[[${link.split("|")[0]}` : `[[${link}]]`;
+      const changes = { from: from - 2, to: to + ((beforeLabel ?? REST_OF_LINK.exec(after))?.[0].length ?? 0), insert };
+      view.dispatch({ changes, selection: { anchor: changes.from + insert.length }, userEvent: "input.complete" });
     },
   };
 }

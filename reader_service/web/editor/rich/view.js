@@ -4,6 +4,7 @@ import { EditorView, placeholder } from "@codemirror/view";
 
 import { blocks } from "./blocks/index.js";
 import { boxes } from "./boxes/index.js";
+import { icon } from "./elements.js";
 import { inline } from "./inline/index.js";
 import { links } from "./links/index.js";
 import { drawing, painters } from "./painting.js";
@@ -13,10 +14,16 @@ import { rendered } from "./rendered/index.js";
 import { table } from "./table/index.js";
 import { tools } from "./tools/index.js";
 
+/** @import { Completion } from "@codemirror/autocomplete" */
 /** @import { Extension } from "@codemirror/state" */
+/** @import { IconNode } from "lucide" */
 
 // An earlier feature has the first say on a key or an event.
 const FEATURES = [properties, table, rendered, boxes, links, blocks, paste, inline];
+const OPTION_ICON = {
+  position: 20,
+  render: (/** @type {Completion & {icon?: IconNode}} */ option) => (option.icon ? icon(option.icon) : null),
+};
 
 /**
  * @param {Record<string, string>} words
@@ -29,7 +36,7 @@ export function richView(words) {
     EditorView.editorAttributes.of({ class: "surface-rich" }),
     EditorView.contentAttributes.of({ "aria-label": words.surface_rich_view, spellcheck: "true" }),
     placeholder(words.surface_placeholder),
-    autocompletion({ override, icons: false, interactionDelay: 0 }),
+    autocompletion({ override, icons: false, interactionDelay: 0, addToOptions: [OPTION_ICON] }),
     features.map((feature) => [feature.extension ?? [], painters.of(feature.painters ?? {})]),
     drawing,
   ];

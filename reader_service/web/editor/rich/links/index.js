@@ -1,6 +1,90 @@
-import { completeLink } from "../../completion.js";
+// Links: their labels alone in the text, and a box that makes and changes them.
+import { EditorView, WidgetType } from "@codemirror/view";
+import { Link as LinkIcon } from "lucide";
 
-/** @import { Feature } from "../feature.js" */
+import { completeLink } from "../../completion.js";
+import { element } from "../elements.js";
+import { enclosing } from "../tree.js";
+import { isBare, labelOf, readLink, selectedLink } from "./link.js";
+import { follow, openBox, popup } from "./popups.js";
+import { wideBrackets } from "./wide-brackets.js";
+
+/** @import { Feature, Painter } from "../feature.js" */
+
+const STYLE = { class: "surface-link" };
+const HOLDS_NO_LINK = ["FencedCode", "CodeBlock", "MathsBlock", "HTMLBlock", "CommentBlock"];
+
+/** A link that shows its own address is one piece, or a slip of the finger would send it elsewhere. */
+class Name extends WidgetType {
+  /** @param {string} text */
+  constructor(text) {
+    super();
+    this.text = text;
+  }
+
+  /** @param {Name} other */
+  eq(other) {
+    return other.text === this.text;
+  }
+
+  toDOM() {
+    return element("span", { className: STYLE.class }, this.text);
+  }
+
+  ignoreEvent() {
+    return false;
+  }
+}
+
+/** @type {Painter} */
+function paintLink(node, paint) {
+  const label = labelOf(node);
+  if (!label) {
+    paint.replace(node, new Name(readLink(paint.state, node).text));
+    return false;
+  }
+  paint.pair({ from: node.from, to: label.from }, { from: label.to, to: node.to });
+  paint.mark(label, STYLE);
+  return node.name === "Link";
+}
+
+/** @type {Painter} */
+function paintAutolink({ from, to }, paint) {
+  paint.pair({ from, to: from + 1 }, { from: to - 1, to });
+  paint.mark({ from: from + 1, to: to - 1 }, STYLE);
+  return false;
+}
+
+const followOnClick = EditorView.domEventHandlers({
+  mousedown(event, view) {
+    const onLink = event.target instanceof Element && event.target.closest(`.${STYLE.class}`);
+    if (!onLink || !(event.ctrlKey || event.metaKey) || event.button) return false;
+    const link = selectedLink(
+      view.state.update({ selection: { anchor: view.posAtDOM(onLink) + 1 }, filter: false }).state,
+    );
+    if (link) follow(view, link);
+    return true;
+  },
+});
 
 /** @type {Feature} */
-export const links = { completions: [completeLink] };
+export const links = {
+  painters: {
+    Link: paintLink,
+    Wikilink: paintLink,
+    Autolink: paintAutolink,
+    URL: (node, paint) => isBare(node) && paint.mark(node, STYLE),
+  },
+  controls: [
+    {
+      id: "link",
+      icon: LinkIcon,
+      key: "Mod-k",
+      run: openBox,
+      active: (state) => enclosing(state, ["Link", "Wikilink"]) !== null,
+      enabled: (state) => !enclosing(state, HOLDS_NO_LINK),
+    },
+  ],
+  completions: [completeLink],
+  extension: [popup, followOnClick, wideBrackets],
+};

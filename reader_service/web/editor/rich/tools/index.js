@@ -1,37 +1,33 @@
 // The ways to a control: the toolbar, the `/` menu and the shortcuts.
+import { redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { keymap, showPanel } from "@codemirror/view";
+import { Redo2, Undo2 } from "lucide";
 
-import { say } from "../../context.js";
-import { element, iconButton } from "../elements.js";
+import { SLASHED } from "./order.js";
+import { slashMenu } from "./slash.js";
+import { toolbar } from "./toolbar.js";
+import { use } from "./use.js";
 
 /** @import { EditorView } from "@codemirror/view" */
 /** @import { Control, Feature } from "../feature.js" */
 
-/**
- * @param {EditorView} view
- * @param {Control} control
- */
-function use(view, control) {
-  view.focus();
-  if (!view.state.readOnly && (control.enabled?.(view.state) ?? true)) control.run(view);
-  return true;
-}
+/** @type {Control[]} */
+const HISTORY = [
+  { id: "undo", icon: Undo2, run: undo, enabled: (state) => undoDepth(state) > 0 },
+  { id: "redo", icon: Redo2, run: redo, enabled: (state) => redoDepth(state) > 0 },
+];
 
 /**
  * @param {Control[]} controls
  * @returns {Feature}
  */
 export function tools(controls) {
+  const byId = new Map([...HISTORY, ...controls].map((control) => [control.id, control]));
+  /** @param {string[]} ids */
+  const named = (ids) => ids.flatMap((id) => byId.get(id) ?? []);
   const keys = controls.flatMap((control) =>
     control.key ? [{ key: control.key, run: (/** @type {EditorView} */ view) => use(view, control) }] : [],
   );
-  const toolbar = showPanel.of((view) => {
-    const buttons = controls.map((control) => {
-      const button = iconButton(control.icon, say(view.state, control.id), () => use(view, control));
-      button.dataset.control = control.id;
-      return button;
-    });
-    return { top: true, dom: element("div", { className: "surface-toolbar", role: "toolbar" }, ...buttons) };
-  });
-  return { extension: [keymap.of(keys), toolbar] };
+  const { completions, extension = [] } = slashMenu(named(SLASHED));
+  return { completions, extension: [extension, keymap.of(keys), showPanel.of((view) => toolbar(view, named))] };
 }
