@@ -1,27 +1,63 @@
 // Puts a new block into the note, with the blank lines that keep it apart from its neighbours.
-import { topBlock } from "./tree.js";
+import { command, Edit, gapAbove, gapBelow } from "./blocks/edit.js";
+import { itemOf, prefixOf, rowAt } from "./blocks/rows.js";
 
+/** @import { EditorState } from "@codemirror/state" */
 /** @import { EditorView } from "@codemirror/view" */
+/** @import { Change } from "./blocks/edit.js" */
 
 /**
- * On an empty line the block takes its place. Anywhere else it follows the block that the caret is in.
+ * What a new line must begin with to stay in the quotes, items and footnote around a position, such as `>   `.
+ * @param {EditorState} state
+ * @param {number} position
+ */
+export const containerPrefix = (state, position) => prefixOf(rowAt(state, position));
+
+/**
+ * Where, on the position's line, the markup of the quotes and items around it ends.
+ * @param {EditorState} state
+ * @param {number} position
+ */
+export const contentStart = (state, position) => rowAt(state, position).start;
+
+/**
+ * @param {EditorState} state
+ * @param {string} before
+ * @param {string} after
+ * @returns {Change}
+ */
+function blockInsertion(state, before, after) {
+  const here = rowAt(state);
+  const row = here.leaf && here.kind !== "title" ? rowAt(state, here.leaf.to) : here;
+  const { line, levels } = row;
+  const isEmpty = row.kind === "blank" || (row.mark?.name === "TaskMarker" && row.from === row.to);
+  // The block takes the place of an empty item, whose marker it would hide.
+  const depth = levels.length - Number(isEmpty && !!itemOf(row));
+  const prefix = levels[depth - 1]?.prefix ?? "";
+  const newLine = `\n${prefix}`;
+
+  const above = isEmpty ? gapAbove(state, row, depth) : row.kind === "title" ? null : prefix.trimEnd();
+  const gap = above === null ? "" : `${above}\n`;
+  const opening = levels[depth - 1]?.opens
+    ? state.sliceDoc(line.from, levels[depth - 1].to).replace(/\S$/, "$& ")
+    : prefix;
+  const lead = isEmpty ? gap + opening : `\n${gap}${prefix}`;
+  const below = line.to === state.doc.length ? "" : gapBelow(state, row, depth);
+
+  /** @param {string} text */
+  const nested = (text) => text.replace(/\n(?=(\n)?)/g, (_, empty) => (empty ? `\n${prefix.trimEnd()}` : newLine));
+  const [from, head] = [isEmpty ? line.from : line.to, lead + nested(before)];
+  const text = head + nested(after) + (below === null ? "" : `\n${below}`);
+  return new Edit(state).replace(from, line.to, text).done(from, head.length);
+}
+
+/**
+ * On an empty line the block takes its place. Anywhere else it follows the block that the caret is in, within the
+ * same quotes and items. Each of its lines is given their prefix.
  * @param {EditorView} view
  * @param {string} before The block's text up to the caret.
  * @param {string} [after] The rest of it.
  */
 export function insertBlock(view, before, after = "") {
-  const { doc, selection } = view.state;
-  const line = doc.lineAt(topBlock(view.state, selection.main.head)?.to ?? selection.main.head);
-  /** @param {number} number */
-  const hasText = (number) => number >= 1 && number <= doc.lines && doc.line(number).text.trim() !== "";
-  const isEmpty = !hasText(line.number);
-  const lead = isEmpty ? (hasText(line.number - 1) ? "\n" : "") : "\n\n";
-  const tail = hasText(line.number + 1) || line.number === doc.lines ? "\n" : "";
-  const from = isEmpty ? line.from : line.to;
-  view.dispatch({
-    changes: { from, to: line.to, insert: lead + before + after + tail },
-    selection: { anchor: from + lead.length + before.length },
-    scrollIntoView: true,
-    userEvent: "control",
-  });
+  command((state) => blockInsertion(state, before, after))(view);
 }
