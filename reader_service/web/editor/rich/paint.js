@@ -11,10 +11,17 @@ import { BlockWrapper, Decoration } from "@codemirror/view";
  * @typedef {"mark" | "open" | "close" | "prefix" | "openFence" | "closeFence" | "widget"} Role
  */
 
+/**
+ * Counted from the start of `origin`, a span stays right when the text before both changes.
+ * @param {Span} span
+ * @param {Span} origin
+ */
+const relative = ({ from, to }, origin) => ({ from: from - origin.from, to: to - origin.from });
+
 export class Paint {
   /** @type {Range<Decoration>[]} */
   styles = [];
-  /** @type {Range<Decoration>[]} Each has a `role` in its spec. */
+  /** @type {Range<Decoration>[]} Each has a `role` in its spec, and one of two has a `partner`. */
   hidden = [];
   /** @type {Range<BlockWrapper>[]} */
   wrappers = [];
@@ -39,11 +46,12 @@ export class Paint {
   }
 
   /**
-   * Markup that stands alone, such as a backslash.
+   * Markup that stands alone, such as a backslash. As a block it is whole lines, which the caret passes over.
    * @param {Span} span
+   * @param {{block?: boolean}} [options]
    */
-  hide(span) {
-    this.#replace(span, "mark");
+  hide(span, options) {
+    this.#replace(span, "mark", options);
   }
 
   /**
@@ -52,8 +60,8 @@ export class Paint {
    * @param {Span} close
    */
   pair(open, close) {
-    this.#replace(open, "open");
-    this.#replace(close, "close");
+    this.#replace(open, "open", { partner: relative(close, open) });
+    this.#replace(close, "close", { partner: relative(open, close) });
   }
 
   /**
@@ -72,8 +80,9 @@ export class Paint {
    * @param {WidgetType} [heading] Drawn in place of the first line.
    */
   fences(open, close, heading) {
-    this.#replace(this.state.doc.lineAt(open.from), "openFence", { block: true, widget: heading });
-    if (close) this.#replace(this.state.doc.lineAt(close.from), "closeFence", { block: true });
+    const [first, last] = [this.state.doc.lineAt(open.from), close && this.state.doc.lineAt(close.from)];
+    this.#replace(first, "openFence", { block: true, widget: heading, partner: last && relative(last, first) });
+    if (last) this.#replace(last, "closeFence", { block: true, partner: relative(first, last) });
   }
 
   /**

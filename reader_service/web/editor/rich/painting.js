@@ -117,6 +117,23 @@ function joined(spans) {
   return apart;
 }
 
+/**
+ * A word that is half composed can undo the marks beside it. They stay as drawn until the guard has mended them.
+ * @param {DecorationSet} hidden
+ * @param {Transaction} transaction
+ */
+function composesBesideMark(hidden, transaction) {
+  if (!transaction.isUserEvent("input.type.compose") || transaction.effects.some((one) => one.is(repaint)))
+    return false;
+  let found = false;
+  transaction.changes.iterChangedRanges((from, to) =>
+    hidden.between(from, to, (_from, _to, { spec }) => {
+      found ||= ["open", "close", "mark"].includes(spec.role);
+    }),
+  );
+  return found;
+}
+
 export const drawing = StateField.define({
   create: draw,
   update(old, transaction) {
@@ -133,6 +150,7 @@ export const drawing = StateField.define({
       const blocks = blocksOf(syntaxTree(state));
       const [styles, hidden] = [old.styles.map(changes), old.hidden.map(changes)];
       next = { blocks, styles, hidden, wrappers: old.wrappers.map(changes) };
+      if (composesBesideMark(old.hidden, transaction)) return next;
       spans.push(changedSpan(old.blocks, blocks, transaction));
     }
     return joined(spans).reduce((done, span) => redraw(done, state, span), next);

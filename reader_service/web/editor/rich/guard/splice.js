@@ -1,0 +1,140 @@
+// Replaces a range of text so that every pair of marks that it cuts, empties or touches stays whole.
+import { syntaxTree } from "@codemirror/language";
+
+import { fuse, glyphsOf, pastedGlyphs, readGlyphs } from "./glyphs.js";
+import { holding, isBoxed, isStyle, isVerbatim, STYLES, stretchAt } from "./markup.js";
+import { proofed } from "./proofing.js";
+import { changesTo, placeBefore } from "./spelling.js";
+import { pending, typedPunctuation } from "./typing.js";
+
+/** @import { EditorState } from "@codemirror/state" */
+/** @import { Span } from "../paint.js" */
+/** @import { Glyph } from "./glyphs.js" */
+/** @import { Pair } from "./markup.js" */
+/** @import { Pending } from "./typing.js" */
+
+/** @typedef {Span & {insert: string}} Change */
+/** @typedef {"type" | "paste" | "other"} Source */
+/** @typedef {{changes: Change[], caret: number, written?: Span, pending?: Pending}} Splice The last three are of the new text. */
+
+/**
+ * The pairs that new text goes in: those around the range, with the styles of the first character that it replaces.
+ * @param {EditorState} state
+ * @param {Change} change
+ * @param {(Pair & {inner: Span})[]} pairs
+ * @param {Glyph} [replaced]
+ * @returns {Pair[]}
+ */
+function pairsFor(state, { from, to, insert }, pairs, replaced) {
+  const start = insert ? from : state.selection.main.empty ? state.selection.main.head : from;
+  const around = [
+    ...(replaced?.pairs ?? holding(pairs, from)).filter(isStyle),
+    ...holding(pairs, start).filter((pair) => !isStyle(pair) && (isBoxed(pair) || pair.inner.to >= to)),
+  ];
+  const kinds = state.field(pending)?.kinds;
+  if (!kinds || around.some((pair) => isVerbatim(pair) && !isStyle(pair))) return around;
+  const styles = kinds.map((kind) => {
+    const mark = STYLES.get(kind) ?? "";
+    return around.find((pair) => pair.kind === kind) ?? { kind, open: mark, close: mark };
+  });
+  return [...styles, ...around.filter((pair) => !isStyle(pair))];
+}
+
+/**
+ * @param {EditorState} state
+ * @param {Glyph} [glyph]
+ */
+const isBlockId = (state, glyph) =>
+  glyph?.type === "unseen" && !!glyph.at && syntaxTree(state).resolveInner(glyph.at.to, -1).name === "BlockId";
+
+/**
+ * Links point at a block's id, so it stays at the end of its text when that is joined to the next or ended.
+ * @param {EditorState} state
+ * @param {Glyph[]} left
+ * @param {Glyph[]} right
+ * @param {string} insert
+ * @returns {boolean} False if two ids would have to share a block.
+ */
+function keepBlockId(state, left, right, insert) {
+  const isSplit = insert.includes("\n");
+  if (isBlockId(state, left.at(-1)) && right.length && !isSplit) {
+    if (isBlockId(state, right.at(-1))) return false;
+    right.push(...left.splice(-1).map((glyph) => ({ ...glyph, at: undefined })));
+  } else if (isBlockId(state, right[0]) && insert[0] === "\n") left.push(...right.splice(0, 1));
+  else if (isBlockId(state, right[0]) && insert && !isSplit && right[0].text[0] === "^") {
+    right.unshift(...glyphsOf(" ", []));
+  }
+  return true;
+}
+
+/**
+ * @param {EditorState} state
+ * @param {Change} change
+ * @param {Source} source
+ * @returns {Splice | null} Null if there is no way to make the change without markup coming into sight.
+ */
+export function splice(state, change, source) {
+  const { from, to } = change;
+  const first = stretchAt(state, from);
+  const last = to <= first.to ? first : stretchAt(state, to);
+  if (source === "type") {
+    // Marks that were just typed may yet turn out to be text, as in `_a_b`.
+    const byHand = state.field(typedPunctuation);
+    first.pairs = first.pairs.filter(
+      ({ inner, close }) => inner.to + close.length !== from || !byHand.includes(from - 1),
+    );
+  }
+  const left = readGlyphs(state, { from: first.from, to: from }, first.pairs);
+  const right = readGlyphs(state, { from: to, to: last.to }, last.pairs);
+  const removed = readGlyphs(state, { from, to: Math.min(to, first.to) }, first.pairs);
+  const replaced = removed.find(({ type }) => type !== "unseen");
+  const around = pairsFor(state, change, first.pairs, replaced);
+
+  // A line break would end a comment or a name, and let the rest out.
+  const isOneLine = source !== "other" && around.some((pair) => isVerbatim(pair) && !isStyle(pair));
+  const insert = isOneLine ? change.insert.replace(/\s*\n\s*/g, " ") : change.insert;
+  if (!keepBlockId(state, left, right, insert)) return null;
+  const lines = insert.split("\n");
+  /** @type {(text: string, pairs: Pair[]) => Glyph[]} */
+  const read = (text, pairs) =>
+    source === "paste" && !pairs.some(isVerbatim) ? pastedGlyphs(state, text, pairs) : glyphsOf(text, pairs);
+  const added = read(lines[0], around);
+  const resumes = state.field(pending)?.resumes || (last !== first && !insert);
+  const originals = () => [first, last].map((stretch) => readGlyphs(state, stretch, stretch.pairs));
+
+  const ending = lines.length > 1 ? read(lines[lines.length - 1], []) : null;
+  const glyphs = [...left, ...added, ...(ending ? [] : right)];
+  fuse(glyphs, left.length, resumes);
+  if (added.length) fuse(glyphs, left.length + added.length, resumes);
+  const head = proofed(state, glyphs, originals);
+  const rest = ending && [...ending, ...right];
+  if (rest) fuse(rest, ending.length);
+  const tail = rest ? proofed(state, rest, originals) : head;
+  if (!head || !tail) return null;
+
+  const lead = ending ? [head.text, ...lines.slice(1, -1), ""].join("\n") : "";
+  const whole = {
+    text: lead + tail.text,
+    glyphs: ending ? [...head.glyphs, ...tail.glyphs] : head.glyphs,
+    starts: ending ? [...head.starts, ...tail.starts.map((start) => lead.length + start)] : head.starts,
+  };
+  const index = ending ? ending.length : left.length + added.length;
+  const caret = lead.length + placeBefore(tail, index, ({ kind }) => around.some((pair) => pair.kind === kind));
+
+  // A style that a space has pushed the caret out of goes on with the next word.
+  const near = [...glyphs.slice(0, index).reverse(), undefined].find((glyph) => glyph?.text !== " ");
+  const beside = [near, right.find(({ text }) => text !== " ")].flatMap((glyph) => glyph?.pairs ?? []);
+  const kinds = around
+    .filter((pair) => isStyle(pair) && (insert || beside.some(({ kind }) => kind === pair.kind)))
+    .map(({ kind }) => kind);
+  const had = tail.runs.filter(({ pair, open, close }) => isStyle(pair) && open.to <= caret && close.from >= caret);
+  const isPending = !ending && kinds.some((kind) => !had.some(({ pair }) => pair.kind === kind));
+  const start = added.length ? head.starts[left.length] : caret;
+  const isEscaped = added.some((glyph, at) => head.glyphs[left.length + at].text !== glyph.text);
+  return {
+    changes: changesTo((a, b) => state.sliceDoc(a, b), { from: first.from, to: last.to }, whole),
+    caret: first.from + caret,
+    written: { from: first.from + (isEscaped ? caret : start), to: first.from + caret },
+    pending: isPending ? { kinds, resumes: state.field(pending) ? !!state.field(pending)?.resumes : true } : undefined,
+  };
+}

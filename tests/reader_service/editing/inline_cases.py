@@ -1,0 +1,12 @@
+"""Tables of a text, the keys pressed in it, and the text after."""
+
+
+def misses(surface, cases):
+    """The cases that end in another way, each with what it ends in."""
+    found = []
+    for before, keys, after in cases:
+        surface.open(before)
+        surface.press(*keys)
+        if (marked := surface.marked) != after:
+            found.append(f"{before!r} with {keys} gives {marked!r}, not {after!r}")
+    return found
