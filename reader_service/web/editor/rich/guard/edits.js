@@ -133,6 +133,9 @@ function isHarmless(state, { from, to, insert }) {
         : markup.from <= from && markup.to >= to && markup.to - markup.from > to - from),
   );
   if (isInWidget || (from === to && from === state.selection.main.head && near.some(isBarred))) return true;
+  // A comment is a box: it may be empty, and it looks after what is typed in it.
+  const isComment = (/** @type {{kind: string}} */ { kind }) => kind === "Comment";
+  if (!insert.includes("\n") && holding(stretchAt(state, from).pairs, from, to).some(isComment)) return true;
   if (state.field(pending) || near.some(({ role, to: end }) => role !== "prefix" || end > from)) return false;
   if (from === to && /^[\p{L}\p{N} ]*$/u.test(insert)) return true;
   return !stretchAt(state, from).pairs.length && !stretchAt(state, to).pairs.length;
