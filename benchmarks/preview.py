@@ -14,11 +14,13 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import vaults
 from benchmarks.builders import Document
-from benchmarks.processes import Run, Unmeasured, free_port, pressmark, running
+from benchmarks.processes import LOOPBACK, Run, Unmeasured, free_port, pressmark, running
 from benchmarks.reader import answers, client_of
 
 WaitFor = Callable[[str], None]
 
+# No name resolves, so what a note embeds from other hosts is not fetched.
+OFFLINE_FLAGS = (f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}", "--no-proxy-server")
 _SHOWN_WITHIN_SECONDS = 120
 _PAUSE_SECONDS = 3
 """Before each save, as an author would."""
@@ -51,9 +53,7 @@ def _in_browser(client: httpx.Client, address: str) -> Iterator[WaitFor]:
 
     try:
         with sync_playwright() as playwright:
-            # No name resolves, so what a note embeds from other hosts is not fetched.
-            offline = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {client.base_url.host}"
-            browser = playwright.chromium.launch(executable_path=chromium(), args=[offline, "--no-proxy-server"])
+            browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE_FLAGS)
             page = browser.new_page(bypass_csp=True)
             page.goto(str(client.base_url.join(address)))
             yield wait_for

@@ -5,8 +5,8 @@ from typing import Literal
 
 HEADER = "| Work | Pressmark | Against | Ratio | Target | Result |\n|---|---|---|---|---|---|"
 
-Unit = Literal["s", "a second", "MB", "KB", "%"]
-_DECIMALS: dict[Unit, int] = {"s": 2, "a second": 0, "MB": 2, "KB": 1, "%": 1}
+Unit = Literal["s", "ms", "a second", "MB", "KB", "%"]
+_DECIMALS: dict[Unit, int] = {"s": 2, "ms": 1, "a second": 0, "MB": 2, "KB": 1, "%": 1}
 
 
 @dataclass(frozen=True)

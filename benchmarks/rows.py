@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
-from benchmarks import areas, catalogue, meaning, preview, rates, vaults
+from benchmarks import areas, catalogue, editor, meaning, preview, rates, vaults
 from benchmarks.measurements import PUBLISHES, Measurements, Scale
 from benchmarks.report import Result, Target
 
@@ -109,6 +109,7 @@ ROWS: dict[str, Callable[[Measurements], Iterator[Result]]] = {
     "publish": _publish,
     "store": _store,
     "memory": _memory,
+    "editor": editor.row,
     "areas": areas.row,
     "meaning": meaning.row,
     "flat": _flat,

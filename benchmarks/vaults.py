@@ -44,6 +44,10 @@ def multiplied(source: Path, times: int) -> Iterator[tuple[str, bytes]]:
             yield f"{copy}/{name}", distinct(data, copy.encode()) if name.endswith(".md") else data
 
 
+def body_of(note: bytes) -> bytes:
+    return _FRONTMATTER.sub(b"", note)
+
+
 def distinct(note: bytes, word: bytes) -> bytes:
     head = match[0] if (match := _FRONTMATTER.match(note)) else b""
     body = _END_OF_PROSE.sub(b" " + word, note[len(head) :])
