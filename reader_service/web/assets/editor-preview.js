@@ -5,6 +5,9 @@ import { isSignedOut } from "./publish-sign-in.js";
 import { describe, explain, say } from "./publish-words.js";
 
 const PAUSE_MS = 400;
+// Drawing a longer page would hold up the keys, so it waits until the author stops.
+const LONG_CHARACTERS = 20_000;
+const LONG_PAUSE_MS = 1500;
 
 /** A diagram whose source is the same keeps its drawing, or it would flicker at every edit. */
 function replaceBody(article, html) {
@@ -32,6 +35,7 @@ export function livePreview(editor, draft, { locate, onAudience }) {
   const properties = document.createElement("div");
   let shown = { markdown: null, html: null, panel: "" };
   let timer = null;
+  let typedAt = -Infinity;
 
   /** A panel that the author has folded stays so while they type. */
   function showPanel(panel) {
@@ -65,6 +69,11 @@ export function livePreview(editor, draft, { locate, onAudience }) {
 
   async function render() {
     const markdown = draft.surface.text();
+    const wait = markdown.length > LONG_CHARACTERS ? typedAt + LONG_PAUSE_MS - performance.now() : 0;
+    if (wait > 0) {
+      timer = setTimeout(render, wait);
+      return;
+    }
     try {
       const preview = await api(`${API}/preview`, { method: "POST", json: { path: draft.stored.path, markdown } });
       showBody(preview);
@@ -86,6 +95,7 @@ export function livePreview(editor, draft, { locate, onAudience }) {
   }
 
   scrollAlong(editor.querySelector(".editor-writing"), pane);
+  for (const type of ["keydown", "input"]) editor.addEventListener(type, () => (typedAt = performance.now()));
   draft.addEventListener("change", schedule);
   schedule();
 }

@@ -17,6 +17,16 @@ const HISTORY = [
   { id: "redo", icon: Redo2, run: redo, enabled: (state) => redoDepth(state) > 0 },
 ];
 
+/** Tab belongs to lists and tables, so the toolbar has the key that other editors give it. */
+const toToolbar = {
+  key: "Alt-F10",
+  /** @param {EditorView} view */
+  run({ dom }) {
+    dom.querySelector("button")?.focus();
+    return true;
+  },
+};
+
 /**
  * @param {Control[]} controls
  * @returns {Feature}
@@ -29,5 +39,8 @@ export function tools(controls) {
     control.key ? [{ key: control.key, run: (/** @type {EditorView} */ view) => use(view, control) }] : [],
   );
   const { completions, extension = [] } = slashMenu(named(SLASHED));
-  return { completions, extension: [extension, keymap.of(keys), showPanel.of((view) => toolbar(view, named))] };
+  return {
+    completions,
+    extension: [extension, keymap.of([...keys, toToolbar]), showPanel.of((view) => toolbar(view, named))],
+  };
 }
