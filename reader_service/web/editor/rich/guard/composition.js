@@ -3,13 +3,26 @@ import { ViewPlugin } from "@codemirror/view";
 
 import { repaint } from "../painting.js";
 import { listed, mend } from "./edits.js";
-import { markupIn } from "./markup.js";
+import { markupIn, pastUnseen } from "./markup.js";
+import { setPending, stylesAt } from "./typing.js";
 
 /** @import { ChangeSet, EditorState } from "@codemirror/state" */
 /** @import { EditorView, ViewUpdate } from "@codemirror/view" */
+/** @import { Edit } from "./edits.js" */
 
 // Not every keyboard tells the page when a composition ends.
 const POLL_MS = 100;
+
+/**
+ * Makes a change a part of the last step in the history, which the name of its event does.
+ * @param {EditorView} view
+ * @param {Edit} edit
+ */
+export function amend(view, { changes, selection, effects }) {
+  const { from, to } = selection.main;
+  const all = [...effects, repaint.of({ from, to })];
+  view.dispatch({ changes, selection, effects: all, userEvent: "input.type.compose", filter: false });
+}
 
 class Composition {
   /** @type {{state: EditorState, changes: ChangeSet} | null} The note before the composition, and what it did. */
@@ -45,13 +58,9 @@ class Composition {
     const { from, to } = view.state.selection.main;
     if (!better) return view.dispatch({ effects: repaint.of({ from, to }) });
     const isRight = better.changes.apply(state.doc).eq(view.state.doc);
-    const { head } = better.selection.main;
-    view.dispatch({
-      changes: isRight ? [] : changes.invert(state.doc).compose(better.changes),
-      selection: better.selection,
-      effects: [...better.effects, repaint.of({ from: head, to: head })],
-      userEvent: "input.type.compose",
-      filter: false,
+    amend(view, {
+      ...better,
+      changes: isRight ? view.state.changes() : changes.invert(state.doc).compose(better.changes),
     });
   }
 
@@ -68,7 +77,14 @@ export const composition = ViewPlugin.fromClass(Composition, {
       const { from, to, empty } = view.state.selection.main;
       if (empty || view.state.readOnly || !markupIn(view.state, from, to).length) return;
       const removal = mend(view.state, { from, to, insert: "" }, "other");
-      if (removal) view.dispatch({ ...removal, userEvent: "delete.selection", filter: false });
+      const kinds = stylesAt(view.state, pastUnseen(view.state, from, true));
+      if (removal)
+        view.dispatch({
+          ...removal,
+          effects: setPending.of({ kinds, resumes: true }),
+          userEvent: "delete.selection",
+          filter: false,
+        });
     },
     // The editor reads the last of the composed text in a microtask of its own, which must come first.
     compositionend() {

@@ -1,6 +1,6 @@
 // Decides what a deletion may take at the edges of lines and boxes.
-import { topBlock } from "../tree.js";
-import { markupIn, nextSeen, pastUnseen, textStart } from "./markup.js";
+import { enclosing, topBlock } from "../tree.js";
+import { holding, markupIn, nextSeen, pastUnseen, stretchAt, textStart } from "./markup.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { Span } from "../paint.js" */
@@ -43,6 +43,22 @@ function withinText(state, { from, to }) {
 }
 
 /**
+ * The text of a table's cell is never joined to other text, so a pair that is cut there is closed in its own cell.
+ * @param {EditorState} state
+ * @param {Span} range
+ * @returns {Span[]}
+ */
+function apartAtCells(state, { from, to }) {
+  const [first, last] = [from, to].map((end) =>
+    holding(stretchAt(state, end).pairs, end).length ? enclosing(state, ["TableCell"], end) : null,
+  );
+  const head = first && first.to < to ? [{ from, to: first.to }] : [];
+  const tail = last && last.from > from ? [{ from: last.from, to }] : [];
+  const middle = { from: head.length ? head[0].to + 1 : from, to: tail.length ? tail[0].from - 1 : to };
+  return [...head, ...(middle.from <= middle.to ? [middle] : []), ...tail];
+}
+
+/**
  * The parts of a range that may go: all of it but the walls, and the line breaks that keep text off them.
  * @param {EditorState} state
  * @param {Span} range
@@ -62,7 +78,7 @@ export function removable(state, range) {
     if (from <= doc.length) from = textStart(state, from);
   }
   if (from <= range.to) parts.push({ from, to: range.to });
-  return parts.map((part) => withinText(state, part));
+  return parts.flatMap((part) => apartAtCells(state, withinText(state, part)));
 }
 
 /**

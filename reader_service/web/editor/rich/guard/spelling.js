@@ -2,6 +2,7 @@
 import { isBlank } from "./glyphs.js";
 import { isStyle, isVerbatim } from "./markup.js";
 
+/** @import { EditorState } from "@codemirror/state" */
 /** @import { Span } from "../paint.js" */
 /** @import { Glyph } from "./glyphs.js" */
 /** @import { Pair } from "./markup.js" */
@@ -147,17 +148,17 @@ export function placeBefore({ glyphs, starts, runs }, index, isWanted) {
 
 /**
  * The smallest changes that turn a span of the note into the text: only what lies between the glyphs that stayed.
- * @param {(from: number, to: number) => string} slice Reads the note.
+ * @param {EditorState} state
  * @param {Span} span
  * @param {Pick<Spelling, "text" | "glyphs" | "starts">} spelling
  */
-export function changesTo(slice, span, { text, glyphs, starts }) {
+export function changesTo(state, span, { text, glyphs, starts }) {
   /** @type {(Span & {insert: string})[]} */
   const changes = [];
   let [read, written] = [span.from, 0];
   /** @type {(to: number, end: number) => void} */
   const catchUp = (to, end) => {
-    const [old, now] = [slice(read, to), text.slice(written, end)];
+    const [old, now] = [state.sliceDoc(read, to), text.slice(written, end)];
     if (old === now) return;
     const most = Math.min(old.length, now.length);
     let [head, tail] = [0, 0];

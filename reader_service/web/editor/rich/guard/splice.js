@@ -132,7 +132,7 @@ export function splice(state, change, source) {
   const start = added.length ? head.starts[left.length] : caret;
   const isEscaped = added.some((glyph, at) => head.glyphs[left.length + at].text !== glyph.text);
   return {
-    changes: changesTo((a, b) => state.sliceDoc(a, b), { from: first.from, to: last.to }, whole),
+    changes: changesTo(state, { from: first.from, to: last.to }, whole),
     caret: first.from + caret,
     written: { from: first.from + (isEscaped ? caret : start), to: first.from + caret },
     pending: isPending ? { kinds, resumes: state.field(pending) ? !!state.field(pending)?.resumes : true } : undefined,

@@ -3,7 +3,7 @@ import { StateEffect, StateField } from "@codemirror/state";
 
 import { holding, isStyle, stretchAt } from "./markup.js";
 
-/** @import { EditorState, StateEffectType } from "@codemirror/state" */
+/** @import { EditorState, StateEffectType, Transaction } from "@codemirror/state" */
 /** @import { Span } from "../paint.js" */
 
 /**
@@ -28,14 +28,17 @@ export const pending = StateField.define({
 });
 
 /**
- * The names of the styles that a character typed at the caret would have.
+ * The names of the styles around a position.
  * @param {EditorState} state
+ * @param {number} position
  */
-export function stylesAtCaret(state) {
-  const { head } = state.selection.main;
-  const around = () => holding(stretchAt(state, head).pairs, head).filter(isStyle);
-  return state.field(pending)?.kinds ?? around().map(({ kind }) => kind);
-}
+export const stylesAt = (state, position) =>
+  holding(stretchAt(state, position).pairs, position)
+    .filter(isStyle)
+    .map(({ kind }) => kind);
+
+/** @param {EditorState} state */
+export const stylesAtCaret = (state) => state.field(pending)?.kinds ?? stylesAt(state, state.selection.main.head);
 
 /** @type {StateEffectType<Span>} Where the author's own characters went, in a change that also writes marks. */
 export const wrote = StateEffect.define({
@@ -45,25 +48,34 @@ export const wrote = StateEffect.define({
 // Enough for any phrase, and little to carry from key to key.
 const MOST_REMEMBERED = 200;
 
+/** @type {StateEffectType<null>} */
+export const forgetTyping = StateEffect.define();
+
+/** @param {Transaction} transaction */
+export function writtenBy({ effects, changes }) {
+  const spans = effects.flatMap((effect) => (effect.is(wrote) ? [effect.value] : []));
+  if (!spans.length) changes.iterChangedRanges((_from, _to, from, to) => spans.push({ from, to }));
+  return spans;
+}
+
 /**
- * The positions of the ASCII punctuation in a span.
- * @param {EditorState} state
- * @param {Span} span
+ * The positions of the ASCII punctuation in a text, which is all that Markdown is made of.
+ * @param {string} text
+ * @param {number} [start] The position of the text itself.
  */
-export const punctuationIn = (state, { from, to }) =>
-  [...state.sliceDoc(from, to).matchAll(/[!-/:-@[-`{-~]/g)].map(({ index }) => from + index);
+export const punctuationIn = (text, start = 0) =>
+  [...text.matchAll(/[!-/:-@[-`{-~]/g)].map(({ index }) => start + index);
 
 /** @type {StateField<number[]>} The positions of the punctuation typed since the author last did anything else. */
 export const typedPunctuation = StateField.define({
   create: () => /** @type {number[]} */ ([]),
   update(positions, transaction) {
-    const { changes, state, startState } = transaction;
-    if (!transaction.docChanged) return transaction.newSelection.eq(startState.selection) ? positions : [];
-    if (!transaction.isUserEvent("input.type")) return [];
-    const spans = transaction.effects.flatMap((effect) => (effect.is(wrote) ? [effect.value] : []));
-    if (!spans.length) changes.iterChangedRanges((_from, _to, from, to) => spans.push({ from, to }));
+    const { changes, newDoc, startState, effects } = transaction;
+    if (!transaction.docChanged)
+      return transaction.newSelection.main.head === startState.selection.main.head ? positions : [];
+    if (!transaction.isUserEvent("input.type") || effects.some((effect) => effect.is(forgetTyping))) return [];
     const kept = positions.filter((at) => changes.mapPos(at + 1, -1) - changes.mapPos(at, 1) === 1);
-    const added = spans.flatMap((span) => punctuationIn(state, span));
-    return [...kept.map((at) => changes.mapPos(at, 1)), ...added].slice(-MOST_REMEMBERED);
+    const added = writtenBy(transaction).flatMap(({ from, to }) => punctuationIn(newDoc.sliceString(from, to), from));
+    return [...new Set([...kept.map((at) => changes.mapPos(at, 1)), ...added])].slice(-MOST_REMEMBERED);
   },
 });
