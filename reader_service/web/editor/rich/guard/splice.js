@@ -77,14 +77,11 @@ export function splice(state, change, source) {
   const { from, to } = change;
   const first = stretchAt(state, from);
   const last = to <= first.to ? first : stretchAt(state, to);
-  if (source === "type") {
-    // Marks that were just typed may yet turn out to be text, as in `_a_b`.
-    const byHand = state.field(typedPunctuation);
-    first.pairs = first.pairs.filter(
-      ({ inner, close }) => inner.to + close.length !== from || !byHand.includes(from - 1),
-    );
-  }
+  // Markup that was just typed may yet turn out to be text, as in `_a_b`, or a part of other markup.
+  const byHand = source === "type" ? state.field(typedPunctuation) : [];
+  first.pairs = first.pairs.filter(({ inner }) => inner.to >= from || !byHand.includes(inner.to));
   const left = readGlyphs(state, { from: first.from, to: from }, first.pairs);
+  for (const glyph of left) if (glyph.type === "widget" && byHand.includes(glyph.at?.from ?? -1)) glyph.type = "text";
   const right = readGlyphs(state, { from: to, to: last.to }, last.pairs);
   const removed = readGlyphs(state, { from, to: Math.min(to, first.to) }, first.pairs);
   const replaced = removed.find(({ type }) => type !== "unseen");
