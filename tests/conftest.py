@@ -43,19 +43,21 @@ def plain_environment():
         yield
 
 
+def launch_chromium(playwright):
+    path = (
+        os.environ.get("PRESSMARK_CHROMIUM")
+        or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+        or playwright.chromium.executable_path
+    )
+    if not Path(path).is_file():
+        give_up("No Chromium: put one on PATH, set PRESSMARK_CHROMIUM, or run `playwright install chromium`.")
+    return playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS + LEAN_FLAGS)
+
+
 @pytest.fixture(scope="session")
 def browser():
-    with sync_playwright() as playwright:
-        path = (
-            os.environ.get("PRESSMARK_CHROMIUM")
-            or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-            or playwright.chromium.executable_path
-        )
-        if not Path(path).is_file():
-            give_up("No Chromium: put one on PATH, set PRESSMARK_CHROMIUM, or run `playwright install chromium`.")
-        chromium = playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS + LEAN_FLAGS)
+    with sync_playwright() as playwright, launch_chromium(playwright) as chromium:
         yield chromium
-        chromium.close()
 
 
 def pytest_addoption(parser):

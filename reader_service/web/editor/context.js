@@ -6,7 +6,7 @@ import { Facet } from "@codemirror/state";
 
 /**
  * The workspace's settings that change what a text means.
- * @typedef {{mkdocs?: unknown, strictLineBreaks?: boolean}} Reading
+ * @typedef {{mkdocs?: unknown, without?: string[], strictLineBreaks?: boolean}} Reading
  */
 
 /**

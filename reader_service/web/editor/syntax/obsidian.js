@@ -1,109 +1,82 @@
-// What Obsidian adds to Markdown.
+// The rules in the order in which they are tried, as in site_builder/markdown/block_rules.py and grammar.py.
+import { fencedCode, indentedCode } from "./blocks/code.js";
+import { footnoteDefinition, linkDefinition } from "./blocks/definitions.js";
+import { heading, horizontalRule } from "./blocks/heading.js";
+import { htmlBlock } from "./blocks/html.js";
+import { listItem } from "./blocks/list.js";
+import { mathsBlock } from "./blocks/maths.js";
+import { commentedParagraph, paragraph } from "./blocks/paragraph.js";
+import { calloutTitle, quote } from "./blocks/quote.js";
+import { table } from "./blocks/table.js";
+import { emphasis, highlight, strikethrough } from "./inline/emphasis.js";
+import { footnoteReference, inlineFootnote, link } from "./inline/links.js";
+import { blockId, codeSpan, comment, entity, escaped, htmlTag, lineBreak, maths, tag } from "./inline/spans.js";
+import { angledUrl, bareAddress, bareUrl } from "./inline/urls.js";
+import { wikilink } from "./inline/wikilink.js";
 
-/** @import { BlockParser, InlineParser, MarkdownConfig } from "@lezer/markdown" */
-
-const HIGHLIGHT = { resolve: "Highlight", mark: "HighlightMark" };
-
-/**
- * @param {string} name
- * @param {string} mark
- * @param {string} fence
- * @returns {BlockParser}
- */
-function fenced(name, mark, fence) {
-  return {
-    name,
-    before: "HorizontalRule",
-    endLeaf: (_cx, line) => name !== "Frontmatter" && line.text.slice(line.pos).trim() === fence,
-    parse(cx, line) {
-      if (line.text.slice(line.pos).trim() !== fence || (name === "Frontmatter" && cx.lineStart)) return false;
-      const from = cx.lineStart + line.pos;
-      const marks = [cx.elt(mark, from, from + fence.length)];
-      while (cx.nextLine()) {
-        if (line.text.slice(line.pos).trim() !== fence) continue;
-        marks.push(cx.elt(mark, cx.lineStart + line.pos, cx.lineStart + line.pos + fence.length));
-        cx.nextLine();
-        break;
-      }
-      cx.addElement(cx.elt(name, from, cx.prevLineEnd(), marks));
-      return true;
-    },
-  };
-}
+/** @import { BlockRule, Within } from "./blocks/state.js" */
+/** @import { InlineRule } from "./inline/state.js" */
 
 /**
- * @param {string} name
- * @param {RegExp} pattern Sticky, with a group for each child.
- * @param {string[]} children
- * @returns {InlineParser}
+ * @typedef {object} Entry
+ * @property {BlockRule} rule
+ * @property {string} [starts] The characters that its first line can start with, if not any.
+ * @property {Within[]} [interrupts] The blocks that it ends without a blank line.
  */
-function span(name, pattern, children = []) {
-  return {
-    name: `${name}${pattern.source}`,
-    before: "Link",
-    parse(cx, _next, pos) {
-      pattern.lastIndex = pos - cx.offset;
-      const found = pattern.exec(cx.text);
-      if (!found) return -1;
-      const parts = children.flatMap((child, index) => {
-        const range = found.indices?.[index + 1];
-        return range ? [cx.elt(child, cx.offset + range[0], cx.offset + range[1])] : [];
-      });
-      return cx.addElement(cx.elt(name, pos, pos + found[0].length, parts));
-    },
-  };
-}
 
-const WIKILINK = ["WikilinkMark", "WikilinkTarget", "WikilinkMark", "WikilinkLabel", "WikilinkMark"];
+/**
+ * @typedef {object} Grammar
+ * @property {boolean} isMkDocs
+ * @property {Record<string, Entry>} blocks
+ * @property {Record<string, InlineRule[]>} inlines By the character that they start with.
+ * @property {RegExp} syntaxStart Finds where an inline rule may apply.
+ */
 
-/** @type {MarkdownConfig} */
+/** @type {Within[]} */
+export const TEXT = ["paragraph", "definition"];
+/** @type {Within[]} */
+export const TEXT_AND_QUOTES = [...TEXT, "quote"];
+/** @type {Within[]} */
+const ALL = [...TEXT_AND_QUOTES, "list"];
+
+/** @type {Grammar} */
 export const OBSIDIAN = {
-  defineNodes: [
-    ...["Frontmatter", "MathsBlock", "FootnoteDefinition", "ForeignBlock"].map((name) => ({ name, block: true })),
-    ...["FrontmatterMark", "MathsMark", "CommentMark", "Maths", "Highlight", "HighlightMark", "Tag", "BlockId"],
-    ...["Wikilink", "Embed", "WikilinkMark", "WikilinkTarget", "WikilinkLabel", "CalloutMark"],
-    ...["FootnoteReference", "FootnoteLabel", "InlineFootnote", "FootnoteMark"],
-  ],
-  parseBlock: [
-    fenced("Frontmatter", "FrontmatterMark", "---"),
-    fenced("CommentBlock", "CommentMark", "%%"),
-    fenced("MathsBlock", "MathsMark", "$$"),
-    {
-      name: "FootnoteDefinition",
-      before: "LinkReference",
-      parse(cx, line) {
-        const label = /^\[\^[^\]\s]+\]:/.exec(line.text.slice(line.pos))?.[0];
-        if (!label) return false;
-        const [from, to] = [cx.lineStart + line.pos, cx.lineStart + line.text.length];
-        const text = line.text.slice(line.pos + label.length);
-        const start = to - text.trimStart().length;
-        const body = start < to ? [cx.elt("Paragraph", start, to, cx.parser.parseInline(text.trimStart(), start))] : [];
-        cx.nextLine();
-        cx.addElement(
-          cx.elt("FootnoteDefinition", from, to, [cx.elt("FootnoteLabel", from, from + label.length), ...body]),
-        );
-        return true;
-      },
-    },
-  ],
-  parseInline: [
-    span("Comment", /(%%).*?(%%)/dsy, ["CommentMark", "CommentMark"]),
-    span("Maths", /(\$\$)[^$]+(\$\$)/dy, ["MathsMark", "MathsMark"]),
-    span("Maths", /(\$)[^$\s](?:[^$\n]*[^$\s])?(\$)(?!\d)/dy, ["MathsMark", "MathsMark"]),
-    span("Embed", /(!\[\[)([^[\]\n]+?)(?:(\\?\|)([^[\]\n]*))?(\]\])/dy, WIKILINK),
-    span("Wikilink", /(\[\[)([^[\]\n]+?)(?:(\\?\|)([^[\]\n]*))?(\]\])/dy, WIKILINK),
-    span("CalloutMark", /^\[![^\]\s]+\][+-]?/y),
-    span("FootnoteReference", /\[\^[^\]\s]+\]/y),
-    span("InlineFootnote", /(\^\[)[^\]]+(\])/dy, ["FootnoteMark", "FootnoteMark"]),
-    span("Tag", /(?<!\S)#[\p{L}_][\p{L}\d_/-]*/uy),
-    span("BlockId", /(?<!\S)\^[\w-]+$/y),
-    {
-      name: "Highlight",
-      parse(cx, _next, pos) {
-        if (cx.slice(pos, pos + 2) !== "==") return -1;
-        const [opens, closes] = [cx.slice(pos + 2, pos + 3), cx.slice(pos - 1, pos)].map((side) => /\S/.test(side));
-        return cx.addDelimiter(HIGHLIGHT, pos, pos + 2, opens, closes);
-      },
-    },
-  ],
+  isMkDocs: false,
+  blocks: {
+    callout: { rule: calloutTitle, starts: "[" },
+    comment: { rule: commentedParagraph, starts: "%<" },
+    maths: { rule: mathsBlock, starts: "$", interrupts: TEXT_AND_QUOTES },
+    table: { rule: table, interrupts: TEXT },
+    code: { rule: indentedCode },
+    fence: { rule: fencedCode, starts: "`~", interrupts: ALL },
+    quote: { rule: quote, starts: ">", interrupts: ALL },
+    rule: { rule: horizontalRule, starts: "*-_", interrupts: ALL },
+    list: { rule: listItem, starts: "*+-0123456789", interrupts: TEXT_AND_QUOTES },
+    footnote: { rule: footnoteDefinition, starts: "[", interrupts: TEXT_AND_QUOTES },
+    definition: { rule: linkDefinition, starts: "[" },
+    html: { rule: htmlBlock, starts: "<", interrupts: TEXT_AND_QUOTES },
+    heading: { rule: heading, starts: "#", interrupts: TEXT_AND_QUOTES },
+    paragraph: { rule: paragraph },
+  },
+  inlines: {
+    "\n": [lineBreak],
+    "\\": [escaped],
+    "`": [codeSpan],
+    "&": [entity],
+    "*": [emphasis],
+    _: [emphasis],
+    "~": [strikethrough],
+    "=": [highlight],
+    "%": [comment],
+    $: [maths],
+    "#": [tag],
+    "@": [bareAddress],
+    "<": [comment, angledUrl, htmlTag],
+    "[": [wikilink, footnoteReference, link],
+    "!": [wikilink, link],
+    "^": [inlineFootnote, blockId],
+    h: [bareUrl],
+    w: [bareUrl],
+  },
+  syntaxStart: /[\n\\`&*_~=%$#@<[!^]|h(?=ttps?:\/\/)|w(?=ww\.)/g,
 };
