@@ -1,0 +1,73 @@
+// Takes typed text from the browser before it can disturb a box's hidden delimiters.
+import { EditorView } from "@codemirror/view";
+
+import { enclosing } from "../tree.js";
+import { focusHeading, leave, reshape } from "./actions.js";
+import { boxAt, markersOf, prefixAt } from "./box.js";
+import { commentAtHand } from "./confine.js";
+
+/**
+ * An opening delimiter gets its closer at once, or it would take in the rest of the note and turn other pairs around.
+ * @param {EditorView} view
+ * @param {number} from
+ * @param {number} to
+ * @param {string} text
+ */
+function closeDelimiter(view, from, to, text) {
+  const { state } = view;
+  if (view.composing || from < to || !/^[`~$%-]$/.test(text)) return false;
+  const line = state.doc.lineAt(from);
+  const before = state.sliceDoc(line.from, from) + text;
+  const box = boxAt(state, from);
+  if (box) {
+    const endsFormula = box.kind === "maths" && from === box.to && before.endsWith("\\$$");
+    if (endsFormula) reshape(view, { from: from - 2, to }, from - 2);
+    const closed = endsFormula && boxAt(view.state);
+    return closed ? leave(view, closed, 1) : false;
+  }
+  const mark = /(?<![\\`~$%])(?:```|~~~|\$\$|%%|<!--)$/.exec(before)?.[0];
+  if (!mark || enclosing(state, ["InlineCode", "Maths", "URL"], from - 1)) return false;
+  const [start, closer] = [from + 1 - mark.length, mark === "<!--" ? "-->" : mark];
+  if (markersOf(before) + mark !== before || from < line.to) {
+    return /[%<]/.test(mark) && reshape(view, { from, insert: text + closer }, from + 1);
+  }
+  const newLine = `\n${prefixAt(state, start)}`;
+  const insert = text + newLine + newLine + closer + (from === state.doc.length ? "\n" : "");
+  reshape(view, { from, insert }, from + 1 + newLine.length);
+  // The language may follow, and then Enter, as in Markdown.
+  if (/[`~]/.test(mark)) focusHeading(view);
+  return true;
+}
+
+/**
+ * Left to itself, the browser rewrites the lines around a selection, and the hidden delimiters with them.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function typeInBox({ inputType, data, isComposing, cancelable }, view) {
+  const { state } = view;
+  const { from, to } = state.selection.main;
+  if (inputType !== "insertText" || !data || isComposing || !cancelable || state.readOnly) return false;
+  if (!boxAt(state, from) && (from === to || !boxAt(state, to))) return false;
+  if (!closeDelimiter(view, from, to, data)) {
+    view.dispatch(state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+  }
+  return true;
+}
+
+/**
+ * A composed word cannot be moved, so a selection across a comment's edge first becomes a caret in the comment.
+ * @param {CompositionEvent} _event
+ * @param {EditorView} view
+ */
+function clearForComposition(_event, view) {
+  const { state } = view;
+  if (state.selection.main.empty || state.readOnly || !commentAtHand(state)) return;
+  view.dispatch(state.replaceSelection(""), { userEvent: "delete.selection" });
+}
+
+export const typing = [
+  EditorView.inputHandler.of(closeDelimiter),
+  EditorView.domEventHandlers({ beforeinput: typeInBox }),
+  EditorView.domEventObservers({ compositionstart: clearForComposition }),
+];
