@@ -1,7 +1,7 @@
-"""What the editor asks while a note is typed: its blocks, and links to complete."""
+"""What the editor asks while a note is typed: its blocks, links to complete, and merges."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from litestar import Router, post
 from litestar.params import JSONBody
@@ -14,6 +14,7 @@ from reader_service.documents.scope import Scope
 from reader_service.drafts.requests import NotePath
 from reader_service.editing.blocks import NoteLayout, lay_out
 from reader_service.editing.completions import Completion, Completions
+from reader_service.editing.merge.places import LONGEST_MERGED, Merge, merge
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
@@ -21,6 +22,9 @@ from site_builder.pipeline.parsing import options_for
 from site_builder.snapshot.publications import Publication
 from site_builder.source.config import Config
 from site_builder.source.model import Vault
+
+# Three texts, in which a character can take two escapes.
+_MERGE_BODY_BYTES = 3 * LONGEST_MERGED * len(r"\ud83c\udf31") + 1024
 
 
 class BlocksRequest(Struct, frozen=True):
@@ -31,6 +35,13 @@ class CompletionsRequest(Struct, frozen=True):
     path: NotePath
     query: Annotated[str, Meta(description="What follows `[[`.")]
     markdown: Annotated[str, Meta(description="The note's own text, if the query starts with `#`.")] = ""
+
+
+class MergeRequest(Struct, frozen=True):
+    base: Annotated[str | None, Meta(description="What both began from. If null, every difference is a conflict.")]
+    ours: str
+    theirs: str
+    by: Annotated[Literal["word", "line"], Meta(description="What both must have changed to be in conflict.")] = "word"
 
 
 class CompletionList(Struct):
@@ -56,6 +67,19 @@ def editing_routes(library: Library, config: Config, vault_of: Callable[[Scope, 
         library.check_query(data.query)
         return CompletionList(completions.find(scope_of(request), data.path, data.query, within_limit(data.markdown)))
 
+    @post(
+        "/merge",
+        request_max_body_size=_MERGE_BODY_BYTES,
+        status_code=200,
+        sync_to_thread=True,
+        summary="Merge two edits of one text",
+    )
+    def merge_texts(data: JSONBody[MergeRequest]) -> Merge:
+        if max(len(data.base or ""), len(data.ours), len(data.theirs)) > LONGEST_MERGED:
+            raise ServiceError("too_large", f"A text of over {LONGEST_MERGED:,} characters is not merged.")
+        return merge(data.base, data.ours, data.theirs, options, by_word=data.by == "word")
+
+    handlers = [blocks, complete, merge_texts]
     return Router(
-        API, route_handlers=[blocks, complete], opt=Access.WRITE.rule, request_max_body_size=body_bytes, tags=["Editor"]
+        API, route_handlers=handlers, opt=Access.WRITE.rule, request_max_body_size=body_bytes, tags=["Editor"]
     )

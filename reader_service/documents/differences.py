@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
 from itertools import accumulate, groupby
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ _LONGEST_MARKED = 100_000
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _WORD = re.compile(rf"[^\W{_UNSPACED}]+|.", re.DOTALL)
 """In a script without spaces, each character is a word."""
+_LINE = re.compile(r".*\n|.+")
 
 
 class Span(Struct, frozen=True):
@@ -33,6 +34,15 @@ class Line(Struct, frozen=True):
 
 class Hunk(Struct, frozen=True):
     lines: list[Line]
+
+
+class Replacement(NamedTuple):
+    """Offsets in the old text, and those of what stands there in the new one."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
 
 
 class _Budget:
@@ -84,6 +94,24 @@ def differences(old: str, new: str) -> list[Hunk]:
             lines += (Line("added", None, n, spans) for n, spans in enumerate(added, new_start + 1))
         hunks.append(Hunk(lines))
     return hunks
+
+
+def replacements(old: str, new: str, *, by_word: bool) -> Iterator[Replacement]:
+    """Of whole lines, or of the words within them. In the order of the text."""
+    budget = _Budget()
+    for lines in _replaced(_LINE.findall(old), _LINE.findall(new), _Budget(), 0, 0):
+        before, after = old[lines.start : lines.end], new[lines.new_start : lines.new_end]
+        if by_word and before and after and budget.spend(len(before) + len(after)):
+            yield from _replaced(_WORD.findall(before), _WORD.findall(after), budget, lines.start, lines.new_start)
+        else:
+            yield lines
+
+
+def _replaced(old: list[str], new: list[str], budget: _Budget, start: int, new_start: int) -> Iterator[Replacement]:
+    at, new_at = list(accumulate(map(len, old), initial=start)), list(accumulate(map(len, new), initial=new_start))
+    for tag, first, last, new_first, new_last in _Matcher(old, new, budget).get_opcodes():
+        if tag != "equal":
+            yield Replacement(at[first], at[last], new_at[new_first], new_at[new_last])
 
 
 def _lines(text: str) -> list[str]:

@@ -13,7 +13,8 @@ from site_builder.markdown.mkdocs.render.blocks import MkDocsWriter
 from site_builder.markdown.model import Fragment, Options, Parsed, Piece
 from site_builder.markdown.render.blocks import BlockWriter
 from site_builder.markdown.render.document import render
-from site_builder.markdown.source import Source, TooDeep
+from site_builder.markdown.render.hidden_html import without_hidden
+from site_builder.markdown.source import Source, Span, TooDeep
 
 
 def parse(
@@ -41,6 +42,16 @@ def tokens(text: str, options: Options) -> list[Token]:
         return mkdocs_grammar.tokenize(source, ()) if options.mkdocs else tokenize(source)
     except (TooDeep, TooLarge) as excess:
         raise Refused(_limit_error(excess, options)) from None
+
+
+def comments(text: str, options: Options) -> list[Span]:
+    """Where the comments and the hidden elements are, in no order. Raises Refused past a limit."""
+    try:
+        source = _source(text, options)
+        without_hidden(mkdocs_grammar.tokenize(source, ()) if options.mkdocs else tokenize(source), source)
+    except (TooDeep, TooLarge) as excess:
+        raise Refused(_limit_error(excess, options)) from None
+    return source.comments
 
 
 def _source(text: str, options: Options, *, is_board: bool = False) -> Source:

@@ -139,6 +139,7 @@ ROUTES = {
         Probe(body={"path": "HR/new.md", "markdown": "", "excerpts": ["![[pay]]"]}),
     ),
     f"POST {API}/blocks": row(WRITE),
+    f"POST {API}/merge": row(WRITE),
     f"POST {API}/completions": row(WRITE, Probe(body={"path": "new.md", "query": "pa"})),
     "GET /workspace/edit/{path}": row(WRITE, ""),
     "GET /workspace/folders": row(WRITE, ""),

@@ -9,6 +9,7 @@ import { createToken, revokeToken } from "./desk-tokens.js";
 import { explain, say } from "./desk-words.js";
 import { confirmAndPublish, resumePublish } from "./publish-dialog.js";
 import { toast } from "./toast.js";
+import { removeMerges } from "./unsaved.js";
 
 const problem = document.getElementById("__problem");
 const TO_QUEUE = Symbol("to the queue");
@@ -27,7 +28,11 @@ const ACTIONS = {
   },
   withdraw: async (draft) => (await write("/draft/submit", { ...draft, withdraw: true })) && say("withdrawn"),
   async discard(draft) {
-    const discard = () => api(`${API}/draft`, { method: "DELETE", query: draft });
+    async function discard() {
+      const discarded = await api(`${API}/draft`, { method: "DELETE", query: draft });
+      removeMerges(draft.path);
+      return discarded;
+    }
     return (await ask("discard", { subject: draft.path }, discard)) && say("discarded");
   },
   approve: async (draft) => (await confirmAndPublish({ drafts: [draft] })) && TO_QUEUE,

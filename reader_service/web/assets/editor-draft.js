@@ -1,5 +1,7 @@
 // Keeps the stored draft equal to the text on the surface. Its requests go one at a time.
 import { API } from "./api.js";
+import { isComposing } from "./editor-composing.js";
+import { mergeTexts, wentBack } from "./merge-texts.js";
 import { operation, perform } from "./publish-operation.js";
 import { ask, isSignedOut } from "./publish-sign-in.js";
 
@@ -14,21 +16,26 @@ const wasCarriedOut = (stored, now) =>
   ["rename", "delete", "supersede"].includes(stored.action) && !now.draft_revision && now.exists !== stored.exists;
 
 /**
- * Dispatches `change` whenever what it says may have changed, `rival` when a save has met one, and
+ * Dispatches `change` whenever what it says may have changed, `merged` when edits from elsewhere have come in, and
  * `published-elsewhere` with a rename, deletion or supersession that a publisher or another tab has published.
  */
 export class Draft extends EventTarget {
   /** Why the last save was refused. */
   failure = null;
-  /** What is stored instead of `stored`, until the author has chosen between it and the text here. */
+  /** What is stored instead of `stored`, until it is merged with the text here. */
   rival = null;
+  /** The rival and the text here differ in a way that only the author can settle. */
+  clash = false;
+  /** @type {string[]} The closed tabs whose unsaved text does not fit into the text here. */
+  strays = [];
   /** A write has had no answer. */
   lost = false;
   /** The last that is known of a publish: publishing, unknown, published or failed. */
   outcome = null;
   /** How many files are on their way into the text. */
   uploads = 0;
-  #sending = null;
+  /** The `id` and `text` of the save that is under way. */
+  sending = null;
   #queue = Promise.resolve();
   #timer;
   #due = null;
@@ -36,11 +43,12 @@ export class Draft extends EventTarget {
   /** `stored` is a whole draft, as the API gives it. */
   constructor(stored, surface) {
     super();
-    Object.assign(this, { stored, surface });
+    this.stored = stored;
+    this.surface = surface;
   }
 
   get unsaved() {
-    return this.#sending !== null || this.surface.text() !== this.stored.markdown;
+    return this.sending !== null || this.surface.text() !== this.stored.markdown;
   }
 
   get publishing() {
@@ -49,7 +57,7 @@ export class Draft extends EventTarget {
 
   get status() {
     if (this.outcome === "unknown") return "unknown";
-    if (this.#sending === this.surface.text()) return this.lost ? "unknown" : isSignedOut() ? "unsaved" : "saving";
+    if (this.sending?.text === this.surface.text()) return this.lost ? "unknown" : isSignedOut() ? "unsaved" : "saving";
     if (this.unsaved || this.rival) return "unsaved";
     if (this.uploads) return "saving";
     return this.outcome ?? (this.stored.publishing ? "publishing" : this.stored.draft_revision ? "saved" : "unchanged");
@@ -70,7 +78,8 @@ export class Draft extends EventTarget {
   save(evenIfSame = false) {
     clearTimeout(this.#timer);
     this.#due = null;
-    return this.#inTurn(async () => {
+    return this.inTurn(async () => {
+      if (this.rival) await this.#merge();
       if (!this.rival && (evenIfSame || this.unsaved)) await this.#put();
       else this.update({ failure: null });
       return !this.unsaved && !this.rival;
@@ -79,26 +88,30 @@ export class Draft extends EventTarget {
 
   /** Another write to this draft, such as `draft/submit`. */
   async write(route, fields) {
-    await this.#inTurn(() => perform(operation(route, { ...this.#identity, ...fields })));
+    await this.inTurn(() => perform(operation(route, { ...this.#identity, ...fields })));
     await this.refresh();
   }
 
   discard() {
     clearTimeout(this.#timer);
-    return this.#inTurn(async () => {
+    return this.inTurn(async () => {
       if (this.stored.draft_revision) await ask(`${API}/draft`, { method: "DELETE", query: this.#identity });
-      await this.take(await this.#read());
+      const stored = await this.#read();
+      await this.take(stored, stored.markdown, { undoable: true });
     });
   }
 
-  /** Learns what has happened elsewhere. Only with `replace` may that change the text, and never unsaved text. */
+  /** Learns what has happened elsewhere, and merges it in. With `replace`, a text that is saved gives way to it. */
   refresh({ replace = false } = {}) {
-    return this.#inTurn(async () => {
+    return this.inTurn(async () => {
       const now = await this.#read().catch(() => null);
       if (!now) return;
       const { stored } = this;
       if (this.unsaved || !(replace || wasCarriedOut(stored, now))) {
+        const hadRival = this.rival !== null;
         this.#compare(now);
+        if (this.rival) await this.#merge();
+        if (!this.rival && this.unsaved && (hadRival || this.stored.markdown !== stored.markdown)) this.#saveIn(0);
         return;
       }
       await this.take(now);
@@ -108,15 +121,23 @@ export class Draft extends EventTarget {
     });
   }
 
-  async take(stored) {
-    if (stored.markdown !== this.surface.text()) await this.surface.setText(stored.markdown);
-    this.update({ stored, rival: null, failure: null });
+  /** Goes on from `stored`, with a text that has taken it into account. */
+  async take(stored, text = stored.markdown, options = {}) {
+    if (text !== this.surface.text()) await this.surface.setText(text, options);
+    this.update({ stored, rival: null, clash: false, failure: null });
   }
 
-  /** The text here still began from its own source, whichever the rival began from. */
-  overrule() {
-    this.update({ stored: { ...this.rival, source_sha256: this.stored.source_sha256 }, rival: null });
-    return this.save();
+  mergeWithRival() {
+    const { stored, rival, surface } = this;
+    const base = wentBack(stored, rival) ? null : stored.markdown;
+    return mergeTexts({ base, ours: surface.text(), theirs: rival.markdown });
+  }
+
+  /** Nothing is saved or merged until the work is done. */
+  inTurn(work) {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => {});
+    return done;
   }
 
   get #identity() {
@@ -125,12 +146,6 @@ export class Draft extends EventTarget {
 
   #read() {
     return ask(`${API}/draft/start`, { query: { path: this.stored.path }, patience: READ_PATIENCE_MS });
-  }
-
-  #inTurn(work) {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   #saveIn(ms) {
@@ -142,7 +157,7 @@ export class Draft extends EventTarget {
     const { stored } = this;
     if (now.markdown === stored.markdown || now.markdown === this.surface.text()) {
       const wentOut = stored.draft_revision && !now.draft_revision && now.current_sha256 !== stored.current_sha256;
-      this.update({ stored: now, rival: null, outcome: wentOut ? "published" : this.outcome });
+      this.update({ stored: now, rival: null, clash: false, outcome: wentOut ? "published" : this.outcome });
     } else if (now.draft_revision === stored.draft_revision) {
       this.update({ stored: { ...stored, source_moved: now.current_sha256 !== stored.source_sha256 } });
     } else {
@@ -150,24 +165,37 @@ export class Draft extends EventTarget {
     }
   }
 
+  /** A merge of an older text than the one here is dropped, and made again at the next pause in the typing. */
+  async #merge() {
+    const { rival, surface } = this;
+    const text = surface.text();
+    const found = await this.mergeWithRival().catch(() => null);
+    if (!found) return this.#saveIn(RETRY_MS);
+    if (found.conflicts.length) return this.update({ clash: true });
+    if (text !== surface.text() || isComposing(surface)) return this.#saveIn(PAUSE_MS);
+    await this.take(rival, found.merged);
+    return this.dispatchEvent(new Event("merged"));
+  }
+
   async #put() {
-    const markdown = (this.#sending = this.surface.text());
+    const markdown = this.surface.text();
     const { draft_revision, source_sha256 } = this.stored;
     const request = operation("draft", { ...this.#identity, markdown, source_sha256 }, "PUT");
-    this.update();
+    this.update({ sending: { id: request.json.operation_id, text: markdown } });
     try {
       const answer = await perform(request, { onKnown: (known) => this.update({ lost: !known }) });
-      this.#sending = null;
+      this.sending = null;
       this.update({ stored: { ...this.stored, ...answer, markdown }, failure: null, lost: false, outcome: null });
       // An operation's record has the revision, and none of the rest.
       if (answer.state) this.refresh();
     } catch (failure) {
-      this.#sending = null;
+      this.sending = null;
       const now = failure.code === "draft_conflict" && (await this.#read().catch(() => null));
       this.update({ lost: false, failure: now ? null : failure });
       if (now) this.#compare(now);
-      if (this.rival) this.dispatchEvent(new Event("rival"));
-      else if (now && now.draft_revision !== draft_revision) await this.#put();
+      if (this.rival) await this.#merge();
+      if (this.rival || (now && !this.unsaved && this.stored.action !== "delete")) return;
+      if (now && now.draft_revision !== draft_revision) await this.#put();
       else if (failure.code === "draft_conflict" || PASSING.includes(failure.code)) this.#saveIn(RETRY_MS);
     }
   }

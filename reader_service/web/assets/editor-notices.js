@@ -1,17 +1,24 @@
 // What an author should know about the draft before going on, each with its way out.
-import { chooseText, supersede } from "./editor-questions.js";
+import { chooseStray, chooseText, resumeMerge } from "./editor-merging.js";
+import { supersede } from "./editor-questions.js";
 import { button, notice } from "./publish-elements.js";
 import { explain, say } from "./publish-words.js";
 import { toast } from "./toast.js";
+import { hasMerge, MERGE_KINDS } from "./unsaved.js";
 
 /** Each is `[kind, text, label?, action?]`. */
 function notices(draft, publish) {
   const { action, path, renamed_to, supersedes, review, review_note, decision_in_force, source_moved } = draft.stored;
   const write = (route, fields) => () => draft.write(route, fields).catch((failure) => toast(explain(failure)));
+  // While its conflict has a notice, that one leads to it.
+  const hasNotice = { publish: source_moved && draft.stored.draft_revision, tabs: draft.rival || draft.strays.length };
+  const begun = MERGE_KINDS.find((kind) => !hasNotice[kind] && hasMerge(path, kind));
   return [
     draft.lost && ["warning", say("no_answer")],
     draft.failure && ["error", say("save_failed", explain(draft.failure)), "try_again", () => draft.save()],
-    draft.rival && ["error", say("changed_elsewhere"), "two_choose", () => chooseText(draft)],
+    draft.clash && ["error", say("changed_elsewhere"), "two_choose", () => chooseText(draft)],
+    draft.strays.length > 0 && ["error", say("stray"), "two_choose", () => chooseStray(draft)],
+    begun && ["warning", say("merge_begun"), "merge_resume", () => resumeMerge(draft, begun, publish), begun],
     decision_in_force && action !== "rename" && ["warning", say("in_force"), "supersede", () => supersede(draft)],
     source_moved && ["warning", say("source_moved"), ...(draft.stored.draft_revision ? ["merge_now", publish] : [])],
     action === "delete" && ["error", say("is_delete"), "keep_page", () => draft.save(true)],

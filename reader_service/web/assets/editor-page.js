@@ -1,9 +1,11 @@
 // Joins the surface, the draft, the preview and the way to publish.
 import { Draft } from "./editor-draft.js";
 import { offerImages, upload } from "./editor-images.js";
+import { chooseStray, chooseText } from "./editor-merging.js";
 import { showNotices } from "./editor-notices.js";
 import { livePreview } from "./editor-preview.js";
-import { chooseText, discard, supersede } from "./editor-questions.js";
+import { discard, supersede } from "./editor-questions.js";
+import { recover } from "./editor-recovery.js";
 import { leaveFor, protect } from "./editor-safety.js";
 import { createTextArea } from "./editor-textarea.js";
 import { confirmAndPublish, resumePublish } from "./publish-dialog.js";
@@ -100,8 +102,13 @@ async function publish() {
   if (draft.lost) return toast(say("error_offline"));
   if (draft.uploads) return toast(say("still_uploading"));
   if (draft.stored.decision_in_force && draft.stored.action !== "rename") return supersede(draft);
-  if (draft.rival) return chooseText(draft);
-  while (!(await draft.save())) if (draft.failure || draft.rival) return undefined;
+  await recover(draft);
+  if (draft.strays.length) return chooseStray(draft);
+  await draft.refresh();
+  while (!(await draft.save())) {
+    if (draft.rival) return chooseText(draft);
+    if (draft.failure) return undefined;
+  }
   const { stored } = draft;
   if (!stored.draft_revision) return toast(say("nothing_to_publish"));
   const drafts = [{ path, draft_revision: stored.draft_revision }];
@@ -111,7 +118,7 @@ async function publish() {
 
 function look() {
   const ownPublish = draft.outcome === "publishing" || draft.outcome === "unknown";
-  return document.hidden || isSignedOut() || ownPublish ? null : draft.refresh();
+  return document.hidden || isSignedOut() || ownPublish ? null : draft.refresh().then(() => recover(draft));
 }
 
 function watch() {
@@ -127,7 +134,7 @@ function saveOnShortcut(event) {
 
 draft.surface = await openSurface();
 draft.addEventListener("change", showState);
-draft.addEventListener("rival", () => chooseText(draft));
+draft.addEventListener("merged", () => toast(say("merged_in")));
 draft.addEventListener("published-elsewhere", ({ detail }) => moveOn(detail));
 showNotices(part(".editor-notices"), draft, publish);
 offerImages(editor, draft.surface, () => showPreview(false));
@@ -137,6 +144,8 @@ part("[data-publish]").addEventListener("click", publish);
 part("[data-discard]").addEventListener("click", () => discard(draft));
 addEventListener("keydown", saveOnShortcut, { capture: true });
 document.addEventListener("visibilitychange", look);
+// Two windows side by side are both visible.
+addEventListener("focus", look);
 matchMedia("(min-width: 60em)").addEventListener("change", () => showPreview(false));
 showPreview(false);
 showAudience(opened.public);

@@ -1,37 +1,27 @@
 // What the editor asks its author, apart from publishing.
 import { API } from "./api.js";
 import { leaveFor } from "./editor-safety.js";
-import { element, notice, pageUrl, sides } from "./publish-elements.js";
+import { element, pageUrl } from "./publish-elements.js";
 import { operation, perform } from "./publish-operation.js";
 import { ask } from "./publish-sign-in.js";
 import { Steps } from "./publish-steps.js";
 import { explain, say } from "./publish-words.js";
 import { toast } from "./toast.js";
+import { removeMerges, writeCopy } from "./unsaved.js";
 
 const steps = new Steps(document.querySelector("#__question"));
-const question = (...step) => steps.show(...step).finally(() => steps.close());
+export const question = (...step) => steps.show(...step).finally(() => steps.close());
 const hint = (key) => element("p.flow-hint", {}, say(key));
-
-export async function chooseText(draft) {
-  const { rival, surface } = draft;
-  const body = [
-    notice("warning", say("two_hint")),
-    sides([say("two_stored"), rival.markdown], [say("two_here"), surface.text()]),
-  ];
-  const choice = await question(say("two_title"), body, [
-    { label: say("two_take"), value: "stored" },
-    { label: say("two_keep"), value: "here", primary: true },
-  ]);
-  if (choice === "stored") await draft.take(rival);
-  else if (choice && draft.rival) await draft.overrule();
-}
 
 export async function discard(draft) {
   const choices = [{ label: say("cancel") }, { label: say("discard"), value: true, primary: true }];
   if (!(await question(say("discard_title"), [hint("discard_hint")], choices))) return;
   try {
     await draft.discard();
-    draft.update({ outcome: null });
+    const { path } = draft.stored;
+    removeMerges(path);
+    for (const tab of draft.strays) writeCopy(path, tab, null);
+    draft.update({ outcome: null, strays: [] });
     toast(say("discarded"));
   } catch (failure) {
     toast(explain(failure));

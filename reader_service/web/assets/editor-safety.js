@@ -1,8 +1,8 @@
 // Unsaved text is not lost to a reload, a crash, a link or a sign-out.
+import { recover } from "./editor-recovery.js";
+import { thisTab } from "./editor-tabs.js";
 import { isSignedOut, signIn, signInAgain } from "./publish-sign-in.js";
-import { say } from "./publish-words.js";
-import { toast } from "./toast.js";
-import { readCopy, writeCopy } from "./unsaved.js";
+import { writeCopy } from "./unsaved.js";
 
 let leaving = false;
 
@@ -12,34 +12,23 @@ export function leaveFor(url) {
   location.replace(url);
 }
 
-async function recover(draft, { text, draft_revision, source_sha256 }) {
-  const { stored } = draft;
-  await draft.surface.setText(text);
-  const rival = draft_revision === stored.draft_revision ? null : stored;
-  // If the text began from something other than what is stored now, that beginning is not known any more.
-  const markdown = rival || source_sha256 !== stored.source_sha256 ? null : stored.markdown;
-  draft.update({ stored: { ...stored, draft_revision, source_sha256, markdown }, rival });
-  if (rival) return draft.dispatchEvent(new Event("rival"));
-  toast(say("recovered"));
-  return draft.edited();
-}
-
 export async function protect(draft) {
-  const { path, markdown } = draft.stored;
+  const { path } = draft.stored;
   const root = document.documentElement;
-  const found = readCopy(path);
-  let written = found?.text;
+  let since = null;
   let hidden = false;
 
   function keepCopy() {
-    const { draft_revision, source_sha256 } = draft.stored;
+    const { draft_revision, source_sha256, markdown: base } = draft.stored;
     if (draft.unsaved && !hidden && !leaving) {
-      written = draft.surface.text();
-      writeCopy(path, { text: written, draft_revision, source_sha256 });
-    } else if (written !== undefined) {
-      // Another tab's copy is that tab's to remove.
-      if (readCopy(path)?.text === written) writeCopy(path, null);
-      written = undefined;
+      const [text, { sending }] = [draft.surface.text(), draft];
+      const copy = { text, draft_revision, source_sha256, since: (since ??= Date.now()) };
+      const sent = sending?.text === text ? { id: sending.id } : sending;
+      // Where room is short, the text matters more than what helps to merge it.
+      if (!writeCopy(path, thisTab, { ...copy, base, sent })) writeCopy(path, thisTab, copy);
+    } else if (since !== null) {
+      writeCopy(path, thisTab, null);
+      since = null;
     }
   }
 
@@ -63,5 +52,5 @@ export async function protect(draft) {
     signInAgain().then(() => draft.save());
   });
 
-  if (found && found.text !== markdown) await recover(draft, found);
+  await recover(draft, { isOpening: true });
 }

@@ -1,35 +1,14 @@
 // The step for a source that changed under a draft: both sides, and a merge to accept.
-import { element, notice, sides } from "./publish-elements.js";
+import { mergeBox } from "./merge-box.js";
+import { mergeTexts } from "./merge-texts.js";
+import { notice, sides } from "./publish-elements.js";
 import { operation } from "./publish-operation.js";
 import { say } from "./publish-words.js";
 
-const MARKER = /^(<{7} ours|>{7} theirs)$/m;
-
-/** Lines wrap, so the place is measured, on a twin that holds only the text before it. */
-function reveal(area, offset) {
-  if (offset < 0) return;
-  const twin = Object.assign(area.cloneNode(), { rows: 1, value: area.value.slice(0, offset) });
-  area.after(twin);
-  const top = twin.scrollHeight - 2 * twin.clientHeight;
-  twin.remove();
-  area.scrollTop = top;
-}
-
-function mergeField({ merged }) {
-  const text = element("textarea.flow-merge", { value: merged, rows: 10, spellcheck: false });
-  const alert = element("p.flow-alert", { role: "alert" });
-  requestAnimationFrame(() => reveal(text, merged.search(MARKER)));
-  function allowed() {
-    const marker = MARKER.exec(text.value);
-    alert.textContent = marker ? say("markers_left", text.value.slice(0, marker.index).split("\n").length) : "";
-    if (!marker) return true;
-    text.setSelectionRange(marker.index, marker.index);
-    text.focus();
-    reveal(text, marker.index);
-    alert.scrollIntoView({ block: "nearest" });
-    return false;
-  }
-  return { text, allowed, parts: [element("label.field", {}, say("proposed_merge"), text), alert] };
+/** Unlike git's, this merge minds comments. Git's is for a missing side, and for a note that is too long. */
+function propose({ base, ours, theirs, merged }) {
+  const byGit = { merged, conflicts: [] };
+  return theirs === null ? byGit : mergeTexts({ base, ours, theirs, by: "line" }, byGit);
 }
 
 /** Gives the write that settles the conflict, or null. `draft` is undefined for a file of the working copy. */
@@ -54,10 +33,16 @@ export async function settle(steps, conflict, draft) {
     const agreed = await steps.show(title, [notice("warning", say("conflict_delete")), both], [cancel, accept]);
     return agreed && operation("draft/delete", fields);
   }
-  const { text, allowed, parts } = mergeField(conflict);
-  const advice = theirs === null ? "conflict_gone" : conflict.clean ? "conflict_clean" : "conflict_clash";
+  const merge = await propose(conflict);
+  const labels = { ours: say("ours"), theirs: say("theirs"), keepOurs: say("keep_mine"), keepTheirs: say("keep_theirs") };
+  const { text, allowed, parts } = await mergeBox(path, "publish", merge, labels);
+  // The dialog may have been closed while the merge was made.
+  if (!steps.dialog.open) return null;
+  const isClean = theirs !== null && !/^<{7} ours$/m.test(merge.merged);
+  const clash = merge.conflicts.length ? "conflict_places" : "conflict_clash";
+  const advice = theirs === null ? "conflict_gone" : isClean ? "conflict_clean" : clash;
   const accept = { label: say("accept_merge"), value: true, primary: true, allowed };
-  const body = [notice(conflict.clean ? "info" : "warning", say(advice)), both, ...parts];
+  const body = [notice(isClean ? "info" : "warning", say(advice)), !merge.conflicts.length && both, ...parts];
   const agreed = await steps.show(title, body, [cancel, accept]);
-  return agreed && operation("draft", { ...fields, markdown: text.value }, "PUT");
+  return agreed && operation("draft", { ...fields, markdown: text() }, "PUT");
 }

@@ -10,6 +10,7 @@ import { remindToSignIn } from "./publish-sign-in.js";
 import { Steps } from "./publish-steps.js";
 import { explain, say } from "./publish-words.js";
 import { recall, remember } from "./storage.js";
+import { writeMerge } from "./unsaved.js";
 
 const steps = new Steps(document.querySelector("#__publish"));
 const UNDER_WAY = `pressmark-publishing:1:${userName}:${location.pathname}`;
@@ -92,6 +93,7 @@ async function run({ drafts, files, onState, follow }) {
     if (!write) return false;
     waitFor(say("status_saving"));
     const { path, draft_revision } = await perform(write);
+    writeMerge(path, "publish", null);
     drafts = drafts.map((draft) => (draft.path === path ? { ...draft, draft_revision } : draft));
     learned = { conflicts: plan.conflicts.slice(1) };
     onState("merged");

@@ -57,7 +57,7 @@ export function problems(diagnostics, follow) {
 function side(label, text, other) {
   const shared = new Set(other?.split("\n"));
   const lines = text?.split("\n").map((line) => (shared.has(line) ? `${line}\n` : element("mark", {}, `${line}\n`)));
-  const body = element("pre", { tabIndex: 0 }, lines ?? element("i", {}, say("no_file")));
+  const body = element("pre", { tabIndex: 0 }, text ? lines : element("i", {}, say(lines ? "no_text" : "no_file")));
   return element("figure", {}, element("figcaption", {}, label), body);
 }
 

@@ -12,7 +12,8 @@ export const recall = (area, key) => attempt(area, (store) => JSON.parse(store.g
 
 export const keysUnder = (area, prefix) => (attempt(area, Object.keys) ?? []).filter((key) => key.startsWith(prefix));
 
-/** Null forgets it. */
+/** Null forgets it. Says whether it could. */
 export function remember(area, key, value) {
-  attempt(area, (store) => (value === null ? store.removeItem(key) : store.setItem(key, JSON.stringify(value))));
+  const write = (store) => (value === null ? store.removeItem(key) : store.setItem(key, JSON.stringify(value)));
+  return attempt(area, write) !== null;
 }

@@ -116,20 +116,6 @@ def test_leaving_with_unsaved_text_asks_first_and_the_text_comes_back(ada, provo
     assert (asked, tab.draft("Plan.md")["markdown"], tab.copies()) == (["beforeunload"], MORE, [])
 
 
-@pytest.mark.parametrize(("choice", "kept"), [("Keep what I typed here", "Second."), ("Use the stored text", "First.")])
-def test_of_two_tabs_the_author_chooses_which_text_goes_on(ada, provoked, choice, kept):
-    provoked.append("409")
-    tab = ada.other_tab().edit("Plan.md")
-    ada.edit("Plan.md").type_after("A middle.", " First.")
-    ada.sees("saved")
-    tab.type_after("A middle.", " Second.")
-    tab.is_asked("This draft was changed elsewhere")
-    expect(tab.dialog.locator("mark")).to_have_text(["A middle. First.", "A middle. Second."])
-    tab.press(choice)
-    tab.sees("saved")
-    assert tab.draft("Plan.md")["markdown"] == PLAN.replace("A middle.", f"A middle. {kept}")
-
-
 def test_signing_out_elsewhere_leaves_no_copy_and_hides_the_text_until_its_author_is_back(ada, provoked):
     provoked += ["ERR_FAILED", "404", "401"]
     ada.edit("Plan.md").page.route(SAVES, cut)

@@ -3,6 +3,7 @@
 import base64
 import re
 from urllib.parse import quote
+from uuid import uuid4
 
 from playwright.sync_api import expect
 
@@ -29,6 +30,7 @@ class Writer:
     def __init__(self, context, name):
         self.context, self.name, self.page = context, name, context.new_page()
         self.surface, self.dialog = self.page.locator(".editor-surface"), self.page.locator("dialog[open]")
+        self.notices = self.page.locator(".editor-notices")
 
     def other_tab(self):
         return Writer(self.context, self.name)
@@ -48,6 +50,21 @@ class Writer:
             self.surface.get_by_text(words).click()
         self.page.keyboard.press("End")
         self.page.keyboard.type(text)
+
+    def retype(self, word, text):
+        """In place of the word that ends a line, before its full stop."""
+        self.type_after(word, "")
+        for _ in f"{word}.":
+            self.page.keyboard.press("Backspace")
+        self.page.keyboard.type(f"{text}.")
+
+    def save(self):
+        self.page.keyboard.press("Control+s")
+        self.sees("saved")
+
+    def look(self):
+        """Comes back to the tab."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
     def paste_picture(self):
         self.page.evaluate(_PASTE, list(PICTURE))
@@ -82,6 +99,16 @@ class Writer:
 
     def draft(self, path):
         return self.context.request.get(f"{API}/draft/start", params={"path": path}).json()
+
+    def call(self, method, route, **data):
+        """From another device."""
+        headers = {"X-CSRF-Token": self.context.request.get("/api/identity/session").json()["csrf_token"]}
+        answer = self.context.request.fetch(f"{API}/{route}", method=method, headers=headers, data=data or None)
+        assert answer.ok, answer.text()
+
+    def saves_elsewhere(self, path, markdown, **fields):
+        known = {key: value for key, value in self.draft(path).items() if key in ("draft_revision", "source_sha256")}
+        self.call("PUT", "draft", operation_id=str(uuid4()), path=path, markdown=markdown, **known | fields)
 
     def copies(self):
         return self.page.evaluate("Object.keys(localStorage).filter((key) => key.includes('unsaved'))")

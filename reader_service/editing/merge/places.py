@@ -1,0 +1,140 @@
+"""The merged text, and the places in it that only its author can settle."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from reader_service.editing.merge.passages import COMMENT, PROPERTIES, Passage, exposes, joined, plain, read
+from reader_service.editing.merge.pieces import Piece, one_after_the_other, pieces
+from site_builder.diagnostics import Refused
+from site_builder.markdown.model import Options
+
+LONGEST_MERGED = 500_000
+"""Characters. A merge may have to parse each text, and several outcomes."""
+
+
+class Place(Struct):
+    marked: Annotated[str, Meta(description="As it stands in `merged`. Each of the others can replace it.")]
+    ours: str
+    theirs: str
+    both: Annotated[str | None, Meta(description="Null where the two cannot stand together.")]
+
+
+class Merge(Struct):
+    merged: str
+    conflicts: list[Place]
+
+
+def merge(base: str | None, ours: str, theirs: str, options: Options, *, by_word: bool = True) -> Merge:
+    """Without a `base`, nobody can tell who changed what, so every difference is a conflict."""
+    if ours == theirs or base in (ours, theirs):
+        return Merge(theirs if base == ours else ours, [])
+    # With one more line feed, the last line is like any other.
+    texts = [f"{text}\n" for text in (ours if base is None else base, ours, theirs)]
+    try:
+        found = pieces(*(read(text, options) for text in texts), by_word=by_word and base is not None)
+        if base is None:
+            found = (piece if _agree(piece) else piece._replace(merged=None) for piece in found)
+        blocks = _without_exposure(list(_blocks(found)), options)
+        may_keep_both = not _exposing(blocks, _both, options)
+    except Refused:
+        # Nothing is known of its comments, so only a whole side is safe.
+        blocks, may_keep_both = [Piece(plain(texts[0]), plain(texts[1]), plain(texts[2]), None)], False
+    return _written(blocks, may_keep_both=may_keep_both)
+
+
+def _agree(piece: Piece) -> bool:
+    return piece.ours.text == piece.theirs.text
+
+
+def _as_one(run: list[Piece]) -> Piece:
+    if len(run) == 1:
+        return run[0]
+    merged = [piece.merged for piece in run if piece.merged]
+    base, ours, theirs = (joined(side) for side in zip(*(piece[:3] for piece in run), strict=True))
+    return Piece(base, ours, theirs, joined(merged) if len(merged) == len(run) else None)
+
+
+def _blocks(found: Iterable[Piece]) -> Iterator[Piece]:
+    """Whole lines and whole comments, so that no choice takes half of either."""
+    run: list[Piece] = []
+    are_whole = [True] * 3
+    for piece in found:
+        run.append(piece)
+        for index, side in enumerate(piece[:3]):
+            if side.text:
+                are_whole[index] = side.text[-1] == "\n" and side.roles[-1] != COMMENT
+        if all(are_whole):
+            yield _as_one(run)
+            run = []
+    if run:
+        yield _as_one(run)
+
+
+def _without_exposure(blocks: list[Piece], options: Options) -> list[Piece]:
+    """Makes a conflict of each place where a comment would show or, if that is not enough, of all that differs."""
+
+    def exposing(tried: list[Piece]) -> set[int]:
+        found = _exposing(tried, lambda _, block: block.ours, options, even_if_clean=True)
+        return found | _exposing(tried, lambda _, block: block.theirs, options)
+
+    if not (found := exposing(blocks)):
+        return blocks
+    blocks = [block._replace(merged=None) if index in found else block for index, block in enumerate(blocks)]
+    if not any(_agree(blocks[index]) for index in found) and not exposing(blocks):
+        return blocks
+    differing = [index for index, block in enumerate(blocks) if not _agree(block)]
+    first, last = differing[0], differing[-1] + 1
+    same = [block._replace(merged=block.ours) for block in blocks]
+    return [*same[:first], _as_one(blocks[first:last])._replace(merged=None), *same[last:]]
+
+
+def _exposing(
+    blocks: list[Piece], choose: Callable[[str, Piece], Passage], options: Options, *, even_if_clean: bool = False
+) -> set[int]:
+    """The blocks in which something hidden would show, if each conflict were settled by `choose`."""
+    if not even_if_clean and all(block.merged for block in blocks):
+        return set()
+    chosen = [block.merged or choose(before, block) for before, block in _with_before(blocks)]
+    roles = read(joined(chosen).text, options).roles
+    starts = accumulate((len(passage.text) for passage in chosen), initial=0)
+    return {
+        index
+        for index, (start, passage) in enumerate(zip(starts, chosen, strict=False))
+        if exposes(passage, roles[start : start + len(passage.text)])
+    }
+
+
+def _with_before(blocks: list[Piece]) -> Iterator[tuple[str, Piece]]:
+    """Each with the last two characters before it, which tell whether it begins a paragraph."""
+    before = ""
+    for block in blocks:
+        yield before, block
+        before = (before + (block.merged or block.ours).text)[-2:]
+
+
+def _can_keep_both(block: Piece) -> bool:
+    """A property has one value."""
+    return bool(block.ours.text and block.theirs.text) and PROPERTIES not in block.ours.roles + block.theirs.roles
+
+
+def _both(before: str, block: Piece) -> Passage:
+    return one_after_the_other(before, block.ours, block.theirs) if _can_keep_both(block) else block.ours
+
+
+def _written(blocks: list[Piece], *, may_keep_both: bool) -> Merge:
+    blocks = [block for block in blocks if not block.merged or block.merged.text]
+    parts, places = [], []
+    for number, (before, block) in enumerate(_with_before(blocks), 1):
+        if block.merged:
+            parts.append(block.merged.text)
+            continue
+        ours, theirs = block.ours.text, block.theirs.text
+        marked = f"<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"
+        parts.append(marked)
+        end = -1 if number == len(blocks) else None
+        both = _both(before, block).text[:end] if may_keep_both and _can_keep_both(block) else None
+        places.append(Place(marked[:end], ours[:end], theirs[:end], both))
+    return Merge("".join(parts).removesuffix("\n"), places)

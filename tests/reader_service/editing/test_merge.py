@@ -1,0 +1,117 @@
+"""The merge of two edits, which the editor asks for when two tabs or two people have changed one note."""
+
+import random
+import re
+
+import pytest
+
+from reader_service.editing.merge.places import LONGEST_MERGED, merge
+from site_builder.markdown.model import Options
+from site_builder.markdown.parser import parse
+from tests.reader_service.services import API
+
+OPTIONS = Options()
+
+
+def settled(found, choose):
+    text = found.merged
+    for place in found.conflicts:
+        text = text.replace(place.marked, choose(place), 1)
+    return text
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "merged"),
+    [
+        ("a\n\nb\n", "A\n\nb\n", "a\n\nB\n", "A\n\nB\n"),
+        ("- a\n- b", "- A\n- b", "- a\n- B", "- A\n- B"),
+        ("- a\n- b\n- c\n", "- a\n- c\n", "- a\n- b\n- C\n", "- a\n- C\n"),
+        ("- a\n", "- a\n- b\n", "- a\n- c\n", "- a\n- b\n- c\n"),
+        ("- a\n", "- a\n- b\n", "- a!\n", "- a!\n- b\n"),
+        ("- a\n", "- a one\n- b\n", "- a two\n- c\n", "- a one two\n- b\n- c\n"),
+        ("a\n", "a\n\nb\n", "a\n\nc\n", "a\n\nb\n\nc\n"),
+        ("a\n", "a\n\nb", "a\n\nc", "a\n\nb\n\nc"),
+        ("a", "a\n\nb", "a\n\nc", "a\n\nb\n\nc"),
+        ("", "Mine", "Yours", "Mine\n\nYours"),
+        ("End.\n", "End. One.\n", "End. Two.\n", "End. One. Two.\n"),
+        ("End.\n", "End. One\n", "End. One more\n", "End. One more\n"),
+        ("one two three\n", "1 two three\n", "one two 3\n", "1 two 3\n"),
+        ("|a|b|\n", "|A|b|\n", "|a|B|\n", "|A|B|\n"),
+        ("春天播种。秋天收获。\n", "三月播种。秋天收获。\n", "春天播种。十月收获。\n", "三月播种。十月收获。\n"),
+        ("a\n\nb\n", "A\n\nb\n", "A\n\nB\n", "A\n\nB\n"),
+        ("---\na: 1\n---\n", "---\na: 1\nb: 2\n---\n", "---\na: 1\nc: 3\n---\n", "---\na: 1\nb: 2\nc: 3\n---\n"),
+        ("%%\na\nb\n%%\n", "%%\nA\nb\n%%\n", "%%\na\nB\n%%\n", "%%\nA\nB\n%%\n"),
+        ("%%\na\n%%\n\nb\n", "a\n\nb\n", "%%\na\n%%\n\nB\n", "a\n\nB\n"),
+    ],
+)
+def test_edits_that_fit_together_are_both_kept(base, ours, theirs, merged):
+    found = merge(base, ours, theirs, OPTIONS)
+    assert (found.merged, found.conflicts) == (merged, [])
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "both"),
+    [
+        ("a\n\nIn May.\n", "a\n\nIn June.\n", "a\n\nIn July.\n", "a\n\nIn June.\n\nIn July.\n"),
+        ("- May", "- June", "- July", "- June\n- July"),
+        ("v1.5\n", "v2.5\n", "v1.6\n", "v2.5\n\nv1.6\n"),
+        ("a car\n", "a red car\n", "a blue car\n", "a red car\n\na blue car\n"),
+        ("a\nb\nc\n", "a\nc\n", "a\nb too\nc\n", None),
+        ("a\nb\nc\n", "a\nc\n", "a\nno b\nc\n", None),
+        (None, "a\nb\n", "a\n", None),
+        ("---\nto:\n---\n", "---\nto: me\n---\n", "---\nto: you\n---\n", None),
+        ("---\na: 1\n---\n", "---\na: 1\nb: 2\n---\n", "---\na: 1\nb: 3\n---\n", None),
+        ("a\n", "---\nb: 1\n---\na\n", "---\nc: 2\n---\na\n", None),
+        ("a\n", "---\nb: 1\na\n", "a\nc\n", None),
+        # Comments that the merge would show.
+        ("%%\na\n%%\n", "%%\na\nsecret\n%%\n", "a\n", "%%\na\nsecret\n%%\n\na\n"),
+        ("x %%a b c%%\n", "x %%a secret c%%\n", "x a b c\n", "x %%a secret c%%\n\nx a b c\n"),
+        ("<!--\na\n-->\n", "<!--\na\nsecret\n-->\n", "a\n", "<!--\na\nsecret\n-->\n\na\n"),
+        ("a\n\nb\n\nc\n", "a\n\nb %%secret%%\n\nc\n", "```\na\n\nb\n\nc\n```\n", ...),
+        ("a\n\nb\n\nc\n", "%%\na\n\nb\n%%\n\nc\n", "a\n\n%%\nb\n\nc\n%%\n", ...),
+    ],
+)
+def test_a_conflict_offers_each_side_as_it_was_written(base, ours, theirs, both):
+    found = merge(base, ours, theirs, OPTIONS)
+    [place] = found.conflicts
+    assert [settled(found, lambda _, side=side: side) for side in (place.ours, place.theirs)] == [ours, theirs]
+    if both is not ...:
+        assert (place.both and settled(found, lambda _: place.both)) == both
+
+
+def test_by_line_two_edits_of_a_line_are_in_conflict_and_those_of_its_neighbours_are_not():
+    found = merge("a b\nc\nd\n", "A b\nc\nd\n", "a B\nc\nD\n", OPTIONS, by_word=False)
+    assert found.merged == "<<<<<<< ours\nA b\n=======\na B\n>>>>>>> theirs\nc\nD\n"
+
+
+def edited(chance, text, name):
+    parts = re.findall(r"\w+|%%|.|\n", text)
+    for number in range(chance.randint(1, 3)):
+        at, word = chance.randint(0, len(parts)), f"{name}{number}"
+        added = chance.choice([f" {word} ", f"\n\n{word}\n", f" %%{word}%% ", f"\n%%\n{word}\n%%\n", "\n```\n", " "])
+        parts[at : at + chance.choice([0, 0, 1, 4])] = [added]
+    return "".join(parts)
+
+
+def test_random_edits_lose_no_new_word_and_show_none_that_was_hidden():
+    def words(text):
+        return set(re.findall(r"(?:our|their)\d", text))
+
+    def shown(text):
+        return words(repr([piece.content.html for piece in parse(text, OPTIONS).pieces]))
+
+    chance, base = random.Random(18), "One two.\n\n%%\nthree four\n%%\n\n- five %%six%%\n- seven\n"
+    for _ in range(300):
+        ours, theirs = edited(chance, base, "our"), edited(chance, base, "their")
+        found = merge(base, ours, theirs, OPTIONS)
+        assert words(found.merged) == words(ours) | words(theirs)
+        for choose in (lambda p: p.ours, lambda p: p.theirs, lambda p: p.both or p.ours):
+            assert shown(settled(found, choose)) <= shown(ours) | shown(theirs), (ours, theirs)
+
+
+def test_the_route_merges_and_refuses_what_is_too_long(service):
+    texts = {"base": "a\nb\n", "ours": "A\nb\n", "theirs": "a\nB\n"}
+    assert service.ada.post(f"{API}/merge", json=texts).json() == {"merged": "A\nB\n", "conflicts": []}
+    assert service.ada.post(f"{API}/merge", json=texts | {"by": "page"}).json()["code"] == "invalid"
+    too_long = texts | {"ours": "x" * (LONGEST_MERGED + 1)}
+    assert service.ada.post(f"{API}/merge", json=too_long).json()["code"] == "too_large"
