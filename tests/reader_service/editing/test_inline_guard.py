@@ -11,7 +11,9 @@ LEFT, RIGHT, HOME, END = "{ArrowLeft}", "{ArrowRight}", "{Home}", "{End}"
 def test_styles_and_spelt_characters_are_shown_as_published(surface):
     surface.open("***a* b** ~~c~~ ==d== `` `e` `` \\* &lt;&copy; #tag\\\nnext ^id\n")
     assert surface.shown == ["a b c d `e` * <© #tag", "next"]
-    drawn = {tag: surface.content.locator(tag).all_inner_texts() for tag in ("strong em, em strong", "s", "mark", "code")}
+    drawn = {
+        tag: surface.content.locator(tag).all_inner_texts() for tag in ("strong em, em strong", "s", "mark", "code")
+    }
     assert list(drawn.values()) == [["a"], ["c"], ["d"], ["`e`"]]
 
 

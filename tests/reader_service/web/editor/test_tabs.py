@@ -1,6 +1,7 @@
 """One author with one note in several tabs. Each test has an author of its own, so they can share a service."""
 
 import json
+from contextlib import contextmanager
 from uuid import uuid4
 
 import pytest
@@ -18,14 +19,18 @@ WITHOUT_LOCKS = "delete Navigator.prototype.locks"
 
 @pytest.fixture
 def ada(shared_service, arrive, provoked):
-    provoked += ["409", "404", "ERR_FAILED"]
+    provoked += ["409", "404", "ERR_FAILED", "ERR_INTERNET_DISCONNECTED"]
     return arrive(shared_service, f"ada-{uuid4().hex[:8]}")
 
 
-def offline(writer, path="Plan.md"):
-    tab = writer.other_tab()
-    tab.page.route(SAVES, lambda route: route.abort())
-    return tab.edit(path)
+@contextmanager
+def closed_offline(writer, count=1):
+    tabs = [writer.other_tab().edit("Plan.md") for _ in range(count)]
+    writer.context.set_offline(True)
+    yield tabs
+    for tab in tabs:
+        tab.page.close()
+    writer.context.set_offline(False)
 
 
 @pytest.mark.parametrize("is_plain", [False, True])
@@ -54,8 +59,8 @@ def test_both_tabs_add_at_the_end_and_undo_takes_back_only_what_was_typed_here(a
     ada.edit("Plan.md").type_after("Last step.", " There.")
     for writer in (ada, tab):
         writer.save()
-    ada.look()
     for writer in (ada, tab):
+        writer.look()
         expect(writer.surface).to_contain_text("Here.")
         expect(writer.surface).to_contain_text("There.")
     for _ in range(3):
@@ -84,28 +89,29 @@ def test_a_merge_waits_for_a_word_that_is_being_composed_and_keeps_the_line_in_i
     )
 
 
-@pytest.mark.parametrize(
-    ("choice", "kept"),
-    [("Keep what I typed here", "A core."), ("Use the stored text", "A heart."), ("Keep both", "A core.\n\nA heart.")],
-)
-def test_where_both_changed_a_word_a_notice_leads_to_the_choice(ada, choice, kept):
-    ada.edit("Plan.md").retype("middle", "core")
-    ada.saves_elsewhere("Plan.md", PLAN.replace("middle", "heart").replace("First", "Opening"))
+def test_where_both_changed_a_word_a_notice_leads_to_the_choice(ada):
+    ada.edit("Plan.md").saves_elsewhere("Plan.md", PLAN.replace("middle", "heart").replace("First", "Opening"))
+    ada.retype("middle", "core")
     ada.page.keyboard.press("Control+s")
     expect(ada.notices).to_contain_text("changed elsewhere")
     ada.type_after("Last step.", " More.")
     ada.press("Compare and choose")
     expect(ada.dialog.locator("mark")).to_have_text(["A heart.", "A core."])
-    ada.press(choice)
+    merged = "# Plan\n\nOpening __step__.\n\n{}\n\nLast step. More.\n"
+    for choice, kept in [("Keep what I typed here", "A core."), ("Use the stored text", "A heart.")]:
+        ada.press(choice)
+        expect(ada.dialog.get_by_label("Proposed merge")).to_have_value(merged.format(kept))
+        ada.press("Start the merge again")
+    ada.press("Keep both")
     ada.press("Accept the merge")
     ada.sees("saved")
-    assert ada.draft("Plan.md")["markdown"] == f"# Plan\n\nOpening __step__.\n\n{kept}\n\nLast step. More.\n"
+    assert ada.draft("Plan.md")["markdown"] == merged.format("A core.\n\nA heart.")
     assert (ada.notices.inner_text(), ada.copies()) == ("", [])
 
 
 def test_text_typed_into_a_comment_that_another_tab_has_opened_up_is_a_conflict(ada):
-    ada.edit("Aside.md").type_after("An aside.", " Walrus.")
-    ada.saves_elsewhere("Aside.md", "Intro.\n\nAn aside.\n")
+    ada.edit("Aside.md").saves_elsewhere("Aside.md", "Intro.\n\nAn aside.\n")
+    ada.type_after("An aside.", " Walrus.")
     ada.page.keyboard.press("Control+s")
     ada.press("Compare and choose")
     ada.is_asked("This draft was changed elsewhere")
@@ -125,11 +131,9 @@ def test_a_draft_that_is_discarded_elsewhere_stays_here_until_its_author_chooses
 
 
 def test_the_text_of_every_tab_that_was_closed_offline_comes_back(ada):
-    tabs = [offline(ada) for _ in range(3)]
-    for tab, words in zip(tabs, ["A middle.", "Last step.", "Last step."], strict=True):
-        tab.type_after(words, f" Tab {tabs.index(tab)}.")
-    for tab in tabs:
-        tab.page.close()
+    with closed_offline(ada, 3) as tabs:
+        for number, words in enumerate(["A middle.", "Last step.", "Last step."]):
+            tabs[number].type_after(words, f" Tab {number}.")
     ada.edit("Plan.md").sees("saved")
     merged = PLAN.replace("A middle.", "A middle. Tab 0.").replace("Last step.", "Last step. Tab 1. Tab 2.")
     assert (ada.draft("Plan.md")["markdown"], ada.copies()) == (merged, [])
@@ -139,10 +143,11 @@ def test_the_text_of_every_tab_that_was_closed_offline_comes_back(ada):
 def test_the_copy_of_a_tab_that_is_still_open_is_left_to_it(ada, has_locks):
     if not has_locks:
         ada.context.add_init_script(WITHOUT_LOCKS)
-    still_open, closed = offline(ada), offline(ada)
-    still_open.type_after("A middle.", " Mo")
-    closed.type_after("Last step.", " Closed.")
-    closed.page.close()
+    still_open = ada.other_tab().edit("Plan.md")
+    still_open.page.route(SAVES, lambda route: route.abort())
+    with closed_offline(ada) as [closed]:
+        still_open.type_after("A middle.", " Mo")
+        closed.type_after("Last step.", " Closed.")
     ada.edit("Plan.md").sees("saved")
     assert ada.draft("Plan.md")["markdown"] == PLAN.replace("Last step.", "Last step. Closed.")
     still_open.page.keyboard.type("re.")
@@ -159,16 +164,17 @@ def test_a_save_that_arrived_as_its_tab_closed_is_not_made_again(ada):
     tab.edit("Plan.md").type_after("A middle.", " Mo")
     tab.page.keyboard.press("Control+s")
     tab.sees("unknown")
+    ada.context.set_offline(True)
     tab.page.keyboard.type("re.")
     tab.page.close()
+    ada.context.set_offline(False)
     ada.edit("Plan.md").sees("saved")
     assert ada.draft("Plan.md")["markdown"] == PLAN.replace("A middle.", "A middle. More.")
 
 
 def test_a_closed_tabs_text_that_does_not_fit_waits_for_a_choice_across_reloads(ada):
-    tab = offline(ada)
-    tab.retype("middle", "core")
-    tab.page.close()
+    with closed_offline(ada) as [tab]:
+        tab.retype("middle", "core")
     ada.saves_elsewhere("Plan.md", PLAN.replace("middle", "heart"))
     ada.edit("Plan.md").press("Compare and choose")
     ada.is_asked("Unsaved text from a closed tab")
@@ -182,13 +188,12 @@ def test_a_closed_tabs_text_that_does_not_fit_waits_for_a_choice_across_reloads(
 
 
 def test_a_copy_that_an_earlier_version_stored_comes_back_beside_a_new_one(ada):
-    tab = offline(ada)
-    tab.type_after("Last step.", " New.")
     source = ada.draft("Plan.md")["source_sha256"]
     copy = {"text": PLAN.replace("A middle.", "A middle. Old."), "draft_revision": 0, "source_sha256": source}
     key = f"pressmark-unsaved:1:{ada.name}:Plan.md"
-    tab.page.evaluate("([key, copy]) => localStorage.setItem(key, copy)", [key, json.dumps(copy)])
-    tab.page.close()
+    with closed_offline(ada) as [tab]:
+        tab.type_after("Last step.", " New.")
+        tab.page.evaluate("([key, copy]) => localStorage.setItem(key, copy)", [key, json.dumps(copy)])
     ada.edit("Plan.md").sees("saved")
     merged = copy["text"].replace("Last step.", "Last step. New.")
     assert (ada.draft("Plan.md")["markdown"], ada.copies()) == (merged, [])
