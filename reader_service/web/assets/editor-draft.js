@@ -123,8 +123,10 @@ export class Draft extends EventTarget {
 
   /** Goes on from `stored`, with a text that has taken it into account. */
   async take(stored, text = stored.markdown, options = {}) {
+    // First, since the surface reports the new text as an edit.
+    this.stored = stored;
     if (text !== this.surface.text()) await this.surface.setText(text, options);
-    this.update({ stored, rival: null, clash: false, failure: null });
+    this.update({ rival: null, clash: false, failure: null });
   }
 
   mergeWithRival() {

@@ -9,7 +9,8 @@ import { diffArrays } from "diff";
 // What is not compared by then is replaced whole.
 const PATIENCE_MS = 250;
 const LINES = /[^\n]*\n|[^\n]+/g;
-const WORDS = /[\p{Script=Latin}\p{N}]+|./gsu;
+// A word takes the space before it, or undoing one tab's words could take the space before the other's.
+const WORDS = / ?[\p{Script=Latin}\p{N}]+|./gsu;
 
 /**
  * @param {string} old
