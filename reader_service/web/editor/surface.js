@@ -1,7 +1,6 @@
 // One text in one editor. A view only changes how it is drawn and what the keys do, so undo reaches across a switch.
 import { acceptCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { forceParsing } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
@@ -18,9 +17,6 @@ import { addFiles, uploads } from "./uploads.js";
 /** @import { Context } from "./context.js" */
 /** @typedef {"rich" | "source"} Mode */
 /** @typedef {{line?: number, severity: "error" | "warning", message: string}} Problem */
-
-// What is not parsed by then is parsed while the author is idle.
-const FIRST_PARSE_MS = 1000;
 
 /**
  * @param {HTMLElement} element
@@ -51,7 +47,6 @@ export function createSurface(element, { text, mode, onChange, ...given }) {
       keymap.of([...defaultKeymap, ...historyKeymap]),
     ],
   });
-  forceParsing(view, text.length, FIRST_PARSE_MS);
 
   /** @param {number} number */
   const lineAt = (number) => view.state.doc.line(Math.max(1, Math.min(number, view.state.doc.lines)));
@@ -67,8 +62,8 @@ export function createSurface(element, { text, mode, onChange, ...given }) {
 
   return {
     text: () => view.state.doc.toString(),
-    /** @param {string} replacement */
-    setText: (replacement) => replaceText(view, replacement),
+    /** @type {(replacement: string, options?: {undoable?: boolean}) => void} */
+    setText: (replacement, options) => replaceText(view, replacement, options),
     get mode() {
       return mode;
     },

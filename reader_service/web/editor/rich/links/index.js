@@ -12,7 +12,6 @@ import { wideBrackets } from "./wide-brackets.js";
 /** @import { Feature, Painter } from "../feature.js" */
 
 const STYLE = { class: "surface-link" };
-const HOLDS_NO_LINK = ["FencedCode", "CodeBlock", "MathsBlock", "HTMLBlock", "CommentBlock"];
 
 /** A link that shows its own address is one piece, or a slip of the finger would send it elsewhere. */
 class Name extends WidgetType {
@@ -82,7 +81,6 @@ export const links = {
       key: "Mod-k",
       run: openBox,
       active: (state) => enclosing(state, ["Link", "Wikilink"]) !== null,
-      enabled: (state) => !enclosing(state, HOLDS_NO_LINK),
     },
   ],
   completions: [completeLink],

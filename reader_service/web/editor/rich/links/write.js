@@ -1,6 +1,7 @@
 // The text changes that make, change and remove a link.
 import { syntaxTree } from "@codemirror/language";
 
+import { escaped, inlineLink } from "../escape.js";
 import { drawing } from "../painting.js";
 import { enclosing } from "../tree.js";
 import { readLink } from "./link.js";
@@ -16,9 +17,6 @@ const RUNS_OF_TEXT = ["Paragraph", "Task", "TableCell", "SetextHeading1", "Setex
   [1, 2, 3, 4, 5, 6].map((level) => `ATXHeading${level}`),
 );
 const STYLES = ["Emphasis", "StrongEmphasis", "Strikethrough", "Highlight"];
-
-/** @param {string} text */
-const escaped = (text) => text.replace(/[\\`*[\]<$&]|(?<![\p{L}\d])_|_(?![\p{L}\d])|([%=~])(?=\1)|(?<!\S)#/gu, "\\$&");
 
 /**
  * The span's text as the author sees it.
@@ -96,15 +94,6 @@ function asLabel(state, { from, to }) {
 function textOf(state, { label, text, isWiki }) {
   const source = label && state.sliceDoc(label.from, label.to);
   return source && !isWiki ? source : escaped(source ?? text);
-}
-
-/**
- * @param {string} label As Markdown.
- * @param {string} address
- */
-function inlineLink(label, address) {
-  const safe = address.replace(/[\\<>]/g, "\\$&").replace(/%(?=%)/g, "%25");
-  return `[${label}](${/[\s()]/.test(address) ? `<${safe}>` : safe})`;
 }
 
 /**

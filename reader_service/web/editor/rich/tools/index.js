@@ -1,8 +1,9 @@
 // The ways to a control: the toolbar, the `/` menu and the shortcuts.
-import { redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
+import { redo, redoDepth, undoDepth } from "@codemirror/commands";
 import { keymap, showPanel } from "@codemirror/view";
 import { Redo2, Undo2 } from "lucide";
 
+import { undoOrKeepLiteral } from "../inline/literal.js";
 import { SLASHED } from "./order.js";
 import { slashMenu } from "./slash.js";
 import { toolbar } from "./toolbar.js";
@@ -13,7 +14,7 @@ import { use } from "./use.js";
 
 /** @type {Control[]} */
 const HISTORY = [
-  { id: "undo", icon: Undo2, run: undo, enabled: (state) => undoDepth(state) > 0 },
+  { id: "undo", icon: Undo2, run: undoOrKeepLiteral, enabled: (state) => undoDepth(state) > 0 },
   { id: "redo", icon: Redo2, run: redo, enabled: (state) => redoDepth(state) > 0 },
 ];
 

@@ -1,5 +1,6 @@
 // Using a control, wherever it was chosen.
 import { say } from "../../context.js";
+import { boxAt } from "../boxes/box.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { EditorView } from "@codemirror/view" */
@@ -9,11 +10,25 @@ const IS_APPLE = /Mac|iP/.test(navigator.platform);
 /** @type {Record<string, string>} */
 const KEY_NAMES = IS_APPLE ? { Mod: "⌘", Alt: "⌥", Shift: "⇧" } : { Mod: "Ctrl" };
 
+const FOR_BOXES = ["comment", "code_block", "undo", "redo"];
+/** @type {WeakMap<EditorState, boolean>} The toolbar asks for each of its buttons. */
+const inBox = new WeakMap();
+
+/** @param {EditorState} state */
+function isInBox(state) {
+  if (!inBox.has(state)) inBox.set(state, boxAt(state) !== null);
+  return inBox.get(state);
+}
+
 /**
  * @param {EditorState} state
  * @param {Control} control
  */
-export const isUsable = (state, control) => !state.readOnly && (control.enabled?.(state) ?? true);
+export function isUsable(state, control) {
+  // A table or a link that was begun in a comment would take the caret out of it, and the next words would be public.
+  const fits = FOR_BOXES.includes(control.id) || !isInBox(state);
+  return !state.readOnly && fits && (control.enabled?.(state) ?? true);
+}
 
 /**
  * @param {EditorView} view
