@@ -1,60 +1,142 @@
+"""How headings, lists, quotes and callouts are drawn, and what their controls write."""
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from playwright.sync_api import expect
 
-from reader_service.editing.blocks import lay_out
-from site_builder.markdown.model import Dialect, Options
-from tests.reader_service.editing.sample import SAMPLE
+from tests.reader_service.editing.surfaces import ENTER, UNDO
 
-PIECES = [
-    *"*_`[]()#>-\\$<&~=|!^ \t\n\r\0a中😀",
-    *["**", "~~", "==", "%%", "<!--", "-->", "[[", "]]", "](u)", "\n\n", "---\n", "a: b\n", "&amp;", "<b>", "a@b.cc"],
+TOGGLES = [
+    ("milk‸", "bullets", "- milk‸"),
+    ("«a\n\nb»\n\nc", "numbers", "1. «a\n2. b»\n\nc"),
+    ("* a\n\nb‸\n\n* c", "bullets", "* a\n* b‸\n* c"),
+    ("> a‸", "checklist", "> - [ ] a‸"),
+    ("- a\n\n  b‸", "numbers", "- a\n\n  1. b‸"),
+    ("a‸ b\n", "heading_2", "## a‸ b\n"),
+    ("«a\n\nb»", "heading_4", "#### «a\n\n#### b»"),
+    ("a\nb‸\n\nc", "quote", "> a\n> b‸\n\nc"),
+    ("«a\n\n- b\n  - c»", "quote", "> «a\n>\n> - b\n>   - c»"),
+    ("a‸\n", "callout", "> [!note]\n> a‸\n"),
+    ("|a‸|\n|-|\n", "quote", "> |a‸|\n> |-|\n"),
 ]
+CHANGES = [
+    ("a\nb‸\nc", "bullets", "a\n\n- b‸\n\nc"),
+    ("«a\nb»", "checklist", "- [ ] «a\n- [ ] b»"),
+    ("# a‸ #", "bullets", "- a‸"),
+    ("- «a\n  - b\n- c»", "numbers", "1. «a\n   1. b\n2. c»"),
+    ("- a‸\n  - b", "numbers", "1. a‸\n   - b"),
+    ("1. [x] a‸", "bullets", "- a‸"),
+    ("* a‸", "checklist", "* [ ] a‸"),
+    ("- «a\n    - b\n- c»", "text", "«a\n\nb\n\nc»"),
+    ("- a\n- b‸\n- c", "heading_1", "- a\n\n# b‸\n\n- c"),
+    ("a‸\n===", "heading_3", "### a‸"),
+    ("##  a‸  ##", "heading_1", "#  a‸  ##"),
+    ("a‸\n---\n", "text", "a‸\n"),
+    ("> a\n>\n> b‸\n>\n> c", "text", "> a\n\nb‸\n\n> c"),
+    ("> a‸", "callout", "> [!note]\n> a‸"),
+    ("> [!tip]- T\n> a‸", "quote", "> T\n> a‸"),
+    ("1. a‸\n\t1. b", "quote", "> 1. a‸\n>     1. b"),
+    ("- a\n- b‸", "indent", "- a\n\t- b‸"),
+    ("- a\n  - b‸", "outdent", "- a\n- b‸"),
+    ("a‸\nb\n\nc", "divider", "a\nb\n\n---\n\n‸\n\nc"),
+    ("> - a‸\n> - b", "divider", "> - a\n>\n>   ---\n>\n>   ‸\n> - b"),
+    ("> [!tip]‸", "divider", "> [!tip]\n> ---\n>\n> ‸\n"),
+    ("- a\n- [ ] ‸\n", "divider", "- a\n\n---\n\n‸\n"),
+    ("---\nk: v\n---\n‸", "divider", "---\nk: v\n---\n---\n\n‸\n"),
+]
+EMPTY = {"heading_1": "# ", "bullets": "- ", "numbers": "1. ", "checklist": "- [ ] ", "quote": "> "}
 
 
-def source_of(nodes):
-    return "".join(n if isinstance(n, str) else n.open + source_of(n.children) + n.close for n in nodes)
+def is_active(surface, control):
+    button = surface.page.locator(f"[data-control={control}]").first
+    return "true" in (button.get_attribute("aria-pressed"), button.get_attribute("aria-checked"))
 
 
-def joined(layout):
-    blocks = (block.gap + block.prefix + source_of(block.nodes) + block.suffix for block in layout.blocks)
-    return layout.lead + "".join(blocks) + layout.tail
+@pytest.mark.parametrize(("before", "control", "after"), TOGGLES)
+def test_a_control_puts_a_format_on_and_takes_it_off(surface, before, control, after):
+    surface.open(before)
+    surface.use(control)
+    assert surface.marked == after
+    surface.use(control)
+    assert surface.marked == before
 
 
-@settings(derandomize=True, max_examples=500, deadline=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_the_blocks_of_any_text_join_to_that_text(text):
-    layout = lay_out(text, Options())
-    assert joined(layout) == text
-    assert not (layout.lead + "".join(block.gap for block in layout.blocks) + layout.tail).strip()
+@pytest.mark.parametrize(("before", "control", "after"), CHANGES)
+def test_a_control_is_one_change(surface, before, control, after):
+    surface.open(before)
+    surface.use(control)
+    assert surface.marked == after
+    surface.press(UNDO)
+    assert surface.marked == before
 
 
-def test_only_paragraphs_and_headings_are_rich():
-    kinds = " ".join(block.kind for block in lay_out(SAMPLE, Options()).blocks)
-    assert kinds == (
-        "properties heading heading paragraph paragraph list comment callout table diagram "
-        "definition footnote paragraph"
-    )
+@pytest.mark.parametrize(("control", "markup"), [*EMPTY.items(), ("callout", "> [!note]\n> ")])
+def test_on_an_empty_line_a_control_gives_a_block_to_type_in(surface, control, markup):
+    surface.open("a\n‸\nb")
+    surface.use(control)
+    surface.press("x")
+    assert surface.text == f"a\n\n{markup}x\n\nb"
 
 
-def test_a_span_keeps_the_markers_that_were_typed():
-    [block] = lay_out("a_b %%*%% __b__ [c](u 't') `*`", Options()).blocks
-    spans = [(node.kind, node.open, node.close) for node in block.nodes if not isinstance(node, str)]
-    assert spans == [("comment", "", ""), ("bold", "__", "__"), ("link", "[", "](u 't')"), ("code", "`", "`")]
+def test_a_shortcut_lights_its_button(surface):
+    surface.open("a‸")
+    for key, control in [("Shift+Digit8", "bullets"), ("Shift+Digit7", "numbers"), ("Shift+Digit9", "checklist")]:
+        surface.press(f"{{Control+{key}}}")
+        assert [one for one in ("bullets", "numbers", "checklist") if is_active(surface, one)] == [control]
+    surface.press("{Control+Alt+Digit3}")
+    assert surface.text == "### a"
+    surface.press("{Control+Alt+Digit0}")
+    assert surface.text == "a"
 
 
-@pytest.mark.parametrize("text", ["---\ntitle: never closed\n", ">" * 200 + " deep\n"])
-def test_text_that_cannot_be_parsed_is_one_source_block(text):
-    layout = lay_out(text, Options())
-    assert [block.kind for block in layout.blocks] == ["source"]
-    assert joined(layout) == text
+def test_no_markup_is_in_sight(surface):
+    surface.open("## A‸ ##\n\nB\n===\n\n> [!my-kind]\n> > - [/] c\n> >   - d\n\n---\n\n7. e\n7. f\n\n> [!TIP]+ G\nh\n")
+    assert [line.strip() for line in surface.shown] == ["A", "B", "My kind", "c", "d", "7.", "e", "8.", "f", "G", "h"]
+    expect(surface.content.locator("[data-callout=note] .surface-quote .surface-item .surface-item")).to_have_text("d")
+    expect(surface.content.locator("[data-callout=tip]")).to_have_text("Gh")
+    expect(surface.content.get_by_role("heading", level=1)).to_have_text("B")
+    expect(surface.content.get_by_role("checkbox")).to_be_checked()
+    expect(surface.content.get_by_role("separator")).to_have_count(1)
 
 
-def test_mkdocs_containers_stay_whole_and_its_inline_syntax_stays_as_typed():
-    text = (
-        '!!! note\n    a\n\n    b\n\n=== "A"\n    c\n\n=== "B"\n    d\n\nTerm\n\n:   e\n\n--8<-- "f"\n\n'
-        "## G {#h}\n\nH~2~O ^^i^^ ++esc++ :smile: *j*{ .k }\n{ .l }"
-    )
-    layout = lay_out(text, Options(mkdocs=Dialect()))
-    assert [block.kind for block in layout.blocks] == ["callout", "source", "list", "source", "heading", "paragraph"]
-    assert joined(layout) == text
+@pytest.mark.parametrize("mark", ["#", "-", "*", "1.", ">"])
+def test_a_mark_stays_text_until_its_space(surface, mark):
+    surface.open("‸")
+    surface.press(mark)
+    expect(surface.content.locator("> [class=cm-line]")).to_have_text(mark)
+
+
+def test_lines_that_the_page_joins_are_shown_joined(surface):
+    surface.open("> a\n> b  \n> c", strictLineBreaks=True)
+    assert [line.strip() for line in surface.shown] == ["a b", "c"]
+
+
+def test_a_check_box_changes_one_byte(surface):
+    surface.open("* [ ]  a\n* [X] b‸")
+    box = surface.content.get_by_role("checkbox").first
+    box.click()
+    expect(box).to_be_checked()
+    surface.press("{Control+Enter}")
+    assert surface.marked == "* [x]  a\n* [ ] b‸"
+    surface.page.evaluate("surface.setReadOnly(true)")
+    box.click()
+    assert surface.text == "* [x]  a\n* [ ] b"
+
+
+def test_the_picker_sets_a_callouts_type_and_folding(surface):
+    surface.open("> [!hint|wide] T\n> a‸")
+    surface.content.get_by_role("button", name="type or folding").click()
+    expect(surface.page.get_by_role("button", name="Tip", pressed=True)).to_be_focused()
+    surface.page.get_by_role("button", name="Starts folded").click()
+    surface.press("{Control+Enter}", "{ArrowDown}", ENTER, "b")
+    assert surface.text == "> [!success|wide]- T\n> ab"
+
+
+def test_there_is_a_place_before_a_first_box_and_after_a_last(surface):
+    code = "```\nx\n```"
+    surface.open(code.replace("x", "x‸"))
+    surface.press("{ArrowDown}")
+    assert surface.text == code
+    surface.press("b")
+    surface.page.get_by_role("button", name="Write above", exact=True).click()
+    surface.press("a")
+    assert surface.text == f"a\n\n{code}\n\nb"

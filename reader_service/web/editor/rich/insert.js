@@ -1,6 +1,6 @@
 // Puts a new block into the note, with the blank lines that keep it apart from its neighbours.
 import { command, Edit, gapAbove, gapBelow } from "./blocks/edit.js";
-import { itemOf, prefixOf, rowAt } from "./blocks/rows.js";
+import { isEmpty, itemOf, prefixOf, rowAt } from "./blocks/rows.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { EditorView } from "@codemirror/view" */
@@ -26,27 +26,27 @@ export const contentStart = (state, position) => rowAt(state, position).start;
  * @param {string} after
  * @returns {Change}
  */
-function blockInsertion(state, before, after) {
+export function blockInsertion(state, before, after) {
   const here = rowAt(state);
   const row = here.leaf && here.kind !== "title" ? rowAt(state, here.leaf.to) : here;
   const { line, levels } = row;
-  const isEmpty = row.kind === "blank" || (row.mark?.name === "TaskMarker" && row.from === row.to);
+  const isFree = isEmpty(row) && row.kind !== "title";
   // The block takes the place of an empty item, whose marker it would hide.
-  const depth = levels.length - Number(isEmpty && !!itemOf(row));
+  const depth = levels.length - Number(isFree && !!itemOf(row));
   const prefix = levels[depth - 1]?.prefix ?? "";
   const newLine = `\n${prefix}`;
 
-  const above = isEmpty ? gapAbove(state, row, depth) : row.kind === "title" ? null : prefix.trimEnd();
+  const above = isFree ? gapAbove(state, row, depth) : row.kind === "title" ? null : prefix.trimEnd();
   const gap = above === null ? "" : `${above}\n`;
   const opening = levels[depth - 1]?.opens
     ? state.sliceDoc(line.from, levels[depth - 1].to).replace(/\S$/, "$& ")
     : prefix;
-  const lead = isEmpty ? gap + opening : `\n${gap}${prefix}`;
+  const lead = isFree ? gap + opening : `\n${gap}${prefix}`;
   const below = line.to === state.doc.length ? "" : gapBelow(state, row, depth);
 
   /** @param {string} text */
   const nested = (text) => text.replace(/\n(?=(\n)?)/g, (_, empty) => (empty ? `\n${prefix.trimEnd()}` : newLine));
-  const [from, head] = [isEmpty ? line.from : line.to, lead + nested(before)];
+  const [from, head] = [isFree ? line.from : line.to, lead + nested(before)];
   const text = head + nested(after) + (below === null ? "" : `\n${below}`);
   return new Edit(state).replace(from, line.to, text).done(from, head.length);
 }

@@ -4,11 +4,11 @@ import { EditorSelection } from "@codemirror/state";
 
 import { isGap, rowAbove, rowBelow, sharedDepth } from "./rows.js";
 
-/** @import { ChangeSet, EditorState, StateEffect, TransactionSpec } from "@codemirror/state" */
+/** @import { ChangeSet, EditorState, StateEffect } from "@codemirror/state" */
 /** @import { EditorView } from "@codemirror/view" */
 /** @import { Row } from "./rows.js" */
 
-/** @typedef {{changes: ChangeSet, selection: EditorSelection, effects?: StateEffect<unknown>}} Change */
+/** @typedef {{changes: ChangeSet, selection: EditorSelection, effects?: StateEffect<unknown>[]}} Change */
 /** @typedef {(state: EditorState) => Change | null} Step Null where it does not apply. */
 
 export const BLOCK_EVENT = "control.block";
@@ -125,22 +125,15 @@ export function andThen(state, first, step) {
 }
 
 /**
- * @param {Change} change
- * @returns {TransactionSpec}
- */
-export const asControl = (change) => ({
-  ...change,
-  scrollIntoView: true,
-  userEvent: BLOCK_EVENT,
-  annotations: isolateHistory.of("full"),
-});
-
-/**
  * @param {Step} step
+ * @param {boolean} [scrollIntoView] False for a change that is made away from the caret.
  * @returns {(view: EditorView) => boolean}
  */
-export const command = (step) => (view) => {
-  const change = view.state.readOnly ? null : step(view.state);
-  if (change) view.dispatch(asControl(change));
-  return !!change;
-};
+export const command =
+  (step, scrollIntoView = true) =>
+  (view) => {
+    const change = view.state.readOnly ? null : step(view.state);
+    if (change)
+      view.dispatch({ ...change, scrollIntoView, userEvent: BLOCK_EVENT, annotations: isolateHistory.of("full") });
+    return !!change;
+  };

@@ -187,9 +187,26 @@ export const isGap = ({ kind, levels }) => kind === "blank" && !levels.at(-1)?.o
 /** @param {Row} row */
 export const prefixOf = ({ levels }) => levels.at(-1)?.prefix ?? "";
 
+/**
+ * What follows a heading's text: its closing `#`s, or the line under it.
+ * @param {EditorState} state
+ * @param {Row} row
+ */
+export function closingMarks({ doc }, { kind, leaf, mark, line, to }) {
+  if (kind !== "heading" || !leaf) return null;
+  if (!mark) return { from: doc.lineAt(leaf.to).from - 1, to: doc.lineAt(leaf.to).to };
+  return to < line.to ? { from: to, to: line.to } : null;
+}
+
+/**
+ * Whether the row holds text that runs on, or room for it.
+ * @param {Row} row
+ */
+export const isProse = ({ kind }) => kind !== "other" && kind !== "rule";
+
 /** @param {Row} row */
-export const isUnderline = ({ kind, leaf, line }) =>
-  kind === "heading" && !!leaf?.name.startsWith("Setext") && leaf.to <= line.to;
+export const isEmpty = (row) =>
+  isProse(row) && !row.line.text.slice(row.from - row.line.from, row.to - row.line.from).trim();
 
 /**
  * The `[!type]` that makes a quote a callout.
@@ -218,4 +235,34 @@ export function itemOf({ levels, leaf }) {
 export function sharedDepth(one, other) {
   const apart = one.levels.findIndex(({ node }, depth) => node.from !== other.levels[depth]?.node.from);
   return apart < 0 ? one.levels.length : apart;
+}
+
+/**
+ * The last line of a row, which for an underlined heading is the one below.
+ * @param {EditorState} state
+ * @param {Row} row
+ */
+export const lastRowOf = (state, row) => (row.kind === "heading" && row.leaf ? rowAt(state, row.leaf.to) : row);
+
+/**
+ * The first row above or below that is more than a blank line.
+ * @param {EditorState} state
+ * @param {Row} row
+ * @param {-1 | 1} way
+ */
+export function nearestRow(state, row, way) {
+  const step = way < 0 ? rowAbove : rowBelow;
+  let next = step(state, row);
+  while (next && isGap(next)) next = step(state, next);
+  return next;
+}
+
+/**
+ * Whether blank lines part the items of this one's list.
+ * @param {EditorState} state
+ * @param {SyntaxNode} item
+ */
+export function isLoose({ doc }, item) {
+  const [first, second] = item.parent?.getChildren("ListItem") ?? [];
+  return !!second && doc.lineAt(second.from).number > doc.lineAt(endOf(first)).number + 1;
 }

@@ -1,0 +1,149 @@
+"""Enter, Tab, Backspace, Delete and typed Markdown, at the edges of each kind of block."""
+
+import pytest
+
+from tests.reader_service.editing.surfaces import BACKSPACE, DELETE, ENTER, TAB, UNDO
+
+LINE, BACK_TAB = "{Shift+Enter}", "{Shift+Tab}"
+
+PARAGRAPHS = [
+    ("a‸\n\nb\n", [ENTER, "x"], "a\n\nx‸\n\nb\n"),
+    ("a‸", [ENTER, ENTER, "x"], "a\n\nx‸"),
+    ("a‸ b", [ENTER], "a\n\n‸b"),
+    ("a‸\nb", [ENTER, "x"], "a\n\nx‸\n\nb"),
+    ("a\n‸b", [ENTER], "a\n\n‸b"),
+    ("a ‸- b", [ENTER], "a \n\n‸\\- b"),
+    ("a«b\n\nc»d", [ENTER], "a\n\n‸d"),
+    ("**bo‸ld**", [ENTER], "**bo**\n\n**‸ld**"),
+    ("**a‸** ^id", [ENTER, "x"], "**a** ^id\n\nx‸"),
+    ("a‸\n\nb", [LINE, "x"], "a\nx‸\n\nb"),
+    ("a\nb‸\nc", [BACKSPACE, "x"], "a\nx‸\nc"),
+    ("> - a‸", [LINE, "x"], "> - a\n>   x‸"),
+    ("a\n\n‸b", [BACKSPACE], "a‸b"),
+    ("a\n\n\n\n‸b", [BACKSPACE], "a\n\n‸b"),
+    ("a‸\n\nb", [ENTER, BACKSPACE], "a‸\n\nb"),
+    ("- a\n\n‸b\nc", [BACKSPACE], "- a‸b\n  c"),
+    ("a\n\n---\n\n‸b", [BACKSPACE], "a\n\n‸b"),
+    ("a‸\n\n---\n\nb", [DELETE], "a‸\n\nb"),
+    ("```\nx\n```\n\n‸b", [BACKSPACE], "```\nx‸\n```\n\nb"),
+    ("---\nk: v\n---\n‸b", [BACKSPACE], "---\nk: v\n---\n‸b"),
+    ("‸", ["    x"], "x‸"),
+]
+HEADINGS = [
+    ("# H‸\nb", [ENTER, "x"], "# H\n\nx‸\n\nb"),
+    ("# ‸H", [ENTER], "\n\n# ‸H"),
+    ("## a‸b ##\nc", [ENTER], "## a ##\n\n‸b\n\nc"),
+    ("H‸\n===\n", [ENTER, "x"], "H\n===\n\nx‸\n"),
+    ("a‸b\n---\n", [ENTER], "a\n---\n\n‸b\n"),
+    ("H‸\n===\n", [BACKSPACE, "x"], "# x‸\n"),
+    ("## ‸H ##", [BACKSPACE], "‸H"),
+    ("‸H\n===\nb", [BACKSPACE], "‸H\n\nb"),
+    ("# ‸1. Intro", [BACKSPACE], "‸1\\. Intro"),
+    ("H\n===\n\n‸b", [BACKSPACE], "H‸b\n==="),
+    ("a‸\n\n## H ##", [DELETE], "a‸H"),
+    ("a‸\n\nH\n===", [DELETE], "a‸H"),
+    ("‸", ["## H", ENTER, "#tag"], "## H\n\n#tag‸"),
+]
+LISTS = [
+    ("* a‸\n* c", [ENTER, "b"], "* a\n* b‸\n* c"),
+    ("+   a‸", [ENTER, "b"], "+   a\n+   b‸"),
+    ("1) a‸\n2) c", [ENTER, "b"], "1) a\n2) b‸\n2) c"),
+    ("1. a\n1. b‸", [ENTER, "c"], "1. a\n1. b\n1. c‸"),
+    ("- a‸\n\n- c", [ENTER, "b"], "- a\n\n- b‸\n\n- c"),
+    ("- [x] a‸b", [ENTER], "- [x] a\n- [ ] ‸b"),
+    ("- [x] ‸a", [ENTER], "- [ ] \n- [x] ‸a"),
+    ("a\n- ‸b", [ENTER], "a\n\n- \n- ‸b"),
+    ("1. a‸\n\n   more", [ENTER, "b"], "1. a\n\n   b‸\n\n   more"),
+    ("- a‸\n", [ENTER, ENTER, "x"], "- a\n\nx‸\n"),
+    ("- a‸\n- b", [ENTER, ENTER, "x"], "- a\n\nx‸\n\n- b"),
+    ("- [ ] a‸", [ENTER, ENTER, "x"], "- [ ] a\n\nx‸"),
+    ("1. a\n   - b‸", [ENTER, ENTER, "x"], "1. a\n   - b\n2. x‸"),
+    ("> - a‸", [ENTER, ENTER, "x"], "> - a\n>\n> x‸"),
+    ("- a‸", [LINE, ENTER, "b"], "- a\n- b‸"),
+    ("1. a‸", [ENTER, TAB, "b", ENTER, "c", BACK_TAB], "1. a\n\t1. b\n2. c‸"),
+    ("- a\n  - b\n- c‸\n  - d", [TAB], "- a\n  - b\n  - c‸\n    - d"),
+    ("- a\n    - b\n    - c‸", [TAB], "- a\n    - b\n        - c‸"),
+    ("- a\n- «b\n- c»", [TAB], "- a\n\t- «b\n\t- c»"),
+    ("> 1. a\n> 2. b‸", [TAB], "> 1. a\n>     1. b‸"),
+    ("- a\n\t- b‸\n\t\t- c", [BACK_TAB], "- a\n- b‸\n\t- c"),
+    ("1. a\n   1. b‸\n   2. c", [BACK_TAB], "1. a\n2. b‸\n   1. c"),
+    ("- a‸", [TAB, BACK_TAB, "b"], "- ab‸"),
+    ("- a\n- [ ] ‸b\n- c", [BACKSPACE], "- a\n\n‸b\n\n- c"),
+    ("1. ‸a\n2. b", [BACKSPACE], "‸a\n\n1. b"),
+    ("- a‸", [ENTER, BACKSPACE, BACKSPACE], "- a‸"),
+    ("- a‸\n- [ ] b\n- c", [DELETE], "- a‸b\n- c"),
+    ("- a‸\n\t- b\n\t\t- c", [DELETE], "- a‸b\n\t- c"),
+    ("a\n- b‸", [BACKSPACE, "x"], "a\n\n- x‸"),
+    ("- a‸ b", [BACKSPACE, "x"], "- x‸ b"),
+    ("‸", ["- a", ENTER, "- b", ENTER, "1. c"], "- a\n- b\n1. c‸"),
+    ("‸", ["- [ ] a", ENTER, "- [x] b"], "- [ ] a\n- [x] b‸"),
+    ("‸", ["1. a", ENTER, "2. b"], "1. a\n2. b‸"),
+    ("a‸", [LINE, "- b"], "a\n\n- b‸"),
+    ("‸", ["-5", ENTER, "*a*"], "-5\n\n*a*‸"),
+]
+QUOTES = [
+    ("> a‸", [ENTER, "b"], "> a\n>\n> b‸"),
+    ("> a‸\n\nc", [ENTER, ENTER, "b"], "> a\n\nb‸\n\nc"),
+    ("> > a‸", [ENTER, ENTER, "b"], "> > a\n>\n> b‸"),
+    ("> [!tip] T‸", [ENTER, "a", ENTER, ENTER, "b"], "> [!tip] T\n> a\n\nb‸"),
+    ("> [!tip] ‸T", [ENTER], "\n\n> [!tip] ‸T"),
+    ("> ‸a\n> b\n>\n> c", [BACKSPACE], "‸a\nb\n\n> c"),
+    ("> a\n>\n> ‸b", [BACKSPACE], "> a‸b"),
+    ("> [!tip]- ‸T\n> a", [BACKSPACE], "‸T\n\na"),
+    ("> [!tip]\n> ‸a", [BACKSPACE], "‸a"),
+    ("a‸\n\n> b", [DELETE], "a‸b"),
+    ("‸", ["> [!tip]- T", ENTER, "> a"], "> [!tip]- T\n> a‸"),
+    ("a‸", [ENTER, "---", "b"], "a\n\n---\n\nb‸\n"),
+    ("‸", ["---", "b"], "***\n\nb‸\n"),
+]
+BLANK_LINES = [
+    ("a\n‸\nb", "a\n\nx‸\n\nb"),
+    ("- a\n‸\n---", "- a\n\nx‸\n\n---"),
+    ("> a\n‸", "> a\n\nx‸"),
+    ("> a\n>‸\n> b", "> a\n>\n> x‸\n>\n> b"),
+    ("- a\n‸\n  b", "- a\n\n  x‸\n\n  b"),
+    ("|a|\n|-|\n‸\n```\nb\n```", "|a|\n|-|\n\nx‸\n\n```\nb\n```"),
+    ("---\nk: v\n---\n‸\n# H", "---\nk: v\n---\nx‸\n\n# H"),
+    ("- a\n-‸\nb", "- a\n- x‸\n\nb"),
+    ("> [!tip]‸", "> [!tip] x‸"),
+    ("‸***", "x‸\n\n***"),
+    ("***‸", "***\n\nx‸"),
+]
+
+
+@pytest.mark.parametrize(("before", "keys", "after"), [*PARAGRAPHS, *HEADINGS, *LISTS, *QUOTES])
+def test_keys(surface, before, keys, after):
+    surface.open(before)
+    surface.press(*keys)
+    assert surface.marked == after
+
+
+@pytest.mark.parametrize(("before", "after"), BLANK_LINES)
+def test_text_on_a_blank_line_joins_no_neighbour(surface, before, after):
+    surface.open(before)
+    surface.press("x")
+    assert surface.marked == after
+    surface.open(before)
+    surface.compose("n", "ni", "你")
+    assert surface.marked == after.replace("x", "你")
+
+
+@pytest.mark.parametrize("reading", [{"strictLineBreaks": True}, {"mkdocs": {}}])
+def test_a_new_line_is_a_real_break_where_the_page_joins_lines(surface, reading):
+    surface.open("a‸", **reading)
+    surface.press(LINE, BACKSPACE, LINE, "b")
+    assert (surface.text, [line.strip() for line in surface.shown]) == ("a  \nb", ["a", "b"])
+
+
+def test_a_key_is_one_undo_step(surface):
+    surface.open("- a«b»c")
+    surface.press(ENTER, TAB, UNDO)
+    assert surface.text == "- a\n- c"
+    surface.press(UNDO)
+    assert surface.text == "- abc"
+
+
+def test_tab_outside_a_list_lets_the_focus_leave(surface):
+    surface.open("a‸")
+    surface.press(BACK_TAB)
+    assert (surface.text, surface.content.evaluate("content => content.matches(':focus')")) == ("a", False)
