@@ -3,7 +3,7 @@
 import pytest
 
 from tests.reader_service.editing.inline_cases import misses
-from tests.reader_service.editing.surfaces import BACKSPACE, DELETE
+from tests.reader_service.editing.surfaces import BACKSPACE, DELETE, ENTER
 
 LEFT, RIGHT, HOME, END = "{ArrowLeft}", "{ArrowRight}", "{Home}", "{End}"
 
@@ -68,3 +68,95 @@ DELETING = [
 @pytest.mark.parametrize("cases", [CARET, TYPING, DELETING], ids=["caret", "typing", "deleting"])
 def test_keys_act_on_what_is_in_sight(surface, cases):
     assert misses(surface, cases) == []
+
+
+BOXES = [
+    ("a\n\n%%\nsec«ret\n%%\n\nb»c\n", [DELETE], "a\n\n%%\nsec‸\n%%\n\nc\n"),
+    ("a«b\n\n%%\nsec»ret\n%%\n", ["x"], "ax‸\n\n%%\nret\n%%\n"),
+    ("a«\n\n%%\nsecret\n%%\n\n»b\n", [DELETE], "a‸b\n"),
+    ("```\na«\n```\n\n%%\nsec»ret\n%%\n", [DELETE], "```\na‸\n```\n\n%%\nret\n%%\n"),
+    ("a\n\n%%\n‸secret\n%%\n", [BACKSPACE, "{Control+Backspace}", "{Alt+ArrowUp}"], "a\n\n%%\n‸secret\n%%\n"),
+    ("%%\nsecret‸\n%%\nb\n", [DELETE, "{Control+Delete}", "{Alt+ArrowDown}"], "%%\nsecret‸\n%%\nb\n"),
+    ("%%\nsecret\n%%\n‸b\n", [BACKSPACE], "%%\nsecret‸\n%%\nb\n"),
+    ("a «b %%sec»ret%% c", [DELETE], "a ‸%%ret%% c"),
+    ("a %%sec«ret%% b» c", ["x"], "a %%secx‸%% c"),
+]
+BLOCKS = [
+    ("> - **a**‸\n", [HOME, "x"], "> - x‸**a**\n"),
+    ("- a\n- ‸b\n", [LEFT], "- a‸\n- b\n"),
+    ("- **a‸**\n- b\n", [RIGHT], "- **a**\n- ‸b\n"),
+    ("‸a\n# b\n", ["{ArrowDown}"], "a\n# ‸b\n"),
+    ("‸a\n```\nb\n```\n", ["{ArrowDown}"], "a\n```\n‸b\n```\n"),
+    ("a __bo‸ld__\n", [ENTER], "a __bo__\n\n__‸ld__\n"),
+    ("a __bo‸ld__\n", [ENTER, BACKSPACE], "a __bo‸ld__\n"),
+    ("a‸ ^id\n", [ENTER, "b"], "a ^id\n\nb‸\n"),
+    ("‸[a](u)\n", [END, "b"], "[a](u)b‸\n"),
+    ("‸**[a](u)**\n", [END, "b"], "**[a](u)b‸**\n"),
+    ("x ‸[a](u)\n", ["!"], "x \\!‸[a](u)\n"),
+    ("| **a«b** | **c»d** |\n|-|-|\n", [DELETE], "| **a‸** | **d** |\n|-|-|\n"),
+]
+
+
+@pytest.mark.parametrize("cases", [BOXES, BLOCKS], ids=["boxes", "blocks"])
+def test_keys_keep_fences_and_prefixes_whole(surface, cases):
+    assert misses(surface, cases) == []
+
+
+_CLIP = """type => {
+  const clipboardData = new DataTransfer();
+  document.activeElement.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true }));
+  return clipboardData.getData("text/plain");
+}"""
+
+
+@pytest.mark.parametrize(
+    ("before", "taken", "after"),
+    [
+        ("**a«b c»d**", "**b c**", "**a‸d**"),
+        ("x «y [a *b»c*](u)", "y [a *b*](u)", "x ‸[*c*](u)"),
+        ("«a\n\n%%\nsec»ret\n%%\n", "a\n\n%%\nsec\n%%", "‸\n\n%%\nret\n%%\n"),
+    ],
+)
+def test_both_sides_of_a_cut_are_balanced(surface, before, taken, after):
+    surface.open(before)
+    assert (surface.page.evaluate(_CLIP, "cut"), surface.marked) == (taken, after)
+
+
+@pytest.mark.parametrize(
+    ("before", "pasted", "after"),
+    [
+        ("**a‸b**", "**x** *y* ", "**ax *y* ‸b**"),
+        ("**a‸b**", "x\n\ny", "**ax**\n\ny‸**b**"),
+        ("a «b **c»d**", "x", "a x‸**d**"),
+    ],
+)
+def test_a_paste_blends_with_the_styles_around_it(surface, before, pasted, after):
+    surface.open(before)
+    surface.paste({"text/plain": pasted})
+    assert surface.marked == after
+
+
+def test_a_click_at_the_end_of_bold_text_types_on_in_bold(surface):
+    surface.open("a **b**\n")
+    surface.content.locator(".cm-line").first.click(position={"x": 200, "y": 10})
+    surface.press("c")
+    assert surface.text == "a **bc**\n"
+
+
+def test_dragged_text_takes_its_style_along(surface):
+    surface.open("**one «two»** three\n")
+    bold, mouse = surface.content.locator("strong").bounding_box(), surface.page.mouse
+    middle = bold["y"] + bold["height"] / 2
+    mouse.move(bold["x"] + bold["width"] - 10, middle)
+    mouse.down()
+    mouse.move(bold["x"] + 300, middle, steps=3)
+    mouse.up()
+    surface.page.wait_for_function("() => !surface.text().includes('one two')")
+    assert surface.text == "**one**  three**two**\n"
+
+
+def test_a_deletion_that_comes_without_a_key_is_guarded_too(surface):
+    surface.open("a **b‸** c\n")
+    surface.page.evaluate("document.execCommand('delete')")
+    surface.page.wait_for_function("() => !surface.text().includes('b')")
+    assert surface.marked == "a ‸ c\n"
