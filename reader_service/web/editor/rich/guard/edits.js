@@ -108,7 +108,7 @@ function move(state, removal, drop) {
  * @param {EditorState} state
  * @param {Change} change
  */
-export const cutsMarkup = (state, { from, to }) =>
+const cutsMarkup = (state, { from, to }) =>
   from < to &&
   markupIn(state, from, to).some(({ partner, ...markup }) => {
     const isTouched = markup.block ? markup.role !== "widget" : markup.from < to && markup.to > from;
@@ -178,13 +178,12 @@ export function mend(state, change, source) {
 function mended(transaction) {
   const { startState: state } = transaction;
   const changes = listed(transaction.changes);
-  const refusal = () => edit(state, [], state.selection.main.head);
   if (transaction.isUserEvent("move.drop") && changes.length === 2) {
     const [one, other] = changes;
     return one.insert ? move(state, other, one) : move(state, one, other);
   }
-  const movesLines = ["move.line", "input.copyline"].some((name) => transaction.isUserEvent(name));
-  if (changes.length > 1 || movesLines) return changes.some((one) => cutsMarkup(state, one)) ? refusal() : null;
+  if (changes.length > 1)
+    return changes.some((one) => cutsMarkup(state, one)) ? edit(state, [], state.selection.main.head) : null;
   let [change] = changes;
   // A composed word is mended when it is finished.
   if (transaction.isUserEvent("input.type.compose") && !cutsMarkup(state, change)) return null;
@@ -225,4 +224,14 @@ export function guardEdits(transaction) {
     userEvent: transaction.annotation(Transaction.userEvent),
     scrollIntoView: transaction.scrollIntoView,
   };
+}
+
+/**
+ * A line is not moved past a fence, nor out of a pair that spans lines.
+ * @param {Transaction} transaction
+ * @returns {Transaction | TransactionSpec}
+ */
+export function guardLineMoves(transaction) {
+  if (!transaction.isUserEvent("move.line")) return transaction;
+  return listed(transaction.changes).some((change) => cutsMarkup(transaction.startState, change)) ? {} : transaction;
 }

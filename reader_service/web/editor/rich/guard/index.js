@@ -1,11 +1,11 @@
 // Markup is never in sight, so the author cannot look after it. The guard does, by the roles that painters give it.
-import { EditorState } from "@codemirror/state";
+import { EditorState, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 
 import { placeCaret } from "./caret.js";
 import { composition } from "./composition.js";
 import { copyOf } from "./copy.js";
-import { guardEdits } from "./edits.js";
+import { guardEdits, guardLineMoves } from "./edits.js";
 import { keys } from "./keys.js";
 import { pending, typedPunctuation } from "./typing.js";
 
@@ -15,6 +15,7 @@ export const guard = [
   // Filters run from the last to the first.
   EditorState.transactionFilter.of(placeCaret),
   EditorState.transactionFilter.of(guardEdits),
+  Prec.lowest(EditorState.transactionFilter.of(guardLineMoves)),
   EditorView.clipboardOutputFilter.of((text, state) => {
     const { main } = state.selection;
     return !main.empty && text === state.sliceDoc(main.from, main.to) ? copyOf(state, main) : text;

@@ -11,8 +11,9 @@ import { forgetTyping, punctuationIn, typedPunctuation, writtenBy } from "../gua
 import { topBlock } from "../tree.js";
 import { escapesIn, spelt } from "./escapes.js";
 
-/** @import { EditorState } from "@codemirror/state" */
+/** @import { ChangeSet, EditorState } from "@codemirror/state" */
 /** @import { ViewUpdate } from "@codemirror/view" */
+/** @import { Change } from "../guard/splice.js" */
 /** @import { Span } from "../paint.js" */
 
 // Chinese has no spaces, so there the rest of a word is taken to be about as long as a file's name.
@@ -39,12 +40,18 @@ class Watcher {
   copied = "";
   /** @type {Span | null} */
   pasted = null;
+  /** @type {{state: EditorState, change: Change} | null} The latest key, and the note before it. */
+  key = null;
+  /** @type {ChangeSet | null} What a shortcut, such as the `%%` that opens a comment, wrote in place of that key. */
+  instead = null;
   hasHinted = false;
 
   /** @param {ViewUpdate} update */
   update({ transactions, state }) {
     for (const transaction of transactions) {
       if (!transaction.docChanged && transaction.newSelection.eq(transaction.startState.selection)) continue;
+      const isShortcut = transaction.startState === this.key?.state && transaction.isUserEvent("control");
+      this.instead = isShortcut ? transaction.changes : null;
       const spans = transaction.isUserEvent("input.paste") ? writtenBy(transaction) : [];
       const isPlain = (/** @type {Span} */ { from, to }) => state.sliceDoc(from, to).trim() === this.offered;
       this.pasted = this.offered === this.copied ? null : (spans.find(isPlain) ?? null);
@@ -76,13 +83,10 @@ function noteCopy(_event, view) {
 }
 
 /**
- * The positions of the punctuation that the author may not have meant as markup.
- * @param {EditorView} view
+ * The positions of the typed punctuation that the author may not have meant as markup.
+ * @param {EditorState} state
  */
-function suspectsOf(view) {
-  const { state } = view;
-  const pasted = view.plugin(watcher)?.pasted;
-  if (pasted) return punctuationIn(state.sliceDoc(pasted.from, pasted.to), pasted.from);
+function typedSuspects(state) {
   const line = state.doc.lineAt(state.selection.main.head);
   const start = Math.max(line.from, Math.min(...justSpelt(state).map(({ from }) => from)));
   return state
@@ -91,11 +95,12 @@ function suspectsOf(view) {
     .sort((one, other) => one - other);
 }
 
-/** @param {EditorView} view */
-function keepLiteral(view) {
-  const { state } = view;
-  const suspects = state.readOnly || view.composing ? [] : suspectsOf(view);
-  if (!suspects.length) return false;
+/**
+ * @param {EditorState} state
+ * @param {number[]} suspects
+ */
+function escaping(state, suspects) {
+  if (!suspects.length) return state.changes();
   const [first, last] = [suspects[0], suspects[suspects.length - 1]];
   const { from } = state.doc.lineAt(topBlock(state, first)?.from ?? first);
   const { to } = state.doc.lineAt(topBlock(state, last)?.to ?? last);
@@ -104,9 +109,27 @@ function keepLiteral(view) {
     state.sliceDoc(from, to),
     suspects.map((at) => at - from),
   );
-  if (!escapes.length) return false;
-  const changes = state.changes(escapes.map((at) => ({ from: from + at, insert: "\\" })));
-  amend(view, { changes, selection: state.selection.map(changes), effects: [forgetTyping.of(null)] });
+  return state.changes(escapes.map((at) => ({ from: from + at, insert: "\\" })));
+}
+
+/** @param {EditorView} view */
+function keepLiteral(view) {
+  const { pasted, key, instead } = view.plugin(watcher) ?? {};
+  if (view.state.readOnly || view.composing) return false;
+  let [state, back] = [view.state, view.state.changes()];
+  if (key && instead) {
+    const selection = { anchor: key.change.from + key.change.insert.length };
+    const typed = key.state.update({ changes: key.change, selection, userEvent: "input.type", filter: false });
+    [state, back] = [typed.state, instead.invert(key.state.doc).compose(typed.changes)];
+  }
+  const suspects = pasted ? punctuationIn(state.sliceDoc(pasted.from, pasted.to), pasted.from) : typedSuspects(state);
+  const escapes = escaping(state, suspects);
+  if (escapes.empty) return false;
+  amend(view, {
+    changes: back.compose(escapes),
+    selection: state.selection.map(escapes),
+    effects: [forgetTyping.of(null)],
+  });
   return true;
 }
 
@@ -118,6 +141,12 @@ export const undoOrKeepLiteral = (view) => keepLiteral(view) || undo(view);
 
 export const literal = [
   watcher,
+  Prec.highest(
+    EditorView.inputHandler.of((view, from, to, insert) => {
+      Object.assign(view.plugin(watcher) ?? {}, { key: { state: view.state, change: { from, to, insert } } });
+      return false;
+    }),
+  ),
   keymap.of([{ key: "Mod-z", run: keepLiteral }]),
   Prec.high(
     EditorView.domEventHandlers({
