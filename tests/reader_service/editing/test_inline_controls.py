@@ -47,7 +47,9 @@ def test_a_style_is_given_and_taken_away(surface, cases):
 
 
 def test_a_style_reaches_across_blocks_and_leaves_their_markup_alone(surface):
-    note = "# {a}\n\n- {a}\n- [x] {a} ^id\n\n> {a}\n> {a} %%c%%\n\n```\na\n```\n\n| {a} | {a} |\n|-|-|\n| {a} | |\n\n{a}"
+    note = (
+        "# {a}\n\n- {a}\n- [x] {a} ^id\n\n> {a}\n> {a} %%c%%\n\n```\na\n```\n\n| {a} | {a} |\n|-|-|\n| {a} | |\n\n{a}"
+    )
     surface.open("‸" + note.format(a="a"))
     surface.press(ALL, BOLD)
     assert surface.text == note.format(a="**a**")

@@ -8,7 +8,9 @@ from tests.reader_service.editing.surfaces import UNDO
 PATH = r"\\server\share\_old"
 
 
-@pytest.mark.parametrize(("typed", "result"), [(PATH, r"\server\share_old"), ("2*3*4", "234"), ("__init__.py", "init.py")])
+@pytest.mark.parametrize(
+    ("typed", "result"), [(PATH, r"\server\share_old"), ("2*3*4", "234"), ("__init__.py", "init.py")]
+)
 def test_the_real_result_shows_at_once_and_one_undo_keeps_the_characters(surface, typed, result):
     surface.open("See ‸\n")
     surface.press(typed)
@@ -19,7 +21,7 @@ def test_the_real_result_shows_at_once_and_one_undo_keeps_the_characters(surface
 
 
 def test_one_undo_keeps_any_markup_literal(surface):
-    inline = ["==a==", "~~a b~~ ", "$a$", "%%", "<b>", "&amp;", "[x](y)", "`*a*`", "#fff"]
+    inline = ["==a==", "~~a b~~ ", "$a$", "%%", "<b>a</b>", "&amp;", "[x](y)", "`*a*`", "#fff"]
     for lead, typed in [*(("x ", one) for one in inline), *(("", one) for one in ["# ", "- ", "1. ", "> ", ">5"])]:
         surface.open(f"{lead}‸\n")
         surface.press(typed, UNDO, "z")

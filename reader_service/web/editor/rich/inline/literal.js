@@ -124,7 +124,10 @@ function keepLiteral(view) {
   }
   const suspects = pasted ? punctuationIn(state.sliceDoc(pasted.from, pasted.to), pasted.from) : typedSuspects(state);
   const escapes = escaping(state, suspects);
-  if (escapes.empty) return false;
+  // Some shortcuts, such as `$$`, are no markup until the editor has closed them.
+  const isShortcut =
+    key && instead && state.field(typedPunctuation).filter((at) => at >= key.change.from - 1).length > 1;
+  if (escapes.empty && !isShortcut) return false;
   amend(view, {
     changes: back.compose(escapes),
     selection: state.selection.map(escapes),
