@@ -137,5 +137,7 @@ export function setLanguage(view, box, typed) {
  * @param {EditorView} view
  */
 export function focusHeading(view) {
-  /** @type {HTMLElement | null} */ (view.contentDOM.querySelector(".surface-box-open :is(input, button)"))?.focus();
+  const first = view.contentDOM.querySelector(":is(.surface-box-open, .surface-comment-buttons) :is(input, button)");
+  if (first instanceof HTMLElement) first.focus();
+  return true;
 }

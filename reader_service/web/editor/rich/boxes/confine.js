@@ -25,7 +25,7 @@ export function editsOf(changes) {
  * The comment that the selection starts or ends in.
  * @param {EditorState} state
  */
-export function commentAtHand(state) {
+function commentAtHand(state) {
   const { anchor, head } = state.selection.main;
   return [...new Set([anchor, head])].map((end) => boxAt(state, end)).find((box) => box?.kind === "comment");
 }

@@ -50,7 +50,7 @@ function asBlock(box, paint, isOpen) {
     // The marker of a list's item stays in sight, beside the heading.
     if (hasHeadingLine)
       paint.replace({ from: isAlone ? first.from : whole.from, to: first.to }, heading, { block: isAlone });
-    else paint.add(first.from, heading, { block: true, side: -1 });
+    else paint.add(box.from, heading, { side: -1 });
     const opening = open && !hasHeadingLine && { from: open.from, to: box.from };
     if (opening && close && !box.hasLastFence) paint.pair(opening, close);
     else {

@@ -37,7 +37,7 @@ function lineIn({ doc, selection }, box, position = selection.main.head) {
  * @param {EditorView} view
  * @param {string} text
  */
-export function type(view, text) {
+function type(view, text) {
   if (view.state.readOnly) return true;
   view.dispatch(view.state.replaceSelection(text), { scrollIntoView: true, userEvent: "input" });
   return true;
@@ -57,7 +57,7 @@ function newLine(view, box) {
 const indent = (side) => (view, box) => {
   const { state } = view;
   const { from, to } = state.selection.main;
-  if (state.readOnly || !box.isBlock) return leave(view, box, side);
+  if (state.readOnly) return false;
   const unit = /^\t/m.test(bodyOf(state, box)) ? "\t" : INDENT;
   if (side > 0 && from === to) return type(view, unit);
   const changes = [];
@@ -67,7 +67,7 @@ const indent = (side) => (view, box) => {
     if (taken || side > 0) changes.push({ from: line.from, to: line.from + taken, insert: side > 0 ? unit : "" });
   }
   if (changes.length) view.dispatch({ changes, userEvent: "input.indent" });
-  else focusHeading(view);
+  else if (box.kind === "code") focusHeading(view);
   return true;
 };
 
@@ -82,10 +82,7 @@ const erase = (side) => (view, box) => {
   const line = lineIn(state, box);
   if (!empty || state.readOnly) return false;
   if (side < 0 ? head <= box.from : head >= box.to) return side > 0 || box.from < box.to || remove(view, box);
-  if (head !== (side < 0 ? line.from : line.to)) {
-    // Nothing else may take the key for a list's or a quote's.
-    return false;
-  }
+  if (head !== (side < 0 ? line.from : line.to)) return false;
   const [from, to] = side < 0 ? [state.doc.lineAt(head).from - 1, head] : [head, lineIn(state, box, head + 1).from];
   view.dispatch({ changes: { from, to }, selection: { anchor: from }, scrollIntoView: true, userEvent: "delete" });
   return true;
@@ -224,6 +221,7 @@ export const BOX_KEYS = [
   { key: "Mod-Enter", run: inBox((view, box) => leave(view, box, 1)) },
   { key: "Mod-Shift-Enter", run: inBox((view, box) => leave(view, box, -1)) },
   { key: "Escape", run: inBox((view, box) => stepOut(view, box, 1) || leave(view, box, 1)) },
+  { key: "Alt-Enter", run: inBox(focusHeading) },
   { key: "Mod-a", run: inBox(selectBody) },
   { key: "Home", run: inBox(toRowEnd(-1, false)), shift: inBox(toRowEnd(-1, true)) },
   { key: "End", run: inBox(toRowEnd(1, false)), shift: inBox(toRowEnd(1, true)) },

@@ -1,10 +1,13 @@
 // Takes typed text from the browser before it can disturb a box's hidden delimiters.
 import { EditorView } from "@codemirror/view";
 
+import { filesOf, plainTextOf } from "../../clipboard.js";
 import { enclosing } from "../tree.js";
 import { focusHeading, leave, reshape } from "./actions.js";
-import { boxAt, markersOf, prefixAt } from "./box.js";
-import { commentAtHand } from "./confine.js";
+import { bodyOf, boxAt, holds, markersOf, prefixAt } from "./box.js";
+import { unescaped } from "./escapes.js";
+
+/** @import { EditorState } from "@codemirror/state" */
 
 /**
  * An opening delimiter gets its closer at once, or it would take in the rest of the note and turn other pairs around.
@@ -25,7 +28,7 @@ function closeDelimiter(view, from, to, text) {
     const closed = endsFormula && boxAt(view.state);
     return closed ? leave(view, closed, 1) : false;
   }
-  const mark = /(?<![\\`~$%])(?:```|~~~|\$\$|%%|<!--)$/.exec(before)?.[0];
+  const mark = /(?<!\\)(?:```|~~~|\$\$|%%|<!--)$/.exec(before)?.[0];
   if (!mark || enclosing(state, ["InlineCode", "Maths", "URL"], from - 1)) return false;
   const [start, closer] = [from + 1 - mark.length, mark === "<!--" ? "-->" : mark];
   if (markersOf(before) + mark !== before || from < line.to) {
@@ -39,6 +42,12 @@ function closeDelimiter(view, from, to, text) {
   return true;
 }
 
+/** @param {EditorState} state Whether the browser's own editing could reach a box. */
+function isAtRisk(state) {
+  const { from, to } = state.selection.main;
+  return to > state.doc.lineAt(from).to || [...new Set([from, to])].some((end) => boxAt(state, end));
+}
+
 /**
  * Left to itself, the browser rewrites the lines around a selection, and the hidden delimiters with them.
  * @param {InputEvent} event
@@ -48,7 +57,7 @@ function typeInBox({ inputType, data, isComposing, cancelable }, view) {
   const { state } = view;
   const { from, to } = state.selection.main;
   if (inputType !== "insertText" || !data || isComposing || !cancelable || state.readOnly) return false;
-  if (!boxAt(state, from) && (from === to || !boxAt(state, to))) return false;
+  if (!isAtRisk(state)) return false;
   if (!closeDelimiter(view, from, to, data)) {
     view.dispatch(state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
   }
@@ -56,18 +65,48 @@ function typeInBox({ inputType, data, isComposing, cancelable }, view) {
 }
 
 /**
- * A composed word cannot be moved, so a selection across a comment's edge first becomes a caret in the comment.
+ * A composed word cannot be moved, so a selection across a comment's edge first becomes a caret in it.
  * @param {CompositionEvent} _event
  * @param {EditorView} view
  */
 function clearForComposition(_event, view) {
   const { state } = view;
-  if (state.selection.main.empty || state.readOnly || !commentAtHand(state)) return;
+  if (state.selection.main.empty || state.readOnly || !isAtRisk(state)) return;
   view.dispatch(state.replaceSelection(""), { userEvent: "delete.selection" });
+}
+
+/**
+ * A box takes plain text, and at the caret: CodeMirror would put a whole line that was copied above it.
+ * @param {ClipboardEvent} event
+ * @param {EditorView} view
+ */
+function pasteInBox({ clipboardData }, view) {
+  const { state } = view;
+  const { anchor, head } = state.selection.main;
+  if (!clipboardData || state.readOnly || !(boxAt(state, anchor) ?? boxAt(state, head))) return false;
+  if (filesOf(clipboardData).length) return false;
+  view.dispatch(state.replaceSelection(plainTextOf(clipboardData)), { scrollIntoView: true, userEvent: "input.paste" });
+  return true;
+}
+
+/**
+ * A part of a body is copied as it is shown, without the prefixes of its list or quote.
+ * @param {ClipboardEvent} event
+ * @param {EditorView} view
+ */
+function copyFromBox({ clipboardData, type }, view) {
+  const { state } = view;
+  const [{ main }, box] = [state.selection, boxAt(state)];
+  if (!box || !holds(box, main.from) || !holds(box, main.to)) return false;
+  if (main.empty) return true;
+  const text = bodyOf(state, box, main);
+  clipboardData?.setData("text/plain", box.kind === "comment" ? unescaped(text) : text);
+  if (type === "cut" && !state.readOnly) view.dispatch(state.replaceSelection(""), { userEvent: "delete.cut" });
+  return true;
 }
 
 export const typing = [
   EditorView.inputHandler.of(closeDelimiter),
-  EditorView.domEventHandlers({ beforeinput: typeInBox }),
+  EditorView.domEventHandlers({ beforeinput: typeInBox, paste: pasteInBox, copy: copyFromBox, cut: copyFromBox }),
   EditorView.domEventObservers({ compositionstart: clearForComposition }),
 ];

@@ -41,10 +41,10 @@ function buttons(view, dom, kind, isBlock) {
     });
   if (view.state.readOnly) return [];
   return [
-    ...(kind === "comment" ? [button(Eye, "comment_publish", (box) => publish(view, box))] : []),
     ...(isBlock ? [button(ArrowUpToLine, "box_before", (box) => leave(view, box, -1))] : []),
     ...(isBlock ? [button(ArrowDownToLine, "box_after", (box) => leave(view, box, 1))] : []),
     button(Trash2, `${kind}_delete`, (box) => remove(view, box)),
+    ...(kind === "comment" ? [button(Eye, "comment_publish", (box) => publish(view, box))] : []),
   ];
 }
 
