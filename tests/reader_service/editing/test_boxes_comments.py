@@ -85,7 +85,7 @@ def test_pasted_and_composed_text_stays_in_a_comment(surface, place):
     assert_hidden(surface.text)
 
 
-@pytest.mark.parametrize("control", ["footnote", "bold", "code_block"])
+@pytest.mark.parametrize("control", ["heading_1", "bullets", "quote", "footnote", "bold", "code_block"])
 def test_other_controls_do_not_lead_out_of_a_comment(surface, control):
     surface.open("a\n\n%%\nx‸\n%%\n")
     surface.use(control)

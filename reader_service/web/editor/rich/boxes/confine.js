@@ -134,7 +134,8 @@ function rewritten(transaction, pieces) {
   const isWords = pieces.length === 1 && pieces[0].from === pieces[0].to && /^[\p{L}\p{N}]+$/u.test(pieces[0].insert);
   if (isSame && (isWords || !isTyped(transaction) || transaction.isUserEvent("input.type.compose"))) return transaction;
   // Without its user event the edit passes the general guard, which would read the body as Markdown.
-  return { changes, selection: selection && { anchor: caret }, effects, scrollIntoView };
+  const movesCaret = selection || transaction.isUserEvent("delete");
+  return { changes, selection: movesCaret ? { anchor: caret } : undefined, effects, scrollIntoView };
 }
 
 /**

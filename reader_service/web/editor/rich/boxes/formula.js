@@ -60,9 +60,23 @@ const formulaBy = (state, position, side) => formulaOf(state, syntaxTree(state).
  */
 function delimited(mark, typed) {
   const source = typed.replace(/\n\s*\n/g, "\n").trim();
-  const tex = () => escaped({ mark: "$$", hasLastFence: false }, source).replace(/(?<!\\)`|(?<=%)%/g, "\\$&");
+  const tex = () => escaped({ mark: "$$", hasLastFence: false }, source).replace(/(?<!\\)`/g, "\\$&");
   const body = mark.startsWith("$") ? tex().replace(/[\s\\]+$/, "") : source;
   return body && mark + body + mark;
+}
+
+/**
+ * The least that must change, so that a comment in a formula stays under protection.
+ * @param {number} start
+ * @param {string} old
+ * @param {string} text
+ */
+function difference(start, old, text) {
+  const most = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === text[head]) head++;
+  while (head + tail < most && old.at(-tail - 1) === text.at(-tail - 1)) tail++;
+  return { from: start + head, to: start + old.length - tail, insert: text.slice(head, text.length - tail) };
 }
 
 /**
@@ -79,7 +93,7 @@ function rewrite(view, typed, formula = view.state.field(edited)) {
   const gap = text.endsWith("$") && /[\d$]/.test(state.sliceDoc(formula.to, formula.to + 1)) ? " " : "";
   const [{ from }, to] = [formula, formula.from + text.length];
   const transaction = state.update({
-    changes: { from, to: formula.to, insert: text + gap },
+    changes: difference(from, state.sliceDoc(from, formula.to), text + gap),
     selection: { anchor: to },
     effects: edit.of({ ...formula, to }),
   });

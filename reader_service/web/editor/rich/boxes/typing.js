@@ -1,7 +1,6 @@
 // Takes typed text from the browser before it can disturb a box's hidden delimiters.
 import { EditorView } from "@codemirror/view";
 
-import { filesOf, plainTextOf } from "../../clipboard.js";
 import { enclosing } from "../tree.js";
 import { focusHeading, leave, reshape } from "./actions.js";
 import { bodyOf, boxAt, holds, markersOf, prefixAt } from "./box.js";
@@ -83,9 +82,10 @@ function clearForComposition(_event, view) {
 function pasteInBox({ clipboardData }, view) {
   const { state } = view;
   const { anchor, head } = state.selection.main;
-  if (!clipboardData || state.readOnly || !(boxAt(state, anchor) ?? boxAt(state, head))) return false;
-  if (filesOf(clipboardData).length) return false;
-  view.dispatch(state.replaceSelection(plainTextOf(clipboardData)), { scrollIntoView: true, userEvent: "input.paste" });
+  const text = clipboardData?.getData("text/plain").replace(/\r\n?/g, "\n");
+  if (!text || state.readOnly || !(boxAt(state, anchor) ?? boxAt(state, head))) return false;
+
+  view.dispatch(state.replaceSelection(text), { scrollIntoView: true, userEvent: "input.paste" });
   return true;
 }
 
