@@ -56,6 +56,7 @@ from reader_service.shares.service import Shares
 from reader_service.shares.tracking import share_tracker
 from reader_service.sync.schedule import syncing_at_interval
 from reader_service.web.dashboard.routes import dashboard_routes
+from reader_service.web.editor.routes import editor_routes
 from reader_service.web.routes import error_page, web_routes
 from site_builder.environment import OIDC_CLIENT_SECRET
 from site_builder.workspace import Workspace
@@ -77,6 +78,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     drafts = DraftService(database, library, config)
     previews = Previews(library, workspace, vault_of)
     shares, tracker = Shares(workspace, database, library), share_tracker(workspace, database, library)
+    editor = partial(editor_routes, workspace, library, drafts)
     dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews, shares)
     handle = error_handler(error_page(config))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
@@ -115,7 +117,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             operation_routes(database, library, config),
             attention_routes(workspace, drafts),
             folder_routes(),
-            web_routes(library, drafts, shares, sign_ins, single_sign_on, origin, config, dashboard),
+            web_routes(library, shares, sign_ins, single_sign_on, origin, config, editor, dashboard),
         ],
         lifespan=[vectors, mcp.running] if replica else [background, vectors, mcp.running],
         middleware=[Gate(sign_ins, tokens, origin, library)],

@@ -6,13 +6,11 @@ from functools import partial
 from litestar import Router
 
 from reader_service.documents.library import Library
-from reader_service.drafts.service import DraftService
 from reader_service.http.errors import ErrorPage
 from reader_service.http.origin import Origin
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.shares.service import Shares
-from reader_service.web.editor.routes import editor_routes
 from reader_service.web.reading.routes import reading_routes
 from reader_service.web.reading.theme_files import theme_file_routes
 from reader_service.web.refusals import refusal_page
@@ -27,7 +25,6 @@ from site_builder.source.config import Config
 
 def web_routes(
     library: Library,
-    drafts: DraftService,
     shares: Shares,
     sign_ins: SignIns,
     single_sign_on: SingleSignOn | None,
@@ -41,7 +38,6 @@ def web_routes(
     routers = [
         static_routes(files),
         login_routes(sign_ins, single_sign_on, origin, renderer),
-        editor_routes(drafts, renderer),
         reading_routes(library, origin, renderer),
         theme_file_routes(library),
         sharing_routes(shares, SharedPages(config, files, renderer)),

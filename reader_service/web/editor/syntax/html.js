@@ -28,6 +28,9 @@ export const LAX_TAG = /<(\/?)([a-z][a-z\d-]*)(?=[\s/>])(?=((?:=\s*"[^"]*"|=\s*'
 const HIDING =
   /\shidden(?![^\s=/>])|\stype\s*=\s*["']?hidden|(?:display\s*[:=]["'\s]*none|visibility\s*[:=]["'\s]*(?:hidden|collapse)|opacity\s*:\s*0*\.?0(?![\d.]))/i;
 
+/** @param {string} startTag */
+export const hides = (startTag) => HIDING.test(startTag);
+
 /** @param {string} text */
 function lastEndTags(text) {
   return new Map([...text.matchAll(/<\/([a-z][a-z\d-]*)\s*>/gi)].map((tag) => [tag[1].toLowerCase(), tag.index]));
@@ -36,7 +39,7 @@ function lastEndTags(text) {
 /** @param {string} text */
 function hidingNames(text) {
   const tags = [...text.matchAll(new RegExp(LAX_TAG, "gi"))];
-  return new Set(tags.filter((tag) => HIDING.test(tag[0])).map((tag) => tag[2].toLowerCase()));
+  return new Set(tags.filter((tag) => hides(tag[0])).map((tag) => tag[2].toLowerCase()));
 }
 
 /** @type {(note: Note, name: string, position: number) => boolean} */

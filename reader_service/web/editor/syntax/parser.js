@@ -3,15 +3,16 @@
 // Lezer Markdown's own parser takes one line at a time, and keeps a block if its text is unchanged. The server's rules
 // look ahead: a `$$` is a formula only if it closes, and `[text]` a link only if it is defined. So here each block
 // remembers how far it looked and what it asked of the rest of the note.
-import { Parser, Tree } from "@lezer/common";
+import { Parser } from "@lezer/common";
 
-import { listsOf } from "./blocks/list.js";
 import { BlockState } from "./blocks/state.js";
+import { documentOf } from "./document.js";
 import { findFrontmatter, frontmatterTree } from "./frontmatter.js";
-import { treeOf, typeOf } from "./nodes.js";
+import { treeOf } from "./nodes.js";
 import { Note } from "./note.js";
+import { floorIndex, skip } from "./text.js";
 
-/** @import { Input, PartialParse, TreeFragment } from "@lezer/common" */
+/** @import { Input, PartialParse, Tree, TreeFragment } from "@lezer/common" */
 /** @import { Answer } from "./note.js" */
 /** @import { Grammar } from "./obsidian.js" */
 
@@ -29,13 +30,11 @@ import { Note } from "./note.js";
  * @property {string[]} definitions
  */
 
-/** @typedef {{tree: Tree, from: number}} Placed */
+/** @typedef {{blocks: Block[], starts: number[]}} Blocks With where the first line of each starts. */
 /** @typedef {Pick<TreeFragment, "from" | "to" | "offset" | "tree">} Fragment */
 
-/** @type {WeakMap<Tree, {blocks: Map<number, Block>, defined: Set<string>}>} By the tree of a whole note. */
+/** @type {WeakMap<Tree, Blocks & {defined: Set<string>}>} By the tree of a whole note. */
 const readings = new WeakMap();
-/** @type {WeakMap<Tree, {tree: Tree, items: Placed[]}>} By a list's first item. */
-const lists = new WeakMap();
 
 /**
  * @param {Note} note
@@ -52,9 +51,11 @@ const answersHold = (note, start, { answers }) =>
  * @param {number} start
  */
 function unchanged(fragment, note, start) {
-  if (!fragment || start < fragment.from) return undefined;
+  const old = fragment && readings.get(fragment.tree);
+  if (!old || start < fragment.from) return undefined;
   const { to, offset, tree } = fragment;
-  const block = readings.get(tree)?.blocks.get(start + offset);
+  const index = floorIndex(old.starts, start + offset);
+  const block = old.starts[index] === start + offset && old.blocks[index];
   const keepsEnd = to === note.text.length && to + offset === tree.length;
   return block && (keepsEnd || start + block.reach < to) && answersHold(note, start, block) ? block : undefined;
 }
@@ -88,14 +89,16 @@ function readBlock(state, line, above) {
 /**
  * @param {Note} note
  * @param {readonly Fragment[]} fragments
- * @returns {Map<number, Block>} By where their lines start.
+ * @returns {Blocks}
  */
 function readBlocks(note, fragments) {
-  const [state, blocks] = [new BlockState(note), new Map()];
+  const state = new BlockState(note);
+  const blocks = [];
+  const starts = [];
   let [line, fragment, above] = [0, 0, note.index(findFrontmatter) ? "frontmatter" : "start"];
   while (line < note.lineStarts.length) {
     const start = note.lineStarts[line];
-    if (start === note.lineEnd(line) || state.isEmpty(line)) {
+    if (skip(note.text, start) === note.lineEnd(line)) {
       line++;
       if (above === "start") above = "";
       continue;
@@ -103,39 +106,12 @@ function readBlocks(note, fragments) {
     while (fragments[fragment]?.to <= start) fragment++;
     const old = unchanged(fragments[fragment], note, start);
     const block = old?.above === above ? old : readBlock(state, line, above);
-    blocks.set(start, block);
+    blocks.push(block);
+    starts.push(start);
     line += block.lines;
     above = block.after;
   }
-  return blocks;
-}
-
-/**
- * @param {string} name
- * @param {Placed[]} children
- * @param {number} length
- */
-function branch(name, children, length) {
-  const [trees, positions] = [children.map(({ tree }) => tree), children.map(({ from }) => from)];
-  return new Tree(typeOf(name), trees, positions, length).balance();
-}
-
-/**
- * A list whose items are all kept is kept too, which tells the rich view that it need not be drawn again.
- * @param {string} name
- * @param {Placed[]} placed
- * @returns {Placed}
- */
-function listOf(name, placed) {
-  const { from, tree: first } = placed[0];
-  const items = placed.map((item) => ({ tree: item.tree, from: item.from - from }));
-  const [old, last] = [lists.get(first), items[items.length - 1]];
-  const isKept =
-    old?.items.length === items.length &&
-    old.items.every((item, index) => item.tree === items[index].tree && item.from === items[index].from);
-  const tree = isKept ? old.tree : branch(name, items, last.from + last.tree.length);
-  lists.set(first, { tree, items });
-  return { tree, from };
+  return { blocks, starts };
 }
 
 /**
@@ -144,15 +120,11 @@ function listOf(name, placed) {
  * @returns {Tree}
  */
 function readNote(note, fragments) {
-  const blocks = readBlocks(note, fragments);
-  const [defined, { length }] = [new Set(), note.text];
-  const placed = [];
-  for (const [start, { tree, from, list, definitions }] of blocks) {
-    placed.push({ tree, from: start + from, list });
-    for (const name of definitions) defined.add(name);
-  }
-  const tree = branch("Document", listsOf(placed, listOf), length);
-  readings.set(tree, { blocks, defined });
+  const [{ blocks, starts }, { length }] = [readBlocks(note, fragments), note.text];
+  const placed = blocks.map(({ tree, from, list }, index) => ({ tree, from: starts[index] + from, list }));
+  const [tree, defined] = [documentOf(placed, length), new Set()];
+  for (const { definitions } of blocks) for (const name of definitions) defined.add(name);
+  readings.set(tree, { blocks, starts, defined });
   if (defined.size === note.defined.size && [...defined].every((name) => note.defined.has(name))) return tree;
   // A definition came or went. It changes no block's extent, so a second pass puts right those that use it.
   note.defined = defined;

@@ -5,7 +5,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-ESBUILD = Path(__file__).parents[4] / "node_modules/.bin/esbuild"
+PROJECT = Path(__file__).parents[4]
+ESBUILD = PROJECT / "node_modules/.bin/esbuild"
 
 
 class Node(NamedTuple):

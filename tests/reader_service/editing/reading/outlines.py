@@ -6,9 +6,12 @@ and the place of every comment.
 
 from itertools import chain
 
+from markdown_it.token import Token
+
 from site_builder.markdown import grammar
 from site_builder.markdown.mkdocs import grammar as mkdocs_grammar
 from site_builder.markdown.model import Dialect, Options
+from site_builder.markdown.render.hidden_spans import hidden_spans
 from site_builder.markdown.source import Source
 from site_builder.source.frontmatter import split_frontmatter
 
@@ -106,6 +109,7 @@ class ServerOutline(_Outline):
         else:
             tokens = grammar.tokenize(source := Source(split.body, Options()))
         self._source, self.parts = source, []
+        self._hidden = {start: end for start, end in hidden_spans(tokens, source) if source.text[end - 1] == ">"}
         if split.frontmatter is not None:
             self.parts.append(("Frontmatter", split.frontmatter_line - 2, self._first_line - 1))
         self.parts += self._blocks(_nested(tokens))
@@ -116,8 +120,18 @@ class ServerOutline(_Outline):
             if source.text.startswith(("%%", "<!--"), start) and not any(start in span for span in self._foreign)
         )
 
+    def _joining_hidden(self, blocks):
+        """The blocks of a hidden element are one to the editor."""
+        while blocks:
+            token, inner = blocks.pop(0)
+            tags = [child for child in token.children if child.meta] if token.type == "html_block" else []
+            end = self._hidden.get(tags[0].meta["span"][0], 0) if tags else 0
+            while blocks and end and self._source.line_start(blocks[0][0].map[0]) < end:
+                token = Token("hidden", "", 0, map=[token.map[0], blocks.pop(0)[0].map[1]])
+            yield token, inner
+
     def _blocks(self, blocks):
-        for token, inner in blocks:
+        for token, inner in self._joining_hidden(blocks):
             kind = token.type.removesuffix("_open")
             first, after = (line + self._first_line for line in token.map or (0, 0))
             if kind == "inline":
@@ -168,6 +182,11 @@ class ServerOutline(_Outline):
         return _joined(parts)
 
 
+def _is_text_to_mkdocs(typed):
+    """The editor has the server draw whatever looks like an emoji or a key, and an unknown one comes back as typed."""
+    return typed[0] in ":+" and ServerOutline(typed, mkdocs=True).parts[1] == _squeezed(typed)
+
+
 class EditorOutline(_Outline):
     def __init__(self, text, tree):
         super().__init__(text)
@@ -214,6 +233,8 @@ class EditorOutline(_Outline):
                 parts.append((name, _squeezed(self._typed(child)).replace(">", "").strip("`")))
             elif name in ("Escape", "Entity"):
                 parts.append((name, self._typed(child)))
+            elif name == "ForeignInline" and _is_text_to_mkdocs(typed := self._typed(child)):
+                parts.append(typed)
             elif name in ("HardBreak", "ForeignInline"):
                 parts.append((name,))
         return _joined([*parts, self.text[position:end]])

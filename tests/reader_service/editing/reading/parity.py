@@ -4,6 +4,7 @@ python -m tests.reader_service.editing.reading.parity [--mkdocs] FOLDER
 """
 
 import argparse
+import ast
 import sys
 from itertools import pairwise, zip_longest
 from pathlib import Path
@@ -13,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from site_builder.diagnostics import Refused
 from site_builder.source.encoding import decode
 from tests.conftest import launch_chromium
-from tests.reader_service.editing.reading.grammar import Grammar
+from tests.reader_service.editing.reading.grammar import PROJECT, Grammar
 from tests.reader_service.editing.reading.outlines import EditorOutline, ServerOutline
 
 
@@ -26,6 +27,9 @@ def _difference(text, tree, reading):
         server = ServerOutline(text, **reading).parts
     except Refused:
         return "unclosed frontmatter is read" if any(node.name == "Frontmatter" for node in tree.children) else None
+    # The server draws these, comments and all.
+    foreign = [range(node.start, node.end) for node in tree.walk() if node.name == "ForeignInline"]
+    server = [part for part in server if part[0] != "Comment" or not any(part[1] in span for span in foreign)]
     pairs = zip_longest(server, EditorOutline(text, tree).parts)
     return next((f"the server has {one!r}, the editor {other!r}" for one, other in pairs if one != other), None)
 
@@ -38,6 +42,13 @@ def differences(grammar, texts, **reading):
 
 def notes_in(folder):
     return {path: decode(path.read_bytes()).text for path in sorted(folder.rglob("*.md"))}
+
+
+def server_cases():
+    """Every string in the tests of the server's parser."""
+    trees = (ast.parse(path.read_bytes()) for path in sorted(PROJECT.glob("tests/site_builder/markdown/test_*.py")))
+    constants = (node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return [*dict.fromkeys(value for value in constants if isinstance(value, str) and "\r" not in value)]
 
 
 def main():

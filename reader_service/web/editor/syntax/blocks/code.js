@@ -76,13 +76,28 @@ function fenceEnd(state, start, end, fence) {
   return { after, closing: null };
 }
 
+/**
+ * Such a fence is text to MkDocs. Those like it further down are left open too, and need not each read to the end.
+ * @param {BlockState} state
+ * @param {number} start
+ * @param {number} end
+ * @param {string} fence
+ */
+function isLeftOpen(state, start, end, fence) {
+  const kind = [fence, state.line(start).indent, state.indent, state.depth, end].join();
+  const known = state.openFences.get(kind) ?? 0;
+  const { after, closing } = start < known ? { after: known, closing: null } : fenceEnd(state, start, end, fence);
+  if (!closing) state.openFences.set(kind, after);
+  state.scanner.reach = Math.max(state.scanner.reach, state.note.lineEnd(after));
+  return !closing;
+}
+
 /** @type {BlockRule} */
 export function fencedCode(state, start, end, within) {
   const opening = state.match(OPENING, start);
   if (!opening || state.isCode(start)) return null;
   const isPasted = !within && start + 1 < end && state.line(start + 1).indent < 0;
-  const mustClose = !within && !isPasted && state.note.grammar.isMkDocs;
-  if (mustClose && !fenceEnd(state, start, end, opening[0]).closing) return null;
+  if (!within && !isPasted && state.note.grammar.isMkDocs && isLeftOpen(state, start, end, opening[0])) return null;
   return () => {
     if (isPasted) adoptUnquotedLines(state, start, end, opening[0]);
     const { after, closing } = fenceEnd(state, start, end, opening[0]);
@@ -91,7 +106,7 @@ export function fencedCode(state, start, end, within) {
       let first = start + 1;
       while (first < after && state.match(PARAMETER, first)) first++;
       // It may define a link, and a comment may run on past its closing fence.
-      state.blocks(first, after, {});
+      state.blocks(first, after, { limit: after });
       return state.take("ForeignBlock", start, Math.max(last, state.next - 1));
     }
     return state.take("FencedCode", start, last, [

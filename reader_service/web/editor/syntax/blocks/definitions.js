@@ -52,7 +52,12 @@ function parse(excerpt) {
     excerpt.node("URL", from, to),
     ...(hasTitle ? [excerpt.node("LinkTitle", titleFrom, titleTo)] : []),
   ];
-  const found = inject(excerpt.node("LinkReference", 0, end, parts), excerpt.masked(0, end).comments);
+  const { comments } = excerpt.masked(0, end);
+  // A comment may reach from one part into the next.
+  const whole = parts.filter((part) =>
+    comments.every(({ from, to }) => to <= part.from || from >= part.to || (from >= part.from && to <= part.to)),
+  );
+  const found = inject(excerpt.node("LinkReference", 0, end, whole), comments);
   return { isCut, name: label[1], found };
 }
 

@@ -1,5 +1,6 @@
 // Blocks of HTML: CommonMark's, but only of real elements, and never ended within a comment or a script.
-import { EMPTIED, elementName, endTag, isClosedLater, LAX_TAG, TAG, tagAt } from "../html.js";
+import { elementLength } from "../elements.js";
+import { EMPTIED, elementName, endTag, hides, isClosedLater, LAX_TAG, TAG, tagAt } from "../html.js";
 import { opensComment } from "../scanner.js";
 import { endOf, exec } from "../text.js";
 
@@ -22,7 +23,7 @@ const IN_BLOCK = /\\%|%%|<!--|</g;
  * @param {number} last
  * @param {number} end
  */
-function lastOfRun(state, last, end) {
+export function lastOfRun(state, last, end) {
   while (last + 1 < end && !state.isEmpty(last + 1) && !state.isOutdented(last + 1)) last++;
   return last;
 }
@@ -51,9 +52,8 @@ function commentsIn(note, excerpt) {
  * @param {BlockState} state
  * @param {number} start
  * @param {number} last
- * @param {number} end
  */
-export function readHtml(state, start, last, end) {
+export function readHtml(state, start, last) {
   const { note, text, scanner } = state;
   let position = state.line(start).start;
   const search = () => exec(IN_BLOCK, text, position, note.lineEnd(last));
@@ -62,10 +62,25 @@ export function readHtml(state, start, last, end) {
     const name = match[0] === "<" && text[position] !== "/" ? elementName(note, text, match.index) : "";
     const closing = EMPTIED.has(name) && scanner.find(endTag(name), position);
     if (closing) position = endOf(closing);
-    if (position > note.lineEnd(last)) last = lastOfRun(state, note.lineAt(position), end);
+    if (position > note.lineEnd(last)) last = lastOfRun(state, note.lineAt(position), state.limit);
   }
   const excerpt = state.excerpt(state.line(start).start, state.line(last).end);
   return state.take("HTMLBlock", start, last, commentsIn(note, excerpt));
+}
+
+/**
+ * A hidden element takes in the blocks up to its end tag, or they would look as if they were published.
+ * @param {BlockState} state
+ * @param {number} start
+ * @param {number} end
+ */
+function readElement(state, start, end) {
+  const [block, tag] = [readHtml(state, start, lastOfRun(state, start, end)), state.match(LAX_TAG, start)];
+  const closedAt = tag && hides(tag[0]) ? tag.index + state.note.ask(elementLength, "", tag.index) : 0;
+  const last = state.note.lineAt(closedAt);
+  if (closedAt <= block.to || last >= end) return block;
+  const inside = state.blocks(state.next, lastOfRun(state, last, end) + 1, {});
+  return { ...block, name: "ForeignBlock", to: inside.at(-1)?.to ?? block.to, children: [] };
 }
 
 /** @type {BlockRule} */
@@ -81,9 +96,9 @@ export function htmlBlock(state, start, end, within) {
       /** @param {number} line */
       const isInside = (line) => line < end && (state.isEmpty(line) || !state.isOutdented(line));
       while (!VERBATIM_END.test(state.content(last)) && isInside(last + 1)) last++;
-      return readHtml(state, start, last, end);
+      return readHtml(state, start, last);
     };
   }
   const isBlock = state.match(BLOCK_TAG, start) || (!within && state.match(LONE_TAG, start));
-  return isBlock ? () => readHtml(state, start, lastOfRun(state, start, end), end) : null;
+  return isBlock ? () => readElement(state, start, end) : null;
 }

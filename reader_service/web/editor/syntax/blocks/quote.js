@@ -43,19 +43,29 @@ function enter(state, start, end) {
     if (isMarked && !wasMarked && ++resumptions > MOST_RESUMPTIONS) break;
     wasMarked = isMarked;
     const isOwn = isMarked && !state.isOutdented(number);
-    if (!isOwn && (state.isEmpty(number - 1) || state.interrupts("quote", number, end))) break;
+    if (!isOwn && state.isEmpty(number - 1)) break;
+    if (!isOwn && state.interrupts("quote", number, end)) return { lines, isInterrupted: true };
     state.lines.set(number, isOwn ? unquoted(state.text, line) : { ...line, indent: -1 });
     lines.push({ line, isOwn });
   }
-  return lines;
+  return { lines, isInterrupted: false };
 }
 
 /** @type {BlockRule} */
 export function quote(state, start, end) {
   if (state.isCode(start)) return null;
   return () => {
-    const lines = enter(state, start, end);
-    const blocks = state.blocks(start, start + lines.length, { indent: 0, above: "quote" });
+    const { lines, isInterrupted } = enter(state, start, end);
+    const after = start + lines.length;
+    // A formula or a comment may reach the block that ends the quote, whose indentation counts from the quote's.
+    const below = state.line(after);
+    if (isInterrupted) state.lines.set(after, { ...below, indent: below.indent - state.indent });
+    const blocks = state.blocks(start, after, {
+      indent: 0,
+      above: "quote",
+      limit: isInterrupted ? after : state.limit,
+    });
+    state.lines.set(after, below);
     for (const [index, { line }] of lines.entries()) state.lines.set(start + index, line);
     const own = lines.slice(0, state.next - start).filter(({ isOwn }) => isOwn);
     const marks = own.map(({ line }) => node("QuoteMark", line.start, line.start + 1));

@@ -50,6 +50,8 @@ export class BlockState {
   slack = 0;
   /** In MkDocs, the line right below a paragraph, where a fence may be indented at will. */
   belowText = -1;
+  /** @type {Map<string, number>} In MkDocs, the line up to which nothing closes each kind of fence. */
+  openFences = new Map();
   depth = 0;
   /** What the block follows: "start", "quote" or "item" if it is the first there, "text", or a list's marker. */
   above = "";
@@ -61,6 +63,8 @@ export class BlockState {
     this.note = note;
     this.text = note.text;
     this.scanner = note.scanner;
+    /** The line before which a block of HTML ends, if a comment has taken it out of its container. */
+    this.limit = note.lineStarts.length;
     this.rules = Object.values(note.grammar.blocks);
   }
 
@@ -179,11 +183,11 @@ export class BlockState {
    * Reads the content of a container, up to the end or to a line that is not indented as far as it.
    * @param {number} start
    * @param {number} end
-   * @param {Partial<Pick<BlockState, "indent" | "listIndent" | "slack" | "above">>} container
+   * @param {Partial<Pick<BlockState, "indent" | "listIndent" | "slack" | "above" | "limit">>} container
    * @returns {Node[]}
    */
   blocks(start, end, container) {
-    const { indent, listIndent, slack, depth } = this;
+    const { indent, listIndent, slack, limit, depth } = this;
     Object.assign(this, { slack: 0, above: "", depth: depth + 1 }, container);
     const blocks = [];
     let [line, above] = [this.skipEmpty(start, end), this.above];
@@ -191,7 +195,7 @@ export class BlockState {
       blocks.push(this.block(line, end, above));
       [line, above] = [this.skipEmpty(this.next, end), this.after];
     }
-    Object.assign(this, { indent, listIndent, slack, depth, next: line, after: "" });
+    Object.assign(this, { indent, listIndent, slack, limit, depth, next: line, after: "" });
     return listsOf(blocks, (name, items) => node(name, items[0].from, items[items.length - 1].to, items));
   }
 
@@ -218,7 +222,9 @@ export class BlockState {
    * @param {boolean} [isOneLine] Whether it is a heading or a cell.
    */
   inlines(from, to, isOneLine = true) {
-    return readInlines(this.note, this.excerpt(from, to), 0, isOneLine);
+    // Most cells are plain text, and a key has the whole of its table read again.
+    const isPlain = !exec(this.note.grammar.syntaxStart, this.text, from, to);
+    return isPlain ? [] : readInlines(this.note, this.excerpt(from, to), 0, isOneLine);
   }
 
   /**

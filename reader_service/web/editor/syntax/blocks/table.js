@@ -55,14 +55,13 @@ function isHead(state, line, columns) {
  * @param {number} line
  */
 function row(name, state, line) {
-  const children = split(state, line).flatMap((cell, index) => {
+  const children = [];
+  for (const cell of split(state, line)) {
     const from = skip(state.text, cell.from, " \t", cell.to);
     const to = skipBack(state.text, cell.to, from);
-    return [
-      ...(index ? [node("TableDelimiter", cell.from - 1, cell.from)] : []),
-      ...(from < to ? [node("TableCell", from, to, state.inlines(from, to))] : []),
-    ];
-  });
+    if (from < to) children.push(node("TableCell", from, to, state.inlines(from, to)));
+    if (state.text[cell.to] === "|") children.push(node("TableDelimiter", cell.to, cell.to + 1));
+  }
   return state.take(name, line, line, children);
 }
 

@@ -1,7 +1,7 @@
 // What is read in one piece: escapes, code, comments, maths, tags and the like.
 import { TAG, tagAt } from "../html.js";
 import { opensComment } from "../scanner.js";
-import { endOf, skip, skipBack } from "../text.js";
+import { endOf, exec, skip, skipBack } from "../text.js";
 
 /** @import { Excerpt } from "../excerpt.js" */
 /** @import { InlineRule } from "./state.js" */
@@ -103,23 +103,25 @@ export function tag(state) {
 }
 
 /**
- * Whether only spaces and comments follow.
+ * Where the spaces and closed comments that start here end.
  * @param {Excerpt} excerpt
  * @param {number} position
  */
-export function endsBlock({ text, scanner }, position) {
-  for (; position; position = scanner.commentEnd(position)) {
-    SPACES.lastIndex = position;
-    position += SPACES.exec(text)?.[0].length ?? 0;
-    if (!opensComment(text, position)) break;
+export function skipUnseen({ text, scanner }, position) {
+  for (;;) {
+    position += exec(SPACES, text, position)?.[0].length ?? 0;
+    const end = opensComment(text, position) && scanner.commentEnd(position);
+    if (!end) return position;
+    position = end;
   }
-  return position === text.length;
 }
 
 /** @type {InlineRule} */
 export function blockId(state) {
   const found = !state.depth && state.match(BLOCK_ID);
-  return !!found && endsBlock(state.excerpt, endOf(found)) && state.emit("BlockId", endOf(found));
+  return (
+    !!found && skipUnseen(state.excerpt, endOf(found)) === state.text.length && state.emit("BlockId", endOf(found))
+  );
 }
 
 /** @type {InlineRule} */

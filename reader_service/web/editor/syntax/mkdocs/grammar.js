@@ -3,7 +3,7 @@ import { OBSIDIAN, TEXT, TEXT_AND_QUOTES } from "../obsidian.js";
 import { definedTerms, definitionMarker, heading, linkDefinition, listItem } from "./blocks.js";
 import * as foreign from "./foreign.js";
 import { htmlBlock } from "./html.js";
-import { attributeList, caret, keys, maths, shortCode, subscript } from "./inline.js";
+import { attributeList, caret, keys, maths, shortCode, snippetEscape, subscript } from "./inline.js";
 
 /** @import { Entry, Grammar } from "../obsidian.js" */
 /** @import { InlineRule } from "../inline/state.js" */
@@ -56,7 +56,8 @@ export function mkdocs(without) {
       "{": of("attr_list", attributeList),
       ":": of("emoji", shortCode),
       "+": of("keys", keys),
+      ";": [snippetEscape],
     },
-    syntaxStart: new RegExp(`${OBSIDIAN.syntaxStart.source}|[{:+]`, "g"),
+    syntaxStart: new RegExp(`${OBSIDIAN.syntaxStart.source}|[{:+;]`, "g"),
   };
 }

@@ -1,7 +1,8 @@
 // What MkDocs adds to running text. But for formulas it becomes a ForeignInline, which the server draws.
 import { runAt } from "../inline/emphasis.js";
-import { endsBlock, formula } from "../inline/spans.js";
+import { formula, skipUnseen } from "../inline/spans.js";
 import { node } from "../nodes.js";
+import { opensComment } from "../scanner.js";
 import { endOf } from "../text.js";
 
 /** @import { Style } from "../inline/delimiters.js" */
@@ -18,7 +19,7 @@ const WORDS = { "~": /~(?:\\.|[^\s\\~])+~/y, "^": /\^(?:\\.|[^\s\\^])+\^/y };
 const KEY = /(?:[\p{L}\p{N}_-]+|"(?:(?!%%|<!--)[^"\n]){1,80}"|'(?:(?!%%|<!--)[^'\n]){1,80}')/u.source;
 const KEYS = new RegExp(`\\+\\+${KEY}(?:\\+${KEY}){0,19}\\+\\+`, "uy");
 // Only the server knows which names are emoji, so this takes what looks like one, and no time of day or `a::b::c`.
-const SHORT_CODE = /(?<![A-Za-z\d]|[^\w]:):(?:[+-]1|100|(?=\d*[a-z])[\w+-]{1,100}):(?![A-Za-z\d])/y;
+const SHORT_CODE = /(?<![A-Za-z\d]|[^\w]:):(?:[+-]1|100|(?=\d*[a-z])[\w+-]{1,100}):(?![A-Za-z\d]|\/\/)/y;
 const ATTRIBUTE_LIST = /\{(?=((?:=(?:"[^"\n]*"|'[^'\n]*')|[^{}\n]){1,1000}))\1\}/y;
 const TAKES_ATTRIBUTES = /^(?:Link|Image|URL|Autolink|InlineCode|ForeignInline|.*Emphasis|Strikethrough|Highlight)$/;
 
@@ -58,6 +59,9 @@ const foreign = (pattern) => (state) => {
 export const keys = foreign(KEYS);
 export const shortCode = foreign(SHORT_CODE);
 
+/** @type {InlineRule} The `;` that keeps a line from being a snippet is not shown, like a backslash. */
+export const snippetEscape = (state) => !!state.match(/(?<![^\n]);+-+8<-/y) && state.emit("Escape", state.position + 2);
+
 /** @type {InlineRule} */
 export function maths(state) {
   const { text, position, excerpt } = state;
@@ -72,7 +76,8 @@ export function attributeList(state) {
   const found = state.match(ATTRIBUTE_LIST);
   if (!found || /%%|<!--/.test(found[0])) return false;
   if (!state.depth && position && (state.run.isOneLine ? " \t" : "\n").includes(text[position - 1])) {
-    return endsBlock(excerpt, endOf(found)) && state.emit("BlockId", endOf(found));
+    const next = skipUnseen(excerpt, endOf(found));
+    return (next === text.length || opensComment(text, next)) && state.emit("BlockId", endOf(found));
   }
   const [element, list] = [nodes.at(-1), excerpt.node("ForeignInline", position, endOf(found))];
   if (element?.to !== list.from || !TAKES_ATTRIBUTES.test(element.name)) return false;
