@@ -14,7 +14,7 @@ from reader_service.documents.scope import Scope
 from reader_service.drafts.requests import NotePath
 from reader_service.editing.blocks import NoteLayout, lay_out
 from reader_service.editing.completions import Completion, Completions
-from reader_service.editing.merge.places import LONGEST_MERGED, Merge, merge
+from reader_service.editing.merge.places import LONGEST_MERGED, MOST_LINES, Merge, merge
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
@@ -75,8 +75,10 @@ def editing_routes(library: Library, config: Config, vault_of: Callable[[Scope, 
         summary="Merge two edits of one text",
     )
     def merge_texts(data: JSONBody[MergeRequest]) -> Merge:
-        if max(len(data.base or ""), len(data.ours), len(data.theirs)) > LONGEST_MERGED:
-            raise ServiceError("too_large", f"A text of over {LONGEST_MERGED:,} characters is not merged.")
+        texts = (data.base or "", data.ours, data.theirs)
+        if any(len(text) > LONGEST_MERGED or text.count("\n") > MOST_LINES for text in texts):
+            limits = f"{LONGEST_MERGED:,} characters or {MOST_LINES:,} lines"
+            raise ServiceError("too_large", f"A text of over {limits} is not merged.")
         return merge(data.base, data.ours, data.theirs, options, by_word=data.by == "word")
 
     handlers = [blocks, complete, merge_texts]

@@ -1,6 +1,6 @@
 """The merged text, and the places in it that only its author can settle."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Annotated
 
@@ -13,6 +13,9 @@ from site_builder.markdown.model import Options
 
 LONGEST_MERGED = 500_000
 """Characters. A merge may have to parse each text, and several outcomes."""
+MOST_LINES = 50_000
+_CHARACTERS_TRIED = 2_000_000
+"""In all the outcomes of mixed choices. Past that, there is only one choice to make."""
 
 
 class Place(Struct):
@@ -38,7 +41,7 @@ def merge(base: str | None, ours: str, theirs: str, options: Options, *, by_word
         if base is None:
             found = (piece if _agree(piece) else piece._replace(merged=None) for piece in found)
         blocks = _without_exposure(list(_blocks(found)), options)
-        may_keep_both = not _exposing(blocks, _both, options)
+        may_keep_both = _may_keep_both(blocks, options)
     except Refused:
         # Nothing is known of its comments, so only a whole side is safe.
         blocks, may_keep_both = [Piece(plain(texts[0]), plain(texts[1]), plain(texts[2]), None)], False
@@ -75,15 +78,11 @@ def _blocks(found: Iterable[Piece]) -> Iterator[Piece]:
 
 def _without_exposure(blocks: list[Piece], options: Options) -> list[Piece]:
     """Makes a conflict of each place where a comment would show or, if that is not enough, of all that differs."""
-
-    def exposing(tried: list[Piece]) -> set[int]:
-        found = _exposing(tried, lambda _, block: block.ours, options, even_if_clean=True)
-        return found | _exposing(tried, lambda _, block: block.theirs, options)
-
-    if not (found := exposing(blocks)):
+    if found := _exposing(_settled(blocks, len(blocks)), options):
+        blocks = [block._replace(merged=None) if index in found else block for index, block in enumerate(blocks)]
+    elif all(block.merged for block in blocks):
         return blocks
-    blocks = [block._replace(merged=None) if index in found else block for index, block in enumerate(blocks)]
-    if not any(_agree(blocks[index]) for index in found) and not exposing(blocks):
+    if not any(_agree(blocks[index]) for index in found) and _are_independent(blocks, options):
         return blocks
     differing = [index for index, block in enumerate(blocks) if not _agree(block)]
     first, last = differing[0], differing[-1] + 1
@@ -91,18 +90,38 @@ def _without_exposure(blocks: list[Piece], options: Options) -> list[Piece]:
     return [*same[:first], _as_one(blocks[first:last])._replace(merged=None), *same[last:]]
 
 
-def _exposing(
-    blocks: list[Piece], choose: Callable[[str, Piece], Passage], options: Options, *, even_if_clean: bool = False
-) -> set[int]:
-    """The blocks in which something hidden would show, if each conflict were settled by `choose`."""
-    if not even_if_clean and all(block.merged for block in blocks):
-        return set()
-    chosen = [block.merged or choose(before, block) for before, block in _with_before(blocks)]
-    roles = read(joined(chosen).text, options).roles
-    starts = accumulate((len(passage.text) for passage in chosen), initial=0)
+def _are_independent(blocks: list[Piece], options: Options) -> bool:
+    """Whether no choice shows a comment after it, as one side's opening of a code block would show the other's."""
+    turns = [index for index, block in enumerate(blocks) if not block.merged]
+    if not any(COMMENT in block.ours.roles + block.theirs.roles for block in blocks):
+        turns = turns[:1]
+    elif 2 * (len(turns) - 1) * sum(len(block.ours.text + block.theirs.text) for block in blocks) > _CHARACTERS_TRIED:
+        return False
+    outcomes = (_settled(blocks, turn, ours_first=first) for turn in turns for first in (True, False))
+    return not any(_exposing(outcome, options) for outcome in outcomes)
+
+
+def _settled(blocks: list[Piece], turn: int, *, ours_first: bool = True) -> list[Passage]:
+    """With one side taken at each conflict before `turn`, and the other from there on."""
+    return [
+        block.merged or (block.ours if (index < turn) == ours_first else block.theirs)
+        for index, block in enumerate(blocks)
+    ]
+
+
+def _may_keep_both(blocks: list[Piece], options: Options) -> bool:
+    return any(not block.merged for block in blocks) and not _exposing(
+        [block.merged or _both(before, block) for before, block in _with_before(blocks)], options
+    )
+
+
+def _exposing(outcome: list[Passage], options: Options) -> set[int]:
+    """The passages in which something hidden would show."""
+    roles = read(joined(outcome).text, options).roles
+    starts = accumulate((len(passage.text) for passage in outcome), initial=0)
     return {
         index
-        for index, (start, passage) in enumerate(zip(starts, chosen, strict=False))
+        for index, (start, passage) in enumerate(zip(starts, outcome, strict=False))
         if exposes(passage, roles[start : start + len(passage.text)])
     }
 

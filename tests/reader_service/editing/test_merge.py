@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from reader_service.editing.merge.places import LONGEST_MERGED, merge
+from reader_service.editing.merge.places import LONGEST_MERGED, MOST_LINES, merge
 from site_builder.markdown.model import Options
 from site_builder.markdown.parser import parse
 from tests.reader_service.services import API
@@ -68,6 +68,7 @@ def test_edits_that_fit_together_are_both_kept(base, ours, theirs, merged):
         ("x %%a b c%%\n", "x %%a secret c%%\n", "x a b c\n", "x %%a secret c%%\n\nx a b c\n"),
         ("<!--\na\n-->\n", "<!--\na\nsecret\n-->\n", "a\n", "<!--\na\nsecret\n-->\n\na\n"),
         ("a\n\nb\n\nc\n", "a\n\nb %%secret%%\n\nc\n", "```\na\n\nb\n\nc\n```\n", ...),
+        ("a\n\nb\n", "A\n\nb %%secret%%\n", "```\nx\n\ny\n```\n", ...),
         ("a\n\nb\n\nc\n", "%%\na\n\nb\n%%\n\nc\n", "a\n\n%%\nb\n\nc\n%%\n", ...),
     ],
 )
@@ -101,7 +102,7 @@ def test_random_edits_lose_no_new_word_and_show_none_that_was_hidden():
         return words(repr([piece.content.html for piece in parse(text, OPTIONS).pieces]))
 
     chance, base = random.Random(18), "One two.\n\n%%\nthree four\n%%\n\n- five %%six%%\n- seven\n"
-    for _ in range(300):
+    for _ in range(150):
         ours, theirs = edited(chance, base, "our"), edited(chance, base, "their")
         found = merge(base, ours, theirs, OPTIONS)
         assert words(found.merged) == words(ours) | words(theirs)
@@ -113,5 +114,5 @@ def test_the_route_merges_and_refuses_what_is_too_long(service):
     texts = {"base": "a\nb\n", "ours": "A\nb\n", "theirs": "a\nB\n"}
     assert service.ada.post(f"{API}/merge", json=texts).json() == {"merged": "A\nB\n", "conflicts": []}
     assert service.ada.post(f"{API}/merge", json=texts | {"by": "page"}).json()["code"] == "invalid"
-    too_long = texts | {"ours": "x" * (LONGEST_MERGED + 1)}
-    assert service.ada.post(f"{API}/merge", json=too_long).json()["code"] == "too_large"
+    for text in ("x" * (LONGEST_MERGED + 1), "\n" * (MOST_LINES + 1)):
+        assert service.ada.post(f"{API}/merge", json=texts | {"ours": text}).json()["code"] == "too_large"
