@@ -1,6 +1,11 @@
 // The surface for when the bundle is missing: a plain text area, with the same interface.
+import { carryOffset } from "./editor-offsets.js";
+import { followEdit } from "./editor-places.js";
 import { element } from "./publish-elements.js";
 import { say } from "./publish-words.js";
+
+const FRONTMATTER = /^---[ \t]*\n(?:.*\n)*?---[ \t]*$/my;
+const LOOK_AGAIN_MS = 50;
 
 export function createTextArea(parent, { text, onChange, upload }) {
   const area = element("textarea.editor-textarea", { value: text, ariaLabel: say("text"), spellcheck: false });
@@ -8,7 +13,17 @@ export function createTextArea(parent, { text, onChange, upload }) {
   let current = text;
   let hasCaret = false;
 
+  // Where the files that are on their way will go, the earliest first, in the text that was last seen.
+  const places = [];
+  let seen = area.value;
+
+  function movePlaces(follow) {
+    for (const place of places) place.at = follow(seen, area.value, place.at, area.selectionEnd);
+    seen = area.value;
+  }
+
   function changed() {
+    movePlaces(followEdit);
     current = area.value;
     onChange();
   }
@@ -19,13 +34,36 @@ export function createTextArea(parent, { text, onChange, upload }) {
     addFiles([...files]);
   }
 
+  function insertion({ at, isApart }, embed) {
+    const { value } = area;
+    FRONTMATTER.lastIndex = 0;
+    if (!isApart && at > (FRONTMATTER.exec(value)?.[0].length ?? -1)) {
+      return [at, `${value.endsWith("]]", at) ? " " : ""}${embed}${value.startsWith("![[", at) ? " " : ""}`];
+    }
+    const lead = /(^|\n\n)$/.test(value) ? "" : value.endsWith("\n") ? "\n" : "\n\n";
+    return [value.length, `${lead}${embed}\n`];
+  }
+
+  function insert(place, embed) {
+    const [at, text] = insertion(place, embed);
+    const { selectionStart: start, selectionEnd: end, selectionDirection } = area;
+    const moved = (position, yields) => (position > at || (position === at && yields) ? position + text.length : position);
+    const isInLine = !text.startsWith("\n");
+    area.setRangeText(text, at, at);
+    area.setSelectionRange(moved(start, isInLine), moved(end, isInLine && start === end), selectionDirection);
+    for (const [index, other] of places.entries()) other.at = moved(other.at, index > places.indexOf(place));
+    seen = area.value;
+    changed();
+  }
+
   async function addFiles(files) {
-    for (const file of files) {
-      const embed = await upload(file).catch(() => null);
-      if (embed === null) continue;
-      const at = hasCaret ? area.selectionEnd : area.value.length;
-      area.setRangeText(hasCaret ? embed : `${area.value.endsWith("\n") ? "" : "\n"}\n${embed}\n`, at, at, "end");
-      changed();
+    const held = files.map((file) => ({ file, at: area.selectionEnd, isApart: !hasCaret }));
+    places.push(...held);
+    for (const place of held) {
+      const embed = await upload(place.file).catch(() => null);
+      while (surface.composing || area.readOnly) await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+      if (embed !== null) insert(place, embed);
+      places.splice(places.indexOf(place), 1);
     }
   }
 
@@ -34,7 +72,11 @@ export function createTextArea(parent, { text, onChange, upload }) {
     composing: false,
     text: () => current,
     async setText(next) {
+      const { value, selectionStart: start, selectionEnd: end, selectionDirection, scrollTop } = area;
       area.value = current = next;
+      area.setSelectionRange(...[start, end].map((at) => carryOffset(value, area.value, at)), selectionDirection);
+      area.scrollTop = scrollTop;
+      movePlaces(carryOffset);
     },
     async setMode() {},
     addFiles,

@@ -1,22 +1,126 @@
-// Files that are pasted, dropped or chosen, in both views.
-import { EditorView } from "@codemirror/view";
+// Files that are pasted, dropped or chosen, in both views. Each goes where it was begun, however late it arrives.
+import { isolateHistory } from "@codemirror/commands";
+import { EditorView, ViewPlugin } from "@codemirror/view";
 
 import { filesOf } from "./clipboard.js";
 import { context } from "./context.js";
+import { labelFor } from "./rich/rendered/captions.js";
+import { enclosing } from "./rich/tree.js";
+import { insertion, places, setPlaces } from "./upload-places.js";
+
+/** @import { Place } from "./upload-places.js" */
+
+const LOOK_AGAIN_MS = 50;
+
+const author = ViewPlugin.fromClass(
+  class {
+    hasCaret = false;
+    /** Also in a field of a widget, which CodeMirror does not watch. */
+    isComposing = false;
+
+    /** @param {EditorView} view */
+    constructor({ dom, contentDOM }) {
+      // A control gives the text the focus just before it runs, which is not the author's choice of a place.
+      contentDOM.addEventListener("focus", () => queueMicrotask(() => (this.hasCaret = true)));
+      for (const type of ["compositionstart", "compositionend", "focusout"]) {
+        dom.addEventListener(type, () => (this.isComposing = type === "compositionstart"), true);
+      }
+    }
+  },
+);
+
+/** @param {EditorView} view */
+export const hasCaret = (view) => Boolean(view.plugin(author)?.hasCaret);
+
+/** @param {EditorView} view */
+async function untilFree(view) {
+  while (view.dom.isConnected && (view.compositionStarted || view.plugin(author)?.isComposing || view.state.readOnly)) {
+    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+  }
+}
+
+/**
+ * @param {EditorView} view
+ * @param {File} file One that has a place.
+ * @param {string} [description]
+ */
+async function send(view, file, description = "") {
+  // Whoever uploads has told the user of a failure.
+  const embed = await view.state
+    .facet(context)
+    .upload(file)
+    .catch(() => null);
+  await untilFree(view);
+  const { state } = view;
+  const held = state.field(places);
+  const index = held.findIndex((place) => place.file === file);
+  if (!embed) {
+    view.dispatch({ effects: setPlaces.of(held.filter((_, other) => other !== index)) });
+    return false;
+  }
+  const isInTable = enclosing(state, ["Table"], held[index].position) !== null;
+  const label = labelFor({ description, size: "" }, { isWiki: true, isInTable });
+  const described = label ? embed.replace(/\]\]$/, () => `${isInTable ? "\\|" : "|"}${label}]]`) : embed;
+  const change = insertion(state, held[index], described);
+  const changes = state.changes(change);
+  const others = held.flatMap((place, other) =>
+    other === index ? [] : { ...place, position: changes.mapPos(place.position, other < index ? -1 : 1) },
+  );
+  // The caret was drawn after the placeholder, but one in a paragraph stays there if the embed follows it apart.
+  const isInLine = !change.insert.startsWith("\n");
+  view.dispatch({
+    changes,
+    selection: state.selection.map(changes, isInLine ? 1 : -1),
+    effects: setPlaces.of(others),
+    annotations: isolateHistory.of("full"),
+    userEvent: "control",
+  });
+  return true;
+}
 
 /**
  * @param {EditorView} view
  * @param {File[]} files
+ * @param {Omit<Place, "file">} place
  */
-export async function addFiles(view, files) {
-  for (const [index, file] of files.entries()) {
-    // Whoever uploads has told the user of a failure.
-    const embed = await view.state
-      .facet(context)
-      .upload(file)
-      .catch(() => null);
-    if (embed) view.dispatch(view.state.replaceSelection(index ? ` ${embed}` : embed), { scrollIntoView: true });
-  }
+function hold(view, files, place) {
+  view.dispatch({ effects: setPlaces.of([...view.state.field(places), ...files.map((file) => ({ file, ...place }))]) });
+}
+
+/**
+ * Embeds the file at a position of the text as it is now. Files for one position keep the order of the calls.
+ * @param {EditorView} view
+ * @param {File} file
+ * @param {number} position
+ * @param {string} [description]
+ * @returns {Promise<boolean>} Whether it was embedded.
+ */
+export function uploadAt(view, file, position, description) {
+  hold(view, [file], { position, fit: "exact" });
+  return send(view, file, description);
+}
+
+/**
+ * @param {EditorView} view
+ * @param {File[]} files
+ * @param {Omit<Place, "file">} place
+ */
+async function sendInOrder(view, files, place) {
+  hold(view, files, place);
+  view.dispatch({ effects: EditorView.scrollIntoView(place.position) });
+  for (const file of files) await send(view, file);
+}
+
+/**
+ * Selected text stays, since an upload can fail.
+ * @param {EditorView} view
+ * @param {File[]} files
+ * @param {boolean} [isAtCaret] Or else they end the note.
+ */
+export function addFiles(view, files, isAtCaret = hasCaret(view)) {
+  const { selection, doc } = view.state;
+  const position = isAtCaret ? selection.main.to : doc.length;
+  return sendInOrder(view, files, { position, fit: isAtCaret ? "exact" : "apart" });
 }
 
 /**
@@ -27,12 +131,16 @@ export async function addFiles(view, files) {
 function take(transfer, view, position) {
   const files = view.state.readOnly || !transfer ? [] : filesOf(transfer);
   if (!files.length) return false;
-  if (position !== null) view.dispatch({ selection: { anchor: position } });
-  addFiles(view, files);
+  if (position === null) addFiles(view, files);
+  else sendInOrder(view, files, { position, fit: "near" });
   return true;
 }
 
-export const uploads = EditorView.domEventHandlers({
-  paste: (event, view) => take(event.clipboardData, view, null),
-  drop: (event, view) => take(event.dataTransfer, view, view.posAtCoords({ x: event.clientX, y: event.clientY })),
-});
+export const uploads = [
+  places,
+  author,
+  EditorView.domEventHandlers({
+    paste: (event, view) => take(event.clipboardData, view, null),
+    drop: (event, view) => take(event.dataTransfer, view, view.posAtCoords({ x: event.clientX, y: event.clientY })),
+  }),
+];

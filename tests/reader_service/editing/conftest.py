@@ -12,6 +12,8 @@ NOTES = {
     "garden/Plan.md": "# Spring planting\n",
     "shed/Plan.md": "# Repairs\n",
     "shed/Tools.md": "# Tools\n",
+    "media/Gallery.md": "![[leaf.svg]]\n",
+    "media/leaf.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="40"><circle r="40"/></svg>',
     "Tools.md": "---\ndraft: true\n---\n# Unannounced\n",
 }
 

@@ -86,13 +86,15 @@ class Excerpts {
    * @param {Watcher} watcher Takes the place of the element's earlier one.
    */
   watch(element, watcher) {
+    const before = this.#watchers.get(element);
     byElement.set(element, this);
     this.#watchers.set(element, watcher);
     this.#sight.observe(element);
     this.#sizes.observe(element);
     const known = this.#answers.get(watcher.markdown);
     if (known) watcher.show(known.html);
-    if (!this.#isTyping) this.#askIn(GATHER_MS);
+    if (before && before.markdown !== watcher.markdown) this.#isTyping = true;
+    this.#askIn(this.#isTyping ? PAUSE_MS : GATHER_MS);
   }
 
   /** @param {Element} element */

@@ -1,13 +1,37 @@
+// Images, embeds and HTML, shown as the server draws them.
+import { FileInput, Image } from "lucide";
+
+import { addFiles, hasCaret } from "../../uploads.js";
+import { element } from "../elements.js";
 import { excerpts } from "./excerpts.js";
-import { Rendered } from "./widget.js";
+import { form } from "./form.js";
+import { keys } from "./keys.js";
+import { painters } from "./painters.js";
+import { openPicker, picker } from "./picker.js";
+import { sourceOnDemand } from "./source.js";
+import { tagStyles } from "./tag-styles.js";
 
-/** @import { Feature, Painter } from "../feature.js" */
+/** @import { EditorView } from "@codemirror/view" */
+/** @import { Feature } from "../feature.js" */
 
-/** @type {Painter} */
-function paintEmbed(node, paint) {
-  paint.replace(node, new Rendered(paint.text(node)));
-  return false;
+const chooser = element("input", { type: "file", accept: "image/*", multiple: true });
+
+/** @param {EditorView} view */
+function chooseImages(view) {
+  const isAtCaret = hasCaret(view);
+  chooser.onchange = () => {
+    if (chooser.files?.length) addFiles(view, [...chooser.files], isAtCaret);
+    chooser.value = "";
+  };
+  chooser.click();
 }
 
 /** @type {Feature} */
-export const rendered = { painters: { Image: paintEmbed, Embed: paintEmbed }, extension: excerpts };
+export const rendered = {
+  painters,
+  controls: [
+    { id: "image", icon: Image, run: chooseImages },
+    { id: "embed", icon: FileInput, run: openPicker },
+  ],
+  extension: [excerpts, tagStyles, sourceOnDemand, form, picker, keys],
+};
