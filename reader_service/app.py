@@ -28,6 +28,7 @@ from reader_service.api.shares import share_routes
 from reader_service.api.sync import sync_routes
 from reader_service.api.tokens import token_routes
 from reader_service.api.uploads import upload_routes
+from reader_service.api.vault_hints import vault_hint_routes
 from reader_service.api.working_copy import working_copy_routes
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
@@ -109,6 +110,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             upload_routes(drafts, database, config.limits, workspace.state),
             preview_routes(previews, drafts, config.limits),
             editing_routes(library, config, vault_of),
+            vault_hint_routes(workspace, library),
             publish_routes(workspace, database, library, worker),
             share_routes(shares, origin),
             audit_routes(AuditTrail(workspace, database, library)),

@@ -2,6 +2,7 @@
 import { ask } from "./desk-dialog.js";
 import { encodePath, openEditor, start, write } from "./desk-drafts.js";
 import { checkName, checkVacant, pathOf, placeOf, suggestFolders } from "./desk-places.js";
+import { fillTemplate, offerTemplates } from "./desk-templates.js";
 import { explain, Objection } from "./desk-words.js";
 import { confirmAndPublish } from "./publish-dialog.js";
 import { toast } from "./toast.js";
@@ -14,10 +15,11 @@ async function finish({ path, draft_revision }, pageAfter) {
 
 async function create({ folder = "" }) {
   suggestFolders();
+  offerTemplates();
   const draft = await ask("create", { fields: { folder } }, async (place) => {
     const path = pathOf(place);
     await checkVacant(path);
-    const markdown = `# ${placeOf(path).title}\n`;
+    const markdown = place.template ? await fillTemplate(place.template, path) : `# ${placeOf(path).title}\n`;
     return write("/draft", { path, markdown, source_sha256: null, draft_revision: 0 }, "PUT");
   });
   if (draft) openEditor(draft.path);
