@@ -1,7 +1,8 @@
 """The names, types and values of properties, in the published notes that one user may read."""
 
+import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
@@ -13,10 +14,11 @@ from msgspec import Meta, Struct
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.editing.vault_files import PublishedFiles
-from site_builder.snapshot.model import Document
+from site_builder.neutral import SCHEME, target_of
+from site_builder.snapshot.model import Document, Span
 from site_builder.snapshot.publications import Publication
 from site_builder.source.names import fold
-from site_builder.source.property_text import as_shown, without_comments
+from site_builder.source.property_text import as_shown
 from site_builder.source.property_types import property_types
 
 LONGEST_TEXT = 200
@@ -24,6 +26,7 @@ MOST_NAMES = 1000
 _MOST_VALUES = 30
 _KEPT_VIEWS = 8
 _LISTS = ("multitext", "tags", "aliases")
+_OF_ONE_NOTE = ("title", "aliases", "permalink", "summary", "description")
 
 
 class KnownProperty(Struct):
@@ -81,23 +84,25 @@ def _commonest(counts: Counter[str]) -> str:
     return max(counts, key=counts.__getitem__, default="")
 
 
-def _count(documents: Iterable[Document]) -> dict[str, _Use]:
-    """The panel lacks a pointer page's `source`, which is the path of a file that its readers may not know."""
+def _count(documents: Collection[Document]) -> dict[str, _Use]:
+    """From the panels, which lack comments, and the path of the file that a pointer page shows."""
     uses = defaultdict[str, _Use](_Use)
+    namesakes = Counter(fold(posixpath.basename(document.path)) for document in documents)
+
+    def typed(span: Span) -> str:
+        if not span.url.startswith(f"{SCHEME}:document/"):
+            return span.text
+        path = target_of(span.url).path
+        file = posixpath.basename(path)
+        name = (file if namesakes[fold(file)] == 1 else path).removesuffix(".md")
+        return f"[[{name}]]" if name == span.text else f"[[{name}|{span.text}]]"
+
     for document in documents:
         for row in document.panel or ():
             if len(row.name) <= LONGEST_TEXT:
-                use = uses[fold(row.name)]
+                use = uses[key := fold(row.name)]
                 use.spellings[row.name] += 1
                 use.types.update([row.type] if row.values else [])
-                use.values.update(_values(document, row.name))
+                values = document.tags if row.type == "tags" else ("".join(map(typed, each)) for each in row.values)
+                use.values.update(value for value in values if len(value) <= LONGEST_TEXT and key not in _OF_ONE_NOTE)
     return dict(uses)
-
-
-def _values(document: Document, name: str) -> Iterator[str]:
-    """None of a title, an alias or the like, which belongs to one note."""
-    known = {"tags": list(document.tags), "type": document.type, "status": document.status}
-    value = known.get(name.lower(), document.properties.get(name))
-    for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, str) and 0 < len(text := without_comments(item).strip()) <= LONGEST_TEXT:
-            yield text

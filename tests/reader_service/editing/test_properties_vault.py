@@ -12,7 +12,7 @@ from tests.reader_service.services import API, serving
 from tests.workspaces import EVERYTHING, access_file, commit, make_workspace
 
 NOTES = {
-    "Home.md": '---\nstage: seed\nowner: "[[Ann]] %%or Bob%%"\ntags: [garden]\nsown: 2026-01-02\nlot: 7\n---\n',
+    "Home.md": '---\nstage: seed\nowner: "[[Beans]] %%or Bob%%"\ntags: [garden]\nsown: 2026-01-02\nlot: 7\n---\n',
     "Beans.md": "---\nStage: reseeded\n---\n",
     "Peas.md": "---\nstage: reseeded\n---\n",
     "HR/Pay.md": "---\nstage: layoffs\nseverance: 3\ntags: [cuts]\n---\nSalaries\n",
@@ -72,7 +72,7 @@ def test_names_and_types_come_from_the_notes_that_the_user_reads(vault):
 def test_values_come_from_the_notes_that_the_user_reads(vault):
     assert values(vault.ada, "STAGE") == ["reseeded", "seed"]
     assert values(vault.ada, "stage", "See") == ["seed", "reseeded"]
-    assert (values(vault.ada, "tags"), values(vault.ada, "owner", "an")) == (["garden"], ["[[Ann]]"])
+    assert (values(vault.ada, "tags"), values(vault.ada, "owner", "an")) == (["garden"], ["[[Beans]]"])
     assert (values(vault.ada, "severance"), values(vault.hal, "source")) == ([], [])
     assert values(vault.hal, "stage", "lay") == ["layoffs"]
 
