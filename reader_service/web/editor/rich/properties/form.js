@@ -38,6 +38,8 @@ export class Form {
     this.suggestions = new Suggestions(this.say("suggestions"));
     this.#add = plainButton(Plus, () => this.add());
     this.#add.append(this.say("property_add"));
+    // A row that has no name yet would go with the focus, and move the button from under the pointer.
+    this.#add.addEventListener("mousedown", (event) => event.preventDefault());
     this.#add.classList.add("property-add");
     this.#fields.ariaLabel = this.say("properties");
     this.#fields.append(this.#list, this.#add);
@@ -134,9 +136,13 @@ export class Form {
     this.release();
     const [index, { entry }] = [this.rows.indexOf(row), row];
     if (index < 0) return;
-    if (this.rows.length === 1 && (entry || !this.yaml.trim())) return removeFrontmatter(this.view);
     const hadFocus = row.dom.contains(document.activeElement);
     this.rows.splice(index, 1);
+    if (!this.rows.length && (entry || !this.yaml.trim())) {
+      removeFrontmatter(this.view);
+      if (hadFocus) this.view.focus();
+      return;
+    }
     if (entry && !this.write(removeEntry(this.yaml, entry), false)) {
       this.rows.splice(index, 0, row);
       this.view.state.facet(context).notify(this.say("property_needed"));

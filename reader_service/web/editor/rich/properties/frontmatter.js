@@ -83,6 +83,5 @@ export function removeFrontmatter(view) {
   const found = frontmatterOf(view.state);
   if (!found || view.state.readOnly) return;
   const annotations = [fromForm.of(true), isolateHistory.of("full")];
-  view.dispatch({ changes: { from: 0, to: found.body }, selection: { anchor: 0 }, annotations, userEvent: "control" });
-  view.focus();
+  view.dispatch({ changes: { from: 0, to: found.body }, annotations, userEvent: "control" });
 }

@@ -89,7 +89,7 @@ export class Row {
     this.#remove.ariaLabel = this.#remove.title = form.say("property_remove", { name });
     for (const input of this.#value.querySelectorAll(INPUTS)) input.ariaLabel = name;
     const last = mainInput(this.#value);
-    if (last instanceof HTMLTextAreaElement) last.placeholder = entry?.items.some(({ text }) => text) ? "" : "—";
+    if (last instanceof HTMLTextAreaElement) last.placeholder = type === "list" ? "+" : "—";
   }
 
   /**
@@ -111,7 +111,8 @@ export class Row {
 
   /** Goes on from the name to the value, unless the name cannot be used. */
   leaveName() {
-    if (!this.entry && !this.nameInput.value.trim()) this.form.remove(this);
+    const isNew = !this.entry || (this.#isRenamed && !this.#keyBefore);
+    if (isNew && !this.nameInput.value.trim()) this.form.remove(this);
     else if (this.#hasName) enter(mainInput(this.dom));
   }
 
