@@ -175,7 +175,7 @@ def test_the_first_property_makes_the_frontmatter_and_the_last_takes_it_away(sur
 @pytest.mark.parametrize("text", ["Body\n", note("a: 1\n")])
 def test_a_property_that_gets_no_name_leaves_nothing(surface, text):
     surface.open(text.replace("Body", "‸Body"))
-    surface.press(ADD, "x", BACKSPACE, ENTER, ADD, ENTER, ADD, ESCAPE)
+    surface.press(ADD, "x", BACKSPACE, ENTER, ADD, ENTER, ADD, ESCAPE, ESCAPE)
     expect(field(surface, "Property name")).to_have_count(text.count(":"))
     assert surface.text == text
 
