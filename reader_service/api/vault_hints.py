@@ -16,6 +16,7 @@ from reader_service.editing.vault_files import PublishedFiles
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
+from reader_service.http.openapi import refusing
 from site_builder.workspace import Workspace
 
 ShortText = Annotated[str, Meta(max_length=LONGEST_TEXT)]
@@ -69,7 +70,13 @@ def vault_hint_routes(workspace: Workspace, library: Library) -> Router:
     def template_list(request: AnyRequest) -> TemplateList:
         return TemplateList(templates.offered(scope_of(request)))
 
-    @post("/templates/fill", status_code=200, sync_to_thread=True, summary="Fill in a template for a new note")
+    @post(
+        "/templates/fill",
+        opt=refusing("not_found"),
+        status_code=200,
+        sync_to_thread=True,
+        summary="Fill in a template for a new note",
+    )
     def fill_template(request: AnyRequest, data: JSONBody[TemplateRequest]) -> FilledTemplate:
         zone = workspace.config.site.zone()
         now = data.now or datetime.now(zone)
