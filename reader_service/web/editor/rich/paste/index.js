@@ -1,4 +1,105 @@
+// Pasting from other programs, with the formatting that a note can hold.
+import { isolateHistory } from "@codemirror/commands";
+import { Transaction } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+
+import { filesOf, plainTextOf } from "../../clipboard.js";
+import { say } from "../../context.js";
+import { uploadAt } from "../../uploads.js";
+import { rowAt } from "../blocks/rows.js";
+import { boxAt } from "../boxes/box.js";
+import { containerPrefix, insertBlock } from "../insert.js";
+import { selectedLink } from "../links/link.js";
+import { labelSpan, writeLink } from "../links/write.js";
+import { enclosing } from "../tree.js";
+import { convert, MOST_ELEMENTS } from "./convert.js";
+import { PLACE } from "./pictures.js";
+import { report, tell } from "./report.js";
+
 /** @import { Feature } from "../feature.js" */
 
+const BLOCKS = /\n\n|^(?:#+|[-|>]|\d+\.) |^(?:```|---$)/m;
+const ADDRESS = /^https?:\/\/\S{1,4000}$/;
+const DRAWN = ["InlineCode", "Maths"];
+
+/**
+ * Each line stays in the quotes and items around the caret.
+ * @param {EditorView} view
+ * @param {string} text
+ * @param {number} [from]
+ */
+function write(view, text, from = view.state.selection.main.from) {
+  const prefix = containerPrefix(view.state, from);
+  const insert = text.replace(/\n(?=(\n)?)/g, (_, empty) => `\n${empty ? prefix.trimEnd() : prefix}`);
+  view.dispatch({
+    changes: { from, to: view.state.selection.main.to, insert },
+    selection: { anchor: from + insert.length },
+    scrollIntoView: true,
+    userEvent: "input.paste",
+    annotations: isolateHistory.of("full"),
+  });
+}
+
+/**
+ * @param {EditorView} view
+ * @param {string} markdown
+ */
+function place(view, markdown) {
+  if (enclosing(view.state, ["Table"]) || !BLOCKS.test(markdown)) return write(view, markdown);
+  const { from, to, empty } = view.state.selection.main;
+  const [first, last] = [rowAt(view.state, from), rowAt(view.state, to)];
+  const [before, after] = [view.state.sliceDoc(first.from, from), view.state.sliceDoc(to, last.leaf?.to ?? to)];
+  if (first.leaf?.name === "Paragraph" && (after.trim() || !empty)) {
+    const lead = before.trim() || first.leaf.from < first.from ? "\n\n" : "";
+    return write(view, lead + markdown + (after.trim() ? "\n\n" : ""), from - before.length + before.trimEnd().length);
+  }
+  if (!empty) write(view, "");
+  insertBlock(view, markdown);
+}
+
+/**
+ * @param {EditorView} view
+ * @param {File[]} files
+ */
+function uploadPictures(view, files) {
+  const pasted = view.state.sliceDoc(0, view.state.selection.main.head);
+  const places = [...pasted.matchAll(new RegExp(PLACE, "g"))].slice(-files.length).map(({ index }) => index);
+  const changes = places.map((from) => ({ from, to: from + 1 }));
+  view.dispatch({ changes, filter: false, annotations: Transaction.addToHistory.of(false) });
+  for (const [index, position] of places.entries()) uploadAt(view, files[index], position - index);
+}
+
+/**
+ * @param {ClipboardEvent} event
+ * @param {EditorView} view
+ */
+function onPaste({ clipboardData: transfer }, view) {
+  const { state } = view;
+  if (!transfer || state.readOnly || boxAt(state) || filesOf(transfer).length) return false;
+  const { from, empty } = state.selection.main;
+  const literal = enclosing(state, DRAWN, from);
+  if (literal && literal.from < from && from < literal.to) return false;
+  const plain = plainTextOf(transfer);
+  if (!empty && ADDRESS.test(plain.trim()) && !selectedLink(state)) {
+    writeLink(view, labelSpan(state), null, { address: plain.trim(), isPage: false });
+    return true;
+  }
+  const converted = convert(transfer);
+  if (typeof converted === "string") {
+    const elements = MOST_ELEMENTS.toLocaleString("en");
+    tell(view, converted === "plain" ? "" : say(state, "paste_too_large", { elements }));
+    if (!plain.includes("\n") || !containerPrefix(state, from) || enclosing(state, ["Table"])) return false;
+    write(view, plain);
+    return true;
+  }
+  const { markdown, page } = converted;
+  if (!markdown && !page.losses.size) return false;
+  if (markdown) place(view, markdown);
+  if (page.files.length) uploadPictures(view, page.files);
+  const losses = [...page.losses].map((loss) => say(state, `paste_${loss}`)).join(say(state, "paste_separator"));
+  tell(view, losses && say(state, "paste_left_out", { losses }));
+  return true;
+}
+
 /** @type {Feature} */
-export const paste = {};
+export const paste = { extension: [report, EditorView.domEventHandlers({ paste: onPaste })] };
