@@ -31,7 +31,10 @@ export const blankLine = (one, other, depth = Infinity) =>
 export function gapAbove(state, row, depth = row.levels.length) {
   const upper = rowAbove(state, row);
   if (!upper || isGap(upper) || row.levels[depth - 1]?.opens || upper.leaf?.name === "Frontmatter") return null;
-  const isBody = upper.kind === "title" && Math.min(depth, sharedDepth(upper, row)) === upper.levels.length;
+  // A blank line would end an item that has no text.
+  const isBody =
+    (upper.kind === "title" || upper.kind === "blank") &&
+    Math.min(depth, sharedDepth(upper, row)) === upper.levels.length;
   return isBody ? null : blankLine(row, upper, depth);
 }
 

@@ -109,6 +109,9 @@ function enterOnEmpty(state, row) {
   if (row.kind === "heading") return clearHeadings(state, [row]);
   if (!inner) return openRoom(state, row) ?? edit.done();
   if (inner.kind === "item" && inner.opens) return outdent(state) ?? liftItems(edit, [inner]).done();
+  // A new item would take what follows from this one, and lose it for having no text.
+  if (inner.kind === "item" && endOf(inner.node) > line.to && isGap(rowBelow(state, row) ?? row))
+    return openRoom(state, row) ?? edit.done();
   if (inner.kind === "item") return edit.replace(line.from - 1, line.to, itemBreak(state, inner)).done();
   return liftQuoted(edit, [row], levels.length - 1).done();
 }
@@ -176,6 +179,17 @@ export function newParagraph(state) {
   const [last, below] = [lastRowOf(state, row), rowBelow(state, row)];
   if (isTitle && below && isGap(below) && below.line.to === row.levels.at(-1)?.node.to) {
     return new Edit(state).done(below.line.to);
+  }
+  // An empty item would lose the sub-items that a blank line parts from it, so the new one goes among them.
+  const subItem =
+    isItem && below && isGap(below) && blockFrom(row.leaf?.nextSibling ?? null, "nextSibling")?.firstChild;
+  if (subItem) {
+    const { line, start, mark } = rowAt(state, subItem.firstChild?.from);
+    return append(
+      state,
+      row,
+      `\n${below.line.text}\n${state.sliceDoc(line.from, start)}${mark?.name === "TaskMarker" ? "[ ] " : ""}`,
+    );
   }
   // Styled text that runs over the line's end cannot have an empty paragraph in it.
   if (below && stretchAt(state, row.from).to > row.line.to) return split(state, row, parting, below.from);

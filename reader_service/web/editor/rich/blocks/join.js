@@ -176,7 +176,10 @@ export function joinForward(state) {
     lower.levels.some(({ kind, opens }) => kind === "footnote" && opens)
   )
     return stay;
+  const [own, next] = [itemOf(row), itemOf(lower)];
+  if (next && lower.kind !== "heading" && own?.node.parent?.from === next.node.parent?.from)
+    return join(state, row, lower);
   const joined = andThen(state, new Edit(state).done(lower.from), pullUp);
   const following = rowBelow(state, rowAt(state, lower.leaf?.to ?? lower.to));
-  return itemOf(row) && following && itemOf(following) ? andThen(state, joined, closeUp) : joined;
+  return own && following && itemOf(following) ? andThen(state, joined, closeUp) : joined;
 }

@@ -20,7 +20,7 @@ function closedEnd(state, side) {
   const [{ length }, tree] = [state.doc, syntaxTree(state)];
   const { firstChild } = tree.topNode;
   const position = side === "below" ? length : firstChild?.name === "Frontmatter" ? firstChild.to + 1 : 0;
-  if (state.readOnly || position > tree.length) return null;
+  if (state.readOnly || position > length) return null;
   const { kind, levels } = rowAt(state, position);
   return kind === "other" || levels[0]?.kind === "footnote" ? position : null;
 }

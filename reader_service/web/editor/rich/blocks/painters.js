@@ -41,11 +41,9 @@ function directionOf({ line, from, kind }, isTurned) {
  * @param {Paint} paint
  * @param {Row} row
  * @param {Level} level
- * @param {Record<string, string>} direction
+ * @param {Record<string, string>} attributes
  */
-function wrap(paint, row, level, direction) {
-  /** @type {Record<string, string>} */
-  const attributes = { class: `surface-${lookOf(level)}`, ...direction };
+function wrap(paint, row, level, attributes) {
   const mark = calloutMark(level);
   if (mark) attributes["data-callout"] = readCallout(paint.text(mark)).type;
   const { to } = paint.state.doc.lineAt(endOf(level.node));
@@ -128,8 +126,10 @@ function paintRows(block, paint) {
     /** @type {Marker[]} */
     const markers = [];
     for (const level of levels.filter(({ opens, kind }) => opens && kind !== "footnote")) {
-      wrap(paint, row, level, direction);
-      if (level.kind === "item") markers.push(itemMarker(paint, row, level, counts));
+      const marker = level.kind === "item" ? itemMarker(paint, row, level, counts) : null;
+      const wide = marker?.kind === "number" && marker.value.length > 2 ? " surface-item-wide" : "";
+      wrap(paint, row, level, { class: `surface-${lookOf(level)}${wide}`, ...direction });
+      if (marker) markers.push(marker);
     }
     if (kind === "title" && mark) {
       markers.push({ kind: "callout-icon", value: "", inset: "-32px" });

@@ -72,8 +72,9 @@ export function unquote(state) {
   const edit = new Edit(state);
   if (quote.kind === "quote") return liftQuoted(edit, wholeBlocks(state, first, last, depth + 1), depth).done();
   const rows = rowsIn(state, level.node.from, level.node.to);
-  dropTitleMark(edit, rows[0]);
-  if (!isEmpty(rows[0])) edit.partBelow(rows[0], depth);
+  const title = rowAt(state, calloutMark(level)?.from);
+  dropTitleMark(edit, title);
+  if (!isEmpty(title)) edit.partBelow(title, depth);
   return liftQuoted(edit, rows, depth).done();
 }
 
@@ -123,7 +124,7 @@ export function toggleQuote(state, kind) {
   if (!quote) return ends && wrap(state, ends.first, ends.last, kind);
   if (quote.kind === kind) return unquote(state);
   const { node, prefix } = quote.level;
-  const top = rowAt(state, node.from);
+  const top = rowAt(state, (calloutMark(quote.level) ?? node).from);
   if (kind === "quote") return dropTitleMark(new Edit(state), top).done();
   const { to } = top.levels[quote.depth];
   return new Edit(state).replace(to, to, `${NEW_CALLOUT}\n${prefix}`).done();

@@ -1,5 +1,5 @@
 // A line of the note, taken apart: the quotes and items around it, its markup, and its text.
-import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
+import { syntaxTree } from "@codemirror/language";
 import { countColumn } from "@codemirror/state";
 
 import { writing } from "./writing.js";
@@ -35,7 +35,6 @@ import { writing } from "./writing.js";
 const CONTAINERS = { Blockquote: "quote", ListItem: "item", FootnoteDefinition: "footnote" };
 const OWN_MARKS = ["QuoteMark", "ListMark", "FootnoteLabel"];
 const LEADING_MARKS = ["HeaderMark", "TaskMarker", "CalloutMark"];
-const PARSE_MS = 500;
 
 /** @param {string} text */
 export const widthOf = (text) => countColumn(text, 4);
@@ -117,8 +116,6 @@ function levelOf(state, line, node, from) {
  */
 export function rowAt(state, position = state.selection.main.head) {
   const [line, { head }] = [state.doc.lineAt(position), state.selection.main];
-  const known = syntaxTree(state);
-  const tree = (known.length < line.to && ensureSyntaxTree(state, line.to, PARSE_MS)) || known;
   /** @param {SyntaxNode} mark */
   const isUnfinished = (mark) => mark.to === line.to && head === line.to && state.field(writing, false);
   /** @param {SyntaxNode} parent */
@@ -126,7 +123,7 @@ export function rowAt(state, position = state.selection.main.head) {
 
   /** @type {Row} */
   const row = { line, levels: [], kind: "text", leaf: null, mark: null, start: line.from, from: 0, to: line.to };
-  let node = within(tree.topNode);
+  let node = within(syntaxTree(state).topNode);
   for (; node && (isList(node) || node.name in CONTAINERS); node = within(node)) {
     if (isList(node)) continue;
     const level = levelOf(state, line, node, row.start);

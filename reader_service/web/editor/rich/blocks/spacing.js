@@ -18,7 +18,7 @@ function spacingOf({ state, viewport }) {
   const ranges = [];
   const { doc, selection } = state;
   const written = state.field(writing) ? doc.lineAt(selection.main.head).number : 0;
-  const last = doc.lineAt(Math.min(viewport.to, syntaxTree(state).length)).number;
+  const last = doc.lineAt(viewport.to).number;
   for (let number = doc.lineAt(viewport.from).number; number <= last; number++) {
     const line = doc.line(number);
     const row = /^[\s>]*$/.test(line.text) ? rowAt(state, line.from) : null;
