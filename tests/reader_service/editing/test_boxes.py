@@ -34,6 +34,8 @@ FOOTNOTE = "{Control+Alt+f}"
         ("a[^n]‸\n\n[^n]: one\n", ["{Control+Enter}", "!"], "a[^n]\n\n[^n]: one!‸\n"),
         ("a[^n]\n\n[^n]: ‸one\n", [BACKSPACE], "a[^n]\n\n[^n]: ‸one\n"),
         ("a[^n] b«c\n\n[^n]: one»\n", [BACKSPACE], "a b‸\n"),
+        ("[n]: h‸\n\nx", [BACKSPACE], "‸\n\nx"),
+        ("[n]: a‸b\n", [" ", ENTER, "x"], "[n]: ab\n\nx‸"),
         ("a^[b‸] c", ["]"], "a^[b\\]‸] c"),
     ],
 )

@@ -59,6 +59,10 @@ def assert_hidden(text):
         ("%%\nx‸\n%%", ["{Control+Shift+Enter}", "a"], "a‸\n\n%%\nx\n%%"),
         ("a\n\n%%\nx‸\n%%\n\nb", [DOWN, "1"], "a\n\n%%\nx\n%%\n\n1‸b"),
         ("a %%xy‸%% b", [ALL, BACKSPACE, BACKSPACE], "a ‸ b"),
+        ("«%%x%%\n»", ["y"], "%%y‸%%\n"),
+        ("a «%%x%%» b", ["y"], "a %%y‸%% b"),
+        ("«a\nb» %%x%%\n", ["y"], "y‸ %%x%%\n"),
+        ("- %%\n  x‸\n  %%\n- b", ["y", "{Shift+Tab}", " ", "{Escape}", "z"], "- %%\n  xy \n  %%\n- z‸b"),
         ("a %%never‸ closed", ["!"], "a %%never!‸ closed%%"),
     ],
 )
@@ -111,6 +115,38 @@ def test_an_edit_elsewhere_does_not_publish_a_comment(surface, text, keys):
     surface.open(text)
     surface.press(*keys)
     assert surface.text.count(SECRET) == text.count(SECRET)
+    assert_hidden(surface.text)
+
+
+def test_a_composed_word_replaces_a_selection_across_the_edge(surface):
+    surface.open("a«b\n\n%%\nc»d\n%%\n")
+    surface.compose("m", "mi", SECRET)
+    assert surface.text == "a\n%%\n秘d\n%%\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "beyond", "after"),
+    [
+        ("‸a\n\n%%\nx\n%%\n", ".surface-box", -6, "a\n\n%%\nxy\n%%\n"),
+        ("‸a %%x%%\n", ".surface-comment-end", 40, "a %%x%%y\n"),
+    ],
+)
+def test_a_click_lands_on_the_side_of_the_edge_that_it_looks_to(surface, text, part, beyond, after):
+    surface.open(text)
+    box = surface.page.locator(part).bounding_box()
+    surface.page.mouse.click(box["x"] + box["width"] + beyond, box["y"] + box["height"] - 5)
+    surface.press("y")
+    assert surface.text == after
+
+
+def test_dropped_text_stays_in_a_comment(surface):
+    surface.open("‸a %%xyz%% b\n")
+    box = surface.page.locator(".surface-comment").bounding_box()
+    transfer = surface.page.evaluate_handle("new DataTransfer()")
+    transfer.evaluate("(transfer, text) => transfer.setData('text/plain', text)", "%%\n\n秘")
+    place = {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"] + box["height"] / 2}
+    surface.content.dispatch_event("drop", {"dataTransfer": transfer, **place})
+    assert SECRET in surface.text
     assert_hidden(surface.text)
 
 

@@ -1,7 +1,7 @@
 // Keeps each edit that reaches a box within its body, and the caret off its delimiters.
 
 import { replaceSeen } from "../guard/edits.js";
-import { boxAt, holds, within } from "./box.js";
+import { boxAt, holds, markersOf, within } from "./box.js";
 import { tell } from "./notices.js";
 import { write } from "./writing.js";
 
@@ -28,6 +28,20 @@ export function editsOf(changes) {
 function commentAtHand(state) {
   const { anchor, head } = state.selection.main;
   return [...new Set([anchor, head])].map((end) => boxAt(state, end)).find((box) => box?.kind === "comment");
+}
+
+/**
+ * A triple click or a drag over a comment takes its hidden delimiters too, but what is typed next is meant for it.
+ * @param {EditorState} state
+ */
+export function bodyIfSelected(state) {
+  const { from, to } = state.selection.main;
+  const text = state.sliceDoc(from, Math.min(to, state.doc.lineAt(from).to));
+  const opener = /%%|<!--/.exec(text);
+  const box = opener && boxAt(state, from + opener.index + opener[0].length);
+  if (box?.kind !== "comment" || box.whole.from < from || box.whole.to > to) return null;
+  const isAlone = markersOf(text).length >= box.whole.from - from && !state.sliceDoc(box.whole.to, to).trim();
+  return isAlone ? { from: box.from, to: box.to } : null;
 }
 
 /**
@@ -131,8 +145,8 @@ function rewritten(transaction, pieces) {
   }
   const { effects, scrollIntoView, selection } = transaction;
   const isSame = JSON.stringify(changes) === same;
-  const isWords = pieces.length === 1 && pieces[0].from === pieces[0].to && /^[\p{L}\p{N}]+$/u.test(pieces[0].insert);
-  if (isSame && (isWords || !isTyped(transaction) || transaction.isUserEvent("input.type.compose"))) return transaction;
+
+  if (isSame && (!isTyped(transaction) || transaction.isUserEvent("input.type.compose"))) return transaction;
   // Without its user event the edit passes the general guard, which would read the body as Markdown.
   const movesCaret = selection || transaction.isUserEvent("delete");
   return { changes, selection: movesCaret ? { anchor: caret } : undefined, effects, scrollIntoView };
@@ -157,6 +171,8 @@ export function confineEdit(transaction) {
       : transaction;
   }
   const isDrop = transaction.isUserEvent("input.drop") || transaction.isUserEvent("move");
+  const body = !isDrop && edits.length === 1 && edits[0].insert && bodyIfSelected(state);
+  if (body) return rewritten(transaction, [{ ...edits[0], ...body, isInside: true }]);
   const pieces = edits.flatMap((edit) => cut(state, edit, isDrop ? undefined : home));
   return pieces.some(({ isInside }) => isInside) ? rewritten(transaction, pieces) : transaction;
 }

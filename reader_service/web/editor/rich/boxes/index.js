@@ -7,11 +7,13 @@ import { BOX_NODES, boxAt } from "./box.js";
 import { confineCaret, confineEdit } from "./confine.js";
 import { addCode, addComment, addExample, addMathsBlock } from "./create.js";
 import { drawBox } from "./draw.js";
-import { NOTE_PAINTERS, renumbering } from "./draw-notes.js";
+import { FOOTNOTE_PAINTERS, renumbering } from "./draw-footnotes.js";
 import { addFootnote, footnotes } from "./footnotes.js";
 import { addFormula, drawFormula, formulas } from "./formula.js";
 import { BOX_KEYS } from "./keys.js";
+import { drawLinkDefinition, linkDefinitions } from "./link-definitions.js";
 import { notices } from "./notices.js";
+import { pointer } from "./pointer.js";
 import { keepSecrets } from "./secrecy.js";
 import { typing } from "./typing.js";
 
@@ -27,7 +29,8 @@ const isInComment = (state) => boxAt(state)?.kind === "comment";
 export const boxes = {
   painters: {
     ...Object.fromEntries(BOX_NODES.map((name) => [name, drawBox])),
-    ...NOTE_PAINTERS,
+    ...FOOTNOTE_PAINTERS,
+    LinkReference: drawLinkDefinition,
     Maths: drawFormula,
     InlineCode: drawFormula,
   },
@@ -57,6 +60,8 @@ export const boxes = {
     formulas,
     footnotes,
     renumbering,
+    linkDefinitions,
+    pointer,
     notices,
   ],
 };

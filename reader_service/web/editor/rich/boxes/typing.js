@@ -4,6 +4,7 @@ import { EditorView } from "@codemirror/view";
 import { enclosing } from "../tree.js";
 import { focusHeading, leave, reshape } from "./actions.js";
 import { bodyOf, boxAt, holds, markersOf, prefixAt } from "./box.js";
+import { bodyIfSelected } from "./confine.js";
 import { unescaped } from "./escapes.js";
 
 /** @import { EditorState } from "@codemirror/state" */
@@ -44,7 +45,11 @@ function closeDelimiter(view, from, to, text) {
 /** @param {EditorState} state Whether the browser's own editing could reach a box. */
 function isAtRisk(state) {
   const { from, to } = state.selection.main;
-  return to > state.doc.lineAt(from).to || [...new Set([from, to])].some((end) => boxAt(state, end));
+  return (
+    to > state.doc.lineAt(from).to ||
+    [...new Set([from, to])].some((end) => boxAt(state, end)) ||
+    !!bodyIfSelected(state)
+  );
 }
 
 /**
@@ -57,9 +62,11 @@ function typeInBox({ inputType, data, isComposing, cancelable }, view) {
   const { from, to } = state.selection.main;
   if (inputType !== "insertText" || !data || isComposing || !cancelable || state.readOnly) return false;
   if (!isAtRisk(state)) return false;
-  if (!closeDelimiter(view, from, to, data)) {
-    view.dispatch(state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
-  }
+  if (closeDelimiter(view, from, to, data)) return true;
+  // Without a user event, nothing offers suggestions for the text or reads it as Markdown.
+  const box = from === to && boxAt(state);
+  const userEvent = box && holds(box, from) ? undefined : "input.type";
+  view.dispatch(state.replaceSelection(data), { scrollIntoView: true, userEvent });
   return true;
 }
 
@@ -70,8 +77,14 @@ function typeInBox({ inputType, data, isComposing, cancelable }, view) {
  */
 function clearForComposition(_event, view) {
   const { state } = view;
-  if (state.selection.main.empty || state.readOnly || !isAtRisk(state)) return;
-  view.dispatch(state.replaceSelection(""), { userEvent: "delete.selection" });
+  const [{ from, to, empty }, box] = [state.selection.main, boxAt(state)];
+  if (state.readOnly || (empty ? box?.hasBody !== false : !isAtRisk(state))) return;
+  const span = bodyIfSelected(state) ?? { from, to };
+  if (box && empty) reshape(view, { from, insert: `\n${box.prefix}` }, from + 1 + box.prefix.length);
+  else view.dispatch({ changes: span, selection: { anchor: span.from }, userEvent: "delete.selection" });
+  // CodeMirror leaves the browser's selection alone from the start of a composition.
+  const { node, offset } = view.domAtPos(view.state.selection.main.head);
+  document.getSelection()?.collapse(node, offset);
 }
 
 /**
@@ -83,7 +96,7 @@ function pasteInBox({ clipboardData }, view) {
   const { state } = view;
   const { anchor, head } = state.selection.main;
   const text = clipboardData?.getData("text/plain").replace(/\r\n?/g, "\n");
-  if (!text || state.readOnly || !(boxAt(state, anchor) ?? boxAt(state, head))) return false;
+  if (!text || state.readOnly || !(boxAt(state, anchor) ?? boxAt(state, head) ?? bodyIfSelected(state))) return false;
 
   view.dispatch(state.replaceSelection(text), { scrollIntoView: true, userEvent: "input.paste" });
   return true;

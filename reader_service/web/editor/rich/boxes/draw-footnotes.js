@@ -1,4 +1,4 @@
-// Draws footnotes by their numbers, and the definitions of links as quiet lines.
+// Draws footnotes by their numbers.
 import { EditorView } from "@codemirror/view";
 import { CornerUpLeft, Trash2 } from "lucide";
 
@@ -8,7 +8,7 @@ import { repaint } from "../painting.js";
 import { enclosing } from "../tree.js";
 import { goToMark, goToText, removeFootnote } from "./footnotes.js";
 import { footnotesOf, labelOf } from "./numbers.js";
-import { Letter, Plain } from "./widgets.js";
+import { Plain } from "./widgets.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { Painter } from "../feature.js" */
@@ -80,7 +80,7 @@ class NoteButtons extends Plain {
 }
 
 /** @type {Record<string, Painter>} */
-export const NOTE_PAINTERS = {
+export const FOOTNOTE_PAINTERS = {
   FootnoteReference(node, paint) {
     const [{ definitions, numbers }, label] = [footnotesOf(paint.state), labelOf(paint.state, node)];
     if (definitions.has(label)) paint.replace(node, new Mark(numbers.get(label), label));
@@ -104,22 +104,6 @@ export const NOTE_PAINTERS = {
     paint.add(node.from, new NoteButtons(number ? label : "", state.readOnly), { side: -1 });
     paint.prefix({ from: node.from, to }, new NoteNumber(number));
     paint.lines(node, { class: "surface-footnote" });
-  },
-
-  LinkReference(node, paint) {
-    const label = node.getChild("LinkLabel");
-    if (!label) return false;
-    const rest = paint.text({ from: label.to, to: node.to });
-    const gap = /^:[ \t]*/.exec(rest)?.[0].length ?? 0;
-    paint.pair({ from: label.from, to: label.from + 1 }, { from: label.to - 1, to: label.to + gap });
-    paint.add(label.to + gap, new Letter(" → "), { side: -1 });
-    for (const part of [node.getChild("URL"), node.getChild("LinkTitle")]) {
-      if (part && /^[<"'(]/.test(paint.text(part))) {
-        paint.pair({ from: part.from, to: part.from + 1 }, { from: part.to - 1, to: part.to });
-      }
-    }
-    paint.lines(node, { class: "surface-link-definition" });
-    return false;
   },
 };
 
