@@ -89,7 +89,7 @@ def test_pasted_and_composed_text_stays_in_a_comment(surface, place):
     assert_hidden(surface.text)
 
 
-@pytest.mark.parametrize("control", ["heading_1", "bullets", "quote", "footnote", "bold", "code_block"])
+@pytest.mark.parametrize("control", ["heading_1", "bullets", "table", "quote", "footnote", "bold", "code_block"])
 def test_other_controls_do_not_lead_out_of_a_comment(surface, control):
     surface.open("a\n\n%%\nx‸\n%%\n")
     surface.use(control)
@@ -120,6 +120,7 @@ def test_an_edit_elsewhere_does_not_publish_a_comment(surface, text, keys):
 
 def test_a_composed_word_replaces_a_selection_across_the_edge(surface):
     surface.open("a«b\n\n%%\nc»d\n%%\n")
+    surface.content.dispatch_event("keydown", {"key": "Process", "keyCode": 229})
     surface.compose("m", "mi", SECRET)
     assert surface.text == "a\n%%\n秘d\n%%\n"
 

@@ -9,6 +9,8 @@ import { unescaped } from "./escapes.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 
+const INPUT_METHOD_KEY = 229;
+
 /**
  * An opening delimiter gets its closer at once, or it would take in the rest of the note and turn other pairs around.
  * @param {EditorView} view
@@ -72,19 +74,15 @@ function typeInBox({ inputType, data, isComposing, cancelable }, view) {
 
 /**
  * A composed word cannot be moved, so a selection across a comment's edge first becomes a caret in it.
- * @param {CompositionEvent} _event
  * @param {EditorView} view
  */
-function clearForComposition(_event, view) {
+function clearForComposition(view) {
   const { state } = view;
   const [{ from, to, empty }, box] = [state.selection.main, boxAt(state)];
   if (state.readOnly || (empty ? box?.hasBody !== false : !isAtRisk(state))) return;
   const span = bodyIfSelected(state) ?? { from, to };
   if (box && empty) reshape(view, { from, insert: `\n${box.prefix}` }, from + 1 + box.prefix.length);
   else view.dispatch({ changes: span, selection: { anchor: span.from }, userEvent: "delete.selection" });
-  // CodeMirror leaves the browser's selection alone from the start of a composition.
-  const { node, offset } = view.domAtPos(view.state.selection.main.head);
-  document.getSelection()?.collapse(node, offset);
 }
 
 /**
@@ -121,5 +119,11 @@ function copyFromBox({ clipboardData, type }, view) {
 export const typing = [
   EditorView.inputHandler.of(closeDelimiter),
   EditorView.domEventHandlers({ beforeinput: typeInBox, paste: pasteInBox, copy: copyFromBox, cut: copyFromBox }),
-  EditorView.domEventObservers({ compositionstart: clearForComposition }),
+  EditorView.domEventObservers({
+    // By the start of a composition Chromium has counted the characters before the caret, so its key is the better time.
+    keydown({ keyCode, key, isComposing }, view) {
+      if (keyCode === INPUT_METHOD_KEY && key !== "Unidentified" && !isComposing) clearForComposition(view);
+    },
+    compositionstart: (_event, view) => clearForComposition(view),
+  }),
 ];
