@@ -34,6 +34,8 @@ TYPED_NEXT = [
     ("a ‸", [BOLD, "b c", BOLD, " d"], "a **b c** d‸"),
     ("a ‸", [BOLD, ITALIC, " b"], "a  ***b‸***"),
     ("a‸ z", [BOLD, "{ArrowRight}", "b"], "a b‸z"),
+    ("a ‸", [BOLD, "x", "{Backspace}", "b"], "a **b‸**"),
+    ("a **b‸**", ["{Backspace}"] * 2 + ["c"], "ac‸"),
     ("**a‸b**", [BOLD, "x"], "**a**x‸**b**"),
     ("**a‸**\n", [" ", BOLD, "b"], "**a** b‸\n"),
     ("a ‸\n", [CODE, "*b* c", CODE, "."], "a `*b* c`.‸\n"),

@@ -41,6 +41,8 @@ TYPING = [
     ("`a‸`", [" `"], "`` a `‸ ``"),
     ("x ‸", ["**b** c `d` e"], "x **b** c `d` e‸"),
     ("x ‸", ["`*a* \\* b` c"], "x `*a* \\* b` c‸"),
+    ("x ‸ `b`", ["`a`"], "x `a`‸ `b`"),
+    ("x $a$‸", ["1"], "x $a$ 1‸"),
     ("x ‸", ["_a_b"], "x _a_b‸"),
     ("a «**b**» c", ["x"], "a **x‸** c"),
     ("a «b **c» d**", ["x"], "a x‸ **d**"),
@@ -60,8 +62,8 @@ DELETING = [
     ("a __bo__\n‸__ld__", [BACKSPACE], "a __bo‸ld__"),
     ("a\\\n‸b", [BACKSPACE], "a‸b"),
     ("ab‸ ^id\n", [BACKSPACE], "a‸ ^id\n"),
-    ("a ^id\n«\nb»c\n", [BACKSPACE], "a ^id\n‸c\n"),
-    ("a«b ^id\n\nc»d\n", [BACKSPACE], "a‸d\n"),
+    ("a ^id\n\n‸b\n", [BACKSPACE], "a‸b ^id\n"),
+    ("x\n\n«a ^id»\n", ["b"], "x\n\nb‸ ^id\n"),
 ]
 
 
@@ -86,6 +88,8 @@ BLOCKS = [
     ("a __bo‸ld__\n", [ENTER], "a __bo__\n\n__‸ld__\n"),
     ("a __bo‸ld__\n", [ENTER, BACKSPACE], "a __bo‸ld__\n"),
     ("a‸ ^id\n", [ENTER, "b"], "a ^id\n\nb‸\n"),
+    ("- a‸\n  ^id\n", [ENTER, "b"], "- a\n  ^id\n- b‸\n"),
+    ("a‸\n^id\n", [DELETE], "a‸\n^id\n"),
     ("‸[a](u)\n", [END, "b"], "[a](u)b‸\n"),
     ("‸**[a](u)**\n", [END, "b"], "**[a](u)b‸**\n"),
     ("x ‸[a](u)\n", ["!"], "x \\!‸[a](u)\n"),

@@ -22,7 +22,10 @@ def test_the_real_result_shows_at_once_and_one_undo_keeps_the_characters(surface
 
 def test_one_undo_keeps_any_markup_literal(surface):
     inline = ["==a==", "~~a b~~ ", "$a$", "%%", "<b>a</b>", "&amp;", "[x](y)", "`*a*`", "#fff"]
-    for lead, typed in [*(("x ", one) for one in inline), *(("", one) for one in ["# ", "- ", "1. ", "> ", ">5"])]:
+    for lead, typed in [
+        *(("x ", one) for one in inline),
+        *(("", one) for one in ["# ", "- ", "1. ", "> ", ">5", "$$"]),
+    ]:
         surface.open(f"{lead}‸\n")
         surface.press(typed, UNDO, "z")
         assert surface.shown == [published(surface.text)] == [f"{lead}{typed}z"], surface.text

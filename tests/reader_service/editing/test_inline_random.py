@@ -1,6 +1,5 @@
 """Random keys over formatted text."""
 
-import os
 import random
 import re
 
@@ -18,17 +17,13 @@ KEYS = [
     *["{Control+b}", "{Control+i}", "{Control+e}", "{Control+Shift+X}", "{Control+Shift+H}"],
     *["{ArrowLeft}", "{ArrowRight}", "{Shift+ArrowLeft}", "{Shift+ArrowRight}"],
 ]
-_SELECT = """([from, to]) => {
-  surface.select(from, to);
-  return [surface.text(), surface.selection];
-}"""
 
 
 def letters(text):
     return re.sub(r"\s", "", text)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "2"))))
+@pytest.mark.parametrize("seed", range(len(TEXTS)))
 def test_random_keys_leave_no_markup_in_sight_and_other_paragraphs_alone(surface, seed):
     chance = random.Random(seed)
     text = BEFORE + TEXTS[seed % len(TEXTS)] + AFTER
@@ -36,7 +31,7 @@ def test_random_keys_leave_no_markup_in_sight_and_other_paragraphs_alone(surface
     for _ in range(20):
         last = len(text) - len(AFTER)
         start = chance.randint(len(BEFORE), max(last, len(BEFORE)))
-        surface.page.evaluate(_SELECT, [start, start])
+        surface.page.evaluate("at => surface.select(at)", start)
         reach = chance.choice([0, 0, 1, 3])
         keys = ["{Shift+ArrowRight}"] * reach + chance.choices(KEYS, k=2)
         story = f"{surface.marked!r} with {keys}"

@@ -28,7 +28,10 @@ export function wallsIn(state, range) {
  * @param {Span} range
  * @returns {Span}
  */
-function withinText(state, { from, to }) {
+function withinText(state, range) {
+  const { from } = range;
+  const cut = markupIn(state, range.to).find(({ role, block, to }) => role === "mark" && !block && to > range.to);
+  const to = Math.max(from, cut?.from ?? range.to);
   const [first, last] = [state.doc.lineAt(from), state.doc.lineAt(to)];
   if (first.number === last.number) {
     const isWhole = from === 0 && to === state.doc.length && !state.selection.main.empty;

@@ -83,6 +83,8 @@ export function kindOf(state, { from, to, partner = { from, to } }) {
 export function stretchAt(state, position) {
   const { doc } = state;
   let { from, to } = doc.lineAt(position);
+  to = pastUnseen(state, to, true, ({ role, block }) => role === "mark" && !block);
+  from = doc.lineAt(pastUnseen(state, from, false, ({ role, block }) => role === "mark" && !block)).from;
   const block = enclosing(state, ["Paragraph", "Task", "SetextHeading1", "SetextHeading2"], position) ?? { from, to };
   const opens = markupIn(state, Math.min(from, block.from), Math.max(to, block.to)).flatMap((open) =>
     open.role === "open" && open.partner ? [{ open, close: open.partner }] : [],

@@ -106,6 +106,10 @@ const withoutPunctuation = (atStart, atEnd) => (glyphs, fault) => {
 /** @type {Remedy} */
 const withoutStyle = (glyphs, fault) => (fault.pair && isStyle(fault.pair) ? withPair(glyphs, fault, []) : glyphs);
 
+/** @type {Remedy} A formula does not end before a digit. */
+const spaceAfter = (glyphs, { pair, to }) =>
+  glyphs.map((glyph, index) => (!pair && index === to ? { ...glyph, text: ` ${glyph.text}` } : glyph));
+
 /** @type {Remedy[]} From the least loss to the most. */
 const REMEDIES = [
   escaping(({ at }) => !at),
@@ -116,6 +120,7 @@ const REMEDIES = [
   withoutPunctuation(false, true),
   withoutPunctuation(true, false),
   withoutPunctuation(true, true),
+  spaceAfter,
   withoutStyle,
 ];
 

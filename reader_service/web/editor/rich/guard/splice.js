@@ -1,6 +1,5 @@
 // Replaces a range of text so that every pair of marks that it cuts, empties or touches stays whole.
-import { syntaxTree } from "@codemirror/language";
-
+import { keepEndings } from "./endings.js";
 import { fuse, glyphsOf, pastedGlyphs, readGlyphs } from "./glyphs.js";
 import { holding, isBoxed, isStyle, isVerbatim, STYLES, stretchAt } from "./markup.js";
 import { proofed } from "./proofing.js";
@@ -31,40 +30,13 @@ function pairsFor(state, { from, to, insert }, pairs, replaced) {
     ...(replaced?.pairs ?? holding(pairs, from)).filter(isStyle),
     ...holding(pairs, start).filter((pair) => !isStyle(pair) && (isBoxed(pair) || pair.inner.to >= to)),
   ];
-  const kinds = state.field(pending)?.kinds;
+  const kinds = (insert || !replaced?.text.trim()) && state.field(pending)?.kinds;
   if (!kinds || around.some((pair) => isVerbatim(pair) && !isStyle(pair))) return around;
   const styles = kinds.map((kind) => {
     const mark = STYLES.get(kind) ?? "";
     return around.find((pair) => pair.kind === kind) ?? { kind, open: mark, close: mark };
   });
   return [...styles, ...around.filter((pair) => !isStyle(pair))];
-}
-
-/**
- * @param {EditorState} state
- * @param {Glyph} [glyph]
- */
-const isBlockId = (state, glyph) =>
-  glyph?.type === "unseen" && !!glyph.at && syntaxTree(state).resolveInner(glyph.at.to, -1).name === "BlockId";
-
-/**
- * Links point at a block's id, so it stays at the end of its text when that is joined to the next or ended.
- * @param {EditorState} state
- * @param {Glyph[]} left
- * @param {Glyph[]} right
- * @param {string} insert
- * @returns {boolean} False if two ids would have to share a block.
- */
-function keepBlockId(state, left, right, insert) {
-  const isSplit = insert.includes("\n");
-  if (isBlockId(state, left.at(-1)) && right.length && !isSplit) {
-    if (isBlockId(state, right.at(-1))) return false;
-    right.push(...left.splice(-1).map((glyph) => ({ ...glyph, at: undefined })));
-  } else if (isBlockId(state, right[0]) && insert[0] === "\n") left.push(...right.splice(0, 1));
-  else if (isBlockId(state, right[0]) && insert && !isSplit && right[0].text[0] === "^") {
-    right.unshift(...glyphsOf(" ", []));
-  }
-  return true;
 }
 
 /**
@@ -90,7 +62,7 @@ export function splice(state, change, source) {
   // A line break would end a comment or a name, and let the rest out.
   const isOneLine = source !== "other" && around.some((pair) => isVerbatim(pair) && !isStyle(pair));
   const insert = isOneLine ? change.insert.replace(/\s*\n\s*/g, " ") : change.insert;
-  if (!keepBlockId(state, left, right, insert)) return null;
+  if (!keepEndings(state, left, right, insert)) return null;
   const lines = insert.split("\n");
   /** @type {(text: string, pairs: Pair[]) => Glyph[]} */
   const read = (text, pairs) =>
@@ -103,7 +75,13 @@ export function splice(state, change, source) {
   const glyphs = [...left, ...added, ...(ending ? [] : right)];
   fuse(glyphs, left.length, resumes);
   if (added.length) fuse(glyphs, left.length + added.length, resumes);
-  const head = proofed(state, glyphs, originals);
+  let head = proofed(state, glyphs, originals);
+  // A first backtick is escaped if it would pair with later code. The second makes the code that was meant.
+  const opener = head?.glyphs[left.length]?.text === "\\`" ? left.map(({ text }) => text).lastIndexOf("\\`") : -1;
+  if (insert === "`" && opener >= 0) {
+    glyphs[opener] = glyphsOf("`", left[opener].pairs)[0];
+    head = proofed(state, glyphs, originals);
+  }
   const rest = ending && [...ending, ...right];
   if (rest) fuse(rest, ending.length);
   const tail = rest ? proofed(state, rest, originals) : head;
@@ -121,13 +99,14 @@ export function splice(state, change, source) {
   // A style that a space has pushed the caret out of goes on with the next word.
   const near = [...glyphs.slice(0, index).reverse(), undefined].find((glyph) => glyph?.text !== " ");
   const beside = [near, right.find(({ text }) => text !== " ")].flatMap((glyph) => glyph?.pairs ?? []);
+  const isCorrection = state.selection.main.empty && !!replaced?.text.trim();
   const kinds = around
-    .filter((pair) => isStyle(pair) && (insert || beside.some(({ kind }) => kind === pair.kind)))
+    .filter((pair) => isStyle(pair) && (insert || isCorrection || beside.some(({ kind }) => kind === pair.kind)))
     .map(({ kind }) => kind);
   const had = tail.runs.filter(({ pair, open, close }) => isStyle(pair) && open.to <= caret && close.from >= caret);
   const isPending = !ending && kinds.some((kind) => !had.some(({ pair }) => pair.kind === kind));
   const start = added.length ? head.starts[left.length] : caret;
-  const isEscaped = added.some((glyph, at) => head.glyphs[left.length + at].text !== glyph.text);
+  const isEscaped = added.some((glyph, at) => head?.glyphs[left.length + at].text !== glyph.text);
   return {
     changes: changesTo(state, { from: first.from, to: last.to }, whole),
     caret: first.from + caret,

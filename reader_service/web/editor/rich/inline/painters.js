@@ -78,11 +78,16 @@ export const painters = {
     paint.hide({ from: Math.max(node.from, to - 2), to });
   },
   BlockId(node, paint) {
-    const line = paint.state.doc.lineAt(node.from);
-    const hasSpace = paint.text({ from: node.from - 1, to: node.from }) === " " && node.from > (node.parent?.from ?? 0);
-    const span = { from: node.from - +(hasSpace || line.text.startsWith(" ^")), to: node.to };
     if (paint.state.field(typedPunctuation).includes(node.from) && isBeingTyped(node, paint)) {
       paint.mark(node, { class: "surface-block-id" });
-    } else paint.hide(span, { block: span.from === line.from && span.to === line.to && line.text[0] === "^" });
+      return;
+    }
+    const line = paint.state.doc.lineAt(node.from);
+    const lead = paint.text({ from: line.from, to: node.from });
+    const followsText = node.from > (node.parent?.from ?? node.from);
+    // On the line after its text, it is hidden with the line break.
+    if (followsText && /^[\s>]*$/.test(lead)) paint.hide({ from: line.from - 1, to: node.to });
+    else if (line.text.trimEnd() === paint.text(node)) paint.hide(line, { block: true });
+    else paint.hide({ from: node.from - +(lead.endsWith(" ") && (followsText || lead === " ")), to: node.to });
   },
 };
