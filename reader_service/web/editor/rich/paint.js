@@ -26,9 +26,13 @@ export class Paint {
   /** @type {Range<BlockWrapper>[]} */
   wrappers = [];
 
-  /** @param {EditorState} state */
-  constructor(state) {
+  /**
+   * @param {EditorState} state
+   * @param {Span} [span] The lines being drawn, which may be some items of a list. What is painted outside is dropped.
+   */
+  constructor(state, span = { from: 0, to: state.doc.length }) {
     this.state = state;
+    this.span = span;
   }
 
   /** @param {Span} span */

@@ -1,18 +1,18 @@
 // Keeps the drawing in step with the text. Only the blocks that changed, or that the selection is in, are drawn again.
 import { syntaxTree } from "@codemirror/language";
 import { Facet, RangeSet, StateEffect, StateField } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { Decoration, EditorView } from "@codemirror/view";
 
 import { Paint } from "./paint.js";
 
-/** @import { EditorState, Range, RangeValue, Transaction } from "@codemirror/state" */
+/** @import { ChangeSet, EditorState, Range, RangeValue, Transaction } from "@codemirror/state" */
 /** @import { BlockWrapper, DecorationSet } from "@codemirror/view" */
 /** @import { StateEffectType } from "@codemirror/state" */
 /** @import { Tree } from "@lezer/common" */
 /** @import { Painter } from "./feature.js" */
 /** @import { Span } from "./paint.js" */
 
-/** @typedef {Span & {tree: Tree | null}} Block */
+/** @typedef {Span & {tree: Tree | null, list?: Span}} Block A block of the note itself, or an item of such a list. */
 /** @typedef {{blocks: Block[], styles: DecorationSet, hidden: DecorationSet, wrappers: RangeSet<BlockWrapper>}} Drawing */
 
 /** @type {StateEffectType<Span | null>} Draws the blocks that touch a span again, or with null all of them. */
@@ -36,7 +36,13 @@ function blocksOf(tree) {
   const blocks = [];
   const cursor = tree.cursor();
   for (let more = cursor.firstChild(); more; more = cursor.nextSibling()) {
-    blocks.push({ from: cursor.from, to: cursor.to, tree: cursor.tree });
+    const { from, to, name } = cursor;
+    if (name.endsWith("List") && cursor.firstChild()) {
+      const list = { from, to };
+      do blocks.push({ from: cursor.from, to: cursor.to, tree: cursor.tree, list });
+      while (cursor.nextSibling());
+      cursor.parent();
+    } else blocks.push({ from, to, tree: cursor.tree });
   }
   return blocks;
 }
@@ -56,8 +62,13 @@ function changedSpan(before, after, { changes, state }) {
   let [head, tail] = [0, 0];
   while (head < most && isKept(before[head], after[head])) head++;
   while (head + tail < most && isKept(before[before.length - tail - 1], after[after.length - tail - 1])) tail++;
-  // What the parser has not reached yet keeps its drawing.
-  return { from: head ? after[head - 1].to : 0, to: tail ? after[after.length - tail].from : syntaxTree(state).length };
+  const [from, to] = [head ? after[head - 1].to : 0, tail ? after[after.length - tail].from : state.doc.length];
+  // An item's number depends on those before it, so the rest of a list is drawn again unless one later item just changed.
+  const [old, now] = [before[head]?.list, after[head]?.list];
+  const isOneItem = before.length === after.length && head + tail + 1 === after.length && old && now;
+  const keepsNumbers =
+    isOneItem && now.from === old.from && now.from < after[head].from && now.to === changes.mapPos(old.to, 1);
+  return { from, to: keepsNumbers ? to : (after[after.length - tail]?.list?.to ?? to) };
 }
 
 /**
@@ -71,7 +82,7 @@ function redraw({ blocks, styles, hidden, wrappers }, state, span) {
   const touched = blocks.filter(({ from, to }) => from <= span.to && to >= span.from);
   const from = doc.lineAt(Math.min(span.from, touched[0]?.from ?? span.from)).from;
   const to = doc.lineAt(Math.max(span.to, touched.at(-1)?.to ?? span.to)).to;
-  const [paint, byNode] = [new Paint(state), state.facet(painters)];
+  const [paint, byNode] = [new Paint(state, { from, to }), state.facet(painters)];
   syntaxTree(state).iterate({
     from,
     to,
@@ -83,7 +94,10 @@ function redraw({ blocks, styles, hidden, wrappers }, state, span) {
   });
 
   /** @type {<T extends RangeValue>(set: RangeSet<T>, add: Range<T>[]) => RangeSet<T>} */
-  const renew = (set, add) => set.update({ add, sort: true, filter: () => false, filterFrom: from, filterTo: to });
+  const renew = (set, painted) => {
+    const add = painted.filter((range) => range.to >= from && range.from <= to);
+    return set.update({ add, sort: true, filter: () => false, filterFrom: from, filterTo: to });
+  };
   return {
     blocks,
     styles: renew(styles, paint.styles),
@@ -134,6 +148,32 @@ function composesBesideMark(hidden, transaction) {
   return found;
 }
 
+/**
+ * Moves the hidden ranges with a change, without drawing them again. Those around it are now further from their partners.
+ * @param {Drawing} drawing
+ * @param {ChangeSet} changes
+ */
+function stretched({ blocks, hidden }, changes) {
+  /** @type {Range<Decoration>[]} */
+  const add = [];
+  /** @type {Set<Decoration>} */
+  const stale = new Set();
+  for (const block of blocks.filter(({ from, to }) => changes.touchesRange(from, to))) {
+    hidden.between(block.from, block.to, (start, end, decoration) => {
+      const { spec } = decoration;
+      const [from, to] = [changes.mapPos(start, 1), changes.mapPos(end, -1)];
+      if (!spec.partner || from >= to) return;
+      const partner = {
+        from: changes.mapPos(start + spec.partner.from, 1) - from,
+        to: changes.mapPos(start + spec.partner.to, -1) - from,
+      };
+      stale.add(decoration);
+      add.push(Decoration.replace({ ...spec, partner }).range(from, to));
+    });
+  }
+  return hidden.map(changes).update({ add, sort: true, filter: (_from, _to, decoration) => !stale.has(decoration) });
+}
+
 export const drawing = StateField.define({
   create: draw,
   update(old, transaction) {
@@ -150,7 +190,7 @@ export const drawing = StateField.define({
       const blocks = blocksOf(syntaxTree(state));
       const [styles, hidden] = [old.styles.map(changes), old.hidden.map(changes)];
       next = { blocks, styles, hidden, wrappers: old.wrappers.map(changes) };
-      if (composesBesideMark(old.hidden, transaction)) return next;
+      if (composesBesideMark(old.hidden, transaction)) return { ...next, hidden: stretched(old, changes) };
       spans.push(changedSpan(old.blocks, blocks, transaction));
     }
     return joined(spans).reduce((done, span) => redraw(done, state, span), next);

@@ -1,0 +1,24 @@
+"""A drawing that is kept up key by key is the one that a fresh start would give."""
+
+import pytest
+
+from tests.reader_service.editing.surfaces import BACKSPACE, ENTER
+
+_DRAWN = """() => [...document.querySelectorAll(".cm-line")].map((line) => line.outerHTML)"""
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("1. a\n1. b‸\n1. c\n1. **d**\n", [" *e*"]),
+        ("1. a\n1. b‸\n1. c\n1. **d**\n", [ENTER, "e"]),
+        ("1. a\n1. ‸b\n1. c\n1. d\n", [BACKSPACE]),
+        ("1. a\n\n«x»\n\n1. c\n1. d\n", [BACKSPACE]),
+    ],
+)
+def test_a_list_is_drawn_again_as_far_as_it_changed(surface, text, keys):
+    surface.open(text)
+    surface.press(*keys)
+    kept_up = surface.page.evaluate(_DRAWN)
+    surface.open(surface.marked)
+    assert kept_up == surface.page.evaluate(_DRAWN)
