@@ -68,12 +68,13 @@ async function send(view, file, description = "") {
   );
   // The caret was drawn after the placeholder, but one in a paragraph stays there if the embed follows it apart.
   const isInLine = !change.insert.startsWith("\n");
+  const selection = state.selection.map(changes, isInLine ? 1 : -1);
+  // A user event, or a selection that is not needed, would close a menu or a form that the author is in.
   view.dispatch({
     changes,
-    selection: state.selection.map(changes, isInLine ? 1 : -1),
+    selection: selection.eq(state.selection.map(changes)) ? undefined : selection,
     effects: setPlaces.of(others),
     annotations: isolateHistory.of("full"),
-    userEvent: "control",
   });
   return true;
 }
