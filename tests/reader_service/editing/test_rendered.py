@@ -28,10 +28,11 @@ def test_images_and_embeds_are_shown_in_place(surface):
 
 
 def test_an_embed_of_this_note_follows_its_text_and_says_when_it_holds_itself(surface):
-    surface.open("![[#Part]]\n\n## Part\n\nOld‸\n\n## Loop\n\n![[#Loop]]\n")
+    surface.open("![[#Part]]\n\n## Par‸\n\nIts text\n\n## Loop\n\n![[#Loop]]\n")
     expect(surface.content).to_contain_text("it contains itself")
-    surface.press("er")
-    expect(surface.content.locator(".embed")).to_contain_text("Older")
+    expect(surface.content).to_contain_text("“Part” was not found")
+    surface.press("t")
+    expect(surface.content.locator(".embed").get_by_text("Its text")).to_be_visible()
 
 
 def test_only_what_is_in_view_is_asked_for_and_all_at_once(surface):

@@ -142,6 +142,17 @@ def test_it_steps_out_of_what_could_not_show_it(surface, before, after):
     assert surface.text == after
 
 
+def test_it_lands_in_a_cell_and_leaves_the_link_box_open(surface):
+    uploader = Uploader(surface, "rich")
+    uploader.begin("| a |\n|---|\n| b‸ |\n\nWords\n", "a.png")
+    uploader.select("Words")
+    surface.press("{Control+k}", "www.")
+    uploader.end("a.png")
+    surface.press("example.org")
+    expect(surface.page.get_by_role("combobox")).to_have_value("www.example.org")
+    assert surface.marked == "| a |\n|---|\n| b![[a.png]] |\n\n«Words»\n"
+
+
 def test_a_placeholder_is_shown_but_is_not_in_the_text_and_one_undo_takes_the_image(surface):
     uploader = Uploader(surface, "rich")
     uploader.begin("See‸", "a.png")

@@ -59,3 +59,10 @@ def test_a_draft_is_neither_saved_nor_publishable_while_an_image_uploads(ada, pi
     expect(ada.page.locator(".toast")).to_contain_text("still uploading")
     held[0].continue_()
     assert re.search(f"A middle. See {EMBED}\n", saved_with_picture(ada, "Plan.md"))
+
+
+def test_an_image_dropped_on_a_word_follows_it_and_shows_before_it_is_published(ada, picture):
+    word = ada.edit("Plan.md").surface.get_by_text("A middle.").bounding_box()
+    drop(ada.page, picture, word["x"] + 40, word["y"] + word["height"] / 2)
+    expect(ada.surface.locator(".surface-piece img")).to_have_js_property("naturalWidth", 1)
+    assert re.search(f"A middle{EMBED}\\.\n", saved_with_picture(ada, "Plan.md"))
