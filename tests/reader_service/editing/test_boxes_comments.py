@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from playwright.sync_api import expect
 
 from site_builder.markdown.model import Options
 from site_builder.markdown.parser import parse
@@ -107,6 +108,7 @@ def test_other_controls_do_not_lead_out_of_a_comment(surface, control):
         ("‸\n\n%%\n秘\n%%\n\n$$\nx\n$$", ["$$"]),
         ("a‸%%秘%% b", ["\\"]),
         ("a‸%%秘%% b", ["%"]),
+        ("a‸\n\n%%\n秘\n%%\n", [*["{Tab}"] * 4, " "]),
         ("a\n\n‸%%秘%% b", ["     "]),
         ("a‸\n\n%%\nx\n\n秘\n%%", [DELETE, DELETE, DELETE]),
     ],
@@ -155,7 +157,8 @@ def test_only_its_own_button_publishes_a_comment(surface):
     surface.open("> %%\n> one‸\n>\n> two\n> %%\n")
     surface.page.get_by_role("button", name="Make this ordinary text").click()
     assert surface.text == "> one\n> \n> two\n"
-    surface.press(UNDO)
+    surface.press(UNDO, "{Alt+Enter}", "{Tab}", "{Tab}")
+    expect(surface.page.get_by_role("button", name="Delete the comment")).to_be_focused()
     surface.page.get_by_role("button", name="Delete the comment").click()
     assert surface.text == "> \n"
 

@@ -8,7 +8,7 @@ import { repaint } from "../painting.js";
 import { enclosing } from "../tree.js";
 import { goToMark, goToText, removeFootnote } from "./footnotes.js";
 import { footnotesOf, labelOf } from "./numbers.js";
-import { Plain } from "./widgets.js";
+import { offTabOrder, Plain } from "./widgets.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { Painter } from "../feature.js" */
@@ -75,7 +75,7 @@ class NoteButtons extends Plain {
     }
     if (this.label) dom.append(iconButton(CornerUpLeft, say(view.state, "footnote_back"), back));
     if (!this.isReadOnly) dom.append(iconButton(Trash2, say(view.state, "footnote_delete"), remove));
-    return dom;
+    return offTabOrder(dom);
   }
 }
 

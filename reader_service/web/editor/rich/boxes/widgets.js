@@ -48,6 +48,22 @@ function buttons(view, dom, kind, isBlock) {
   ];
 }
 
+/**
+ * Tab passes a widget's controls by until one of them has the focus. A stray Tab and a space must not press one.
+ * @param {HTMLElement} dom
+ */
+export function offTabOrder(dom) {
+  /** @param {number} index */
+  function setStops(index) {
+    for (const control of dom.children)
+      if (control.matches("button, input")) control.setAttribute("tabindex", `${index}`);
+  }
+  dom.addEventListener("focusin", () => setStops(0));
+  dom.addEventListener("focusout", () => setStops(-1));
+  setStops(-1);
+  return dom;
+}
+
 /** A widget that is its properties and nothing else. */
 export class Plain extends WidgetType {
   /** @param {WidgetType} other */
@@ -97,7 +113,7 @@ export class Heading extends Plain {
       const isDone = event.key === "Escape" || (event.key === "Enter" && event.target === name);
       if (isDone && !event.isComposing) enter(event);
     });
-    return dom;
+    return offTabOrder(dom);
   }
 
   /**
@@ -160,7 +176,7 @@ export class Cap extends Plain {
   toDOM(view) {
     const dom = element("span", { className: `surface-comment-cap surface-comment-${this.part}` });
     if (this.part === "buttons") dom.append(...buttons(view, dom, "comment", false));
-    if (this.part !== "start") return dom;
+    if (this.part !== "start") return offTabOrder(dom);
     dom.append(label(view, "comment"));
     dom.addEventListener("mousedown", (event) => {
       event.preventDefault();
@@ -224,7 +240,7 @@ export class Result extends WidgetType {
     if (this.hint && this.drawing.block) dom.append(iconButton(Pencil, say(view.state, this.hint), open));
     dom.addEventListener("mousedown", (event) => isOnControl(event) || event.preventDefault());
     dom.addEventListener("click", (event) => isOnControl(event) || open());
-    return dom;
+    return offTabOrder(dom);
   }
 
   /**
