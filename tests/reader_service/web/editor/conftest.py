@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from uuid import uuid4
 
 import pytest
 
@@ -39,3 +40,9 @@ def arrive(browser, provoked):
 @pytest.fixture
 def ada(service, arrive):
     return arrive(service, "ada")
+
+
+@pytest.fixture
+def bo(shared_service, arrive):
+    """For a test that publishes nothing. Drafts are their author's, so a new author is as good as a new service."""
+    return arrive(shared_service, f"bo-{uuid4().hex[:8]}")

@@ -11,12 +11,12 @@ MORE = PLAN.replace("A middle.", "A middle. More.")
 SAVES, OPERATIONS = f"**{API}/draft", "**/operations/*"
 
 
-def test_a_click_under_the_text_writes_at_its_end(ada):
-    pane = ada.edit("Home.md").page.locator(".editor-writing")
+def test_a_click_under_the_text_writes_at_its_end(bo):
+    pane = bo.edit("Home.md").page.locator(".editor-writing")
     pane.click(position={"x": 200, "y": pane.bounding_box()["height"] - 20})
-    ada.page.keyboard.type("More.")
-    ada.sees("saved")
-    assert ada.draft("Home.md")["markdown"].endswith("More.\n")
+    bo.page.keyboard.type("More.")
+    bo.sees("saved")
+    assert bo.draft("Home.md")["markdown"].split() == ["#", "Home", "Welcome.", "More."]
 
 
 def cut(route):
@@ -28,33 +28,33 @@ def lose_answer(route):
     route.abort()
 
 
-def test_opening_saves_nothing_typing_saves_by_itself_and_discarding_undoes_it(ada):
-    ada.edit("Plan.md").page.keyboard.press("Control+s")
-    expect(ada.page.locator(".editor-preview strong")).to_have_text("step")
-    assert ada.draft("Plan.md")["draft_revision"] == 0
-    ada.type_after("A middle.", " More.")
-    ada.sees("saved")
-    assert (ada.draft("Plan.md")["markdown"], ada.copies()) == (MORE, [])
-    ada.press("Discard")
-    ada.press("Discard")
-    ada.sees("unchanged")
-    expect(ada.page.locator(".editor-preview")).not_to_contain_text("More.")
-    assert ada.draft("Plan.md")["draft_revision"] == 0
+def test_opening_saves_nothing_typing_saves_by_itself_and_discarding_undoes_it(bo):
+    bo.edit("Plan.md").page.keyboard.press("Control+s")
+    expect(bo.page.locator(".editor-preview strong")).to_have_text("step")
+    assert bo.draft("Plan.md")["draft_revision"] == 0
+    bo.type_after("A middle.", " More.")
+    bo.sees("saved")
+    assert (bo.draft("Plan.md")["markdown"], bo.copies()) == (MORE, [])
+    bo.press("Discard")
+    bo.press("Discard")
+    bo.sees("unchanged")
+    expect(bo.page.locator(".editor-preview")).not_to_contain_text("More.")
+    assert bo.draft("Plan.md")["draft_revision"] == 0
 
 
 @pytest.mark.parametrize(("loss", "sent"), [(lose_answer, 1), (cut, 2)])
-def test_a_save_without_an_answer_is_looked_up_and_done_once(ada, provoked, loss, sent):
+def test_a_save_without_an_answer_is_looked_up_and_done_once(bo, provoked, loss, sent):
     provoked += ["ERR_FAILED", "404"]
     ids = []
-    ada.page.on("request", lambda request: request.method == "PUT" and ids.append(request.post_data_json))
-    ada.edit("Plan.md").page.route(SAVES, loss, times=1)
-    ada.page.route(OPERATIONS, cut)
-    ada.type_after("A middle.", "!")
-    ada.sees("unknown")
-    ada.page.unroute(OPERATIONS)
-    ada.sees("saved")
+    bo.page.on("request", lambda request: request.method == "PUT" and ids.append(request.post_data_json))
+    bo.edit("Plan.md").page.route(SAVES, loss, times=1)
+    bo.page.route(OPERATIONS, cut)
+    bo.type_after("A middle.", "!")
+    bo.sees("unknown")
+    bo.page.unroute(OPERATIONS)
+    bo.sees("saved")
     assert ids == ids[:1] * sent
-    assert ada.draft("Plan.md")["draft_revision"] == 1
+    assert bo.draft("Plan.md")["draft_revision"] == 1
 
 
 @pytest.mark.parametrize("reloads", [False, True])
@@ -104,29 +104,29 @@ def test_text_typed_while_the_server_is_down_is_saved_when_it_is_back(tmp_path, 
         assert ada.draft("Plan.md")["markdown"] == MORE
 
 
-def test_leaving_with_unsaved_text_asks_first_and_the_text_comes_back(ada, provoked):
+def test_leaving_with_unsaved_text_asks_first_and_the_text_comes_back(bo, provoked):
     provoked += ["ERR_FAILED", "404"]
     asked = []
-    ada.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
-    ada.edit("Plan.md").page.route(SAVES, cut)
-    ada.type_after("A middle.", " More.")
-    ada.page.goto("/workspace/docs")
-    tab = ada.other_tab().edit("Plan.md")
+    bo.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    bo.edit("Plan.md").page.route(SAVES, cut)
+    bo.type_after("A middle.", " More.")
+    bo.page.goto("/workspace/docs")
+    tab = bo.other_tab().edit("Plan.md")
     tab.sees("saved")
     assert (asked, tab.draft("Plan.md")["markdown"], tab.copies()) == (["beforeunload"], MORE, [])
 
 
-def test_signing_out_elsewhere_leaves_no_copy_and_hides_the_text_until_its_author_is_back(ada, provoked):
+def test_signing_out_elsewhere_leaves_no_copy_and_hides_the_text_until_its_author_is_back(bo, provoked):
     provoked += ["ERR_FAILED", "404", "401"]
-    ada.edit("Plan.md").page.route(SAVES, cut)
-    ada.type_after("A middle.", " More.")
-    tab = ada.other_tab().edit("Home.md")
+    bo.edit("Plan.md").page.route(SAVES, cut)
+    bo.type_after("A middle.", " More.")
+    tab = bo.other_tab().edit("Home.md")
     tab.page.on("dialog", lambda dialog: dialog.accept())
     tab.sign_out()
     tab.page.wait_for_url("**/login")
-    expect(ada.surface).to_be_hidden()
+    expect(bo.surface).to_be_hidden()
     assert tab.copies() == []
-    ada.page.unroute(SAVES)
-    ada.sign_in_again()
-    ada.sees("saved")
-    assert ada.draft("Plan.md")["markdown"] == MORE
+    bo.page.unroute(SAVES)
+    bo.sign_in_again()
+    bo.sees("saved")
+    assert bo.draft("Plan.md")["markdown"] == MORE

@@ -1,8 +1,7 @@
-"""One author with one note in several tabs. Each test has an author of its own, so they can share a service."""
+"""One author with one note in several tabs."""
 
 import json
 from contextlib import contextmanager
-from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
@@ -18,9 +17,9 @@ WITHOUT_LOCKS = "delete Navigator.prototype.locks"
 
 
 @pytest.fixture
-def ada(shared_service, arrive, provoked):
+def ada(bo, provoked):
     provoked += ["409", "404", "ERR_FAILED", "ERR_INTERNET_DISCONNECTED"]
-    return arrive(shared_service, f"ada-{uuid4().hex[:8]}")
+    return bo
 
 
 @contextmanager
