@@ -17,6 +17,8 @@ PARAGRAPHS = [
     ("**bo‸ld**", [ENTER], "**bo**\n\n**‸ld**"),
     ("**a‸** ^id", [ENTER, "x"], "**a** ^id\n\nx‸"),
     ("a‸\n\nb", [LINE, "x"], "a\nx‸\n\nb"),
+    ("a‸ ^id", [LINE, "x"], "a ^id\n\nx‸"),
+    ("a‸\\\nb", [ENTER, "x"], "a\n\nx‸\n\nb"),
     ("a\nb‸\nc", [BACKSPACE, "x"], "a\nx‸\nc"),
     ("> - a‸", [LINE, "x"], "> - a\n>   x‸"),
     ("a\n\n‸b", [BACKSPACE], "a‸b"),
@@ -132,6 +134,15 @@ def test_text_on_a_blank_line_joins_no_neighbour(surface, before, after):
     surface.open(before)
     surface.compose("n", "ni", "你")
     assert surface.marked == after.replace("x", "你")
+
+
+def test_an_input_method_goes_on_in_a_new_line_or_sub_item(surface):
+    surface.open("1. a‸")
+    surface.press(LINE)
+    surface.compose("n", "ni", "你")
+    surface.press(ENTER, TAB)
+    surface.compose("h", "hao", "好")
+    assert surface.marked == "1. a\n   你\n\t1. 好‸"
 
 
 @pytest.mark.parametrize("reading", [{"strictLineBreaks": True}, {"mkdocs": {}}])

@@ -2,6 +2,7 @@
 import { context } from "../../context.js";
 import { replaceSeen } from "../guard/edits.js";
 import { stretchAt } from "../guard/markup.js";
+import { enclosing } from "../tree.js";
 import { andThen, Edit, gapAbove, gapBelow } from "./edit.js";
 import { clearHeadings } from "./headings.js";
 import { liftItems, liftQuoted } from "./lift.js";
@@ -95,7 +96,9 @@ function split(state, row, parting, to = undefined) {
  */
 function append(state, row, parting, gap = null) {
   const { to } = lastRowOf(state, row).line;
-  return new Edit(state).replace(to, to, parting + (gap === null ? "" : `\n${gap}`)).done(to, parting.length);
+  // A backslash that broke the line would now be text.
+  const from = state.sliceDoc(to - 1, to) === "\\" && enclosing(state, ["HardBreak"], to) ? to - 1 : to;
+  return new Edit(state).replace(from, to, parting + (gap === null ? "" : `\n${gap}`)).done(from, parting.length);
 }
 
 /**
@@ -205,7 +208,10 @@ export function newLine(state) {
   const { strictLineBreaks, mkdocs } = state.facet(context).reading;
   // A backslash would be seen until the next line has text, and MkDocs does not know it.
   const parting = `${strictLineBreaks || mkdocs ? "  " : ""}\n${prefixOf(row)}`;
-  const change = isAtEnd(state, row) ? append(state, row, parting) : split(state, row, parting);
+  const isLast = isAtEnd(state, row);
+  // A block's id must stay at its end, so no line can follow it.
+  if (isLast && enclosing(state, ["BlockId"], row.to)) return newParagraph(state);
+  const change = isLast ? append(state, row, parting) : split(state, row, parting);
   return { ...change, effects: [goOn.of(null)] };
 }
 

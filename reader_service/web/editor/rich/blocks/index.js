@@ -8,13 +8,13 @@ import { controls } from "./controls.js";
 import { command, Edit } from "./edit.js";
 import { newLine, newParagraph, replacing } from "./enter.js";
 import { joinBackward, joinForward } from "./join.js";
+import { layout } from "./layout.js";
 import { toggleTasks } from "./lists.js";
 import { margins } from "./margins.js";
 import { indent, outdent, selectedItems } from "./nesting.js";
 import { painters } from "./painters.js";
 import { selectedRows } from "./selected.js";
 import { shortcuts } from "./shortcuts.js";
-import { spacing } from "./spacing.js";
 import { keepApart } from "./typing.js";
 import { writing } from "./writing.js";
 
@@ -62,7 +62,7 @@ export const blocks = {
     keepApart,
     composing,
 
-    spacing,
+    layout,
     margins,
     picker,
     EditorView.perLineTextDirection.of(true),

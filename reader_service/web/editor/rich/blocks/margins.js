@@ -101,7 +101,8 @@ const leave = (side) => (/** @type {EditorView} */ view) => {
     .newSelection.main;
   const [from, to] = [view.coordsAtPos(main.head), view.coordsAtPos(head)];
   const isBeyond = from && to && (side === "below" ? to.top >= from.bottom : to.bottom <= from.top);
-  if (isBeyond && head >= (closedEnd(view.state, "above") ?? 0)) return false;
+  const start = closedEnd(view.state, "above") ?? 0;
+  if (isBeyond && (head > start || (head === start && main.head > view.state.doc.lineAt(start).to))) return false;
   button.focus();
   return true;
 };

@@ -1,10 +1,9 @@
 // Draws paragraphs, headings, lists, quotes and rules, line by line.
-import { BlockWrapper } from "@codemirror/view";
 
 import { context } from "../../context.js";
 import { readCallout } from "./callout-types.js";
 import { Markers, Ornament } from "./markers.js";
-import { calloutMark, closingMarks, endOf, isEmpty, itemOf, rowsIn } from "./rows.js";
+import { closingMarks, isEmpty, itemOf, lookOf, rowsIn } from "./rows.js";
 
 /** @import { Painter } from "../feature.js" */
 /** @import { Paint } from "../paint.js" */
@@ -12,45 +11,14 @@ import { calloutMark, closingMarks, endOf, isEmpty, itemOf, rowsIn } from "./row
 /** @import { Level, Row } from "./rows.js" */
 
 const SHAPES = ["disc", "circle", "square"];
-// As in site_builder/markdown/render/direction.py.
-const RIGHT_TO_LEFT = /[\u05d0-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e900}-\u{1e95f}]/u;
 const RULE = new Ornament("hr", "surface-rule");
 const SPACE = new Ornament("span", "surface-soft-break", " ");
-
-/** @param {Level} level */
-const lookOf = (level) => (calloutMark(level) ? "callout" : level.kind);
 
 /**
  * How far these containers together move their text in, as a CSS length.
  * @param {Level[]} levels
  */
-export const insetOf = (levels) => levels.map((level) => `var(--inset-${lookOf(level)}, 0px)`).join(" + ") || "0px";
-
-/**
- * A row runs the way of its first letter. Only a turn is marked: a new attribute would end a composition in the row.
- * @param {Row} row
- * @param {boolean} isTurned Whether a row above it in the block runs from right to left.
- * @returns {Record<string, string>}
- */
-function directionOf({ line, from, kind }, isTurned) {
-  const letter = kind !== "other" && /\p{L}/u.exec(line.text.slice(from - line.from))?.[0];
-  return letter && RIGHT_TO_LEFT.test(letter) ? { dir: "rtl" } : letter && isTurned ? { dir: "ltr" } : {};
-}
-
-/**
- * @param {Paint} paint
- * @param {Row} row
- * @param {Level} level
- * @param {Record<string, string>} attributes
- */
-function wrap(paint, row, level, attributes) {
-  const mark = calloutMark(level);
-  if (mark) attributes["data-callout"] = readCallout(paint.text(mark)).type;
-  const { to } = paint.state.doc.lineAt(endOf(level.node));
-  // Only the rank orders wrappers of the same lines. A footnote's has the default, 50.
-  const rank = (row.levels.some(({ kind }) => kind === "footnote") ? 50 : 100) - row.levels.indexOf(level);
-  paint.wrappers.push(BlockWrapper.create({ tagName: "div", attributes, rank }).range(row.line.from, to));
-}
+const insetOf = (levels) => levels.map((level) => `var(--inset-${lookOf(level)}, 0px)`).join(" + ") || "0px";
 
 /**
  * @param {Paint} paint
@@ -104,10 +72,11 @@ function runsOn({ state }, { kind, leaf }, above) {
 
 /** @type {Painter} */
 function paintRows(block, paint) {
-  if (block.parent?.parent) return;
+  // A bullet does not depend on the items above it, so each is drawn by itself.
+  if ((block.parent?.name === "BulletList" ? block.parent : block).parent?.parent) return;
   const { state } = paint;
   const [rows, counts] = [rowsIn(state, block.from, block.to), new Map()];
-  let isTurned = false;
+
   for (const [index, row] of rows.entries()) {
     const { line, levels, kind, leaf, mark } = row;
     const closing = closingMarks(state, row);
@@ -121,16 +90,8 @@ function paintRows(block, paint) {
       continue;
     }
 
-    const direction = directionOf(row, isTurned);
-    isTurned ||= direction.dir === "rtl";
-    /** @type {Marker[]} */
-    const markers = [];
-    for (const level of levels.filter(({ opens, kind }) => opens && kind !== "footnote")) {
-      const marker = level.kind === "item" ? itemMarker(paint, row, level, counts) : null;
-      const wide = marker?.kind === "number" && marker.value.length > 2 ? " surface-item-wide" : "";
-      wrap(paint, row, level, { class: `surface-${lookOf(level)}${wide}`, ...direction });
-      if (marker) markers.push(marker);
-    }
+    const items = levels.filter(({ opens, kind }) => opens && kind === "item");
+    const markers = items.map((level) => itemMarker(paint, row, level, counts));
     if (kind === "title" && mark) {
       markers.push({ kind: "callout-icon", value: "", inset: "-32px" });
       const name = new Ornament("span", "surface-callout-name", readCallout(paint.text(mark)).title);
@@ -140,12 +101,12 @@ function paintRows(block, paint) {
     paint.prefix({ from, to: row.from }, markers.length ? new Markers(markers) : undefined);
     if (kind === "rule" && leaf) paint.replace({ from: row.from, to: line.to }, RULE);
 
-    const attributes = { ...attributesOf(paint, row), ...direction };
+    const attributes = attributesOf(paint, row);
     if (Object.keys(attributes).length) paint.lines(line, attributes);
   }
 }
 
 const HEADINGS = [..."123456"].flatMap((level) => [`ATXHeading${level}`, `SetextHeading${level}`]);
-const BLOCKS = ["Paragraph", "Blockquote", "BulletList", "OrderedList", "FootnoteDefinition", "HorizontalRule"];
+const BLOCKS = ["Paragraph", "Blockquote", "ListItem", "OrderedList", "FootnoteDefinition", "HorizontalRule"];
 
 export const painters = Object.fromEntries([...BLOCKS, ...HEADINGS].map((name) => [name, paintRows]));

@@ -214,6 +214,9 @@ export function calloutMark(level) {
   return mark?.name === "CalloutMark" ? mark : null;
 }
 
+/** @param {Level} level */
+export const lookOf = (level) => (calloutMark(level) ? "callout" : level.kind);
+
 /**
  * The item whose own text the row is, as opposed to a later block in it.
  * @param {Row} row
