@@ -13,6 +13,8 @@ const CLOSING = /\n(-{3,})[^\S\n]*(?![^\n])/g;
 const PROPERTY =
   /^[ \t{"']*[\p{L}\p{N}_](?:[\p{L}\p{N}_.-]*["']?(?::(?!\/\/|(?<=\d:)\d)|：)|[\p{L}\p{N}_ ./()-]{0,63}["']?:(?!\S))/mu;
 const VETO = /^[ \t"'-]*(?:publish|draft|visibility|status)[ \t"']*[:：=]/im;
+// YAML's parser takes quadratic time on the likes of `a: a: a:`.
+const MOST_COLOURED = 4000;
 
 /**
  * Prose between two rules is no frontmatter, and neither is one that is never closed.
@@ -38,7 +40,8 @@ export function findFrontmatter(text) {
  */
 export function frontmatterTree(frontmatter, text) {
   const { type, children, positions, length } = treeOf(frontmatter);
-  const [from, to] = [frontmatter.children[0].to, frontmatter.children[1].from];
+  const from = frontmatter.children[0].to;
+  const to = Math.min(frontmatter.children[1].from, from + MOST_COLOURED);
   const overlay = [{ from: from - frontmatter.from, to: to - frontmatter.from }];
   const yaml = new MountedTree(yamlLanguage.parser.parse(text.slice(from, to)), overlay, yamlLanguage.parser);
   return new Tree(type, children, positions, length, [[NodeProp.mounted, yaml]]);

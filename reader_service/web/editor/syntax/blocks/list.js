@@ -1,6 +1,6 @@
 // List items are read one by one, so that an edit in a long list costs one item, and are then gathered into lists.
 import { node } from "../nodes.js";
-import { endOf, skip } from "../text.js";
+import { endOf, skip, skipBack } from "../text.js";
 import { columnAfter } from "./state.js";
 
 /** @import { Node } from "../nodes.js" */
@@ -60,14 +60,16 @@ export function listMarker(state, line, within) {
  * @returns {Node & {list: string}}
  */
 export function item(state, line, marker, readContent) {
-  const [from, kind] = [state.positionAt(line, state.indent), kindOf(state, marker)];
+  // It starts with its own indentation, but never within the label of a footnote on the same line.
+  const from = Math.max(state.positionAt(line, state.indent), skipBack(state.text, marker.index, 0));
+  const kind = kindOf(state, marker);
   const list = state.above === kind ? SAME_LIST : marker[1] ? "OrderedList" : "BulletList";
   const blocks = readContent();
   const to = Math.max(state.line(line).end, blocks.at(-1)?.to ?? 0);
   // Two blank lines after an empty item end its list.
   state.after = state.isEmpty(state.next) ? "" : kind;
   const mark = node("ListMark", marker.index, endOf(marker));
-  return { ...node("ListItem", Math.min(from, mark.from), to, [mark, ...blocks]), list };
+  return { ...node("ListItem", from, to, [mark, ...blocks]), list };
 }
 
 /**
