@@ -13,15 +13,16 @@ NOTES = {
 def test_results_can_be_sorted_in_the_reader_and_in_each_new_preview(serve, arrive):
     ada = arrive(serve(NOTES), "ada", viewport={"width": 1600, "height": 900})
 
-    def sort():
-        expect(numbers := ada.page.locator("td.query-number")).to_have_text(["100", "20"])
-        ada.page.locator(".query-table").get_by_role("button", name="pages").click()
+    def sort(within):
+        expect(numbers := ada.page.locator(f"{within} td.query-number")).to_have_text(["100", "20"])
+        ada.page.locator(f"{within} .query-table").get_by_role("button", name="pages").click()
         expect(numbers).to_have_text(["20", "100"])
 
     ada.page.goto(f"{PAGES}/Shelf.md")
-    sort()
+    sort("body")
     ada.edit("Shelf.md")
-    sort()
+    sort(".editor-surface")
+    sort(".editor-preview")
     ada.type_after("Books.", " More.")
     expect(ada.page.locator(".editor-preview")).to_contain_text("More.")
-    sort()
+    sort(".editor-preview")
