@@ -100,6 +100,7 @@ QUOTES = [
     ("> [!tip]- ‸T\n> a", [BACKSPACE], "‸T\n\na"),
     ("> [!tip]\n> ‸a", [BACKSPACE], "‸a"),
     ("a‸\n\n> b", [DELETE], "a‸b"),
+    ("> a«\n»\n> [!tip]", [DELETE], "> a‸\n\n> [!tip]"),
     ("‸", ["> [!tip]- T", ENTER, "> a"], "> [!tip]- T\n> a‸"),
     ("a‸", [ENTER, "---", "b"], "a\n\n---\n\nb‸\n"),
     ("‸", ["---", "b"], "***\n\nb‸\n"),

@@ -50,6 +50,9 @@ function belowItem({ startState, state, changes }, { fromA }, last) {
   const now = rowAt(state, changes.mapPos(was.line.to));
   if (now.kind !== "other" && (!was.levels.at(-1)?.opens || now.levels.at(-1)?.opens)) return [];
 
+  // Right under a quote, a callout would be more of its text.
+  if (was.kind === "title") return [{ from: now.line.from, insert: `${was.levels.at(-2)?.prefix.trimEnd() ?? ""}\n` }];
+
   const lost = last.levels.filter(({ kind, node }) => kind === "item" && (node.firstChild ?? node).from >= fromA);
   const end = Math.max(was.line.to, ...lost.map(({ node }) => endOf(node)));
   const spans = rowsIn(startState, was.from, end).flatMap(({ levels }) =>

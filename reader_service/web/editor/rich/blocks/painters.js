@@ -3,8 +3,10 @@
 import { context } from "../../context.js";
 import { readCallout } from "./callout-types.js";
 import { Markers, Ornament } from "./markers.js";
+import { markerOf } from "./markup.js";
 import { closingMarks, isEmpty, itemOf, lookOf, rowsIn } from "./rows.js";
 
+/** @import { SyntaxNode } from "@lezer/common" */
 /** @import { Painter } from "../feature.js" */
 /** @import { Paint } from "../paint.js" */
 /** @import { Marker } from "./markers.js" */
@@ -70,12 +72,26 @@ function runsOn({ state }, { kind, leaf }, above) {
   return state.facet(context).reading.strictLineBreaks && leaf?.resolveInner(above.line.to, 1).type.is(leaf.name);
 }
 
+/**
+ * The number of a list's last item before a position.
+ * @param {Paint} paint
+ * @param {SyntaxNode} list
+ * @param {number} position
+ */
+function countBefore(paint, list, position) {
+  const cursor = list.cursor();
+  let more = cursor.firstChild();
+  let count = Number.parseInt(markerOf(paint.state, cursor.node), 10) - 1;
+  for (; more && cursor.to < position; more = cursor.nextSibling()) count++;
+  return count;
+}
+
 /** @type {Painter} */
 function paintRows(block, paint) {
-  // A bullet does not depend on the items above it, so each is drawn by itself.
-  if ((block.parent?.name === "BulletList" ? block.parent : block).parent?.parent) return;
-  const { state } = paint;
-  const [rows, counts] = [rowsIn(state, block.from, block.to), new Map()];
+  if (block.parent?.parent) return;
+  const { state, span } = paint;
+  const [rows, counts] = [rowsIn(state, Math.max(block.from, span.from), Math.min(block.to, span.to)), new Map()];
+  if (block.name === "OrderedList") counts.set(block.from, countBefore(paint, block, span.from));
 
   for (const [index, row] of rows.entries()) {
     const { line, levels, kind, leaf, mark } = row;
@@ -107,6 +123,6 @@ function paintRows(block, paint) {
 }
 
 const HEADINGS = [..."123456"].flatMap((level) => [`ATXHeading${level}`, `SetextHeading${level}`]);
-const BLOCKS = ["Paragraph", "Blockquote", "ListItem", "OrderedList", "FootnoteDefinition", "HorizontalRule"];
+const BLOCKS = ["Paragraph", "Blockquote", "BulletList", "OrderedList", "FootnoteDefinition", "HorizontalRule"];
 
 export const painters = Object.fromEntries([...BLOCKS, ...HEADINGS].map((name) => [name, paintRows]));
