@@ -1,4 +1,4 @@
-"""A note cut into the rich view's blocks, by the parser that publishes it. The pieces join to the note's text."""
+"""A note cut into blocks for a client's editor, by the parser that publishes it. The pieces join to the note's text."""
 
 from collections.abc import Iterator
 from contextlib import suppress
