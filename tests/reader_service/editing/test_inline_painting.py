@@ -1,6 +1,7 @@
 """A drawing that is kept up key by key is the one that a fresh start would give."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.reader_service.editing.surfaces import BACKSPACE, ENTER
 
@@ -22,3 +23,10 @@ def test_a_list_is_drawn_again_as_far_as_it_changed(surface, text, keys):
     kept_up = surface.page.evaluate(_DRAWN)
     surface.open(surface.marked)
     assert kept_up == surface.page.evaluate(_DRAWN)
+
+
+def test_marks_far_down_a_long_note_are_hidden_when_they_come_into_view(surface):
+    surface.open("‸" + "- a **b**\n" * 600 + "\n# The *end*\n")
+    surface.press("{Control+End}")
+    expect(surface.content.get_by_role("heading")).to_have_text("The end")
+    assert "*" not in "".join(surface.shown)

@@ -13,7 +13,14 @@ import { Paint } from "./paint.js";
 /** @import { Span } from "./paint.js" */
 
 /** @typedef {Span & {tree: Tree | null, list?: Span}} Block A block of the note itself, or an item of such a list. */
-/** @typedef {{blocks: Block[], styles: DecorationSet, hidden: DecorationSet, wrappers: RangeSet<BlockWrapper>}} Drawing */
+/**
+ * @typedef {object} Drawing
+ * @property {Block[]} blocks
+ * @property {DecorationSet} styles
+ * @property {DecorationSet} hidden
+ * @property {DecorationSet} tall Those of the hidden ranges that decide how high the note is.
+ * @property {RangeSet<BlockWrapper>} wrappers
+ */
 
 /** @type {StateEffectType<Span | null>} Draws the blocks that touch a span again, or with null all of them. */
 export const repaint = StateEffect.define();
@@ -72,12 +79,37 @@ function changedSpan(before, after, { changes, state }) {
 }
 
 /**
+ * @param {EditorState} state
+ * @param {Range<Decoration>} range
+ */
+const isTall = ({ doc }, { from, to, value: { spec } }) =>
+  spec.block || spec.role === "widget" || to > doc.lineAt(from).to;
+
+/**
+ * After each key the view compares every range that it is told to hide, so it is told only of the marks that it draws.
+ * @param {EditorView} view
+ * @param {DecorationSet} hidden
+ */
+function marksInView({ state, viewport }, hidden) {
+  const { anchor, head } = state.selection.main;
+  /** @type {Range<Decoration>[]} */
+  const marks = [];
+  for (const span of joined([viewport, state.doc.lineAt(anchor), state.doc.lineAt(head)])) {
+    hidden.between(span.from, span.to, (from, to, value) => void marks.push(value.range(from, to)));
+  }
+  return Decoration.set(
+    marks.filter((mark) => !isTall(state, mark)),
+    true,
+  );
+}
+
+/**
  * @param {Drawing} drawing
  * @param {EditorState} state
  * @param {Span} span
  * @returns {Drawing}
  */
-function redraw({ blocks, styles, hidden, wrappers }, state, span) {
+function redraw({ blocks, styles, hidden, tall, wrappers }, state, span) {
   const { doc } = state;
   const touched = blocks.filter(({ from, to }) => from <= span.to && to >= span.from);
   const from = doc.lineAt(Math.min(span.from, touched[0]?.from ?? span.from)).from;
@@ -102,6 +134,10 @@ function redraw({ blocks, styles, hidden, wrappers }, state, span) {
     blocks,
     styles: renew(styles, paint.styles),
     hidden: renew(hidden, paint.hidden),
+    tall: renew(
+      tall,
+      paint.hidden.filter((range) => isTall(state, range)),
+    ),
     wrappers: renew(wrappers, paint.wrappers),
   };
 }
@@ -112,7 +148,7 @@ function redraw({ blocks, styles, hidden, wrappers }, state, span) {
  */
 function draw(state) {
   const { empty } = RangeSet;
-  const blank = { blocks: blocksOf(syntaxTree(state)), styles: empty, hidden: empty, wrappers: empty };
+  const blank = { blocks: blocksOf(syntaxTree(state)), styles: empty, hidden: empty, tall: empty, wrappers: empty };
   return redraw(blank, state, { from: 0, to: state.doc.length });
 }
 
@@ -189,14 +225,15 @@ export const drawing = StateField.define({
     if (transaction.docChanged || syntaxTree(state) !== syntaxTree(startState)) {
       const blocks = blocksOf(syntaxTree(state));
       const [styles, hidden] = [old.styles.map(changes), old.hidden.map(changes)];
-      next = { blocks, styles, hidden, wrappers: old.wrappers.map(changes) };
+      next = { blocks, styles, hidden, tall: old.tall.map(changes), wrappers: old.wrappers.map(changes) };
       if (composesBesideMark(old.hidden, transaction)) return { ...next, hidden: stretched(old, changes) };
       spans.push(changedSpan(old.blocks, blocks, transaction));
     }
     return joined(spans).reduce((done, span) => redraw(done, state, span), next);
   },
   provide: (field) => [
-    EditorView.decorations.from(field, ({ hidden }) => hidden),
+    EditorView.decorations.from(field, ({ tall }) => tall),
+    EditorView.decorations.of((view) => marksInView(view, view.state.field(field).hidden)),
     EditorView.decorations.from(field, ({ styles }) => styles),
     EditorView.blockWrappers.from(field, ({ wrappers }) => wrappers),
     EditorView.atomicRanges.of(({ state }) => state.field(field).hidden),
