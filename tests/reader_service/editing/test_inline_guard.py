@@ -90,6 +90,7 @@ BLOCKS = [
     ("a‸ ^id\n", [ENTER, "b"], "a ^id\n\nb‸\n"),
     ("- a‸\n  ^id\n", [ENTER, "b"], "- a\n  ^id\n- b‸\n"),
     ("a‸\n^id\n", [DELETE], "a‸\n^id\n"),
+    ("| **a«b** | **c»d** |\n|-|-|\n", [DELETE], "| **a‸** | **d** |\n|-|-|\n"),
     ("‸[a](u)\n", [END, "b"], "[a](u)b‸\n"),
     ("‸**[a](u)**\n", [END, "b"], "**[a](u)b‸**\n"),
     ("x ‸[a](u)\n", ["!"], "x \\!‸[a](u)\n"),
