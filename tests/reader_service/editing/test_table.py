@@ -97,6 +97,7 @@ def test_typing_changes_one_cell_and_breaks_no_row(surface):
             (f"{BARE}‸1 | 2", ["- "], f"{BARE}| - ‸1 | 2"),
             (f"{BARE}1 | 2‸\n", [" x"], f"{BARE}1 | 2 x‸\n"),
             (f"{HEAD}| 1 | 2 |\n‸", ["x"], f"{HEAD}| 1 | 2 |\n\nx‸"),
+            (f"{TIGHT}%% c‸ %%\n|1|2|", ["|x"], f"{TIGHT}%% c|x‸ %%\n|1|2|"),
             (f"{WIDE}| 1‸ |", [TAB, TAB, "x"], f"{WIDE}| 1 |  | x‸ |"),
             (f"{WIDE}| 1‸ |", [TAB, TAB, "x", UNDO, "y"], f"{WIDE}| 1y‸ |"),
         ],
@@ -143,6 +144,20 @@ def test_an_input_method_writes_in_a_cell(surface, before, after):
     assert surface.marked == after
 
 
+def test_an_input_methods_first_key_makes_a_missing_cell(surface):
+    surface.open(f"{BARE}1‸\n")
+    surface.press(TAB)
+    surface.content.dispatch_event("keydown", {"key": "Process", "keyCode": 229})
+    surface.compose("n", "ni", "你")
+    assert surface.marked == f"{BARE}1 | 你‸ |\n"
+
+
+def test_a_triple_click_selects_one_cell(surface):
+    surface.open(f"{HEAD}| one two | 2 |\n")
+    cell(surface, 1, 0).click(click_count=3)
+    assert surface.marked == f"{HEAD}| «one two» | 2 |\n"
+
+
 def test_any_cell_is_entered_by_a_click(surface):
     text = f"{WIDE}|1||a long text|\n|**2**|\n"
     surface.open(text)
@@ -171,6 +186,8 @@ def test_any_cell_is_entered_by_a_click(surface):
         (f"{HEAD}| 1 | 2‸ |", "table_align_center", "| a | b |\n| --- | :-: |\n| 1 | 2‸ |"),
         (f"y\n\n{HEAD}| 1‸ | 2 |\n^id\n\nz", "table_delete", "y\n\n‸\n\nz"),
         ("|a‸|\n|-|\n^id\n", "table_write_below", "|a|\n|-|\n^id\n\n‸\n"),
+        (f"{BARE}1 | 2‸", "footnote", f"{BARE}1 | 2[^1]\n\n[^1]: ‸"),
+        ("|a‸|\n|-|", "quote", "> |a‸|\n> |-|"),
         (f"{HEAD}| «1 | 2» |", "bold", f"{HEAD}| **«1** | **2»** |"),
     ],
 )
@@ -181,6 +198,13 @@ def test_a_control_follows_the_tables_style_and_is_one_undo_step(surface, before
     assert surface.marked == after
     surface.press(UNDO)
     assert surface.text == text
+
+
+@pytest.mark.parametrize("control", ["heading_1", "bullets", "checklist"])
+def test_a_control_for_lines_leaves_a_row_alone(surface, control):
+    surface.open(f"{BARE}1‸ | 2")
+    surface.use(control)
+    assert surface.marked == f"{BARE}1‸ | 2"
 
 
 def test_the_bar_is_reached_by_keyboard(surface):
@@ -222,7 +246,7 @@ def test_copied_cells_are_pasted_as_cells(surface):
 
 
 @pytest.mark.parametrize(
-    "rows", [["| a | b |", "| --- | :-: |", "| 1 | 2 |", "| 3 | 4 |"], ["a | b", ":-- | --", "1 | 2"]]
+    "rows", [["| a | b |", "| --- | :-: |", "| 1 | 2 |", "| 3 | 4 |"], ["a | b", "--- | ---", "1 | 2"]]
 )
 def test_a_table_can_be_typed_as_markdown(surface, rows):
     surface.open("‸")

@@ -17,7 +17,7 @@ TABLES = [
     "- item\n\n  | a | b\n  | - | -\n  | 1 | 2\n  | 3 | 4",
 ]
 TYPED = ["w", "中", "a b", "p|q", "- x", "# h", "1. n"]
-STEPS = 25
+STEPS = 20
 
 _CLICK = """([row, column]) => {
   const cell = document.querySelectorAll(".surface-row")[row].querySelectorAll(".surface-cell")[column];

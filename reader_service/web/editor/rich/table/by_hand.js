@@ -1,5 +1,6 @@
 // A table that is typed as Markdown. The line that is being typed stays plain text until the caret leaves it.
 import { StateEffect, StateField } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 
 import { goOn } from "../blocks/writing.js";
 import { enclosing } from "../tree.js";
@@ -7,7 +8,6 @@ import { gridsIn } from "./grid.js";
 import { reshapes } from "./reshapes.js";
 
 /** @import { EditorState, StateEffectType } from "@codemirror/state" */
-/** @import { EditorView } from "@codemirror/view" */
 
 const BETWEEN_PIPES = /^((?:[\s>]|(?:[-+*]|\d+[.)]) )*)\|.*[^\\]\|\s*$/;
 const RULE = /^(?=.*\|)\|?(?:\s*:?-+:?\s*(?:\||$))+\s*$/;
@@ -34,6 +34,25 @@ export const typedLine = StateField.define({
 });
 
 /**
+ * A header without outer pipes cannot be told from prose, so Enter has left a blank line after it.
+ * @param {EditorState} state
+ */
+function followsHeader(state) {
+  const { number, from } = caretLine(state);
+  const above = number > 2 ? state.doc.line(number - 2) : null;
+  return above?.to === from - 2 && above.text.includes("|") && enclosing(state, ["Paragraph"], above.to) !== null;
+}
+
+/** Three hyphens under a header may begin the delimiter row, so they do not become a divider at once. */
+export const hyphens = EditorView.inputHandler.of((view, _from, _to, text, insert) => {
+  const { state } = view;
+  if (text !== "-" || caretLine(state).text !== "--") return false;
+  if (state.field(typedLine) === null && !followsHeader(state)) return false;
+  view.dispatch(insert());
+  return true;
+});
+
+/**
  * Enter after a typed row begins the next line, where it would begin a paragraph.
  * @param {EditorView} view
  */
@@ -44,13 +63,11 @@ export function nextTypedRow(view) {
   const isTyping = state.field(typedLine) !== null;
   const paragraph = enclosing(state, ["Paragraph"]);
   const start = BETWEEN_PIPES.exec(line.text)?.[1];
-  // A header without outer pipes cannot be told from prose until the delimiter row follows it.
-  const above = line.number > 2 && paragraph?.from === line.from ? state.doc.line(line.number - 2) : null;
-  const isParted = above?.text.includes("|") && above.to + 2 === line.from && RULE.test(line.text);
+  const isParted = paragraph !== null && followsHeader(state) && RULE.test(line.text);
   if (!isTyping && !isParted && !(paragraph && start !== undefined)) return false;
   const prefix = (start ?? /^[\s>]*/.exec(line.text)?.[0] ?? "").replace(/[^\s>]/g, " ");
   const changes = state.changes([
-    { from: line.from - Number(Boolean(isParted)), to: line.from },
+    { from: line.from - Number(isParted), to: line.from },
     { from: head, insert: `\n${prefix}` },
   ]);
   view.dispatch({

@@ -3,6 +3,7 @@ import { EditorView } from "@codemirror/view";
 
 import { plainTextOf } from "../../clipboard.js";
 import { context, say } from "../../context.js";
+import { escaped } from "../escape.js";
 import { caretPlace, gridAt } from "./caret.js";
 import { asCell } from "./escape.js";
 import { cellsOf, emptyCell, paddingOf, rewrite, rowsAfter, rowText, widenRule } from "./rows.js";
@@ -15,7 +16,6 @@ import { apply } from "./structure.js";
 const MOST_CELLS = 20_000;
 // A spreadsheet quotes a value only if it has a line break or a tab, and doubles the quotes in it.
 const VALUE = /(?:"((?:[^"\t\n]|"")*[\t\n](?:[^"]|"")*)"|([^\t\n]*))([\t\n])/gy;
-const MARKUP = /[\\`*[\]<$&]|(?<![\p{L}\d])_|_(?![\p{L}\d])|([%=~])(?=\1)|(?<!\S)[#^]/gu;
 
 /** @param {string} text */
 function valuesOf(text) {
@@ -77,7 +77,7 @@ function paste({ clipboardData }, view) {
   if (size > MOST_CELLS) state.facet(context).notify(say(state, "table_too_large", { most: MOST_CELLS }));
   else {
     // What a spreadsheet or a page gives is not Markdown.
-    const literal = (/** @type {string} */ value) => (html ? value.replace(MARKUP, "\\$&") : value);
+    const literal = (/** @type {string} */ value) => (html ? escaped(value) : value);
     const cells = values.map((row) => row.map((value) => asCell(literal(value))));
     apply(view, grid, fill(place, cells, across));
   }

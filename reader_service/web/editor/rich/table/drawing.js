@@ -15,6 +15,7 @@ import { alignmentOf } from "./structure.js";
 const HIDDEN = Decoration.replace({});
 const TEXT = Decoration.mark({ class: "surface-cell-text", inclusive: true });
 const ROW = Decoration.line({ attributes: { class: "surface-row", role: "row" } });
+const WAITING = Decoration.line({ class: "surface-row-waiting" });
 const RULE = Decoration.line({ class: "surface-table-rule" });
 const TABLE = BlockWrapper.create({
   tagName: "div",
@@ -65,6 +66,7 @@ function drawRow(grid, index, caret) {
     };
     const cell = row.cells[column];
     if (!cell) {
+      if (isActive) ranges.push(WAITING.range(line.from));
       ranges.push(
         Decoration.widget({ widget: new MissingCell(attributes), side: column, isCell: true }).range(line.to),
       );

@@ -34,12 +34,14 @@ const backslashAt = (found) => found.index + Number(found[0] !== "`");
  * @param {Place} place In the text before the changes.
  * @param {ChangeSet} changes
  * @param {Text} doc The text after them.
+ * @param {{from: number, to: number}} lines The table's lines in that text.
  * @returns {Fix[]}
  */
-export function mend({ grid, row: index, column }, changes, doc) {
+export function mend({ grid, row: index, column }, changes, doc, lines) {
   const row = grid.row(index);
   const cell = row.cells[column];
-  const [from, to] = [changes.mapPos(cell.from, -1), changes.mapPos(cell.to, 1)];
+  const from = Math.max(lines.from, changes.mapPos(cell.from, -1));
+  const to = Math.min(lines.to, changes.mapPos(cell.to, 1));
   const [old, text, padding] = [grid.text(cell), doc.sliceString(from, to), paddingOf(grid)];
   /** @type {Fix[]} */
   const fixes = [];

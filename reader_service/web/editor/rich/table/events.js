@@ -4,6 +4,8 @@ import { EditorView } from "@codemirror/view";
 import { caretPlace, gridAt, missingColumn, select } from "./caret.js";
 import { fillRow } from "./guard.js";
 
+const COMPOSING_KEY = 229;
+
 /**
  * @param {Event} event
  * @param {EditorView} view
@@ -26,13 +28,27 @@ function spansCells({ state }) {
   return first?.grid !== last?.grid || first?.row !== last?.row || first?.column !== last?.column;
 }
 
+/**
+ * The cell must be ready before an input method writes in it.
+ * @param {EditorView} view
+ */
+function prepareCell(view) {
+  const { state } = view;
+  const place = caretPlace(state);
+  if (state.readOnly) return;
+  if (place && state.field(missingColumn) !== null) view.dispatch({ ...fillRow(place), userEvent: "input.type" });
+  else if (spansCells(view)) view.dispatch({ ...state.replaceSelection(""), userEvent: "delete.selection" });
+  // Undo is not filtered, and may have left the caret beyond a pipe.
+  else if (place) view.dispatch({ selection: state.selection });
+}
+
 export const events = EditorView.domEventHandlers({
-  // A cell without text has nothing that the caret could be placed by.
+  // A cell without text has nothing that the caret could be placed by, and a third click would select the row.
   mousedown(event, view) {
     const place = event.shiftKey || event.button ? null : pointedAt(event, view);
     const cell = place?.grid.row(place.row).cells[place.column];
-    if (!place || (cell && place.grid.text(cell).trim())) return false;
-    view.dispatch(select(place));
+    if (!place || (cell && place.grid.text(cell).trim() && event.detail < 3)) return false;
+    view.dispatch(select(place, "all"));
     view.focus();
     return true;
   },
@@ -47,14 +63,7 @@ export const events = EditorView.domEventHandlers({
     view.dispatch({ ...view.state.replaceSelection(data), scrollIntoView: true, userEvent: "input.type" });
     return true;
   },
-  // The cell must be ready before the input method writes in it.
-  compositionstart(_event, view) {
-    const { state } = view;
-    const missing = state.field(missingColumn) !== null && caretPlace(state);
-    if (state.readOnly) return;
-    if (missing) view.dispatch({ ...fillRow(missing), userEvent: "input.type" });
-    else if (spansCells(view)) view.dispatch({ ...state.replaceSelection(""), userEvent: "delete.selection" });
-    // Undo is not filtered, and may have left the caret beyond a pipe.
-    else if (caretPlace(state)) view.dispatch({ selection: state.selection });
-  },
+  // Chromium counts the characters before the caret ahead of `compositionstart`, and the key comes earlier still.
+  keydown: ({ keyCode }, view) => void (keyCode === COMPOSING_KEY && !view.compositionStarted && prepareCell(view)),
+  compositionstart: (_event, view) => prepareCell(view),
 });

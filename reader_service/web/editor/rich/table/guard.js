@@ -53,6 +53,12 @@ function confine(grid, change, isTyped) {
   const isPrefix = !isTyped && from >= grid.from && to < row.from;
   const isAside = grid.isAside(from) && grid.isAside(to) && grid.rowAt(to) === first.row;
   if (isBefore || isAfter || isPrefix || isAside) return [change];
+  // Such as a footnote's mark in the last cell, with its text after the table.
+  const below = !isTyped && to === grid.to ? insert.indexOf("\n") : -1;
+  if (below > 0) {
+    const inside = confine(grid, { from, to, insert: insert.slice(0, below) }, isTyped);
+    return [...inside, { from: to, to, insert: insert.slice(below) }];
+  }
 
   /** @type {Piece[]} */
   const pieces = from < grid.from ? [{ from, to: grid.from, insert }] : [];
@@ -134,14 +140,15 @@ export const keepGrid = EditorState.transactionFilter.of((transaction) => {
   /** @type {Piece[]} */
   let pieces = asked;
   for (const grid of grids) pieces = pieces.flatMap((piece) => confine(grid, piece, isTyped));
-  const isIntact = JSON.stringify(asked) === JSON.stringify(pieces, ["from", "to", "insert"]);
   const changes = state.changes(pieces);
   const doc = changes.apply(state.doc);
+  const isIntact = doc.eq(transaction.newDoc);
   const places = [...new Map(pieces.flatMap(({ place }) => (place ? [[cellKey(place), place]] : []))).values()];
-  const mended = [
-    ...places.flatMap((place) => mend(place, changes, doc)),
-    ...grids.flatMap((grid) => keepApart(grid, changes, doc, linesOf(grid, pieces, changes))),
-  ];
+  const mended = grids.flatMap((grid) => {
+    const lines = linesOf(grid, pieces, changes);
+    const inCells = places.flatMap((place) => (place.grid === grid ? mend(place, changes, doc, lines) : []));
+    return [...inCells, ...keepApart(grid, changes, doc, lines)];
+  });
   let fixes = ChangeSet.of(mended, doc.length, "\n");
   const [soFar, mendedDoc] = [changes.compose(fixes), fixes.apply(doc)];
   const escapes = places.flatMap((place) => unpair(place, soFar, mendedDoc));

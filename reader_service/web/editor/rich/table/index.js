@@ -3,7 +3,7 @@ import { Table } from "lucide";
 
 import { insertBlock } from "../insert.js";
 import { bar } from "./bar.js";
-import { typedLine } from "./by_hand.js";
+import { hyphens, typedLine } from "./by_hand.js";
 import { caretPlace, keepCaretInCells, missingColumn } from "./caret.js";
 import { clipboard } from "./clipboard.js";
 import { gridDrawing } from "./drawing.js";
@@ -26,5 +26,5 @@ export const table = {
     },
   ],
   // The later of two filters runs first.
-  extension: [typedLine, missingColumn, keepCaretInCells, keepGrid, gridDrawing, keys, events, clipboard, bar],
+  extension: [typedLine, missingColumn, keepCaretInCells, keepGrid, hyphens, gridDrawing, keys, events, clipboard, bar],
 };

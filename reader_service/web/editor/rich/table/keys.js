@@ -172,7 +172,8 @@ const KEYS = [
   { key: "End", run: toEdge("to", false), shift: toEdge("to", true) },
   { key: "Backspace", run: erase(false), shift: erase(false) },
   { key: "Delete", run: erase(true) },
-  // CodeMirror's own commands for whole lines would move, copy or delete a row's markup as text.
+  // CodeMirror's own commands for whole lines would move, copy, indent or delete a row's markup as text.
+  ...["Mod-[", "Mod-]"].map((key) => ({ key, run: inCell(() => {}) })),
   { key: "Alt-ArrowUp", run: shiftRow(-1), shift: inCell(() => {}) },
   { key: "Alt-ArrowDown", run: shiftRow(1), shift: inCell(() => {}) },
   {
