@@ -72,6 +72,7 @@ def test_keys_move_between_cells_and_out(surface):
             ("z\n\n|a‸|\n|-|", [UP], "z‸\n\n|a|\n|-|"),
             ("z\n‸\n|a|\n|-|", [RIGHT], "z\n\n|‸a|\n|-|"),
             ("|a‸|\n|-|", [UP, "z"], "z‸\n\n|a|\n|-|"),
+            ("---\nk: v\n---\n|a‸|\n|-|", [UP, "z"], "---\nk: v\n---\nz‸\n\n|a|\n|-|"),
             ("|a‸|\n|-|", [DOWN, "z"], "|a|\n|-|\n\nz‸"),
             ("|a|\n|-|\n‸", [UP, "z"], "|z‸a|\n|-|\n"),
             ("|a|\n|-|\n‸\nz", [LEFT], "|a‸|\n|-|\n\nz"),
@@ -152,6 +153,12 @@ def test_an_input_methods_first_key_makes_a_missing_cell(surface):
     assert surface.marked == f"{BARE}1 | 你‸ |\n"
 
 
+def test_a_click_beside_the_text_stays_in_its_cell(surface):
+    surface.open("|a long heading|b|\n|-|-|\n|1|2|\n")
+    cell(surface, 1, 0).click()
+    assert surface.marked.endswith("|1‸|2|\n")
+
+
 def test_a_triple_click_selects_one_cell(surface):
     surface.open(f"{HEAD}| one two | 2 |\n")
     cell(surface, 1, 0).click(click_count=3)
@@ -186,7 +193,7 @@ def test_any_cell_is_entered_by_a_click(surface):
         (f"{HEAD}| 1 | 2‸ |", "table_align_center", "| a | b |\n| --- | :-: |\n| 1 | 2‸ |"),
         (f"y\n\n{HEAD}| 1‸ | 2 |\n^id\n\nz", "table_delete", "y\n\n‸\n\nz"),
         ("|a‸|\n|-|\n^id\n", "table_write_below", "|a|\n|-|\n^id\n\n‸\n"),
-        (f"{BARE}1 | 2‸", "footnote", f"{BARE}1 | 2[^1]\n\n[^1]: ‸"),
+        (f"{BARE}1 | 2‸", "footnote", f"{BARE}1 | 2[^1]\n\n[^1]: ‸\n"),
         ("|a‸|\n|-|", "quote", "> |a‸|\n> |-|"),
         (f"{HEAD}| «1 | 2» |", "bold", f"{HEAD}| **«1** | **2»** |"),
     ],

@@ -1,6 +1,7 @@
 // Which cell the caret is in. It stands only in a cell's text, or in a cell that a short row lacks.
 import { EditorSelection, EditorState, StateEffect, StateField } from "@codemirror/state";
 
+import { topBlock } from "../tree.js";
 import { typedLine } from "./by_hand.js";
 import { gridsIn } from "./grid.js";
 
@@ -77,11 +78,13 @@ export function neighbour({ grid, row, column }, forward) {
  * @param {Grid} grid
  * @param {boolean} forward
  */
-export function outside({ from, to, state: { doc } }, forward) {
+export function outside({ from, to, state }, forward) {
+  const { doc } = state;
   if (forward ? to === doc.length : from === 0) return null;
   const line = doc.lineAt(forward ? to + 1 : from - 1);
   const further = line.number + (forward ? 1 : -1);
   const next = /^[\s>]*$/.test(line.text) && further >= 1 && further <= doc.lines ? doc.line(further) : line;
+  if (topBlock(state, next.from)?.name === "Frontmatter") return next === line ? null : line.to;
   return forward ? next.from : next.to;
 }
 

@@ -12,7 +12,23 @@ import { alignmentOf } from "./structure.js";
 /** @import { ViewUpdate } from "@codemirror/view" */
 /** @import { Grid, Place } from "./grid.js" */
 
-const HIDDEN = Decoration.replace({});
+/** A pipe and its padding. It has no box, or a press beside the text could land after it, in the next cell. */
+class Pipe extends WidgetType {
+  eq() {
+    return true;
+  }
+
+  toDOM() {
+    return element("span", { hidden: true });
+  }
+
+  /** @param {HTMLElement} dom CodeMirror puts an empty image beside it, which has a place. */
+  coordsAt(dom) {
+    return dom.previousElementSibling?.getBoundingClientRect() ?? null;
+  }
+}
+
+const HIDDEN = Decoration.replace({ widget: new Pipe() });
 const TEXT = Decoration.mark({ class: "surface-cell-text", inclusive: true });
 const ROW = Decoration.line({ attributes: { class: "surface-row", role: "row" } });
 const WAITING = Decoration.line({ class: "surface-row-waiting" });

@@ -52,7 +52,7 @@ export const events = EditorView.domEventHandlers({
     view.focus();
     return true;
   },
-  // A press beside the text can land after the hidden pipe.
+  // A tap beside the text can land after the hidden pipe.
   click(event, view) {
     const [place, caret] = [pointedAt(event, view), caretPlace(view.state)];
     const isOff = place && (place.row !== caret?.row || place.column !== caret.column);
