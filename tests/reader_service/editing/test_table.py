@@ -194,6 +194,7 @@ def test_any_cell_is_entered_by_a_click(surface):
         (f"y\n\n{HEAD}| 1‸ | 2 |\n^id\n\nz", "table_delete", "y\n\n‸\n\nz"),
         ("|a‸|\n|-|\n^id\n", "table_write_below", "|a|\n|-|\n^id\n\n‸\n"),
         (f"{BARE}1 | 2‸", "footnote", f"{BARE}1 | 2[^1]\n\n[^1]: ‸\n"),
+        (f"{TIGHT}|%%p%% x‸|%%q%% y|", "table_column_on", "|b|a|\n|-|-|\n|%%q%% y|%%p%% x‸|"),
         ("|a‸|\n|-|", "quote", "> |a‸|\n> |-|"),
         (f"{HEAD}| «1 | 2» |", "bold", f"{HEAD}| **«1** | **2»** |"),
     ],
@@ -230,6 +231,7 @@ def test_the_bar_is_reached_by_keyboard(surface):
             {"text/plain": '2*3*4\t"p|\nq"\r\n\t"r"\r\n', "text/html": "<table></table>"},
             '| a | b |  |\n| --- | --- | --- |\n| 1 | 2\\*3\\*4 | p\\|<br>q |\n|  |  | "r" |\n',
         ),
+        ({"text/plain": "|**p**|q\\||\n|-|-|"}, "| a | b |  |\n| --- | --- | --- |\n| 1 | **p** | q\\| |\n"),
         ({"text/plain": "x\r\ny\r\n", "text/html": "<table></table>"}, f"{HEAD}| 1 | x |\n|  | y |\n"),
     ],
 )

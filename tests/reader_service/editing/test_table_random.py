@@ -85,6 +85,8 @@ def test_random_edits_give_the_grid_of_a_model(surface, seed):
         surface.page.mouse.click(*surface.page.evaluate(_CLICK, [row, column]))
         if chance.random() < 0.5 or "[[" in rows[row][column] or "%%" in rows[row][column]:
             step = reshape(rows, row, column, chance)
+            # No control is offered within a comment.
+            surface.press("{Home}")
             surface.use(step)
             most_lines = len(rows) + 2 if "column" in step else 3
         else:

@@ -10,7 +10,7 @@ import { reshapes } from "./reshapes.js";
 /** @import { EditorState, StateEffectType } from "@codemirror/state" */
 
 const BETWEEN_PIPES = /^((?:[\s>]|(?:[-+*]|\d+[.)]) )*)\|.*[^\\]\|\s*$/;
-const RULE = /^(?=.*\|)\|?(?:\s*:?-+:?\s*(?:\||$))+\s*$/;
+export const RULE = /^(?=.*\|)\|?(?:\s*:?-+:?\s*(?:\||$))+\s*$/;
 
 /** @type {StateEffectType<null>} */
 const typeOn = StateEffect.define();

@@ -4,6 +4,7 @@ import { EditorView } from "@codemirror/view";
 import { plainTextOf } from "../../clipboard.js";
 import { context, say } from "../../context.js";
 import { escaped } from "../escape.js";
+import { RULE } from "./by_hand.js";
 import { caretPlace, gridAt } from "./caret.js";
 import { asCell } from "./escape.js";
 import { cellsOf, emptyCell, paddingOf, rewrite, rowsAfter, rowText, widenRule } from "./rows.js";
@@ -26,6 +27,21 @@ function valuesOf(text) {
     if (end === "\n") rows.push([]);
   }
   return rows.slice(0, -1);
+}
+
+/**
+ * A whole table that was copied from a note, as a spreadsheet would give it.
+ * @param {string} text
+ */
+function withTabs(text) {
+  const [header, rule = "", ...body] = text.trim().split("\n");
+  if (!RULE.test(rule) || ![header, ...body].every((row) => row.includes("|"))) return text;
+  const parted = (/** @type {string} */ row) =>
+    row
+      .replaceAll("\t", " ")
+      .trim()
+      .replace(/\\.|\[\[.*?\]\]|%%.*?%%|<!--.*?-->|\|/g, (found) => (found === "|" ? "\t" : found));
+  return [header, ...body].map((row) => parted(row).replace(/^\t|\t$/g, "")).join("\n");
 }
 
 /**
@@ -66,7 +82,7 @@ function paste({ clipboardData }, view) {
   const { from, to, empty } = state.selection.main;
   const grid = gridAt(state, from);
   if (!clipboardData || !grid || state.readOnly || to > grid.to) return false;
-  const [text, html] = [plainTextOf(clipboardData), clipboardData.getData("text/html")];
+  const [text, html] = [withTabs(plainTextOf(clipboardData)), clipboardData.getData("text/html")];
   if (!text.includes("\t") && !(/<table/i.test(html) && text.trim().includes("\n"))) return false;
   // Tabs that only begin lines are indentation.
   if (!html && !/[^\t\n]\t/.test(text)) return false;
