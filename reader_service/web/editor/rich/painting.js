@@ -70,11 +70,11 @@ function changedSpan(before, after, { changes, state }) {
   while (head < most && isKept(before[head], after[head])) head++;
   while (head + tail < most && isKept(before[before.length - tail - 1], after[after.length - tail - 1])) tail++;
   const [from, to] = [head ? after[head - 1].to : 0, tail ? after[after.length - tail].from : state.doc.length];
-  // An item's number depends on those before it, so the rest of a list is drawn again unless one later item just changed.
+  // An item's number depends on those before it, so the rest of a list is drawn again if its start or its length changed.
   const [old, now] = [before[head]?.list, after[head]?.list];
-  const isOneItem = before.length === after.length && head + tail + 1 === after.length && old && now;
+  const isInOneList = old && now && before.at(-tail - 1)?.list === old && after.at(-tail - 1)?.list === now;
   const keepsNumbers =
-    isOneItem && now.from === old.from && now.from < after[head].from && now.to === changes.mapPos(old.to, 1);
+    isInOneList && before.length === after.length && now.from === old.from && now.from < after[head].from;
   return { from, to: keepsNumbers ? to : (after[after.length - tail]?.list?.to ?? to) };
 }
 
