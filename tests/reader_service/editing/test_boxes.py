@@ -36,6 +36,7 @@ FOOTNOTE = "{Control+Alt+f}"
         ("a[^n] b«c\n\n[^n]: one»\n", [BACKSPACE], "a b‸\n"),
         ("[n]: h‸\n\nx", [BACKSPACE], "‸\n\nx"),
         ("[n]: a‸b\n", [" ", ENTER, "x"], "[n]: ab\n\nx‸"),
+        ("|a|\n|-|\n|$x$‸ b|\n", [LEFT, "|y", ENTER], "|a|\n|-|\n|$x\\|y$‸ b|\n"),
         ("a^[b‸] c", ["]"], "a^[b\\]‸] c"),
     ],
 )

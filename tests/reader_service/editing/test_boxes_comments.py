@@ -64,6 +64,8 @@ def assert_hidden(text):
         ("a «%%x%%» b", ["y"], "a %%y‸%% b"),
         ("«a\nb» %%x%%\n", ["y"], "y‸ %%x%%\n"),
         ("- %%\n  x‸\n  %%\n- b", ["y", "{Shift+Tab}", " ", "{Escape}", "z"], "- %%\n  xy \n  %%\n- z‸b"),
+        ("|a|\n|-|\n|b %%x‸%%|\n", [HOME, "1", END, ENTER, "2"], "|a|\n|-|\n|b |\n\n%%\n1x\n2‸\n%%\n"),
+        ("|a|\n|-|\n|«b»|\n", ["{Control+/}"], "|a|\n|-|\n|%%b‸%%|\n"),
         ("a %%never‸ closed", ["!"], "a %%never!‸ closed%%"),
     ],
 )

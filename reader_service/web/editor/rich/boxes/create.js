@@ -14,7 +14,7 @@ import { escaped, fenceAround } from "./escapes.js";
 /** @import { Span } from "../paint.js" */
 
 const CONTAINER = /^(?:Document|Blockquote|BulletList|OrderedList|ListItem|FootnoteDefinition)$/;
-const TEXT_BLOCK = /^(?:Paragraph|Task|ATXHeading\d|SetextHeading\d)$/;
+const TEXT_BLOCK = /^(?:Paragraph|Task|TableCell|ATXHeading\d|SetextHeading\d)$/;
 const FORMAT = /^(?:Emphasis|StrongEmphasis|Strikethrough|Highlight)$/;
 const MARKER = /^(?:Frontmatter|\w+Mark|TaskMarker|FootnoteLabel)$/;
 

@@ -7,6 +7,7 @@ import { Check, Trash2 } from "lucide";
 import { say } from "../../context.js";
 import { element, iconButton } from "../elements.js";
 import { Rendered } from "../rendered/widget.js";
+import { enclosing } from "../tree.js";
 import { bodyOf, prefixAt, prefixed } from "./box.js";
 import { selectedWords } from "./create.js";
 import { escaped } from "./escapes.js";
@@ -39,11 +40,18 @@ function formulaOf(state, node) {
 
 /**
  * @param {EditorState} state
+ * @param {number} position
+ */
+const isInTable = (state, position) => enclosing(state, ["Table"], position) !== null;
+
+/**
+ * @param {EditorState} state
  * @param {Formula} formula
  */
 function sourceOf(state, { from, to, mark }) {
   const body = { from: from + mark.length, to: to - mark.length, prefix: prefixAt(state, from) };
-  return from < to ? bodyOf(state, body) : "";
+  const source = from < to ? bodyOf(state, body) : "";
+  return isInTable(state, from) ? source.replaceAll("\\|", "|") : source;
 }
 
 /**
@@ -88,7 +96,8 @@ function difference(start, old, text) {
 function rewrite(view, typed, formula = view.state.field(edited)) {
   const { state } = view;
   if (!formula || state.readOnly) return false;
-  const text = prefixed(delimited(formula.mark, typed), prefixAt(state, formula.from));
+  const source = isInTable(state, formula.from) ? typed.replaceAll("|", "\\|") : typed;
+  const text = prefixed(delimited(formula.mark, source), prefixAt(state, formula.from));
   // Before a digit, a dollar sign is a price's.
   const gap = text.endsWith("$") && /[\d$]/.test(state.sliceDoc(formula.to, formula.to + 1)) ? " " : "";
   const [{ from }, to] = [formula, formula.from + text.length];

@@ -55,8 +55,8 @@ export const boxes = {
     Prec.lowest(EditorState.transactionFilter.of(confineEdit)),
     Prec.highest([confineCaret, keepSecrets].map((filter) => EditorState.transactionFilter.of(filter))),
 
-    keymap.of(BOX_KEYS),
-    typing,
+    // A comment in a cell keeps the keys and the clipboard from the table.
+    Prec.high([keymap.of(BOX_KEYS), typing]),
     formulas,
     footnotes,
     renumbering,
