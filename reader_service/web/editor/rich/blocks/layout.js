@@ -1,6 +1,7 @@
 // Lays out the lines in sight: the boxes of quotes and items, and blank lines as the space between paragraphs.
 // A painter cannot, since a blank line belongs to no block, not even one that waits for an item's next words.
 import { syntaxTree } from "@codemirror/language";
+import { Prec } from "@codemirror/state";
 import { BlockWrapper, Decoration, EditorView, ViewPlugin } from "@codemirror/view";
 
 import { readCallout } from "./callout-types.js";
@@ -29,8 +30,10 @@ function boxOf(state, row, level, isTurned) {
   const wide = level.kind === "item" && markerOf(state, level.node).length > 3 ? " surface-item-wide" : "";
   /** @type {Record<string, string>} */
   const attributes = { class: `surface-${lookOf(level)}${wide}`, ...directionOf(first, isTurned) };
+  // CodeMirror would swap the elements of nested wrappers that are equal, which ends a composition.
+  attributes["data-depth"] = String(row.levels.indexOf(level));
   if (mark) attributes["data-callout"] = readCallout(state.sliceDoc(mark.from, mark.to)).type;
-  // Only the rank orders wrappers of the same lines, and those of other features have 50 or less.
+  // Only the rank orders wrappers of the same lines.
   return { from: first.line.from, to: endOf(level.node), attributes, rank: 100 - row.levels.indexOf(level) };
 }
 
@@ -84,7 +87,8 @@ export const layout = ViewPlugin.define(
   {
     decorations: ({ decorations }) => decorations,
     provide: (plugin) => [
-      EditorView.blockWrappers.of((view) => view.plugin(plugin)?.wrappers ?? BlockWrapper.set([])),
+      // The wrappers of the last set lie around all others.
+      Prec.lowest(EditorView.blockWrappers.of((view) => view.plugin(plugin)?.wrappers ?? BlockWrapper.set([]))),
       EditorView.atomicRanges.of((view) => view.plugin(plugin)?.decorations ?? Decoration.none),
     ],
   },
