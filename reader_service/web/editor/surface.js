@@ -18,6 +18,8 @@ import { addFiles, uploads } from "./uploads.js";
 /** @typedef {"rich" | "source"} Mode */
 /** @typedef {{line?: number, severity: "error" | "warning", message: string}} Problem */
 
+const ROOM_BELOW_CARET = 120;
+
 /**
  * @param {HTMLElement} element
  * @param {Omit<Context, "service"> & {text: string, mode: Mode, onChange: () => void}} options
@@ -37,6 +39,8 @@ export function createSurface(element, { text, mode, onChange, ...given }) {
       EditorView.clipboardInputFilter.of(withLineFeeds),
       EditorView.editorAttributes.of({ class: "surface" }),
       EditorView.lineWrapping,
+      // A new table, or a formula's result, is below the caret.
+      EditorView.scrollMargins.of(() => ({ bottom: Math.min(ROOM_BELOW_CARET, innerHeight / 5) })),
       EditorView.updateListener.of((update) => update.docChanged && onChange()),
       access.of([]),
       history(),

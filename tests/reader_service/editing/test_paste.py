@@ -88,6 +88,16 @@ def test_pasted_pictures_are_uploaded_to_their_places(surface):
     expect(surface.page.locator(".surface-report")).to_contain_text("pictures that could not be read")
 
 
+def test_a_copy_of_the_readers_page_keeps_no_address_of_the_service(surface, service):
+    html = f"""<p><a href="{service.url}/workspace/docs/garden/Plan.md?snapshot=1">Plan</a><img src="{service.url}/a">
+        <math><mi>x</mi><mn>2</mn></math><sup><a href="{service.url}/workspace/docs/A.md#fn:1">[1]</a></sup></p>
+        <ol><li id="fn:1">In May.<a class="footnote-backref" href="#fnref:1">back</a></li></ol>"""
+    surface.open("‸")
+    surface.paste({"text/html": html})
+    assert surface.text == "[Plan](garden/Plan.md) ^[In May.]"
+    expect(surface.page.locator(".surface-report")).to_contain_text("formulas that came without their source")
+
+
 def test_a_paste_past_the_limit_keeps_its_text(surface):
     surface.open("‸")
     surface.paste({"text/html": "<b>a</b>" * 30_001, "text/plain": "a"})

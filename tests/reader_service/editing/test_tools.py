@@ -21,6 +21,7 @@ def test_the_slash_menu_narrows_and_enter_chooses(surface):
         ("‸", "/list", "- milk"),
         ("‸", "、todo", "- [ ] milk"),
         ("‸", "/heading 3", "### milk"),
+        ("‸", "/code", "```\nmilk\n```"),
         ("a ‸", "/quote", "> a milk"),
     ],
 )

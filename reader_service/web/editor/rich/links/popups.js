@@ -19,7 +19,7 @@ import { labelSpan, removeLink } from "./write.js";
 const toggleBox = StateEffect.define();
 
 /** @param {EditorView} view */
-export const openBox = (view) => view.dispatch({ effects: toggleBox.of(true) });
+export const openBox = (view) => view.dispatch({ effects: toggleBox.of(true), scrollIntoView: true });
 
 /**
  * Opens the link in a new tab, so that the editor stays.

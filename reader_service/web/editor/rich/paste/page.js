@@ -1,6 +1,6 @@
 // A pasted page while it is tidied, and what had to be left out of it.
 
-/** @typedef {"hidden" | "comments" | "colours" | "merged" | "nested" | "media" | "pictures" | "links"} Loss */
+/** @typedef {"hidden" | "comments" | "colours" | "merged" | "nested" | "media" | "pictures" | "formulas" | "links"} Loss */
 
 export class Pasted {
   /** @type {Set<Loss>} */

@@ -81,7 +81,7 @@ export function findPictures(page, rtf) {
 export function placePictures(page, found) {
   for (const image of page.all("img")) {
     const address = image.getAttribute("src") ?? "";
-    if (/^https?:\/\//i.test(address)) continue;
+    if (/^https?:\/\//i.test(address) && !address.startsWith(`${location.origin}/`)) continue;
     const file = page.files.length < MOST_PICTURES && (found.get(image) ?? fileInAddress(address));
     if (file) page.files.push(file);
     else page.losses.add("pictures");

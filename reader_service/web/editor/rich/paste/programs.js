@@ -3,6 +3,9 @@ import { textOf, unwrap } from "./page.js";
 
 /** @import { Pasted } from "./page.js" */
 
+const NOTES = 'li[id], div[style*="mso-element:footnote"][id], div[style*="mso-element:endnote"][id]';
+const BACK_LINKS = '[class*=backref], [class*=backlink], [href*="#_ftnref"], [href*="#_ednref"]';
+const OWN_PAGES = `${location.origin}/workspace/docs/`;
 const PANELS = ".confluence-information-macro, [data-panel-type], .admonition, .markdown-alert, [data-callout]";
 const PANEL_TITLES = ".title, .admonition-title, .markdown-alert-title, .callout-title";
 const PANEL_TYPE =
@@ -18,6 +21,8 @@ export function readFormulas(page) {
       source.closest(".katex-display, .mwe-math-element") ?? source.closest(".katex") ?? source.closest("math");
     whole?.replaceWith(page.make("var", { "data-tex": "" }, textOf(source).replace(/\s+/g, " ")));
   }
+  // The letters alone would say something else.
+  page.drop("math, mjx-container, .math-drawn", "formulas");
 }
 
 /** @param {Pasted} page */
@@ -27,14 +32,23 @@ function readWord(page) {
   for (const heading of page.all("[role=heading]")) {
     page.retag(heading, `h${Math.min(Number(heading.ariaLevel) || 2, 6)}`);
   }
-  for (const note of page.all('div[style*="mso-element:footnote"][id], div[style*="mso-element:endnote"][id]')) {
-    const mark = page.all("a[href]").find((link) => link.getAttribute("href")?.endsWith(`#_${note.id}`));
-    if (!mark) continue;
-    note.querySelector("a")?.remove();
+  page.drop('[style*="-list"][style*="mso-element"] :is(hr, br[clear]), .EOP');
+}
+
+/**
+ * A mark whose note was copied too becomes a footnote.
+ * @param {Pasted} page
+ */
+function readFootnotes(page) {
+  const notes = new Map(page.all(NOTES).map((note) => [note.id, note]));
+  for (const link of page.all('sup > a[href], a[href*="#_ftn"], a[href*="#_edn"]')) {
+    const note = notes.get(link.getAttribute("href")?.replace(/^[^#]*#_?/, "") ?? "");
+    if (!note) continue;
+    for (const back of page.all(BACK_LINKS, note)) back.remove();
+    const mark = link.parentElement?.localName === "sup" ? link.parentElement : link;
     mark.replaceWith(page.make("var", { "data-footnote": "" }, textOf(note).replace(/\s+/g, " ")));
     note.remove();
   }
-  page.drop('[style*="-list"][style*="mso-element"] :is(hr, br[clear]), .EOP');
 }
 
 /** @param {Pasted} page */
@@ -82,7 +96,10 @@ function readLinks(page) {
     // Google Docs sends its links through a redirect.
     const isRedirect = written.startsWith("https://www.google.com/url?");
     const address = (isRedirect && new URL(written).searchParams.get("q")) || written;
-    if (/^(?:https?|mailto|tel):/i.test(address)) link.setAttribute("href", address);
+    // The service's own addresses need a sign-in, and a page's path works on the site too.
+    const isOwn = address.startsWith(`${location.origin}/`);
+    if (address.startsWith(OWN_PAGES)) link.setAttribute("href", address.slice(OWN_PAGES.length).split(/[?#]/)[0]);
+    else if (!isOwn && /^(?:https?|mailto|tel):/i.test(address)) link.setAttribute("href", address);
     else {
       if (address && !address.startsWith("#")) page.losses.add("links");
       unwrap(link);
@@ -93,6 +110,7 @@ function readLinks(page) {
 /** @param {Pasted} page */
 export function readPrograms(page) {
   readWord(page);
+  readFootnotes(page);
   readPanels(page);
   readCode(page);
   readLinks(page);

@@ -14,7 +14,7 @@ import { isUsable, use } from "./use.js";
 
 // A Chinese keyboard types 、 on the key for /. No sentence starts with one.
 const QUERY =
-  /(?:(?<=^|[\s|。，：；！？])[/／]|(?<=^[\s>]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?)?)、)([\p{L}\d][\p{L}\d ]{0,24})?$/u;
+  /(?:(?<=^|[\s|。，：；！？])[/／]|(?<=^[\s>]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?)?)、)([\p{L}\d][\p{L}\d ']{0,24})?$/u;
 const LITERAL = [
   "FencedCode",
   "CodeBlock",
@@ -37,14 +37,15 @@ function offered(state, controls) {
   const typed = empty && QUERY.exec(state.sliceDoc(Math.max(state.doc.lineAt(head).from, head - LOOK_BACK), head));
   const from = typed ? head - typed[0].length : head;
   if (!typed || enclosing(state, LITERAL, from + 1)) return { from, found: [] };
-  const query = (typed[1] ?? "").toLowerCase();
+  // An input method shows pinyin with an apostrophe between syllables.
+  const query = (typed[1] ?? "").toLowerCase().replaceAll("'", "");
   const { words } = state.facet(context);
   /** @param {Control} control */
   function rank({ id }) {
     const [name, others] = [say(state, id).toLowerCase(), words[`surface_also_${id}`].split(", ")];
     const starts = others.some((other) => other.startsWith(query));
     const hasWord = new RegExp(`(?<![a-z])${query}`, "u").test(name);
-    return [name === query, others.includes(query), name.startsWith(query), starts, hasWord].indexOf(true);
+    return [name === query || others.includes(query), name.startsWith(query), starts, hasWord].indexOf(true);
   }
   const found = controls.filter((control) => isUsable(state, control) && rank(control) >= 0);
   return { from, found: found.sort((one, other) => rank(one) - rank(other)) };
