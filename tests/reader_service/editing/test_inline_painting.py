@@ -15,9 +15,10 @@ _DRAWN = """() => [...document.querySelectorAll(".cm-line")].map((line) => line.
         ("1. a\n1. b‸\n1. c\n1. **d**\n", [ENTER, "e"]),
         ("1. a\n1. ‸b\n1. c\n1. d\n", [BACKSPACE]),
         ("1. a\n\n«x»\n\n1. c\n1. d\n", [BACKSPACE]),
+        ("|a|b|\n|-|-|\n|*c*|d‸|\n|**e**|f|\n", [" `g`", ENTER, "h"]),
     ],
 )
-def test_a_list_is_drawn_again_as_far_as_it_changed(surface, text, keys):
+def test_a_list_or_a_table_is_drawn_again_as_far_as_it_changed(surface, text, keys):
     surface.open(text)
     surface.press(*keys)
     kept_up = surface.page.evaluate(_DRAWN)

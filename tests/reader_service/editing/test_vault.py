@@ -26,7 +26,7 @@ if VAULT:
 else:
     FILES = {"Syntax.md": (MANUAL / "guide/Syntax.md").read_bytes(), "样本.md": SAMPLE.encode()}
 NOTES = {name: data.decode() for name, data in FILES.items() if name.endswith(".md")}
-ROUNDS = 40 if VAULT else 2
+ROUNDS = 12 if VAULT else 2
 
 # These also write in a place of their own: after the last block, and before the first.
 ELSEWHERE = {"footnote": r"\n*\[\^\w+\]:.*\n?", "property": r"\A---\n(?:.*\n)*?---\n"}

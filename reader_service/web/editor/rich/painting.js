@@ -12,7 +12,7 @@ import { Paint } from "./paint.js";
 /** @import { Painter } from "./feature.js" */
 /** @import { Span } from "./paint.js" */
 
-/** @typedef {Span & {tree: Tree | null, list?: Span}} Block A block of the note itself, or an item of such a list. */
+/** @typedef {Span & {tree: Tree | null, list?: Span}} Block A block of the note itself, or one of its items or rows. */
 /**
  * @typedef {object} Drawing
  * @property {Block[]} blocks
@@ -44,7 +44,7 @@ function blocksOf(tree) {
   const cursor = tree.cursor();
   for (let more = cursor.firstChild(); more; more = cursor.nextSibling()) {
     const { from, to, name } = cursor;
-    if (name.endsWith("List") && cursor.firstChild()) {
+    if ((name.endsWith("List") || name === "Table") && cursor.firstChild()) {
       const list = { from, to };
       do blocks.push({ from: cursor.from, to: cursor.to, tree: cursor.tree, list });
       while (cursor.nextSibling());
