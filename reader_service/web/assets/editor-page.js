@@ -9,6 +9,7 @@ import { recover } from "./editor-recovery.js";
 import { leaveFor, protect } from "./editor-safety.js";
 import { createTextArea } from "./editor-textarea.js";
 import { confirmAndPublish, resumePublish } from "./publish-dialog.js";
+import { drawnChanges } from "./publish-drawing.js";
 import { pageUrl } from "./publish-elements.js";
 import { isSignedOut, remindToSignIn } from "./publish-sign-in.js";
 import { say } from "./publish-words.js";
@@ -112,7 +113,9 @@ async function publish() {
   const { stored } = draft;
   if (!stored.draft_revision) return toast(say("nothing_to_publish"));
   const drafts = [{ path, draft_revision: stored.draft_revision }];
-  const record = await confirmAndPublish({ drafts, onState, locate });
+  const isRich = draft.surface.mode === "rich";
+  const draw = isRich ? (change) => drawnChanges(change, part(".editor-preview article")) : undefined;
+  const record = await confirmAndPublish({ drafts, onState, locate, draw });
   return record ? moveOn(stored) : look();
 }
 
@@ -152,6 +155,7 @@ showAudience(opened.public);
 await protect(draft);
 livePreview(editor, draft, { locate, onAudience: showAudience });
 draft.update();
-if (!opened.markdown) draft.surface.focus();
+if (opened.action === "create") draft.surface.select?.(draft.surface.text().length);
+if (!opened.markdown || opened.action === "create") draft.surface.focus();
 watch();
 if (await resumePublish(onState)) moveOn(opened);

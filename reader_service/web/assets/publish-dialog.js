@@ -73,17 +73,17 @@ function showFailure(failure) {
   return steps.show(say("not_published"), body, [{ label: say("close") }, again]);
 }
 
-function confirm(plan, message, follow) {
+function confirm(plan, message, follow, draw) {
   const exposing = trulyPublic(plan).length ? "publish_exposing" : "publish_opening";
   const label = plan.submits ? "submit" : plan.becomes_public.length ? exposing : "publish";
   const field = element("label.field.flow-message", {}, say(plan.submits ? "review_note" : "message"), message);
   const choices = canGoOn(plan)
     ? [field, { label: say("cancel") }, { label: say(label), value: true, primary: true }]
     : [{ label: say("close") }];
-  return steps.show(say(plan.submits ? "submit" : "confirm_title"), showPlan(plan, follow), choices);
+  return steps.show(say(plan.submits ? "submit" : "confirm_title"), showPlan(plan, follow, draw), choices);
 }
 
-async function run({ drafts, files, onState, follow }) {
+async function run({ drafts, files, onState, follow, draw }) {
   const message = element("input", { maxLength: 4000, name: "message", autocomplete: "off" });
   let learned = {};
 
@@ -120,7 +120,7 @@ async function run({ drafts, files, onState, follow }) {
         if (await merge(plan)) continue;
         return null;
       }
-      if (!(await confirm(plan, message, follow))) return null;
+      if (!(await confirm(plan, message, follow, draw))) return null;
       if (plan.submits) return await submit();
       const fields = { drafts, files, message: message.value, confirm_public: plan.becomes_public };
       const kept = drafts ? plan.changes.filter(({ action }) => action !== "delete") : [];
@@ -158,8 +158,9 @@ async function alone(flow) {
  * record of the operation that succeeded, or null. A user who may not publish submits the drafts for review instead.
  * `onState` hears of publishing, unknown, published, failed, merged and submitted.
  * `locate(diagnostic)` may give a function that leads to its line.
+ * `draw(change)` may give an element to show in place of the differences of its lines.
  */
-export function confirmAndPublish({ drafts, files, onState = () => {}, locate }) {
+export function confirmAndPublish({ drafts, files, onState = () => {}, locate, draw }) {
   function follow(diagnostic) {
     const go = locate?.(diagnostic);
     if (!go) return undefined;
@@ -168,7 +169,7 @@ export function confirmAndPublish({ drafts, files, onState = () => {}, locate })
       go();
     };
   }
-  return alone(() => run({ drafts, files, onState, follow }));
+  return alone(() => run({ drafts, files, onState, follow, draw }));
 }
 
 /** Picks up a publish that this tab began before it was reloaded. Null if there is none. */

@@ -66,14 +66,15 @@ function audience(plan) {
   ];
 }
 
-function change({ path, action, renamed_to: renamedTo, supersedes, hunks }) {
+function change(changed, draw = ({ hunks }) => differences(hunks)) {
+  const { path, action, renamed_to: renamedTo, supersedes, hunks } = changed;
   const what = action && say(`is_${action}`, renamedTo ?? supersedes);
   return element(
     "section",
     {},
     element("h3", {}, path),
     what && element("p.flow-hint", {}, what),
-    hunks.length > 0 ? differences(hunks) : element("p.flow-hint", {}, say("same_text")),
+    hunks.length > 0 ? draw(changed) : element("p.flow-hint", {}, say("same_text")),
   );
 }
 
@@ -88,7 +89,7 @@ function fileList(files) {
   );
 }
 
-export function showPlan(plan, follow) {
+export function showPlan(plan, follow, draw) {
   const errors = plan.diagnostics.filter(isError);
   // An attachment can become public without changing. `becomes_public` names it from the vault's root.
   const isExposed = ({ code, path }) =>
@@ -103,7 +104,7 @@ export function showPlan(plan, follow) {
     ...audience(plan),
     warnings.length > 0 && notice("warning", say("warnings"), problems(warnings, follow)),
     others.length > 0 && notice("info", say("also_changes", others.length), paths(others.slice(0, OTHERS_NAMED))),
-    ...plan.changes.map(change),
+    ...plan.changes.map((changed) => change(changed, draw)),
     plan.files.length > 0 && fileList(plan.files),
   ];
 }

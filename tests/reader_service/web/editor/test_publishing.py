@@ -1,3 +1,4 @@
+import re
 from uuid import uuid4
 
 import pytest
@@ -193,3 +194,43 @@ def test_a_plan_that_is_refused_says_why_and_is_not_asked_for_again(serve, arriv
     ada.page.keyboard.type("Mine.")
     ada.press("Publish…")
     expect(ada.dialog).to_contain_text("Rename your draft", timeout=30_000)
+
+
+def test_the_rich_view_confirms_changes_as_readers_will_see_them(bo, provoked):
+    body = PLAN.replace("A middle.", "A **new** [[Home|start]].[^1] %%aside%%") + "\n[^1]: Small print.\n"
+    bo.saves_elsewhere("Plan.md", f"---\nowner: Bo\n---\n{body}")
+    held = []
+    bo.page.route("**/blocks", lambda route: held.append(route))
+    with bo.page.expect_request("**/blocks"):
+        bo.edit("Plan.md").confirm()
+    cancel, lines = bo.dialog.get_by_role("button", name="Cancel"), bo.dialog.locator(".differences")
+    place = cancel.bounding_box()
+    bo.page.unroute("**/blocks")
+    expect(bo.dialog.locator(".flow-passage")).to_have_text(
+        [re.compile(r"Added.*owner Bo"), "RemovedA middle.", re.compile(r"AddedA new start\.[^%*]*Small print")]
+    )
+    expect(bo.dialog).to_contain_text("readers do not see")
+    assert cancel.bounding_box() == place
+    bo.dialog.get_by_role("link", name="start").press("Enter")
+    expect(lines).to_be_hidden()
+    bo.dialog.get_by_text("Show as Markdown").click()
+    expect(lines).to_be_visible()
+
+    provoked.append("ERR_FAILED")
+    bo.page.route("**/excerpts", lambda route: route.abort())
+    for view in ("rich", "source"):
+        cancel.click()
+        bo.page.locator(f"[data-view={view}]").click()
+        bo.confirm()
+        expect(lines).to_be_visible()
+        expect(bo.dialog.locator(".flow-drawing")).to_have_count(0)
+
+
+def test_a_new_page_opens_ready_for_a_paragraph_after_its_title(bo):
+    bo.saves_elsewhere("Fresh.md", "# Fresh\n")
+    expect(bo.edit("Fresh.md").surface.locator(".cm-content")).to_be_focused()
+    assert bo.surface.locator(".cm-line").last.bounding_box()["height"] >= 16
+    bo.page.keyboard.type("Words.")
+    bo.confirm()
+    expect(bo.dialog.locator(".flow-passage.added .note-body > *")).to_have_text(["Fresh", "Words."])
+    assert bo.draft("Fresh.md")["markdown"].rstrip() == "# Fresh\n\nWords."
