@@ -30,6 +30,7 @@ export function offerImages(editor, surface, reveal) {
     if (button.disabled || !files.length) return;
     reveal();
     surface.addFiles([...files]);
+    surface.focus();
   }
 
   button.addEventListener("click", () => chooser.click());

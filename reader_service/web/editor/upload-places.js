@@ -13,8 +13,11 @@ import { enclosing, topBlock } from "./rich/tree.js";
  * @typedef {object} Place
  * @property {File} file
  * @property {number} position
- * @property {"exact" | "near" | "apart"} fit `near` spares a word, and `apart` makes a paragraph of its own.
+ * @property {"exact" | "near" | "apart" | "alone"} fit `near` spares a word, and `apart` makes a paragraph of its own.
+ *   `alone` keeps the empty line that it was begun on, so what is typed there becomes the next paragraph.
  */
+
+/** @typedef {{from: number, insert: string, next?: number}} Insertion `next` is where to go on writing. */
 
 const LITERAL_BLOCKS = ["FencedCode", "CodeBlock", "MathsBlock", "HTMLBlock", "ForeignBlock", "LinkReference"];
 const WHOLE_SPANS = [
@@ -29,6 +32,8 @@ const WHOLE_SPANS = [
   "Tag",
   "Escape",
 ];
+/** Shows nothing, even in a quote. */
+export const BLANK = /^[\s>]*$/;
 const LINE_MARKS = /^(?:\s*(?:>|[-*+]\s|\d+[.)]\s))*\s*(?:#{1,6}\s|\[.\]\s|\[![^\]]+\][+-]?\s?|\[\^[^\]]+\]:\s?)?/;
 
 /** @type {StateEffectType<Place[]>} All of them, as they are after the transaction, the earliest first. */
@@ -103,16 +108,35 @@ function asParagraph(state, position, embed) {
 }
 
 /**
+ * @param {EditorState} state
+ * @param {number} from With nothing before it on its line but the marks of quotes.
+ * @param {string} embed
+ * @returns {Insertion}
+ */
+function onItsLine({ doc, selection }, from, embed) {
+  const line = doc.lineAt(from);
+  const prefix = doc.sliceString(line.from, from);
+  const gap = `\n${prefix.trimEnd()}`;
+  /** @param {number} number */
+  const hasText = (number) => number >= 1 && number <= doc.lines && !BLANK.test(doc.line(number).text);
+  const isTight = from === line.to && hasText(line.number + 1);
+  const lead = isTight && hasText(line.number - 1) ? `\n${prefix}` : "";
+  const head = lead + embed + (from < line.to || selection.main.head === from ? `${gap}\n${prefix}` : "");
+  return { from, insert: head + (isTight ? gap : ""), next: from + head.length };
+}
+
+/**
  * The change that puts an embed at its place, or as near to it as the text now allows.
  * @param {EditorState} state
  * @param {Omit<Place, "file">} place
  * @param {string} embed
- * @returns {{from: number, insert: string}}
+ * @returns {Insertion}
  */
 export function insertion(state, { position, fit }, embed) {
   if (enclosing(state, ["Frontmatter"], position)) return asParagraph(state, state.doc.length, embed);
   if (fit === "apart" || hasNoRoom(state, position)) return asParagraph(state, position, embed);
   const line = state.doc.lineAt(position);
+  if (fit === "alone" && BLANK.test(state.sliceDoc(line.from, position))) return onItsLine(state, position, embed);
   let from = Math.max(position, line.from + (LINE_MARKS.exec(line.text)?.[0].length ?? 0));
   const word = fit === "near" ? state.wordAt(from) : null;
   if (word && word.from < from) from = word.to;

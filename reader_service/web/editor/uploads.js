@@ -1,12 +1,14 @@
 // Files that are pasted, dropped or chosen, in both views. Each goes where it was begun, however late it arrives.
 import { isolateHistory } from "@codemirror/commands";
+import { syntaxTree } from "@codemirror/language";
+import { EditorSelection } from "@codemirror/state";
 import { EditorView, ViewPlugin } from "@codemirror/view";
 
 import { filesOf } from "./clipboard.js";
 import { context } from "./context.js";
 import { labelFor } from "./rich/rendered/captions.js";
 import { enclosing } from "./rich/tree.js";
-import { insertion, places, setPlaces } from "./upload-places.js";
+import { BLANK, insertion, places, setPlaces } from "./upload-places.js";
 
 /** @import { Place } from "./upload-places.js" */
 
@@ -63,12 +65,18 @@ async function send(view, file, description = "") {
   const described = label ? embed.replace(/\]\]$/, () => `${isInTable ? "\\|" : "|"}${label}]]`) : embed;
   const change = insertion(state, held[index], described);
   const changes = state.changes(change);
+  /** @param {number} position */
+  const past = (position) => (position === change.from && change.next) || changes.mapPos(position, 1);
   const others = held.flatMap((place, other) =>
-    other === index ? [] : { ...place, position: changes.mapPos(place.position, other < index ? -1 : 1) },
+    other === index
+      ? []
+      : { ...place, position: other < index ? changes.mapPos(place.position, -1) : past(place.position) },
   );
   // The caret was drawn after the placeholder, but one in a paragraph stays there if the embed follows it apart.
   const isInLine = !change.insert.startsWith("\n");
-  const selection = state.selection.map(changes, isInLine ? 1 : -1);
+  const { empty, head } = state.selection.main;
+  const goesOn = empty && head === change.from && (change.next !== undefined || held[index].fit === "apart");
+  const selection = goesOn ? EditorSelection.single(past(head)) : state.selection.map(changes, isInLine ? 1 : -1);
   // A user event, or a selection that is not needed, would close a menu or a form that the author is in.
   view.dispatch({
     changes,
@@ -107,8 +115,13 @@ export function uploadAt(view, file, position, description) {
  * @param {Omit<Place, "file">} place
  */
 async function sendInOrder(view, files, place) {
-  hold(view, files, place);
-  view.dispatch({ effects: EditorView.scrollIntoView(place.position) });
+  const { doc, selection } = view.state;
+  const { position, fit } = place;
+  const isAlone = view.dom.matches(".surface-rich") && fit !== "apart" && BLANK.test(doc.lineAt(position).text);
+  hold(view, files, { position, fit: isAlone ? "alone" : fit });
+  if (fit === "apart") view.dispatch({ selection: { anchor: position }, scrollIntoView: true });
+  else if (position === selection.main.head) view.dispatch({ scrollIntoView: true });
+  else view.dispatch({ effects: EditorView.scrollIntoView(position) });
   for (const file of files) await send(view, file);
 }
 
@@ -127,13 +140,15 @@ export function addFiles(view, files, isAtCaret = hasCaret(view)) {
 /**
  * @param {DataTransfer | null} transfer
  * @param {EditorView} view
- * @param {number | null} position
+ * @param {{x: number, y: number}} [point] Where they were dropped.
  */
-function take(transfer, view, position) {
+function take(transfer, view, point) {
   const files = view.state.readOnly || !transfer ? [] : filesOf(transfer);
   if (!files.length) return false;
-  if (position === null) addFiles(view, files);
-  else sendInOrder(view, files, { position, fit: "near" });
+  const textEnd = view.lineBlockAt(syntaxTree(view.state).topNode.lastChild?.to ?? 0).bottom + view.documentTop;
+  if (!point) addFiles(view, files);
+  else if (point.y > textEnd) addFiles(view, files, false);
+  else sendInOrder(view, files, { position: view.posAtCoords(point, false), fit: "near" });
   return true;
 }
 
@@ -141,7 +156,7 @@ export const uploads = [
   places,
   author,
   EditorView.domEventHandlers({
-    paste: (event, view) => take(event.clipboardData, view, null),
-    drop: (event, view) => take(event.dataTransfer, view, view.posAtCoords({ x: event.clientX, y: event.clientY })),
+    paste: (event, view) => take(event.clipboardData, view),
+    drop: (event, view) => take(event.dataTransfer, view, { x: event.clientX, y: event.clientY }),
   }),
 ];

@@ -19,7 +19,10 @@ FOOTNOTE = "{Control+Alt+f}"
         ("- a\n\n  ```\n  x\n‸\n  ```\n", ["y"], "- a\n\n  ```\n  x\n  y‸\n  ```\n"),
         ("    a‸b\n", [ENTER, "c"], "    a\n    c‸b\n"),
         ("    a‸\n", [ENTER, "b"], "```\na\nb‸\n```\n"),
-        ("```\nx‸\n```\n\nb\n", [ESCAPE, "a"], "```\nx\n```\n\na‸b\n"),
+        ("```\nx‸\n```\n\nb\n", [ESCAPE, "a"], "```\nx\n```\n\na‸\n\nb\n"),
+        ("```\nx‸\n```\n\nb\n", [ESCAPE, BACKSPACE, ESCAPE], "```\nx\n```\n\n‸\n\nb\n"),
+        ("$$\nx‸\n$$\n\n\n\nb\n", [ESCAPE], "$$\nx\n$$\n\n‸\n\nb\n"),
+        ("a[^1]\n\n%%\nx‸\n%%\n\n[^1]: n", [ESCAPE, "b"], "a[^1]\n\n%%\nx\n%%\n\nb‸\n\n[^1]: n"),
         ("```\nx‸", ["{Control+Enter}", "a"], "```\nx\n```\n\na‸"),
         ("```\nx\n```\n\n‸b\n", [BACKSPACE], "```\nx‸\n```\n\nb\n"),
         ("a\n\n```\nx\ny‸\n```\n", [ALL, DELETE, BACKSPACE], "a\n\n‸\n"),
@@ -78,7 +81,7 @@ def test_a_source_shows_on_demand_with_its_result(surface, control, typed, drawn
     expect(result).to_be_visible(timeout=30_000)
     surface.page.get_by_role("button", name="Edit the").click()
     surface.page.get_by_role("button", name="Delete the").click()
-    assert surface.text == "> a\n>\n> \n\nb\n"
+    assert surface.text == "> a\n>\n> \n>\n> \n\nb\n"
 
 
 def test_a_formula_in_a_line_is_written_in_a_popover(surface):

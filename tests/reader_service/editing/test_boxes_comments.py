@@ -59,11 +59,12 @@ def assert_hidden(text):
         ("%%\nx‸\n%%", ["{Control+Enter}", "b"], "%%\nx\n%%\n\nb‸"),
         ("%%\nx‸\n%%", ["{Control+Shift+Enter}", "a"], "a‸\n\n%%\nx\n%%"),
         ("a\n\n%%\nx‸\n%%\n\nb", [DOWN, "1"], "a\n\n%%\nx\n%%\n\n1‸b"),
-        ("a %%xy‸%% b", [ALL, BACKSPACE, BACKSPACE], "a ‸ b"),
+        ("a %%xy‸%% b", [ALL, BACKSPACE, BACKSPACE, "z"], "a %%z‸%% b"),
+        ("a\n\n%%\nx‸\n%%\n", [BACKSPACE, BACKSPACE, "y"], "a\n\n%%\ny‸\n%%\n"),
         ("«%%x%%\n»", ["y"], "%%y‸%%\n"),
         ("a «%%x%%» b", ["y"], "a %%y‸%% b"),
         ("«a\nb» %%x%%\n", ["y"], "y‸ %%x%%\n"),
-        ("- %%\n  x‸\n  %%\n- b", ["y", "{Shift+Tab}", " ", "{Escape}", "z"], "- %%\n  xy \n  %%\n- z‸b"),
+        ("- %%\n  x‸\n  %%\n- b", ["y", "{Shift+Tab}", " ", "{Escape}", "z"], "- %%\n  xy \n  %%\n\n  z‸\n\n- b"),
         ("|a|\n|-|\n|b %%x‸%%|\n", [HOME, "1", END, ENTER, "2"], "|a|\n|-|\n|b |\n\n%%\n1x\n2‸\n%%\n"),
         ("|a|\n|-|\n|«b»|\n", ["{Control+/}"], "|a|\n|-|\n|%%b‸%%|\n"),
         ("a %%never‸ closed", ["!"], "a %%never!‸ closed%%"),
@@ -133,6 +134,7 @@ def test_a_composed_word_replaces_a_selection_across_the_edge(surface):
     ("text", "part", "beyond", "after"),
     [
         ("‸a\n\n%%\nx\n%%\n", ".surface-box", -6, "a\n\n%%\nxy\n%%\n"),
+        ("‸a[^1] b\n\n[^1]: n", ".surface-footnote-mark", 1, "a[^1]y b\n\n[^1]: n"),
         ("‸a %%x%%\n", ".surface-comment-end", 40, "a %%x%%y\n"),
     ],
 )
@@ -153,6 +155,43 @@ def test_dropped_text_stays_in_a_comment(surface):
     surface.content.dispatch_event("drop", {"dataTransfer": transfer, **place})
     assert SECRET in surface.text
     assert_hidden(surface.text)
+
+
+@pytest.mark.parametrize("paste", ["{Control+v}", "{Control+Shift+v}"])
+@pytest.mark.parametrize(
+    ("copied", "target", "after", "notice"),
+    [
+        ("«a\n\n%%\n秘\n%%\n\nb»", "```\n‸\n```\n", "```\na\n\n\n\nb\n```\n", "left out"),
+        ("«a <!--秘--> b»", "`x‸y`", "`xa  by`", "left out"),
+        ("%%\n«秘»\n%%", "```mermaid\nx‸\n```\n", "```mermaid\nx\n```\n", "left out"),
+        ("%%\n«秘»\n%%", "a ‸b", "a %%秘%%b", "a comment here too"),
+        ("%%\n«秘\n\n秘»\n%%", "> a‸\n", "> a\n>\n> %%\n> 秘\n>\n> 秘\n> %%\n", "a comment here too"),
+        ("%%\n«秘»\n%%", "a %%x‸%%", "a %%x秘%%", ""),
+        ("«a %%秘%% b»", "x‸", "xa %%秘%% b", ""),
+    ],
+)
+def test_what_is_copied_from_a_comment_is_not_published(surface, paste, copied, target, after, notice):
+    surface.open(copied)
+    surface.press("{Control+x}")
+    surface.open(target)
+    surface.press(paste)
+    assert surface.text == after
+    assert [notice in said for said in surface.notices] == [True] * bool(notice)
+
+
+def test_a_comment_is_left_out_of_a_field(surface):
+    surface.open("«a%%秘%%b» ")
+    surface.press("{Control+x}")
+    surface.use("maths")
+    surface.press("{Control+v}")
+    assert surface.text.strip() == "$ab$"
+
+
+def test_code_from_elsewhere_keeps_its_comments_with_a_warning(surface):
+    surface.open("```html\n‸\n```\n")
+    surface.paste({"text/plain": "<!-- menu -->"})
+    assert surface.text == "```html\n<!-- menu -->\n```\n"
+    assert "will be published" in surface.notices[0]
 
 
 def test_only_its_own_button_publishes_a_comment(surface):

@@ -117,9 +117,9 @@ def test_the_form_changes_nothing_while_the_note_is_read_only(surface):
 @pytest.mark.parametrize(
     ("before", "typed", "part", "after"),
     [
-        ("Text‸\n", "repai", None, "Text\n\n![[shed/Plan]]"),
-        ("- Item ‸\n", "seeds", "Sowing", "- Item ![[Seeds#Sowing]]"),
-        ("‸", "种子", "The whole page", "![[Seeds]]"),
+        ("Text‸\n", "repai", None, "Text\n\n![[shed/Plan]]\n\nz"),
+        ("- Item ‸\n", "seeds", "Sowing", "- Item ![[Seeds#Sowing]]z"),
+        ("‸", "种子", "The whole page", "![[Seeds]]\n\nz"),
     ],
 )
 def test_a_page_or_a_heading_is_embedded_by_its_name(surface, before, typed, part, after):
@@ -129,6 +129,7 @@ def test_a_page_or_a_heading_is_embedded_by_its_name(surface, before, typed, par
     if part:
         surface.page.get_by_role("option", name=part).click()
     expect(surface.content.locator(".embed")).to_be_visible()
+    surface.press("z")
     assert surface.text == f"{after}\n"
 
 

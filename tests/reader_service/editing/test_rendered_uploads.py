@@ -175,3 +175,33 @@ def test_the_image_control_opens_the_file_chooser(surface, before, after):
     asked.value.set_files({"name": "a.png", "mimeType": "image/png", "buffer": b"x"})
     expect(surface.content.locator(".surface-piece")).to_be_visible()
     assert surface.text == after
+    expect(surface.content).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("before", "meanwhile", "after"),
+    [
+        ("A\n\n‸", "", "A\n\n![[a.png]]\n\nz‸"),
+        ("A\n\n‸\n\nB", "y", "A\n\n![[a.png]]\n\nyz‸\n\nB"),
+        ("> A\n>\n> ‸\n", "", "> A\n>\n> ![[a.png]]\n>\n> z‸\n"),
+    ],
+)
+def test_words_after_an_image_on_an_empty_line_are_a_paragraph(surface, before, meanwhile, after):
+    uploader = Uploader(surface, "rich")
+    uploader.begin(before, "a.png")
+    surface.press(meanwhile)
+    uploader.end("a.png")
+    surface.press("z")
+    assert surface.marked == after
+
+
+def test_the_caret_stays_in_sight_when_a_picture_above_it_loads(surface):
+    surface.open("Line\n\n" * 40 + "![[a.png]]\n\n‸")
+    surface.press("Caption")
+    expect(surface.content.locator(".surface-rendered:not([data-state=waiting])")).to_be_attached()
+    surface.content.locator(".surface-rendered").evaluate("""(drawing) => {
+      const canvas = Object.assign(document.createElement("canvas"), { width: 200, height: 900 });
+      drawing.replaceChildren(Object.assign(new Image(), { src: canvas.toDataURL() }));
+      return drawing.firstChild.decode();
+    }""")
+    expect(surface.content.get_by_text("Caption")).to_be_in_viewport()

@@ -55,6 +55,7 @@ def test_a_draft_is_neither_saved_nor_publishable_while_an_image_uploads(ada, pi
     ada.sees("saved")
     ada.page.locator("input[type=file]").set_input_files(picture)
     ada.sees("saving")
+    expect(ada.surface.get_by_role("textbox")).to_be_focused()
     ada.press("Publish…")
     expect(ada.page.locator(".toast")).to_contain_text("still uploading")
     held[0].continue_()

@@ -64,9 +64,14 @@ export function writeAfter(view, { whole, prefix }, closer = "") {
   const line = doc.lineAt(whole.to);
   const gap = `\n${prefix.trimEnd()}`;
   const head = `${closer && `\n${prefix}${closer}`}${gap}\n${prefix}`;
-  const tail = line.number < doc.lines && !isBlank(doc.line(line.number + 1).text) ? gap : "";
+  // An empty paragraph that is there already is used, so that leaving twice adds no more lines.
+  const isFree = (/** @type {number} */ number) =>
+    number <= doc.lines && doc.line(number).text.trimEnd() === prefix.trimEnd();
+  const last = isFree(line.number + 1) && isFree(line.number + 2) ? doc.line(line.number + 2) : line;
+  const tail = last.number < doc.lines && !isBlank(doc.line(last.number + 1).text) ? gap : "";
   // The note's final line break gives way, or the note would end in two.
-  const to = !prefix && doc.length === line.to + 1 ? doc.length : line.to;
+  const to = !prefix && last === line && doc.length === line.to + 1 ? doc.length : last.to;
+  if (doc.sliceString(line.to, to) === head + tail) return moveTo(view, to);
   return reshape(view, { from: line.to, to, insert: head + tail }, line.to + head.length);
 }
 

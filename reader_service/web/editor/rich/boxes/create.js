@@ -62,6 +62,18 @@ function fenceBlocks(view, around) {
   reshape(view, { from: blocks.from, to: blocks.to, insert }, blocks.from + head.length);
 }
 
+/**
+ * @param {EditorState} state
+ * @param {number} position Where it will stand.
+ * @param {string} text
+ */
+export function inlineComment(state, position, text) {
+  const body = escaped({ mark: "%%", hasLastFence: false }, text);
+  // A percent sign or a backslash beside a delimiter would be read as a part of it.
+  const lead = /[%\\]/.test(state.sliceDoc(position - 1, position)) ? " " : "";
+  return `${lead}%%${body.replace(/[%\\]$/, "$& ")}%%`;
+}
+
 /** @param {EditorView} view */
 export function addComment(view) {
   const { state } = view;
@@ -69,11 +81,8 @@ export function addComment(view) {
   if (state.selection.main.empty) return void (box ? leave(view, box, 1) : insertBlock(view, "%%\n", "\n%%"));
   const words = selectedWords(state);
   if (!words) return fenceBlocks(view, (text) => ["%%", escaped({ mark: "%%", hasLastFence: true }, text)]);
-  const body = escaped({ mark: "%%", hasLastFence: false }, state.sliceDoc(words.from, words.to));
-  // A percent sign or a backslash beside a delimiter would be read as a part of it.
-  const lead = /[%\\]/.test(state.sliceDoc(words.from - 1, words.from)) ? " " : "";
-  const head = `${lead}%%${body.replace(/[%\\]$/, "$& ")}`;
-  reshape(view, { ...words, insert: `${head}%%` }, words.from + head.length);
+  const insert = inlineComment(state, words.from, state.sliceDoc(words.from, words.to));
+  reshape(view, { ...words, insert }, words.from + insert.length - "%%".length);
 }
 
 /** @param {EditorView} view */

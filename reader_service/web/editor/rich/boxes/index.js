@@ -4,6 +4,7 @@ import { keymap } from "@codemirror/view";
 import { EyeOff, ListFilter, Radical, Sigma, SquareCode, Superscript, Workflow } from "lucide";
 
 import { BOX_NODES, boxAt } from "./box.js";
+import { clipboard } from "./clipboard.js";
 import { confineCaret, confineEdit } from "./confine.js";
 import { addCode, addComment, addExample, addMathsBlock } from "./create.js";
 import { drawBox } from "./draw.js";
@@ -57,6 +58,7 @@ export const boxes = {
 
     // A comment in a cell keeps the keys and the clipboard from the table.
     Prec.high([keymap.of(BOX_KEYS), typing]),
+    clipboard,
     formulas,
     footnotes,
     renumbering,

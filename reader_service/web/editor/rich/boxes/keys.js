@@ -4,6 +4,7 @@ import { Direction } from "@codemirror/view";
 
 import { focusHeading, leave, moveTo, remove } from "./actions.js";
 import { BOX_NODES, bodyOf, boxAt, boxOf, holds, isBlank, isDrawn, markersOf, textStart } from "./box.js";
+import { tell } from "./notices.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { Command, EditorView, KeyBinding } from "@codemirror/view" */
@@ -71,6 +72,13 @@ const indent = (side) => (view, box) => {
   return true;
 };
 
+/** @type {BoxCommand} A comment stays, or one key too many would publish the words that are typed next. */
+function eraseEmpty(view, box) {
+  if (box.kind !== "comment") return remove(view, box);
+  view.dispatch({ effects: tell.of("comment_is_empty") });
+  return true;
+}
+
 /**
  * At the edge of the body nothing is taken, unless the box is empty. Between lines the prefix goes with the break.
  * @param {-1 | 1} side
@@ -81,7 +89,7 @@ const erase = (side) => (view, box) => {
   const { head, empty } = state.selection.main;
   const line = lineIn(state, box);
   if (!empty || state.readOnly) return false;
-  if (side < 0 ? head <= box.from : head >= box.to) return side > 0 || box.from < box.to || remove(view, box);
+  if (side < 0 ? head <= box.from : head >= box.to) return side > 0 || box.from < box.to || eraseEmpty(view, box);
   if (head !== (side < 0 ? line.from : line.to)) return false;
   const [from, to] = side < 0 ? [state.doc.lineAt(head).from - 1, head] : [head, lineIn(state, box, head + 1).from];
   view.dispatch({ changes: { from, to }, selection: { anchor: from }, scrollIntoView: true, userEvent: "delete" });
@@ -220,7 +228,7 @@ export const BOX_KEYS = [
   { key: "Tab", run: inBox(indent(1)), shift: inBox(indent(-1)) },
   { key: "Mod-Enter", run: inBox((view, box) => leave(view, box, 1)) },
   { key: "Mod-Shift-Enter", run: inBox((view, box) => leave(view, box, -1)) },
-  { key: "Escape", run: inBox((view, box) => stepOut(view, box, 1) || leave(view, box, 1)) },
+  { key: "Escape", run: inBox((view, box) => (view.state.readOnly ? stepOut : leave)(view, box, 1)) },
   { key: "Alt-Enter", run: inBox(focusHeading) },
   { key: "Mod-a", run: inBox(selectBody) },
   { key: "Home", run: inBox(toRowEnd(-1, false)), shift: inBox(toRowEnd(-1, true)) },

@@ -10,7 +10,7 @@ import { tell } from "./notices.js";
 /** @import { Span } from "../paint.js" */
 
 /** @param {EditorState} state */
-const commentsOf = (state) => landmarks(syntaxTree(state)).filter(({ name }) => name.includes("Comment"));
+export const commentsOf = (state) => landmarks(syntaxTree(state)).filter(({ name }) => name.includes("Comment"));
 
 /**
  * What is left of the comments after a transaction, at its new place.

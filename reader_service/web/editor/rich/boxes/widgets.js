@@ -1,7 +1,7 @@
 // The parts of a box that stand for no text: its heading, its buttons and its result.
 import { syntaxTree } from "@codemirror/language";
 import { WidgetType } from "@codemirror/view";
-import { ArrowDownToLine, ArrowUpToLine, Eye, EyeOff, Pencil, Trash2 } from "lucide";
+import { ArrowUpToLine, Check, Eye, EyeOff, Pencil, Trash2 } from "lucide";
 
 import { say } from "../../context.js";
 import { element, icon, iconButton } from "../elements.js";
@@ -40,9 +40,12 @@ function buttons(view, dom, kind, isBlock) {
       if (box) act(box);
     });
   if (view.state.readOnly) return [];
+  // A phone has no Esc, so the way out is spelled out.
+  const done = button(Check, "box_after", (box) => leave(view, box, 1));
+  done.dataset.label = say(view.state, "formula_done");
   return [
     ...(isBlock ? [button(ArrowUpToLine, "box_before", (box) => leave(view, box, -1))] : []),
-    ...(isBlock ? [button(ArrowDownToLine, "box_after", (box) => leave(view, box, 1))] : []),
+    done,
     button(Trash2, `${kind}_delete`, (box) => remove(view, box)),
     ...(kind === "comment" ? [button(Eye, "comment_publish", (box) => publish(view, box))] : []),
   ];

@@ -5,6 +5,7 @@ import { addFiles, hasCaret } from "../../uploads.js";
 import { element } from "../elements.js";
 import { excerpts } from "./excerpts.js";
 import { form } from "./form.js";
+import { caretInSight } from "./in-sight.js";
 import { keys } from "./keys.js";
 import { painters } from "./painters.js";
 import { openPicker, picker } from "./picker.js";
@@ -22,6 +23,7 @@ function chooseImages(view) {
   chooser.onchange = () => {
     if (chooser.files?.length) addFiles(view, [...chooser.files], isAtCaret);
     chooser.value = "";
+    view.focus();
   };
   chooser.click();
 }
@@ -33,5 +35,5 @@ export const rendered = {
     { id: "image", icon: Image, run: chooseImages },
     { id: "embed", icon: FileInput, run: openPicker },
   ],
-  extension: [excerpts, tagStyles, sourceOnDemand, form, picker, keys],
+  extension: [excerpts, tagStyles, sourceOnDemand, form, picker, keys, caretInSight],
 };

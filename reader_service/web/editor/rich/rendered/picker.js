@@ -28,7 +28,7 @@ export const openPicker = (view) => view.dispatch({ effects: togglePicker.of(tru
  */
 function embed(view, link) {
   const [{ state }, text] = [view, `![[${link}]]`];
-  if (!enclosing(state, ["ListItem", "Table"])) return insertBlock(view, text);
+  if (!enclosing(state, ["ListItem", "Table"])) return insertBlock(view, `${text}\n\n`);
   const changes = insertion(state, { position: state.selection.main.to, fit: "near" }, text);
   const anchor = changes.from + changes.insert.trimEnd().length;
   view.dispatch({ changes, selection: { anchor }, scrollIntoView: true, userEvent: "control" });

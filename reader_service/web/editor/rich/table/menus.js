@@ -1,7 +1,6 @@
 // What the table's bar offers.
 import {
   ArrowDown,
-  ArrowDownToLine,
   ArrowLeft,
   ArrowRight,
   ArrowUp,
@@ -9,6 +8,7 @@ import {
   BetweenHorizontalStart,
   BetweenVerticalEnd,
   BetweenVerticalStart,
+  CornerDownLeft,
   TextAlignCenter,
   TextAlignEnd,
   TextAlignStart,
@@ -108,7 +108,7 @@ export const MENUS = {
     item("column_delete", Trash2, deleteColumn, (at) => at.grid.width > 1 || !inColumn(at)),
   ],
   table: [
-    { ...item("write_below", ArrowDownToLine, (at) => writeBelow(at)), key: "Mod-Enter" },
+    { ...item("write_below", CornerDownLeft, (at) => writeBelow(at)), key: "Mod-Enter" },
     item("delete", Trash2, deleteTable),
   ],
 };
