@@ -30,7 +30,7 @@ async function htmlOf(path, { markdown }, excerpts) {
 }
 
 /**
- * The rows of the page's panel, and plain ones for the properties that it leaves out, such as the title.
+ * The rows of the page's panel, and plain ones for the properties that it leaves out.
  * @param {string} path
  * @param {string} markdown The frontmatter.
  * @returns {Promise<HTMLElement[]>}
