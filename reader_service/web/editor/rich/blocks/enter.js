@@ -6,6 +6,7 @@ import { enclosing } from "../tree.js";
 import { andThen, Edit, gapAbove, gapBelow } from "./edit.js";
 import { clearHeadings } from "./headings.js";
 import { liftItems, liftQuoted } from "./lift.js";
+import { withoutBreak } from "./lines.js";
 import { boxOf } from "./lists.js";
 import { keepLiteral, markerOf, nextMarker } from "./markup.js";
 import { outdent } from "./nesting.js";
@@ -224,10 +225,20 @@ export const replacing = (step) => (state) => {
   const { from, to, empty } = state.selection.main;
   if (empty) return step(state);
   if (rowAt(state, from).kind === "other" && to <= (rowAt(state, from).leaf?.to ?? 0)) return null;
+  return andThen(state, deleteSelection(state), step);
+};
+
+/**
+ * Makes room for what takes the selection's place.
+ * @param {EditorState} state
+ * @returns {Change}
+ */
+export function deleteSelection(state) {
+  const { from, to } = withoutBreak(state, state.selection.main);
   const { changes, newSelection } = state.update({
     changes: { from, to },
     selection: { anchor: from },
     userEvent: "delete.selection",
   });
-  return andThen(state, { changes, selection: newSelection }, step);
-};
+  return { changes, selection: newSelection };
+}

@@ -5,6 +5,7 @@ import { enclosing } from "../tree.js";
 import { openPicker, picker } from "./callout-picker.js";
 import { composing } from "./composing.js";
 import { controls } from "./controls.js";
+import { cutting, deleteLines } from "./cutting.js";
 import { command, Edit } from "./edit.js";
 import { newLine, newParagraph, replacing } from "./enter.js";
 import { joinBackward, joinForward } from "./join.js";
@@ -47,6 +48,7 @@ const keys = keymap.of([
   { key: "Mod-Enter", run: key((state) => toggleTasks(state, selectedRows(state))) },
   { key: "Mod-Enter", run: (view) => openPicker(view) },
   { key: "Tab", run: tab(indent), shift: tab(outdent) },
+  ...["Backspace", "Delete"].map((name) => ({ key: name, run: key(deleteLines) })),
   ...["", "Shift-", "Mod-", "Alt-"].map((held) => ({ key: `${held}Backspace`, run: key(joinBackward) })),
   ...["", "Mod-", "Alt-"].map((held) => ({ key: `${held}Delete`, run: key(joinForward) })),
 ]);
@@ -61,7 +63,7 @@ export const blocks = {
     shortcuts,
     keepApart,
     composing,
-
+    cutting,
     layout,
     margins,
     picker,

@@ -2,6 +2,9 @@
 import { isolateHistory } from "@codemirror/commands";
 import { EditorSelection, StateEffect, Transaction } from "@codemirror/state";
 
+import { copyLines, removeLines } from "../blocks/cutting.js";
+import { withoutBreak } from "../blocks/lines.js";
+import { pasteBlocks } from "../blocks/pasting.js";
 import { allowed, isBarred, isSeamless } from "./caret.js";
 import { removable, seenRange, spareLine, wallsIn } from "./edges.js";
 import { holding, isStyle, isVerbatim, markupIn, pastUnseen, stretchAt } from "./markup.js";
@@ -95,10 +98,13 @@ function deleteBeside(state, change) {
  */
 function move(state, removal, drop) {
   const place = allowed(state, drop.from);
-  const { changes } = replaceSeen(state, removal);
-  const between = state.update({ changes, filter: false }).state;
+  const isLines = drop.insert.includes("\n") && drop.insert === copyLines(state);
+  const { changes } = (isLines && removeLines(state)) || replaceSeen(state, removal);
   const from = changes.mapPos(place);
-  const dropped = replaceSeen(between, { from, to: from, insert: drop.insert }, "paste");
+  const between = state.update({ changes, selection: { anchor: from }, filter: false }).state;
+  const blocks = isLines && pasteBlocks(between, drop.insert.trimEnd());
+  const insert = isLines ? `\n\n${drop.insert.trimEnd()}\n\n` : drop.insert;
+  const dropped = blocks ? { ...blocks, effects: [] } : replaceSeen(between, { from, to: from, insert }, "paste");
   // Text that cannot be put down stays where it was.
   return dropped.changes.empty ? edit(state, [], place) : { ...dropped, changes: changes.compose(dropped.changes) };
 }
@@ -165,6 +171,8 @@ function atCaret(state, change) {
  */
 export function mend(state, change, source) {
   const meant = source === "type" && change.insert ? atCaret(state, change) : change;
+  const { to } = meant.insert && !meant.insert.endsWith("\n") ? withoutBreak(state, meant) : meant;
+  if (to < meant.to) return replaceSeen(state, { ...meant, to }, source);
   if (meant.from === change.from && isHarmless(state, meant)) return null;
   const { empty, head } = state.selection.main;
   const isBeside = empty && !meant.insert && (meant.from === head || meant.to === head);

@@ -2,6 +2,7 @@
 import { EditorState, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 
+import { copyLines } from "../blocks/cutting.js";
 import { placeCaret } from "./caret.js";
 import { composition } from "./composition.js";
 import { copyOf } from "./copy.js";
@@ -18,7 +19,8 @@ export const guard = [
   Prec.lowest(EditorState.transactionFilter.of(guardLineMoves)),
   EditorView.clipboardOutputFilter.of((text, state) => {
     const { main } = state.selection;
-    return !main.empty && text === state.sliceDoc(main.from, main.to) ? copyOf(state, main) : text;
+    if (main.empty || text !== state.sliceDoc(main.from, main.to)) return text;
+    return (text.includes("\n") && copyLines(state)) || copyOf(state, main);
   }),
   composition,
   keymap.of(keys),

@@ -5,6 +5,7 @@ import { Prec } from "@codemirror/state";
 import { EditorView, keymap, ViewPlugin } from "@codemirror/view";
 
 import { context, say } from "../../context.js";
+import { copyLines } from "../blocks/cutting.js";
 import { amend } from "../guard/composition.js";
 import { copyOf } from "../guard/copy.js";
 import { forgetTyping, punctuationIn, typedPunctuation, writtenBy } from "../guard/typing.js";
@@ -79,7 +80,7 @@ const watcher = ViewPlugin.fromClass(Watcher, {
  */
 function noteCopy(_event, view) {
   const { state } = view;
-  this.copied = copyOf(state, state.selection.main).trim();
+  this.copied = (copyLines(state) ?? copyOf(state, state.selection.main)).trim();
 }
 
 /**

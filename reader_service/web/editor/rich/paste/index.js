@@ -6,9 +6,13 @@ import { EditorView } from "@codemirror/view";
 import { filesOf, plainTextOf } from "../../clipboard.js";
 import { say } from "../../context.js";
 import { uploadAt } from "../../uploads.js";
-import { rowAt } from "../blocks/rows.js";
+import { LINE_TYPE } from "../blocks/cutting.js";
+import { command } from "../blocks/edit.js";
+import { beginsBlock, isItems, nested, pasteBlocks } from "../blocks/pasting.js";
+import { isEmpty, isGap, itemOf, rowAt } from "../blocks/rows.js";
+import { isAtEnd, isAtStart } from "../blocks/selected.js";
 import { boxAt } from "../boxes/box.js";
-import { containerPrefix, insertBlock } from "../insert.js";
+import { containerPrefix } from "../insert.js";
 import { selectedLink } from "../links/link.js";
 import { labelSpan, writeLink } from "../links/write.js";
 import { enclosing } from "../tree.js";
@@ -16,6 +20,7 @@ import { convert, MOST_ELEMENTS } from "./convert.js";
 import { PLACE } from "./pictures.js";
 import { report, tell } from "./report.js";
 
+/** @import { EditorState } from "@codemirror/state" */
 /** @import { Feature } from "../feature.js" */
 
 const BLOCKS = /\n\n|^(?:#+|[-|>]|\d+\.) |^(?:```|---$)/m;
@@ -29,8 +34,7 @@ const DRAWN = ["InlineCode", "Maths"];
  * @param {number} [from]
  */
 function write(view, text, from = view.state.selection.main.from) {
-  const prefix = containerPrefix(view.state, from);
-  const insert = text.replace(/\n(?=(\n)?)/g, (_, empty) => `\n${empty ? prefix.trimEnd() : prefix}`);
+  const insert = nested(text, containerPrefix(view.state, from));
   view.dispatch({
     changes: { from, to: view.state.selection.main.to, insert },
     selection: { anchor: from + insert.length },
@@ -44,17 +48,47 @@ function write(view, text, from = view.state.selection.main.from) {
  * @param {EditorView} view
  * @param {string} markdown
  */
-function place(view, markdown) {
-  if (enclosing(view.state, ["Table"]) || !BLOCKS.test(markdown)) return write(view, markdown);
-  const { from, to, empty } = view.state.selection.main;
+function placeBlocks(view, markdown) {
+  if (enclosing(view.state, ["Table"])) return write(view, flattened(markdown));
+  if (command((state) => pasteBlocks(state, markdown))(view)) return;
+  const { from, to } = view.state.selection.main;
   const [first, last] = [rowAt(view.state, from), rowAt(view.state, to)];
   const [before, after] = [view.state.sliceDoc(first.from, from), view.state.sliceDoc(to, last.leaf?.to ?? to)];
-  if (first.leaf?.name === "Paragraph" && (after.trim() || !empty)) {
-    const lead = before.trim() || first.leaf.from < first.from ? "\n\n" : "";
-    return write(view, lead + markdown + (after.trim() ? "\n\n" : ""), from - before.length + before.trimEnd().length);
+  const lead = before.trim() || (first.leaf?.from ?? from) < first.from ? "\n\n" : "";
+  write(view, lead + markdown + (after.trim() ? "\n\n" : ""), from - before.length + before.trimEnd().length);
+}
+
+/**
+ * A table's cell holds only lines of text.
+ * @param {string} markdown
+ */
+const flattened = (markdown) =>
+  markdown
+    .replace(/^(?:> ?)+(?:\[![^\]\n]*\][+-]? ?)?/gm, "")
+    .replace(/^ *(?:```.*|---)$\n?|^#{1,6} /gm, "")
+    .replace(/^[ \t]*[-+*] (?:\[([ xX])\] )?/gm, (_, tick) => (tick ? (tick === " " ? "☐ " : "☑ ") : "• "))
+    .trim();
+
+/**
+ * The blocks that pasted text stands for, where writing it at the caret would mix their markup with that of the line.
+ * @param {EditorState} state
+ * @param {string} plain
+ * @param {string} line The same with its markup, if it is one whole line from this editor.
+ */
+function blocksIn(state, plain, line) {
+  const { from, empty } = state.selection.main;
+  const row = rowAt(state, from);
+  const [isStart, isLines] = [from <= row.from || (empty && isAtStart(state, row)), plain.includes("\n")];
+  if (line) {
+    const isEnd = isAtEnd(state, row) && state.sliceDoc(from - 1, from) !== " ";
+    return empty && row.kind !== "other" && (isStart || isEnd) ? line : null;
   }
-  if (!empty) write(view, "");
-  insertBlock(view, markdown);
+  if (isGap(row) && !row.levels.length) return null;
+  const isBlocks = isLines
+    ? beginsBlock(plain) ||
+      (plain.endsWith("\n") && isStart && !isEmpty(row) && row.from > row.line.from && !itemOf(row))
+    : isItems(plain) && itemOf(row) && isEmpty(row);
+  return isBlocks ? plain.trimEnd() : null;
 }
 
 /**
@@ -88,13 +122,18 @@ function onPaste({ clipboardData: transfer }, view) {
   if (typeof converted === "string") {
     const elements = MOST_ELEMENTS.toLocaleString("en");
     tell(view, converted === "plain" ? "" : say(state, "paste_too_large", { elements }));
+    const blocks = blocksIn(state, plain, transfer.getData(LINE_TYPE));
+    if (blocks) {
+      placeBlocks(view, blocks);
+      return true;
+    }
     if (!plain.includes("\n") || !containerPrefix(state, from) || enclosing(state, ["Table"])) return false;
     write(view, plain);
     return true;
   }
   const { markdown, page } = converted;
   if (!markdown && !page.losses.size) return false;
-  if (markdown) place(view, markdown);
+  if (markdown) (BLOCKS.test(markdown) ? placeBlocks : write)(view, markdown);
   if (page.files.length) uploadPictures(view, page.files);
   const losses = [...page.losses].map((loss) => say(state, `paste_${loss}`)).join(say(state, "paste_separator"));
   tell(view, losses && say(state, "paste_left_out", { losses }));
