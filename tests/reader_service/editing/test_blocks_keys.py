@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reader_service.editing.surfaces import BACKSPACE, DELETE, ENTER, TAB, UNDO
+from tests.reader_service.editing.surfaces import BACKSPACE, DELETE, ENTER, TAB, UNDO, WORDS
 
 LINE, BACK_TAB = "{Shift+Enter}", "{Shift+Tab}"
 
@@ -31,6 +31,12 @@ PARAGRAPHS = [
     ("```\nx\n```\n\n‸b", [BACKSPACE], "```\nx‸\n```\n\nb"),
     ("---\nk: v\n---\n‸b", [BACKSPACE], "---\nk: v\n---\n‸b"),
     ("‸", ["    x"], "x‸"),
+    ("a\\\nb‸", [BACKSPACE], "a  \n‸"),
+    ("a\\\n‸b", [ENTER], "a  \n\n‸b"),
+    ("## H‸\n\n- \n", ["{ArrowDown}", "x"], "## H\n\n- x‸\n"),
+    ("a\n\n\n\n‸b", ["{ArrowUp}"], "a\n\n‸\n\nb"),
+    ("> a‸\n>\n> b", ["{ArrowRight}"], "> a\n>\n> ‸b"),
+    ("a\n\n# ‸b", ["{ArrowLeft}"], "a‸\n\n# b"),
 ]
 HEADINGS = [
     ("# H‸\nb", [ENTER, "x"], "# H\n\nx‸\n\nb"),
@@ -99,6 +105,7 @@ QUOTES = [
     ("> a\n>\n> ‸b", [BACKSPACE], "> a‸b"),
     ("> [!tip]- ‸T\n> a", [BACKSPACE], "‸T\n\na"),
     ("> [!tip]\n> ‸a", [BACKSPACE], "‸a"),
+    ("> [!tip] T\n> ‸a", [BACKSPACE, DELETE], "> [!tip] T‸\n> a"),
     ("a‸\n\n> b", [DELETE], "a‸b"),
     ("> a«\n»\n> [!tip]", [DELETE], "> a‸\n\n> [!tip]"),
     ("‸", ["> [!tip]- T", ENTER, "> a"], "> [!tip]- T\n> a‸"),
@@ -161,7 +168,23 @@ def test_a_key_is_one_undo_step(surface):
     assert surface.text == "- abc"
 
 
-def test_tab_outside_a_list_lets_the_focus_leave(surface):
-    surface.open("a‸")
-    surface.press(BACK_TAB)
+@pytest.mark.parametrize("keys", [[BACK_TAB], ["{Escape}", TAB]])
+def test_tab_outside_a_list_keeps_the_focus_and_says_how_to_leave(surface, keys):
+    surface.open("ab‸")
+    surface.page.evaluate("document.querySelector('.cm-editor').append(document.createElement('button'))")
+    surface.press(TAB, BACKSPACE, *keys)
+    assert surface.notices == [WORDS["surface_tab_hint"]]
     assert (surface.text, surface.content.evaluate("content => content.matches(':focus')")) == ("a", False)
+
+
+def test_a_new_callout_is_titled_in_the_language_of_the_interface(surface, monkeypatch):
+    monkeypatch.setitem(WORDS, "surface_callout_note", "备注")
+    monkeypatch.setitem(WORDS, "surface_callout_tip", "提示")
+    surface.open("a‸")
+    surface.use("callout")
+    assert surface.marked == "> [!note] 备注\n> a‸"
+    surface.press("{Control+Enter}")
+    surface.page.get_by_role("button", name="提示").click()
+    assert surface.marked == "> [!tip] 提示\n> a‸"
+    surface.use("callout")
+    assert surface.marked == "a‸"

@@ -14,6 +14,7 @@ MOVING = [
     ("- [x] ‸**a**\n- [ ] b", [TEXT, CUT, BOTTOM, PASTE], "- [ ] b\n- [x] **a**‸"),
     ("- a\n\t- ‸b\n\t\t- c\n- d", [LINE, "{Shift+End}", CUT, BOTTOM, PASTE], "- a\n- d\n- b\n    - c‸"),
     ("- ‸a\n- b", [LINE, COPY, BOTTOM, ENTER, PASTE], "- a\n- b\n- a‸"),
+    ("- a\n\t- ‸b\n- cdefghi", [LINE, CUT], "- a\n- ‸cdefghi"),
     ("- a\n- ‸b\n\nc", [LINE, CUT, PASTE], "- a\n- b‸\n\nc"),
     ("a\n\n## ‸H\n\nb", [TEXT, CUT, BOTTOM, ENTER, PASTE], "a\n\nb\n\n## H‸\n"),
     ("# A\n\n## ‸B\n\nc", [LINE, CUT, TOP, PASTE], "## B‸\n\n# A\n\nc"),

@@ -31,6 +31,13 @@ def test_one_undo_keeps_any_markup_literal(surface):
         assert surface.shown == [published(surface.text)] == [f"{lead}{typed}z"], surface.text
 
 
+@pytest.mark.parametrize("typed", ["<div>", "<div> is a tag"])
+def test_one_undo_keeps_a_tag_that_begins_a_line(surface, typed):
+    surface.open("a\n\n‸\n")
+    surface.press(typed, UNDO)
+    assert (surface.shown, len(surface.notices)) == (["a", typed], 1)
+
+
 def test_only_the_latest_word_is_kept_literal(surface):
     assert misses(surface, [("x ‸\n", ["**a** 2*3*4", UNDO], "x **a** 2\\*3\\*4‸\n")]) == []
     surface.open("x ‸\n")

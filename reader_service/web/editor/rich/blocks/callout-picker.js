@@ -5,7 +5,7 @@ import { showTooltip } from "@codemirror/view";
 import { say } from "../../context.js";
 import { element } from "../elements.js";
 import { moveByArrows } from "../tools/arrows.js";
-import { readCallout, TYPES } from "./callout-types.js";
+import { isUntitled, readCallout, TYPES, titleFor } from "./callout-types.js";
 import { command, Edit } from "./edit.js";
 import { calloutMark, rowAt } from "./rows.js";
 
@@ -50,12 +50,12 @@ function createPicker(view, position) {
   /**
    * @param {string} key
    * @param {boolean} isChosen
-   * @param {Parameters<Edit["replace"]>} change
+   * @param {(edit: Edit) => Edit} change
    */
-  function choice(key, isChosen, ...change) {
+  function choice(key, isChosen, change) {
     function onclick() {
       view.focus();
-      if (!isChosen) command(() => new Edit(view.state).replace(...change).done(), false)(view);
+      if (!isChosen) command(() => change(new Edit(view.state)).done(), false)(view);
       close();
     }
     const properties = { className: "surface-button", ariaPressed: String(isChosen), onclick };
@@ -63,12 +63,16 @@ function createPicker(view, position) {
   }
 
   const types = Object.keys(TYPES).map((type) => {
-    const button = choice(type, type === now.type, from + 2, from + 2 + now.typed.length, type);
+    const button = choice(type, type === now.type, (edit) => {
+      const [row, title] = [rowAt(state, from), titleFor(state, type)];
+      if (title && isUntitled(state, row)) edit.replace(to, row.to, title);
+      return edit.replace(from + 2, from + 2 + now.typed.length, type);
+    });
     button.dataset.callout = type;
     return button;
   });
   const folds = Object.entries(FOLDS).map(([key, fold]) =>
-    choice(key, fold === now.fold, to - now.fold.length, to, fold),
+    choice(key, fold === now.fold, (edit) => edit.replace(to - now.fold.length, to, fold)),
   );
   const dom = element(
     "div",

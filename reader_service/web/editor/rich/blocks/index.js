@@ -1,7 +1,9 @@
 // Paragraphs, headings, lists, quotes, callouts and rules.
 import { EditorView, keymap } from "@codemirror/view";
 
+import { context, say } from "../../context.js";
 import { enclosing } from "../tree.js";
+import { arrows } from "./arrows.js";
 import { openPicker, picker } from "./callout-picker.js";
 import { composing } from "./composing.js";
 import { controls } from "./controls.js";
@@ -16,7 +18,7 @@ import { indent, outdent, selectedItems } from "./nesting.js";
 import { painters } from "./painters.js";
 import { selectedRows } from "./selected.js";
 import { shortcuts } from "./shortcuts.js";
-import { keepApart } from "./typing.js";
+import { keepApart, keepBreaksHidden } from "./typing.js";
 import { writing } from "./writing.js";
 
 /** @import { Feature } from "../feature.js" */
@@ -43,11 +45,23 @@ const tab = (step) =>
     return isInList ? (step(state) ?? new Edit(state).done()) : null;
   });
 
+/**
+ * Elsewhere in the text Tab says what it is for, or the next words would go to a button and be lost.
+ * @param {EditorView} view
+ */
+function explainTab({ state }) {
+  if (state.readOnly || selectedRows(state)[0].kind === "other") return false;
+  state.facet(context).notify(say(state, "tab_hint"));
+  return true;
+}
+
 const keys = keymap.of([
+  ...arrows,
   { key: "Enter", run: key(replacing(newParagraph)), shift: key(replacing(newLine)) },
   { key: "Mod-Enter", run: key((state) => toggleTasks(state, selectedRows(state))) },
   { key: "Mod-Enter", run: (view) => openPicker(view) },
   { key: "Tab", run: tab(indent), shift: tab(outdent) },
+  { key: "Tab", run: explainTab },
   ...["Backspace", "Delete"].map((name) => ({ key: name, run: key(deleteLines) })),
   ...["", "Shift-", "Mod-", "Alt-"].map((held) => ({ key: `${held}Backspace`, run: key(joinBackward) })),
   ...["", "Mod-", "Alt-"].map((held) => ({ key: `${held}Delete`, run: key(joinForward) })),
@@ -61,6 +75,7 @@ export const blocks = {
     writing,
     keys,
     shortcuts,
+    keepBreaksHidden,
     keepApart,
     composing,
     cutting,

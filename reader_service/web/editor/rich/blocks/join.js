@@ -1,12 +1,12 @@
 // Backspace at the start of a row and Delete at its end, which take a format off or join two rows.
 import { replaceSeen } from "../guard/edits.js";
+import { isUntitled } from "./callout-types.js";
 import { andThen, Edit } from "./edit.js";
 import { clearHeadings } from "./headings.js";
 import { liftItems } from "./lift.js";
 import { unquote } from "./quotes.js";
 import {
   closingMarks,
-  isEmpty,
   isGap,
   isProse,
   itemOf,
@@ -122,13 +122,17 @@ export function joinBackward(state) {
   if (unformatted) return unformatted;
   if (row.levels.at(-1)?.opens) return null;
   const above = rowAbove(state, row);
-  if (above?.kind === "title" && isEmpty(above) && above.levels.length === row.levels.length) return unquote(state);
+  if (above?.kind === "title" && isUntitled(state, above) && above.levels.length === row.levels.length)
+    return unquote(state);
   if (isGap(row)) return backFromGap(state, row);
   const upper = nearestRow(state, row, -1);
   const spare = spareRow(state, upper, row) ?? (upper?.kind === "rule" ? upper : null);
   if (spare) return removeRow(state, spare).done();
   if (!upper || upper.leaf?.name === "Frontmatter") return new Edit(state).done();
-  return isProse(upper) && isProse(row) ? join(state, upper, row) : new Edit(state).done(textEnd(state, upper));
+  const isBody = upper.kind === "title";
+  return isProse(upper) && isProse(row) && !isBody
+    ? join(state, upper, row)
+    : new Edit(state).done(textEnd(state, upper));
 }
 
 /**
@@ -172,6 +176,7 @@ export function joinForward(state) {
   if (
     !isProse(row) ||
     !isProse(lower) ||
+    row.kind === "title" ||
     lower.kind === "title" ||
     lower.levels.some(({ kind, opens }) => kind === "footnote" && opens)
   )

@@ -7,7 +7,7 @@ import { BlockWrapper, Decoration, EditorView, ViewPlugin } from "@codemirror/vi
 import { readCallout } from "./callout-types.js";
 import { directionOf } from "./direction.js";
 import { markerOf } from "./markup.js";
-import { calloutMark, endOf, isGap, lookOf, rowAt, rowsIn } from "./rows.js";
+import { calloutMark, endOf, isGap, lookOf, parts, rowAt, rowsIn } from "./rows.js";
 import { writing } from "./writing.js";
 
 /** @import { EditorState, Range } from "@codemirror/state" */
@@ -36,12 +36,6 @@ function boxOf(state, row, level, isTurned) {
   // Only the rank orders wrappers of the same lines.
   return { from: first.line.from, to: endOf(level.node), attributes, rank: 100 - row.levels.indexOf(level) };
 }
-
-/**
- * With nothing to keep apart, a blank line is an empty paragraph.
- * @param {(Row | undefined)[]} neighbours
- */
-const parts = (...neighbours) => neighbours.some((row) => row && !isGap(row) && row.kind !== "title");
 
 /** @param {EditorView} view */
 function layOut({ state, viewport }) {

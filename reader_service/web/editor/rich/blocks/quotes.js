@@ -1,14 +1,16 @@
 // Puts blocks into a quote or a callout, takes them out again, and turns the one into the other.
+import { isUntitled, titleFor } from "./callout-types.js";
 import { Edit } from "./edit.js";
 import { liftQuoted } from "./lift.js";
-import { calloutMark, endOf, isEmpty, isGap, rowAt, rowsIn, sharedDepth, widthOf } from "./rows.js";
+import { calloutMark, endOf, isGap, rowAt, rowsIn, sharedDepth, widthOf } from "./rows.js";
 import { selectedRows } from "./selected.js";
 
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { Row } from "./rows.js" */
 /** @typedef {"quote" | "callout"} QuoteKind */
 
-const NEW_CALLOUT = "[!note]";
+/** @param {EditorState} state */
+const newCallout = (state) => `[!note]${titleFor(state, "note")}`;
 
 /** @param {EditorState} state */
 function selectionEnds(state) {
@@ -57,7 +59,8 @@ function wholeBlocks(state, first, last, depth) {
 function dropTitleMark(edit, title) {
   const { line, mark, from, levels } = title;
   const isAlone = levels[levels.length - 1].node.to <= line.to;
-  if (!isEmpty(title) || isAlone) return edit.replace(mark?.from ?? from, from);
+  if (!isUntitled(edit.state, title)) return edit.replace(mark?.from ?? from, from);
+  if (isAlone) return edit.replace(mark?.from ?? from, line.to);
   return edit.replace(title.start, rowAt(edit.state, line.to + 1).levels[levels.length - 1].to);
 }
 
@@ -74,7 +77,7 @@ export function unquote(state) {
   const rows = rowsIn(state, level.node.from, level.node.to);
   const title = rowAt(state, calloutMark(level)?.from);
   dropTitleMark(edit, title);
-  if (!isEmpty(title)) edit.partBelow(title, depth);
+  if (!isUntitled(state, title)) edit.partBelow(title, depth);
   return liftQuoted(edit, rows, depth).done();
 }
 
@@ -95,7 +98,7 @@ function wrap(state, first, last, kind) {
   const prefix = first.levels[depth - 1]?.prefix ?? "";
   for (const [index, row] of rows.entries()) {
     const { line, levels, start } = row;
-    const title = kind === "callout" && !index ? `${NEW_CALLOUT}\n${prefix}> ` : "";
+    const title = kind === "callout" && !index ? `${newCallout(state)}\n${prefix}> ` : "";
     if (isGap(row) && (levels.length <= depth || !line.length)) {
       edit.replace(line.from, line.to, rows.length > 1 ? `${prefix}>` : `${prefix}> ${title}`);
       continue;
@@ -127,5 +130,5 @@ export function toggleQuote(state, kind) {
   const top = rowAt(state, (calloutMark(quote.level) ?? node).from);
   if (kind === "quote") return dropTitleMark(new Edit(state), top).done();
   const { to } = top.levels[quote.depth];
-  return new Edit(state).replace(to, to, `${NEW_CALLOUT}\n${prefix}`).done();
+  return new Edit(state).replace(to, to, `${newCallout(state)}\n${prefix}`).done();
 }

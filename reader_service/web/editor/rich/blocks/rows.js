@@ -181,6 +181,12 @@ export const rowBelow = (state, { line }) => (line.to < state.doc.length ? rowAt
  */
 export const isGap = ({ kind, levels }) => kind === "blank" && !levels.at(-1)?.opens;
 
+/**
+ * With nothing to keep apart, a blank line is an empty paragraph.
+ * @param {(Row | null | undefined)[]} neighbours
+ */
+export const parts = (...neighbours) => neighbours.some((row) => row && !isGap(row) && row.kind !== "title");
+
 /** @param {Row} row */
 export const prefixOf = ({ levels }) => levels.at(-1)?.prefix ?? "";
 

@@ -1,6 +1,7 @@
 // Keeps what is typed, pasted or deleted from changing the blocks around it.
 import { EditorState } from "@codemirror/state";
 
+import { enclosing } from "../tree.js";
 import { aboveEmptyItem, afterDeletion, emptiedHeading } from "./deleting.js";
 import { BLOCK_EVENT } from "./edit.js";
 import { roomAt } from "./room.js";
@@ -47,4 +48,24 @@ export const keepApart = EditorState.transactionFilter.of((transaction) => {
     );
   });
   return changes.length ? [transaction, { changes, sequential: true }] : transaction;
+});
+
+/** A backslash breaks a line only while text follows, and is in sight otherwise. Two spaces do the same and never show. */
+export const keepBreaksHidden = EditorState.transactionFilter.of((transaction) => {
+  const { startState, changes, newDoc } = transaction;
+  const isAuthors = ["control", "delete", "move"].some((event) => transaction.isUserEvent(event));
+  if (!transaction.docChanged || !isAuthors) return transaction;
+  /** @type {Set<number>} */
+  const stranded = new Set();
+  changes.iterChangedRanges((from) => {
+    const line = startState.doc.lineAt(from);
+    for (const end of [line.from - 1, line.to]) {
+      if (end < 1 || startState.sliceDoc(end - 1, end) !== "\\" || !enclosing(startState, ["HardBreak"], end)) continue;
+      const at = changes.mapPos(end - 1, 1);
+      const isLast = changes.mapPos(end, -1) === at + 1 && newDoc.lineAt(at).to === at + 1;
+      if (isLast && !enclosing(transaction.state, ["HardBreak"], at + 1)) stranded.add(at);
+    }
+  });
+  const spaces = [...stranded].map((from) => ({ from, to: from + 1, insert: "  " }));
+  return spaces.length ? [transaction, { changes: spaces, sequential: true }] : transaction;
 });

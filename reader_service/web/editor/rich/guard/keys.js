@@ -2,6 +2,7 @@
 import { CharCategory, EditorSelection } from "@codemirror/state";
 import { Direction } from "@codemirror/view";
 
+import { pastParting } from "../blocks/arrows.js";
 import { allowed, isSeamless } from "./caret.js";
 import { markupIn, nextSeen, pastUnseen } from "./markup.js";
 
@@ -58,7 +59,9 @@ const move =
     const next = word
       ? EditorSelection.cursor(wordEnd(state, main.head, forward), forward ? -1 : 1)
       : byCharacter(view, main, forward);
-    const range = extend ? EditorSelection.range(main.anchor, next.head) : next;
+    const beyond = pastParting(state, next.head, forward);
+    const place = beyond ? EditorSelection.cursor(forward ? beyond.from : beyond.to) : next;
+    const range = extend ? EditorSelection.range(main.anchor, next.head) : place;
     // With nowhere further to go, the caret steps out of the style that the note ends in.
     const leaves = forward && !extend && pastUnseen(state, main.head, true) === state.doc.length;
     view.dispatch({

@@ -9,7 +9,7 @@ import { copyLines } from "../blocks/cutting.js";
 import { amend } from "../guard/composition.js";
 import { copyOf } from "../guard/copy.js";
 import { forgetTyping, punctuationIn, typedPunctuation, writtenBy } from "../guard/typing.js";
-import { topBlock } from "../tree.js";
+import { enclosing, topBlock } from "../tree.js";
 import { escapesIn, spelt } from "./escapes.js";
 
 /** @import { ChangeSet, EditorState } from "@codemirror/state" */
@@ -20,7 +20,17 @@ import { escapesIn, spelt } from "./escapes.js";
 // Chinese has no spaces, so there the rest of a word is taken to be about as long as a file's name.
 const LONGEST_WORD = 80;
 // Those who type a heading or a link meant it. These are the ones that come as a surprise.
-const SURPRISES = ["Emphasis", "StrongEmphasis", "Strikethrough", "Highlight", "Escape", "Entity", "HTMLTag", "Maths"];
+const SURPRISES = [
+  "Emphasis",
+  "StrongEmphasis",
+  "Strikethrough",
+  "Highlight",
+  "Escape",
+  "Entity",
+  "HTMLTag",
+  "HTMLBlock",
+  "Maths",
+];
 
 /**
  * What the punctuation of the word before the caret has just turned into.
@@ -31,7 +41,10 @@ function justSpelt(state) {
   if (!typed.length) return [];
   const { head } = state.selection.main;
   const word = /\S+ ?$/.exec(state.sliceDoc(Math.max(0, head - LONGEST_WORD), head))?.[0] ?? "";
-  return typed.flatMap((at) => (at >= head - word.length && at < head ? (spelt(syntaxTree(state), at) ?? []) : []));
+  // A tag that begins a line takes all that is typed after it into its block.
+  const block = enclosing(state, ["HTMLBlock"]);
+  const start = block && typed.includes(block.from) ? block.from : head - word.length;
+  return typed.flatMap((at) => (at >= start && at < head ? (spelt(syntaxTree(state), at) ?? []) : []));
 }
 
 class Watcher {
