@@ -167,6 +167,9 @@ def test_dropped_text_stays_in_a_comment(surface):
         ("%%\n«秘»\n%%", "a ‸b", "a %%秘%%b", "a comment here too"),
         ("%%\n«秘\n\n秘»\n%%", "> a‸\n", "> a\n>\n> %%\n> 秘\n>\n> 秘\n> %%\n", "a comment here too"),
         ("%%\n«秘»\n%%", "a %%x‸%%", "a %%x秘%%", ""),
+        ("«%%\n秘\n%%\n\nb»", "**x‸y**\n", "**xy**\n\n%%\n秘\n%%\n\nb\n", ""),
+        ("«b\n\n%%\n秘\n%%»", "|a|\n|-|\n|x‸|\n", "|a|\n|-|\n|xb<br>%% 秘 %%|\n", ""),
+        ("«%%\n秘\n\n秘\n%%\n\nb»", "# x‸\n", "# x\n\n%%\n秘\n\n秘\n%%\n\nb\n", ""),
         ("«a %%秘%% b»", "x‸", "xa %%秘%% b", ""),
     ],
 )

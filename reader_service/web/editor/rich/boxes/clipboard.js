@@ -3,7 +3,8 @@ import { syntaxTree } from "@codemirror/language";
 import { ViewPlugin } from "@codemirror/view";
 
 import { plainTextOf } from "../../clipboard.js";
-import { insertBlock } from "../insert.js";
+import { contentStart, insertBlock } from "../insert.js";
+import { enclosing } from "../tree.js";
 import { boxAt, holds } from "./box.js";
 import { bodyIfSelected } from "./confine.js";
 import { inlineComment } from "./create.js";
@@ -21,6 +22,7 @@ import { commentsOf } from "./secrecy.js";
  * @property {string} rest The text without its comments.
  */
 
+const FORMATS = ["Emphasis", "StrongEmphasis", "Strikethrough", "Highlight", "Link"];
 const TYPE = "application/x-pressmark-comment";
 
 /** @type {{text: string, origin: Origin} | null} A paste as plain text, or on a phone, brings no other type along. */
@@ -73,11 +75,32 @@ function placeOf(state, { from, to }, isBare) {
 }
 
 /**
+ * A comment of several lines falls apart if its delimiter comes to share a line with other text, or a format's marks.
+ * @param {EditorState} state
+ * @param {Span} span What the text replaces.
+ * @param {string} text
+ */
+function needsOwnLines(state, { from, to }, text) {
+  const lines = text.split("\n");
+  if (lines.length === 1 || enclosing(state, ["Table"], from)) return false;
+  /** @param {string} line */
+  const hasHalf = (line) => (line.match(/%%|<!--|-->/g)?.length ?? 0) % 2 === 1;
+  const isAfterText = from > contentStart(state, from) || enclosing(state, FORMATS, from);
+  const isBeforeText = to < state.doc.lineAt(to).to || enclosing(state, FORMATS, to);
+  return (isAfterText && hasHalf(lines[0])) || (isBeforeText && hasHalf(lines[lines.length - 1]));
+}
+
+/** @param {EditorView} view */
+function clearSelection(view) {
+  if (!view.state.selection.main.empty) view.dispatch(view.state.replaceSelection(""), { userEvent: "delete" });
+}
+
+/**
  * @param {EditorView} view
  * @param {string} text
  */
 function putAsComment(view, text) {
-  if (!view.state.selection.main.empty) view.dispatch(view.state.replaceSelection(""), { userEvent: "delete" });
+  clearSelection(view);
   if (text.includes("\n")) return insertBlock(view, `%%\n${escaped({ mark: "%%", hasLastFence: true }, text)}`, "\n%%");
   const comment = inlineComment(view.state, view.state.selection.main.head, text);
   view.dispatch(view.state.replaceSelection(comment), { scrollIntoView: true, userEvent: "control" });
@@ -91,6 +114,17 @@ const transferOf = (event) =>
 const isInField = ({ target }) => target instanceof Element && target.matches("input, textarea");
 
 /**
+ * @param {Event} event
+ * @param {EditorView} view
+ * @param {number | null} drop Where the text was dropped, if it was.
+ */
+function takeOver(event, view, drop) {
+  event.preventDefault();
+  event.stopPropagation();
+  if (drop !== null && !isInField(event)) view.dispatch({ selection: { anchor: drop } });
+}
+
+/**
  * @param {Event} event A paste or a drop.
  * @param {EditorView} view
  */
@@ -102,20 +136,22 @@ function receive(event, view) {
   const drop = event instanceof DragEvent ? view.posAtCoords({ x: event.clientX, y: event.clientY }, false) : null;
   const span = drop === null ? state.selection.main : { from: drop, to: drop };
   const place = isInField(event) ? "literal" : placeOf(state, span, Boolean(origin?.isBare));
-  if (place === "comment" || (place === "prose" && !origin?.isBare)) return;
+  if (place === "comment") return;
+  if (place === "prose" && !origin?.isBare) {
+    if (!needsOwnLines(state, span, text)) return;
+    takeOver(event, view, drop);
+    clearSelection(view);
+    return insertBlock(view, text);
+  }
   // Code from elsewhere has these signs for reasons of its own, and must arrive whole.
   if (!origin) return view.dispatch({ effects: tell.of("comment_signs_published") });
 
-  event.preventDefault();
-  event.stopPropagation();
+  takeOver(event, view, drop);
   if (isInField(event)) {
     if (drop === null && origin.rest) document.execCommand("insertText", false, origin.rest);
-  } else {
-    if (drop !== null) view.dispatch({ selection: { anchor: drop } });
-    if (place === "prose") putAsComment(view, text);
-    else if (origin.rest) {
-      view.dispatch(view.state.replaceSelection(origin.rest), { scrollIntoView: true, userEvent: "input.paste" });
-    }
+  } else if (place === "prose") putAsComment(view, text);
+  else if (origin.rest) {
+    view.dispatch(view.state.replaceSelection(origin.rest), { scrollIntoView: true, userEvent: "input.paste" });
   }
   view.dispatch({ effects: tell.of(place === "prose" ? "comment_stays" : "comment_left_out") });
 }

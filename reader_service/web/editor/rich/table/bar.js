@@ -31,8 +31,10 @@ function menuButton(view, name) {
   menu.addEventListener("beforetoggle", () => {
     const { top, bottom } = button.getBoundingClientRect();
     const below = (visualViewport?.height ?? innerHeight) - bottom;
-    if (below >= Math.min(TALLEST_MENU, top)) return;
-    Object.assign(menu.style, { top: "auto", bottom: `${innerHeight - top + 4}px`, maxHeight: `${top - 12}px` });
+    if (below >= TALLEST_MENU) return;
+    // A menu that is cut short gives no sign of its last items, so in a low window it covers the bar.
+    const end = Math.min(top + below, Math.max(top - 4, TALLEST_MENU + GAP));
+    Object.assign(menu.style, { top: "auto", bottom: `${innerHeight - end}px`, maxHeight: `${end - GAP}px` });
   });
   return { button, menu };
 }

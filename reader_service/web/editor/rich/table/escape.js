@@ -51,13 +51,17 @@ export function mend({ grid, row: index, column }, changes, doc, lines) {
 
   const kept = new Set(barePipes(old).map((at) => changes.mapPos(cell.from + at, 1) - from));
   const closed = [...text.matchAll(CLOSED)];
+  /** @param {number} at */
+  const closedAround = (at) => closed.find((found) => found.index < at && at < found.index + found[0].length);
   for (const at of barePipes(text)) {
-    const around = closed.find((found) => found.index < at && at < found.index + found[0].length);
+    const around = closedAround(at);
     if (!around?.[1] && !(around && kept.has(at))) fixes.push({ from: from + at, insert: "\\" });
   }
   for (const { 0: gap, index: at } of text.matchAll(/[\r\n]+/g)) {
     const isInside = text.slice(0, at).trim() && text.slice(at).trim();
-    fixes.push({ from: from + at, to: from + at + gap.length, insert: isInside ? "<br>" : "" });
+    // A comment would show the tag as it is written.
+    const lineBreak = closedAround(at)?.[1] ? " " : "<br>";
+    fixes.push({ from: from + at, to: from + at + gap.length, insert: isInside ? lineBreak : "" });
   }
 
   const isOpenEnded = column === row.cells.length - 1 && !row.closed;
