@@ -19,12 +19,14 @@ MOVING = [
     ("a\n\n## ‸H\n\nb", [TEXT, CUT, BOTTOM, ENTER, PASTE], "a\n\nb\n\n## H‸\n"),
     ("# A\n\n## ‸B\n\nc", [LINE, CUT, TOP, PASTE], "## B‸\n\n# A\n\nc"),
     ("# A\n\n‸b\n\n- c", [LINE, CUT, TOP, PASTE], "b‸\n\n# A\n\n- c"),
+    ("‸a\n\nb\n", [LINE, CUT, PASTE], "a‸\n\nb\n"),
     ("## ‸H\n\nab", [TEXT, COPY, BOTTOM, "{ArrowLeft}", PASTE], "## H\n\naH‸b"),
     ("> a\n> ‸b\n> c", [LINE, CUT, TOP, PASTE], "> b\n> ‸a\n> c"),
 ]
 DELETING = [
     ("- [x] «a\n- [ ] »b", [DELETE], "- [ ] ‸b"),
     ("- [x] «a\n- [ ] »b", ["x"], "- [x] x‸\n- [ ] b"),
+    ("a\n- «b\n- »", [DELETE], "a\n\n- ‸"),
     ("3. «a\n4. »b", [BACKSPACE], "3. ‸b"),
     ("- «a\n\t- »b\n- c", [DELETE], "- ‸b\n- c"),
     ("1. a\n2. «b\n   1. c\n   2. »d", [DELETE], "1. a\n   1. ‸d"),
@@ -38,6 +40,12 @@ DELETING = [
 @pytest.mark.parametrize("cases", [MOVING, DELETING], ids=["moving", "deleting"])
 def test_a_line_and_its_marker_stay_together(surface, cases):
     assert misses(surface, cases) == []
+
+
+def test_a_word_composed_over_a_line_leaves_the_next_its_tick(surface):
+    surface.open("- [x] «a\n- [ ] »b")
+    surface.compose("n", "ni", "你")
+    assert surface.marked == "- [x] 你‸\n- [ ] b"
 
 
 def test_a_triple_click_selects_an_item_with_its_tick(surface):

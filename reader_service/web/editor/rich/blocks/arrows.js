@@ -19,7 +19,7 @@ export function pastParting(state, position, forward) {
   let row = start;
   while (row && isGap(row) && parts(rowAbove(state, row), rowBelow(state, row)))
     row = (forward ? rowBelow : rowAbove)(state, row);
-  return row && row !== start && isProse(row) ? row : null;
+  return row && row !== start && row.kind !== "other" ? row : null;
 }
 
 /**

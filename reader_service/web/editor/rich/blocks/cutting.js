@@ -27,8 +27,8 @@ import {
 /** @import { Step } from "./edit.js" */
 /** @import { Row } from "./rows.js" */
 
-/** One line with its markup. The plain text has only its words, which is what a field or a sentence wants. */
-export const LINE_TYPE = "application/x-pressmark-line";
+/** Whole lines with their markup. The plain text of just one has only its words, which is what a field or a sentence wants. */
+export const LINES_TYPE = "application/x-pressmark-lines";
 
 /**
  * The selection as Markdown that stands by itself: with the markup of its first line, and out of the items around it.
@@ -93,10 +93,14 @@ export function removeLines(state) {
   const [{ first }, last, edit] = [lines, lastRowOf(state, lines.last), new Edit(state)];
   if (leavesCallout(lines)) return edit.replace(first.from, last.line.to).done(first.from);
   const [above, below] = [rowAbove(state, first), rowBelow(state, last)];
-  // The rest of an item's own text keeps the marker.
-  if (itemOf(first)?.opens && first.leaf && below?.leaf?.from === first.leaf.from)
-    return edit.replace(first.from, below.from).done(first.from);
   const [upper, lower] = [nearestRow(state, first, -1), nearestRow(state, last, 1)];
+  const inner = first.levels.at(-1);
+  const goesOn = inner && lower?.levels.some(({ node }) => node.from === inner.node.from);
+  // The rest of an item's own text keeps the marker, and a callout keeps a line to write on.
+  if (itemOf(first)?.opens && goesOn && lower?.kind === "text" && lower.levels.length === first.levels.length)
+    return edit.replace(first.from, lower.from).done(first.from);
+  if (above?.kind === "title" && first.kind === "text" && inner?.node.to === last.line.to && !inner.opens)
+    return edit.replace(first.from, last.line.to).done(first.from);
   const isTop = !above || above.leaf?.name === "Frontmatter";
   let [from, to] = [first.line.from, below?.line.from ?? last.line.to];
   if (!isTop && isGap(above) && (!below || (isGap(below) && below.line.length <= above.line.length)))
@@ -104,7 +108,9 @@ export function removeLines(state) {
   else if (below && isGap(below) && (isTop || isGap(above))) to = Math.min(below.line.to + 1, state.doc.length);
   if (!below && !isTop) from = Math.max(0, from - 1);
   const wouldJoin = !isTop && below && !isGap(above) && !isGap(below) && above.kind !== "title";
-  const isParted = wouldJoin && !itemOf(below)?.opens && above.leaf?.from !== below.leaf?.from;
+  // Right under a paragraph, an item without text would make a heading of it.
+  const isItem = below && itemOf(below)?.opens && (!isEmpty(below) || above?.levels.some(({ kind }) => kind === "item"));
+  const isParted = wouldJoin && !isItem && above.leaf?.from !== below.leaf?.from;
   edit.replace(from, to, isParted ? `${blankLine(above, below)}\n` : "");
   if (lower) keepRest(edit, first, lower);
   const goesUp =
@@ -138,7 +144,8 @@ function onCopy({ clipboardData, type }, view) {
   const isOneLine = !text?.includes("\n");
   if (isOneLine && text === words) return false;
   clipboardData.setData("text/plain", text && !isOneLine ? text : words);
-  if (text && isOneLine) clipboardData.setData(LINE_TYPE, text);
+  const isBlocks = (lines.last.leaf?.to ?? 0) <= lastRowOf(state, lines.last).line.to;
+  if (text && (isOneLine || isBlocks)) clipboardData.setData(LINES_TYPE, text);
   if (type === "cut") command(removeLines)(view);
   return true;
 }

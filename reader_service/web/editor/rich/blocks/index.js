@@ -62,7 +62,8 @@ const keys = keymap.of([
   { key: "Mod-Enter", run: (view) => openPicker(view) },
   { key: "Tab", run: tab(indent), shift: tab(outdent) },
   { key: "Tab", run: explainTab },
-  ...["Backspace", "Delete"].map((name) => ({ key: name, run: key(deleteLines) })),
+  ...["", "Shift-", "Mod-", "Alt-"].map((held) => ({ key: `${held}Backspace`, run: key(deleteLines) })),
+  ...["", "Mod-", "Alt-"].map((held) => ({ key: `${held}Delete`, run: key(deleteLines) })),
   ...["", "Shift-", "Mod-", "Alt-"].map((held) => ({ key: `${held}Backspace`, run: key(joinBackward) })),
   ...["", "Mod-", "Alt-"].map((held) => ({ key: `${held}Delete`, run: key(joinForward) })),
 ]);

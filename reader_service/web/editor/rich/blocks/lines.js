@@ -23,6 +23,9 @@ export function wholeLines(state, { from, to } = state.selection.main) {
   if (from === to) return null;
   const [first, end] = [rowAt(state, from), rowAt(state, to)];
   if (isGap(first) || pastUnseen(state, from, false) > first.from) return null;
+  // The later lines of a plain paragraph have nothing to take along.
+  const isPlain = (/** @type {Row} */ row) => row.from === row.line.from;
+  if (isPlain(first) && isPlain(end) && first.leaf && first.leaf.from < first.line.from) return null;
   const hasBreak = end.line.from > first.line.from && pastUnseen(state, to, false) <= end.from;
   const last = hasBreak ? nearestRow(state, end, -1) : end;
   if (!last || (!hasBreak && pastUnseen(state, to, true) < last.to)) return null;

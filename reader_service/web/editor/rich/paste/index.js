@@ -6,7 +6,7 @@ import { EditorView } from "@codemirror/view";
 import { filesOf, plainTextOf } from "../../clipboard.js";
 import { say } from "../../context.js";
 import { uploadAt } from "../../uploads.js";
-import { LINE_TYPE } from "../blocks/cutting.js";
+import { LINES_TYPE } from "../blocks/cutting.js";
 import { command } from "../blocks/edit.js";
 import { beginsBlock, isItems, nested, pasteBlocks } from "../blocks/pasting.js";
 import { isEmpty, isGap, itemOf, rowAt } from "../blocks/rows.js";
@@ -73,15 +73,16 @@ const flattened = (markdown) =>
  * The blocks that pasted text stands for, where writing it at the caret would mix their markup with that of the line.
  * @param {EditorState} state
  * @param {string} plain
- * @param {string} line The same with its markup, if it is one whole line from this editor.
+ * @param {string} lines The same with its markup, if it is whole lines from this editor.
  */
-function blocksIn(state, plain, line) {
+function blocksIn(state, plain, lines) {
   const { from, empty } = state.selection.main;
   const row = rowAt(state, from);
   const [isStart, isLines] = [from <= row.from || (empty && isAtStart(state, row)), plain.includes("\n")];
-  if (line) {
+  if (lines) {
     const isEnd = isAtEnd(state, row) && state.sliceDoc(from - 1, from) !== " ";
-    return empty && row.kind !== "other" && (isStart || isEnd) ? line : null;
+    if (empty && row.kind !== "other" && (isStart || isEnd)) return lines.trimEnd();
+    if (!isLines) return null;
   }
   if (isGap(row) && !row.levels.length) return null;
   const isBlocks = isLines
@@ -122,7 +123,7 @@ function onPaste({ clipboardData: transfer }, view) {
   if (typeof converted === "string") {
     const elements = MOST_ELEMENTS.toLocaleString("en");
     tell(view, converted === "plain" ? "" : say(state, "paste_too_large", { elements }));
-    const blocks = blocksIn(state, plain, transfer.getData(LINE_TYPE));
+    const blocks = blocksIn(state, plain, transfer.getData(LINES_TYPE));
     if (blocks) {
       placeBlocks(view, blocks);
       return true;
