@@ -44,6 +44,7 @@ def test_a_line_and_its_marker_stay_together(surface, cases):
 
 def test_a_word_composed_over_a_line_leaves_the_next_its_tick(surface):
     surface.open("- [x] «a\n- [ ] »b")
+    surface.content.dispatch_event("keydown", {"key": "Process", "keyCode": 229})
     surface.compose("n", "ni", "你")
     assert surface.marked == "- [x] 你‸\n- [ ] b"
 
@@ -72,3 +73,23 @@ def test_a_pasted_list_fits_its_place_in_one_undo_step(surface, before, after):
     assert surface.text == after
     surface.press(UNDO)
     assert surface.text == text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("**a‸z**", "**a**\n\nb\n\n%%\nx\n%%\n\n**z**"),
+        ("| a |\n|-|\n| a‸ |\n", "| a |\n|-|\n| ab<br>%% x %% |\n"),
+    ],
+)
+def test_a_pasted_comment_stays_whole(surface, before, after):
+    surface.open(before)
+    surface.paste({"text/plain": "b\n\n%%\nx\n%%"})
+    assert surface.text == after
+
+
+def test_a_heading_that_is_triple_clicked_and_deleted_leaves_nothing(surface):
+    surface.open("a\n\n## Head\n\nb")
+    surface.content.get_by_text("Head").click(click_count=3)
+    surface.press(DELETE)
+    assert surface.marked == "a\n\n‸b"

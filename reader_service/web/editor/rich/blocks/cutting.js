@@ -109,7 +109,8 @@ export function removeLines(state) {
   if (!below && !isTop) from = Math.max(0, from - 1);
   const wouldJoin = !isTop && below && !isGap(above) && !isGap(below) && above.kind !== "title";
   // Right under a paragraph, an item without text would make a heading of it.
-  const isItem = below && itemOf(below)?.opens && (!isEmpty(below) || above?.levels.some(({ kind }) => kind === "item"));
+  const isItem =
+    below && itemOf(below)?.opens && (!isEmpty(below) || above?.levels.some(({ kind }) => kind === "item"));
   const isParted = wouldJoin && !isItem && above.leaf?.from !== below.leaf?.from;
   edit.replace(from, to, isParted ? `${blankLine(above, below)}\n` : "");
   if (lower) keepRest(edit, first, lower);

@@ -5,6 +5,7 @@ import { Decoration, EditorView, keymap, ViewPlugin, WidgetType } from "@codemir
 import { Plus } from "lucide";
 
 import { say } from "../../context.js";
+import { boxAt } from "../boxes/box.js";
 import { iconButton } from "../elements.js";
 import { command, Edit } from "./edit.js";
 import { rowAt } from "./rows.js";
@@ -112,4 +113,10 @@ const arrows = keymap.of([
   { key: "ArrowDown", run: leave("below") },
 ]);
 
-export const margins = [atEnds, belowProperties, Prec.high(arrows)];
+// A box keeps the caret when it finds no line beyond it, so the button is asked first.
+const arrowsInBox = keymap.of([
+  { key: "ArrowUp", run: (view) => !!boxAt(view.state)?.isBlock && leave("above")(view) },
+  { key: "ArrowDown", run: (view) => !!boxAt(view.state)?.isBlock && leave("below")(view) },
+]);
+
+export const margins = [atEnds, belowProperties, Prec.high(arrows), Prec.highest(arrowsInBox)];

@@ -1,9 +1,8 @@
 // An input method must be left alone while it composes, so the marks around its word are mended when it has finished.
 import { ViewPlugin } from "@codemirror/view";
 
-import { withoutBreak } from "../blocks/lines.js";
 import { repaint } from "../painting.js";
-import { listed, mend, replaceSeen } from "./edits.js";
+import { listed, mend } from "./edits.js";
 import { markupIn, pastUnseen } from "./markup.js";
 import { setPending, stylesAt } from "./typing.js";
 
@@ -75,10 +74,9 @@ export const composition = ViewPlugin.fromClass(Composition, {
   eventObservers: {
     // The browser would take the hidden markup in a selection away with it.
     compositionstart(_event, view) {
-      const { main } = view.state.selection;
-      const { from, to } = withoutBreak(view.state, main);
-      if (main.empty || view.state.readOnly || (to === main.to && !markupIn(view.state, from, to).length)) return;
-      const removal = (to < main.to ? replaceSeen : mend)(view.state, { from, to, insert: "" }, "other");
+      const { from, to, empty } = view.state.selection.main;
+      if (empty || view.state.readOnly || !markupIn(view.state, from, to).length) return;
+      const removal = mend(view.state, { from, to, insert: "" }, "other");
       const kinds = stylesAt(view.state, pastUnseen(view.state, from, true));
       if (removal)
         view.dispatch({

@@ -171,7 +171,7 @@ function atCaret(state, change) {
  */
 export function mend(state, change, source) {
   const meant = source === "type" && change.insert ? atCaret(state, change) : change;
-  const { to } = meant.insert && !meant.insert.endsWith("\n") ? withoutBreak(state, meant) : meant;
+  const { to } = state.selection.main.empty || meant.insert.endsWith("\n") ? meant : withoutBreak(state, meant);
   if (to < meant.to) return replaceSeen(state, { ...meant, to }, source);
   if (meant.from === change.from && isHarmless(state, meant)) return null;
   const { empty, head } = state.selection.main;

@@ -24,6 +24,7 @@ import { report, tell } from "./report.js";
 /** @import { Feature } from "../feature.js" */
 
 const BLOCKS = /\n\n|^(?:#+|[-|>]|\d+\.) |^(?:```|---$)/m;
+const FENCE = /^(?:%%|\$\$|```.*)$/m;
 const ADDRESS = /^https?:\/\/\S{1,4000}$/;
 const DRAWN = ["InlineCode", "Maths"];
 
@@ -64,6 +65,7 @@ function placeBlocks(view, markdown) {
  */
 const flattened = (markdown) =>
   markdown
+    .replace(/%%[\s\S]*?%%/g, (comment) => comment.replace(/\s*\n[\s>]*/g, " "))
     .replace(/^(?:> ?)+(?:\[![^\]\n]*\][+-]? ?)?/gm, "")
     .replace(/^ *(?:```.*|---)$\n?|^#{1,6} /gm, "")
     .replace(/^[ \t]*[-+*] (?:\[([ xX])\] )?/gm, (_, tick) => (tick ? (tick === " " ? "☐ " : "☑ ") : "• "))
@@ -87,6 +89,7 @@ function blocksIn(state, plain, lines) {
   if (isGap(row) && !row.levels.length) return null;
   const isBlocks = isLines
     ? beginsBlock(plain) ||
+      FENCE.test(plain) ||
       (plain.endsWith("\n") && isStart && !isEmpty(row) && row.from > row.line.from && !itemOf(row))
     : isItems(plain) && itemOf(row) && isEmpty(row);
   return isBlocks ? plain.trimEnd() : null;
