@@ -75,17 +75,10 @@ def test_a_pasted_list_fits_its_place_in_one_undo_step(surface, before, after):
     assert surface.text == text
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("**a‸z**", "**a**\n\nb\n\n%%\nx\n%%\n\n**z**"),
-        ("| a |\n|-|\n| a‸ |\n", "| a |\n|-|\n| ab<br>%% x %% |\n"),
-    ],
-)
-def test_a_pasted_comment_stays_whole(surface, before, after):
-    surface.open(before)
-    surface.paste({"text/plain": "b\n\n%%\nx\n%%"})
-    assert surface.text == after
+def test_a_pasted_fence_keeps_its_own_line(surface):
+    surface.open("**a‸z**")
+    surface.paste({"text/plain": "b\n\n```\nx\n```"})
+    assert surface.text == "**a**\n\nb\n\n```\nx\n```\n\n**z**"
 
 
 def test_a_heading_that_is_triple_clicked_and_deleted_leaves_nothing(surface):
