@@ -94,4 +94,7 @@ def test_a_control_changes_nothing_outside_the_block_where_it_is_used(surface):
         surface.page.evaluate("surface.focus()")
         surface.press(*[UNDO] * 4)
         assert surface.text == text, case
+    # A vault's pictures may be on other hosts, which the tests' browser cannot reach.
+    surface.open("")
+    surface.errors[:] = [error for error in surface.errors if "net::ERR" not in error]
     assert len(changed) > len(set(controls)) * 0.8

@@ -1,32 +1,10 @@
 // Draws styled text, and the characters that Markdown spells in another way.
-import { WidgetType } from "@codemirror/view";
 
-import { element } from "../elements.js";
 import { typedPunctuation } from "../guard/typing.js";
+import { Words } from "../widgets.js";
 
 /** @import { Painter } from "../feature.js" */
 /** @import { Paint, Span } from "../paint.js" */
-
-class Character extends WidgetType {
-  /** @param {string} text */
-  constructor(text) {
-    super();
-    this.text = text;
-  }
-
-  /** @param {Character} other */
-  eq(other) {
-    return other.text === this.text;
-  }
-
-  toDOM() {
-    return element("span", {}, this.text);
-  }
-
-  ignoreEvent() {
-    return false;
-  }
-}
 
 /** @param {string} spelling An escape or an entity. */
 export function characterOf(spelling) {
@@ -36,7 +14,7 @@ export function characterOf(spelling) {
 }
 
 /** @type {Painter} */
-const character = (node, paint) => paint.replace(node, new Character(characterOf(paint.text(node))));
+const character = (node, paint) => paint.replace(node, new Words(characterOf(paint.text(node))));
 
 /**
  * @param {string} tagName

@@ -1,10 +1,10 @@
 // Links: their labels alone in the text, and a box that makes and changes them.
-import { EditorView, WidgetType } from "@codemirror/view";
+import { EditorView } from "@codemirror/view";
 import { Link as LinkIcon } from "lucide";
 
 import { completeLink } from "../../completion.js";
-import { element } from "../elements.js";
 import { enclosing } from "../tree.js";
+import { Words } from "../widgets.js";
 import { isBare, labelOf, readLink, selectedLink } from "./link.js";
 import { follow, openBox, popup } from "./popups.js";
 import { wideBrackets } from "./wide-brackets.js";
@@ -13,33 +13,12 @@ import { wideBrackets } from "./wide-brackets.js";
 
 const STYLE = { class: "surface-link" };
 
-/** A link that shows its own address is one piece, or a slip of the finger would send it elsewhere. */
-class Name extends WidgetType {
-  /** @param {string} text */
-  constructor(text) {
-    super();
-    this.text = text;
-  }
-
-  /** @param {Name} other */
-  eq(other) {
-    return other.text === this.text;
-  }
-
-  toDOM() {
-    return element("span", { className: STYLE.class }, this.text);
-  }
-
-  ignoreEvent() {
-    return false;
-  }
-}
-
 /** @type {Painter} */
 function paintLink(node, paint) {
   const label = labelOf(node);
   if (!label) {
-    paint.replace(node, new Name(readLink(paint.state, node).text));
+    // A link that shows its own address is one piece, or a slip of the finger would send it elsewhere.
+    paint.replace(node, new Words(readLink(paint.state, node).text, STYLE.class));
     return false;
   }
   paint.pair({ from: node.from, to: label.from }, { from: label.to, to: node.to });

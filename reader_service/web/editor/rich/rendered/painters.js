@@ -1,9 +1,8 @@
 // Draws images, embeds and HTML.
-import { WidgetType } from "@codemirror/view";
 
-import { element } from "../elements.js";
 import { contentStart } from "../insert.js";
 import { enclosing } from "../tree.js";
+import { LineBreak } from "../widgets.js";
 import { captionOf } from "./captions.js";
 import { Piece } from "./piece.js";
 import { isOpened, paintSource } from "./source.js";
@@ -12,20 +11,6 @@ import { elementsIn } from "./tags.js";
 
 /** @import { Painter } from "../feature.js" */
 /** @import { Paint, Span } from "../paint.js" */
-
-class Break extends WidgetType {
-  eq() {
-    return true;
-  }
-
-  get lineBreaks() {
-    return 1;
-  }
-
-  toDOM() {
-    return element("span", {}, element("br"));
-  }
-}
 
 /**
  * The text of the span as it would be typed outside its quotes and lists.
@@ -80,7 +65,7 @@ function paintTags(node, paint) {
     } else if (kind === "whole") {
       paint.replace(whole, new Piece(standingAlone(paint, whole), "tags"));
     } else if (kind === "break") {
-      if (!enclosing(paint.state, ["TableCell"], open.from)) paint.replace(open, new Break());
+      if (!enclosing(paint.state, ["TableCell"], open.from)) paint.replace(open, new LineBreak());
     } else {
       if (close) paint.pair(open, close);
       else paint.hide(open);

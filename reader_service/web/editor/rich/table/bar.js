@@ -7,7 +7,7 @@ import { say } from "../../context.js";
 import { element, iconButton } from "../elements.js";
 import { moveByArrows } from "../tools/arrows.js";
 import { menuFor } from "../tools/menu.js";
-import { typedLine } from "./by_hand.js";
+import { typedLine } from "./by-hand.js";
 import { caretPlace } from "./caret.js";
 import { MENUS } from "./menus.js";
 

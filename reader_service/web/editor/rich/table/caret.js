@@ -2,7 +2,7 @@
 import { EditorSelection, EditorState, StateEffect, StateField } from "@codemirror/state";
 
 import { topBlock } from "../tree.js";
-import { typedLine } from "./by_hand.js";
+import { typedLine } from "./by-hand.js";
 import { gridsIn } from "./grid.js";
 
 /** @import { StateEffectType, Transaction, TransactionSpec } from "@codemirror/state" */

@@ -4,7 +4,7 @@ import { EditorView } from "@codemirror/view";
 import { plainTextOf } from "../../clipboard.js";
 import { context, say } from "../../context.js";
 import { escaped } from "../escape.js";
-import { RULE } from "./by_hand.js";
+import { RULE } from "./by-hand.js";
 import { caretPlace, gridAt } from "./caret.js";
 import { asCell } from "./escape.js";
 import { cellsOf, emptyCell, paddingOf, rewrite, rowsAfter, rowText, widenRule } from "./rows.js";

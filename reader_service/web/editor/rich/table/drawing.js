@@ -3,7 +3,7 @@ import { Prec } from "@codemirror/state";
 import { BlockWrapper, Decoration, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
 
 import { element } from "../elements.js";
-import { typedLine } from "./by_hand.js";
+import { typedLine } from "./by-hand.js";
 import { caretPlace } from "./caret.js";
 import { gridsIn } from "./grid.js";
 import { alignmentOf } from "./structure.js";

@@ -1,7 +1,7 @@
 // Confines any edit to the text of cells, whichever key or control made it.
 import { ChangeSet, EditorSelection, EditorState, Transaction } from "@codemirror/state";
 
-import { typedLine } from "./by_hand.js";
+import { typedLine } from "./by-hand.js";
 import { caretPlace, missingColumn, select } from "./caret.js";
 import { mend, unpair } from "./escape.js";
 import { gridsIn } from "./grid.js";

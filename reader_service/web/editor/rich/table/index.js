@@ -3,7 +3,7 @@ import { Table } from "lucide";
 
 import { insertBlock } from "../insert.js";
 import { bar } from "./bar.js";
-import { hyphens, typedLine } from "./by_hand.js";
+import { hyphens, typedLine } from "./by-hand.js";
 import { caretPlace, keepCaretInCells, missingColumn } from "./caret.js";
 import { clipboard } from "./clipboard.js";
 import { gridDrawing } from "./drawing.js";

@@ -2,7 +2,7 @@
 import { Prec } from "@codemirror/state";
 import { Direction, keymap } from "@codemirror/view";
 
-import { nextTypedRow } from "./by_hand.js";
+import { nextTypedRow } from "./by-hand.js";
 import { caretPlace, gridAt, neighbour, outside, select } from "./caret.js";
 import { isBlank } from "./margins.js";
 import { addRow, apply, deleteRow, moveRow, writeBelow } from "./structure.js";

@@ -1,24 +1,9 @@
 // What is written otherwise in a cell than elsewhere.
-import { WidgetType } from "@codemirror/view";
 
-import { element } from "../elements.js";
+import { LineBreak } from "../widgets.js";
 
 /** @import { SyntaxNode } from "@lezer/common" */
 /** @import { Painter } from "../feature.js" */
-
-class LineBreak extends WidgetType {
-  eq() {
-    return true;
-  }
-
-  get lineBreaks() {
-    return 1;
-  }
-
-  toDOM() {
-    return element("span", {}, element("br"));
-  }
-}
 
 /**
  * @param {SyntaxNode | null} node

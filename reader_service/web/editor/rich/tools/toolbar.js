@@ -52,7 +52,7 @@ export function toolbar(view, named) {
       if (button.disabled !== disabled) button.disabled = disabled;
       if (button.ariaPressed !== pressed) button.ariaPressed = pressed;
     }
-    const name = say(state, (styles.slice(1).find((control) => control.active?.(state)) ?? styles[0])?.id ?? "style");
+    const name = say(state, styles.slice(1).find((control) => control.active?.(state))?.id ?? "text");
     if (styleName.textContent !== name) styleName.textContent = name;
   }
 
