@@ -18,7 +18,7 @@ import { addFiles, uploads } from "./uploads.js";
 /** @typedef {"rich" | "source"} Mode */
 /** @typedef {{line?: number, severity: "error" | "warning", message: string}} Problem */
 
-const ROOM_BELOW_CARET = 120;
+const AROUND_CARET = { x: 5, y: 96 };
 
 /**
  * @param {HTMLElement} element
@@ -26,7 +26,7 @@ const ROOM_BELOW_CARET = 120;
  */
 export function createSurface(element, { text, mode, onChange, ...given }) {
   const { words } = given;
-  const views = { rich: richView(words), source: sourceView(words) };
+  const views = { rich: richView(words, given.reading), source: sourceView(words) };
   const [shown, access] = [new Compartment(), new Compartment()];
   const view = new EditorView({
     parent: element,
@@ -40,7 +40,7 @@ export function createSurface(element, { text, mode, onChange, ...given }) {
       EditorView.editorAttributes.of({ class: "surface" }),
       EditorView.lineWrapping,
       // A new table, or a formula's result, is below the caret.
-      EditorView.scrollMargins.of(() => ({ bottom: Math.min(ROOM_BELOW_CARET, innerHeight / 5) })),
+      EditorView.cursorScrollMargin.of(AROUND_CARET),
       EditorView.updateListener.of((update) => update.docChanged && onChange()),
       access.of([]),
       history(),

@@ -68,3 +68,9 @@ def test_the_keyboard_reaches_the_toolbars_menus(surface):
     expect(surface.page.get_by_role("menuitem", name="Text")).to_be_focused()
     surface.press("{ArrowDown}", ENTER, "!")
     assert surface.text == "# one!\n"
+
+
+def test_a_control_is_not_offered_where_the_site_would_show_its_marks(surface):
+    surface.open("‸", mkdocs=True, without=["arithmatex", "mark"])
+    offered = surface.page.locator("[data-control]").evaluate_all("all => all.map(({dataset}) => dataset.control)")
+    assert {"maths", "maths_block", "highlight", "strike"} & set(offered) == {"strike"}

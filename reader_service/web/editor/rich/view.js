@@ -17,6 +17,7 @@ import { tools } from "./tools/index.js";
 /** @import { Completion } from "@codemirror/autocomplete" */
 /** @import { Extension } from "@codemirror/state" */
 /** @import { IconNode } from "lucide" */
+/** @import { Reading } from "../context.js" */
 
 // An earlier feature has the first say on a key or an event.
 const FEATURES = [properties, table, rendered, boxes, links, blocks, paste, inline];
@@ -25,12 +26,18 @@ const OPTION_ICON = {
   render: (/** @type {Completion & {icon?: IconNode}} */ option) => (option.icon ? icon(option.icon) : null),
 };
 
+/** @type {Record<string, string[]>} The controls whose marks a MkDocs site shows as typed, without each extension. */
+const NEEDING = { arithmatex: ["maths", "maths_block"], mark: ["highlight"], tilde: ["strike"] };
+
 /**
  * @param {Record<string, string>} words
+ * @param {Reading} reading
  * @returns {Extension}
  */
-export function richView(words) {
-  const features = [tools(FEATURES.flatMap(({ controls }) => controls ?? [])), ...FEATURES];
+export function richView(words, { mkdocs, without = [] }) {
+  const unread = mkdocs ? without.flatMap((extension) => NEEDING[extension] ?? []) : [];
+  const controls = FEATURES.flatMap((feature) => feature.controls ?? []).filter(({ id }) => !unread.includes(id));
+  const features = [tools(controls), ...FEATURES];
   const override = features.flatMap(({ completions }) => completions ?? []);
   return [
     EditorView.editorAttributes.of({ class: "surface-rich" }),

@@ -124,14 +124,14 @@ export function joinBackward(state) {
   const above = rowAbove(state, row);
   if (above?.kind === "title" && isUntitled(state, above) && above.levels.length === row.levels.length)
     return unquote(state);
-  if (isGap(row)) return backFromGap(state, row);
+  if (isGap(row)) return andThen(state, backFromGap(state, row), tighten);
   const upper = nearestRow(state, row, -1);
   const spare = spareRow(state, upper, row) ?? (upper?.kind === "rule" ? upper : null);
   if (spare) return removeRow(state, spare).done();
   if (!upper || upper.leaf?.name === "Frontmatter") return new Edit(state).done();
   const isBody = upper.kind === "title";
   return isProse(upper) && isProse(row) && !isBody
-    ? join(state, upper, row)
+    ? andThen(state, join(state, upper, row), tighten)
     : new Edit(state).done(textEnd(state, upper));
 }
 
@@ -157,6 +157,18 @@ function closeUp(state) {
   return gap && isGap(gap)
     ? new Edit(state).replace(gap.line.from - 1, gap.line.to).done(state.selection.main.head)
     : null;
+}
+
+/**
+ * Closes a list's only gap, where a paragraph stood. It would space out every item on the page.
+ * @type {Step}
+ */
+function tighten(state) {
+  const item = itemOf(rowAt(state))?.node;
+  const items = item?.parent?.getChildren("ListItem") ?? [];
+  const spaced = items.slice(1).filter(({ from }) => isGap(rowAt(state, state.doc.lineAt(from).from - 1)));
+  const at = items.findIndex(({ from }) => from === item?.from);
+  return spaced.length === 1 && spaced[0] === items[at + 1] ? closeUp(state) : null;
 }
 
 /** @type {Step} */

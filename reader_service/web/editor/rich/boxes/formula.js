@@ -191,7 +191,8 @@ const edited = StateField.define({
  */
 function open(view, formula, end) {
   if (!formula || view.state.readOnly) return false;
-  view.dispatch({ effects: edit.of(formula), selection: { anchor: end < 0 ? formula.from : formula.to } });
+  const selection = { anchor: end < 0 ? formula.from : formula.to };
+  view.dispatch({ effects: edit.of(formula), selection, scrollIntoView: true });
   return true;
 }
 

@@ -1,4 +1,4 @@
-// Says what a paste left out, until the author closes it or pastes again.
+// Says what a paste left out, until the author closes it, types on or pastes again.
 import { StateEffect, StateField } from "@codemirror/state";
 import { showPanel } from "@codemirror/view";
 import { X } from "lucide";
@@ -33,8 +33,9 @@ const panel = (message) => (view) => {
 /** @type {StateField<PanelConstructor | null>} */
 export const report = StateField.define({
   create: () => /** @type {PanelConstructor | null} */ (null),
-  update(old, { effects }) {
-    const told = effects.find((effect) => effect.is(setReport));
+  update(old, transaction) {
+    if (transaction.isUserEvent("input.type")) return null;
+    const told = transaction.effects.find((effect) => effect.is(setReport));
     return told ? (told.value ? panel(told.value) : null) : old;
   },
   provide: (field) => showPanel.from(field),

@@ -129,7 +129,7 @@ export const picker = StateField.define({
     const { state, changes, docChanged } = transaction;
     const toggle = transaction.effects.find((effect) => effect.is(togglePicker));
     if (toggle) return toggle.value ? { pos: state.selection.main.to, create: createPicker } : null;
-    if (state.readOnly || transaction.isUserEvent("select") || transaction.isUserEvent("input")) return null;
+    if (state.readOnly || ["select", "input", "control"].some((kind) => transaction.isUserEvent(kind))) return null;
     return old && docChanged ? { ...old, pos: changes.mapPos(old.pos) } : old;
   },
   provide: (field) => showTooltip.from(field),

@@ -61,9 +61,8 @@ function build(view) {
     const left = fitsBeside ? end : box.right - dom.offsetWidth;
     const toolbar = view.dom.querySelector(".cm-panels-top")?.getBoundingClientRect().bottom ?? 0;
     const top = box.top + (fitsBeside ? HEIGHT + GAP / 2 : GAP / 2);
-    // CodeMirror hides a tooltip whose place is below the window, or in the scroll margin.
-    const margin = Math.max(0, ...view.state.facet(EditorView.scrollMargins).map((of) => of(view)?.bottom ?? 0));
-    const floor = Math.min(innerHeight, view.scrollDOM.getBoundingClientRect().bottom - margin) - 1;
+    // CodeMirror hides a tooltip whose place is below the window.
+    const floor = Math.min(innerHeight, view.scrollDOM.getBoundingClientRect().bottom) - 1;
     const y = Math.min(Math.max(top, Math.max(toolbar, 0) + HEIGHT), box.bottom, Math.max(floor, box.top));
     return { left, right: left, top: y, bottom: y };
   }
