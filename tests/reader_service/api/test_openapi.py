@@ -19,9 +19,8 @@ CHECKS = [not_a_server_error, status_code_conformance, response_schema_conforman
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
-    with serving(
-        make_workspace(tmp_path_factory.mktemp("openapi"), {"a.md": "# One\n\n[[a]] 中文", "b.md": "B"})
-    ) as running:
+    notes = {"a.md": "# One\n\n[[a]] 中文", "b.md": "B", "templates/t.md": "{{title}} {{date}}"}
+    with serving(make_workspace(tmp_path_factory.mktemp("openapi"), notes)) as running:
         running.accounts.add("reader", PASSWORD, ["read"])
         running.accounts.add("editor", PASSWORD, GRANTS)
         running.accounts.add("admin", PASSWORD, ["read", "publish", "admin"])
@@ -69,6 +68,8 @@ def real_values(service, client, operation):
     real = {"path": "a.md", "snapshot": service.snapshot_id, "since": service.snapshot_id}
     if operation.method.upper() == "GET" or "/identity/" in operation.path:
         return real
+    if "/templates" in operation.path:
+        return real | {"template": "templates/t.md", "now": None}
     if "/shares" in operation.path:
         made = client.post(f"{API}/shares", json={"operation_id": str(uuid4()), "path": "a.md"}).json()
         return real | {"operation_id": str(uuid4()), "snapshot_id": None, "share_id": made.get("id", "none")}

@@ -28,6 +28,7 @@ def test_a_move_out_of_an_area_says_who_gains_the_note(team, visit):
     expect(dialog(page)).to_contain_text("Area: People → noneWill gain access: everyone in the team")
     expect(dialog(page)).not_to_contain_text("public")
     confirm(page, "Publish and open up")
+    page.wait_for_url(f"**{DOCS}/team/leaving.md")
     assert team.source("team/leaving.md") == NOTES["HR/leaving.md"]
 
 
