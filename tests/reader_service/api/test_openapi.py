@@ -52,7 +52,7 @@ def test_the_description_gives_a_write_its_conflicts_and_an_upload_its_body(desc
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("user", ["reader", "editor"])
+@pytest.mark.parametrize("user", ["reader", pytest.param("editor", marks=pytest.mark.both_databases)])
 def test_generated_requests_get_only_the_answers_that_are_described(service, description, user):
     operations = [result.ok() for result in schemathesis.openapi.from_dict(description).get_all_operations()]
     statuses = {operation.label: exercise(service, user, operation) for operation in operations}
