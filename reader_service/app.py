@@ -33,6 +33,7 @@ from reader_service.api.working_copy import working_copy_routes
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
 from reader_service.drafts.service import DraftService
+from reader_service.editing.vault_files import PublishedFiles
 from reader_service.embedding import embedding
 from reader_service.http.envelope import enveloped
 from reader_service.http.errors import error_handler
@@ -79,7 +80,8 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     drafts = DraftService(database, library, config)
     previews = Previews(library, workspace, vault_of)
     shares, tracker = Shares(workspace, database, library), share_tracker(workspace, database, library)
-    editor = partial(editor_routes, workspace, library, drafts)
+    files = PublishedFiles(workspace)
+    editor = partial(editor_routes, config, files, library, drafts)
     dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews, shares)
     handle = error_handler(error_page(config))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
@@ -110,7 +112,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             upload_routes(drafts, database, config.limits, workspace.state),
             preview_routes(previews, drafts, config.limits),
             editing_routes(library, config, vault_of),
-            vault_hint_routes(workspace, library),
+            vault_hint_routes(config, files, library),
             publish_routes(workspace, database, library, worker),
             share_routes(shares, origin),
             audit_routes(AuditTrail(workspace, database, library)),

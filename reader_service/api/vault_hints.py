@@ -17,7 +17,7 @@ from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
 from reader_service.http.openapi import refusing
-from site_builder.workspace import Workspace
+from site_builder.source.config import Config
 
 ShortText = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 _YEARS = range(1000, 9000)
@@ -54,9 +54,8 @@ class FilledTemplate(Struct):
     markdown: str
 
 
-def vault_hint_routes(workspace: Workspace, library: Library) -> Router:
-    files = PublishedFiles(workspace)
-    use, templates = PropertyUse(library, files), Templates(library, files, workspace.config)
+def vault_hint_routes(config: Config, files: PublishedFiles, library: Library) -> Router:
+    use, templates = PropertyUse(library, files), Templates(library, files, config)
 
     @post("/properties", status_code=200, sync_to_thread=True, summary="List the properties in use, with their types")
     def property_names(request: AnyRequest, data: JSONBody[PropertiesRequest]) -> PropertyList:
@@ -78,7 +77,7 @@ def vault_hint_routes(workspace: Workspace, library: Library) -> Router:
         summary="Fill in a template for a new note",
     )
     def fill_template(request: AnyRequest, data: JSONBody[TemplateRequest]) -> FilledTemplate:
-        zone = workspace.config.site.zone()
+        zone = config.site.zone()
         now = data.now or datetime.now(zone)
         if now.year not in _YEARS:
             raise ServiceError("invalid", f"`now` is not in the years {_YEARS.start} to {_YEARS.stop - 1}.")

@@ -3,7 +3,6 @@
 They are in a folder that is never published, so they are in no snapshot and are read from the commit.
 """
 
-import json
 import posixpath
 from datetime import datetime
 from typing import Annotated
@@ -25,6 +24,7 @@ from site_builder.source.config import Config
 from site_builder.source.encoding import decode
 from site_builder.source.files import VaultFiles
 from site_builder.source.names import fold, is_within
+from site_builder.source.obsidian import parse_settings, read_settings
 
 _SETTINGS_FILE = ".obsidian/templates.json"
 _SETTINGS_BYTES = 64 * 1024
@@ -93,11 +93,5 @@ class Templates:
 
 
 def _settings(files: VaultFiles | None) -> dict[str, str]:
-    """Settings that are missing or damaged mean the defaults, as they do to Obsidian."""
-    if files is None or not files.tree.is_file(path := files.tree_path(_SETTINGS_FILE)):
-        return {}
-    try:
-        values = json.loads(decode(files.tree.read(path)).text) if files.tree.size(path) <= _SETTINGS_BYTES else {}
-    except (Refused, ValueError, RecursionError):
-        return {}
-    return {key: value for key, value in values.items() if isinstance(value, str)} if isinstance(values, dict) else {}
+    values = parse_settings(read_settings(files, _SETTINGS_FILE, _SETTINGS_BYTES)) if files else None
+    return {key: value for key, value in (values or {}).items() if isinstance(value, str)}

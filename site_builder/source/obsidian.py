@@ -1,6 +1,7 @@
-"""The one setting of Obsidian's own that changes how a note reads."""
+"""Obsidian's files of settings, and the one setting of its own that changes how a note reads."""
 
 import json
+from typing import Any
 
 from site_builder.diagnostics import Refused
 from site_builder.source.encoding import decode
@@ -9,13 +10,24 @@ from site_builder.source.files import VaultFiles
 SETTINGS_FILE = ".obsidian/app.json"
 
 
-def is_strict(settings: bytes | None) -> bool:
-    """Settings that are missing or damaged mean the default, as they do to Obsidian."""
+def read_settings(files: VaultFiles, name: str, most_bytes: int) -> bytes | None:
+    """None if the file is missing, unreadable or too large."""
+    tree, path = files.tree, files.tree_path(name)
+    data = tree.read_all([path])[path] if tree.is_file(path) and tree.size(path) <= most_bytes else None
+    return data if isinstance(data, bytes) else None
+
+
+def parse_settings(data: bytes | None) -> dict[str, Any] | None:
+    """None if they are missing or damaged, which to Obsidian means the defaults."""
     try:
-        values = json.loads(decode(settings or b"{}").text)
+        values = json.loads(decode(data).text) if data else None
     except (Refused, ValueError, RecursionError):
-        return False
-    return isinstance(values, dict) and values.get("strictLineBreaks") is True
+        return None
+    return values if isinstance(values, dict) else None
+
+
+def is_strict(settings: bytes | None) -> bool:
+    return (parse_settings(settings) or {}).get("strictLineBreaks") is True
 
 
 def strict_line_breaks(files: VaultFiles) -> bool:

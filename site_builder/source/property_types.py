@@ -1,15 +1,14 @@
 """The types that Obsidian's users gave their properties."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from site_builder.diagnostics import Diagnostic, Refused, warning
-from site_builder.source.encoding import decode
+from site_builder.diagnostics import Diagnostic, warning
 from site_builder.source.files import VaultFiles
 from site_builder.source.model import Note
 from site_builder.source.names import fold
+from site_builder.source.obsidian import parse_settings, read_settings
 from site_builder.source.yaml_nodes import Node
 
 TYPES_FILE = ".obsidian/types.json"
@@ -27,20 +26,14 @@ def parse_types(data: bytes | None) -> dict[str, str]:
 
 def _declared(data: bytes | None) -> dict[str, Any] | None:
     """None if the file cannot be understood."""
-    if not data or len(data) > MOST_BYTES:
+    if not data or len(data) > MOST_BYTES or (values := parse_settings(data)) is None:
         return None
-    try:
-        values = json.loads(decode(data).text)
-    except (Refused, ValueError, RecursionError):
-        return None
-    types = values.get("types", {}) if isinstance(values, dict) else None
+    types = values.get("types", {})
     return types if isinstance(types, dict) else None
 
 
 def _read(files: VaultFiles) -> bytes | None:
-    tree, path = files.tree, files.tree_path(TYPES_FILE)
-    data = tree.read_all([path])[path] if tree.is_file(path) and tree.size(path) <= MOST_BYTES else None
-    return data if isinstance(data, bytes) else None
+    return read_settings(files, TYPES_FILE, MOST_BYTES)
 
 
 def property_types(files: VaultFiles) -> dict[str, str]:
