@@ -3,8 +3,10 @@
 import { Transaction } from "@codemirror/state";
 import { diffArrays } from "diff";
 
+import { commonEnds } from "./changes.js";
+
 /** @import { EditorView } from "@codemirror/view" */
-/** @typedef {{from: number, to: number, insert: string}} Change */
+/** @import { Change } from "./changes.js" */
 
 // What is not compared by then is replaced whole.
 const PATIENCE_MS = 250;
@@ -22,10 +24,7 @@ const WORDS = / ?[\p{Script=Latin}\p{N}]+|./gsu;
 function narrowed(old, { from, to, insert }, unit, deadline) {
   /** @type {string[][]} */
   const [before, after] = [old.slice(from, to).match(unit) ?? [], insert.match(unit) ?? []];
-  let [head, tail] = [0, 0];
-  const shortest = Math.min(before.length, after.length);
-  while (head < shortest && before[head] === after[head]) head++;
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const { head, tail } = commonEnds(before, after);
   const [removed, added] = [before, after].map((units) => units.slice(head, units.length - tail));
   let at = from + before.slice(0, head).join("").length;
   const timeout = deadline - Date.now();

@@ -4,6 +4,7 @@ import { MapMode, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType } from "@codemirror/view";
 
 import { say } from "./context.js";
+import { isBlank } from "./prefixes.js";
 import { element } from "./rich/elements.js";
 import { enclosing, topBlock } from "./rich/tree.js";
 
@@ -32,8 +33,6 @@ const WHOLE_SPANS = [
   "Tag",
   "Escape",
 ];
-/** Shows nothing, even in a quote. */
-export const BLANK = /^[\s>]*$/;
 const LINE_MARKS = /^(?:\s*(?:>|[-*+]\s|\d+[.)]\s))*\s*(?:#{1,6}\s|\[.\]\s|\[![^\]]+\][+-]?\s?|\[\^[^\]]+\]:\s?)?/;
 
 /** @type {StateEffectType<Place[]>} All of them, as they are after the transaction, the earliest first. */
@@ -82,7 +81,7 @@ function hasNoRoom(state, position) {
   const line = state.doc.lineAt(position);
   if (enclosing(state, ["Table"], position)) {
     const [before, after] = [state.sliceDoc(line.from, position), state.sliceDoc(position, line.to)];
-    const isOutside = /^[\s>]*$/.test(before) ? /^[\s>]*\|/.test(after) : !after.trim() && /\|\s*$/.test(before);
+    const isOutside = isBlank(before) ? /^[\s>]*\|/.test(after) : !after.trim() && /\|\s*$/.test(before);
     return isOutside || !enclosing(state, ["TableHeader", "TableRow"], position);
   }
   const comment = enclosing(state, ["CommentBlock"], position);
@@ -118,7 +117,7 @@ function onItsLine({ doc, selection }, from, embed) {
   const prefix = doc.sliceString(line.from, from);
   const gap = `\n${prefix.trimEnd()}`;
   /** @param {number} number */
-  const hasText = (number) => number >= 1 && number <= doc.lines && !BLANK.test(doc.line(number).text);
+  const hasText = (number) => number >= 1 && number <= doc.lines && !isBlank(doc.line(number).text);
   const isTight = from === line.to && hasText(line.number + 1);
   const lead = isTight && hasText(line.number - 1) ? `\n${prefix}` : "";
   const head = lead + embed + (from < line.to || selection.main.head === from ? `${gap}\n${prefix}` : "");
@@ -136,7 +135,7 @@ export function insertion(state, { position, fit }, embed) {
   if (enclosing(state, ["Frontmatter"], position)) return asParagraph(state, state.doc.length, embed);
   if (fit === "apart" || hasNoRoom(state, position)) return asParagraph(state, position, embed);
   const line = state.doc.lineAt(position);
-  if (fit === "alone" && BLANK.test(state.sliceDoc(line.from, position))) return onItsLine(state, position, embed);
+  if (fit === "alone" && isBlank(state.sliceDoc(line.from, position))) return onItsLine(state, position, embed);
   let from = Math.max(position, line.from + (LINE_MARKS.exec(line.text)?.[0].length ?? 0));
   const word = fit === "near" ? state.wordAt(from) : null;
   if (word && word.from < from) from = word.to;

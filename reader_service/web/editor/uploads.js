@@ -6,9 +6,8 @@ import { EditorView, ViewPlugin } from "@codemirror/view";
 
 import { filesOf } from "./clipboard.js";
 import { context } from "./context.js";
-import { labelFor } from "./rich/rendered/captions.js";
-import { enclosing } from "./rich/tree.js";
-import { BLANK, insertion, places, setPlaces } from "./upload-places.js";
+import { isBlank } from "./prefixes.js";
+import { insertion, places, setPlaces } from "./upload-places.js";
 
 /** @import { Place } from "./upload-places.js" */
 
@@ -44,9 +43,8 @@ async function untilFree(view) {
 /**
  * @param {EditorView} view
  * @param {File} file One that has a place.
- * @param {string} [description]
  */
-async function send(view, file, description = "") {
+async function send(view, file) {
   // Whoever uploads has told the user of a failure.
   const embed = await view.state
     .facet(context)
@@ -58,12 +56,9 @@ async function send(view, file, description = "") {
   const index = held.findIndex((place) => place.file === file);
   if (!embed) {
     view.dispatch({ effects: setPlaces.of(held.filter((_, other) => other !== index)) });
-    return false;
+    return;
   }
-  const isInTable = enclosing(state, ["Table"], held[index].position) !== null;
-  const label = labelFor({ description, size: "" }, { isWiki: true, isInTable });
-  const described = label ? embed.replace(/\]\]$/, () => `${isInTable ? "\\|" : "|"}${label}]]`) : embed;
-  const change = insertion(state, held[index], described);
+  const change = insertion(state, held[index], embed);
   const changes = state.changes(change);
   /** @param {number} position */
   const past = (position) => (position === change.from && change.next) || changes.mapPos(position, 1);
@@ -84,7 +79,6 @@ async function send(view, file, description = "") {
     effects: setPlaces.of(others),
     annotations: isolateHistory.of("full"),
   });
-  return true;
 }
 
 /**
@@ -101,12 +95,10 @@ function hold(view, files, place) {
  * @param {EditorView} view
  * @param {File} file
  * @param {number} position
- * @param {string} [description]
- * @returns {Promise<boolean>} Whether it was embedded.
  */
-export function uploadAt(view, file, position, description) {
+export function uploadAt(view, file, position) {
   hold(view, [file], { position, fit: "exact" });
-  return send(view, file, description);
+  return send(view, file);
 }
 
 /**
@@ -117,7 +109,7 @@ export function uploadAt(view, file, position, description) {
 async function sendInOrder(view, files, place) {
   const { doc, selection } = view.state;
   const { position, fit } = place;
-  const isAlone = view.dom.matches(".surface-rich") && fit !== "apart" && BLANK.test(doc.lineAt(position).text);
+  const isAlone = view.dom.matches(".surface-rich") && fit !== "apart" && isBlank(doc.lineAt(position).text);
   hold(view, files, { position, fit: isAlone ? "alone" : fit });
   if (fit === "apart") view.dispatch({ selection: { anchor: position }, scrollIntoView: true });
   else if (position === selection.main.head) view.dispatch({ scrollIntoView: true });

@@ -1,4 +1,5 @@
 // Puts a new block into the note, with the blank lines that keep it apart from its neighbours.
+import { nested } from "../prefixes.js";
 import { command, Edit, gapAbove, gapBelow } from "./blocks/edit.js";
 import { isEmpty, itemOf, prefixOf, rowAt } from "./blocks/rows.js";
 
@@ -34,7 +35,6 @@ export function blockInsertion(state, before, after) {
   // The block takes the place of an empty item, whose marker it would hide.
   const depth = levels.length - Number(isFree && !!itemOf(row));
   const prefix = levels[depth - 1]?.prefix ?? "";
-  const newLine = `\n${prefix}`;
 
   const above = isFree ? gapAbove(state, row, depth) : row.kind === "title" ? null : prefix.trimEnd();
   const gap = above === null ? "" : `${above}\n`;
@@ -44,10 +44,8 @@ export function blockInsertion(state, before, after) {
   const lead = isFree ? gap + opening : `\n${gap}${prefix}`;
   const below = line.to === state.doc.length ? "" : gapBelow(state, row, depth);
 
-  /** @param {string} text */
-  const nested = (text) => text.replace(/\n(?=(\n)?)/g, (_, empty) => (empty ? `\n${prefix.trimEnd()}` : newLine));
-  const [from, head] = [isFree ? line.from : line.to, lead + nested(before)];
-  const text = head + nested(after) + (below === null ? "" : `\n${below}`);
+  const [from, head] = [isFree ? line.from : line.to, lead + nested(before, prefix)];
+  const text = head + nested(after, prefix) + (below === null ? "" : `\n${below}`);
   return new Edit(state).replace(from, line.to, text).done(from, head.length);
 }
 

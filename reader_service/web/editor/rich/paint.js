@@ -18,6 +18,7 @@ import { BlockWrapper, Decoration } from "@codemirror/view";
  */
 const relative = ({ from, to }, origin) => ({ from: from - origin.from, to: to - origin.from });
 
+/** A block is drawn again when the selection enters, moves in or leaves it, so a painter may look at the selection. */
 export class Paint {
   /** @type {Range<Decoration>[]} */
   styles = [];
@@ -28,9 +29,9 @@ export class Paint {
 
   /**
    * @param {EditorState} state
-   * @param {Span} [span] The lines being drawn, which may be some items of a list. What is painted outside is dropped.
+   * @param {Span} span The lines being drawn, which may be some items of a list. What is painted outside is dropped.
    */
-  constructor(state, span = { from: 0, to: state.doc.length }) {
+  constructor(state, span) {
     this.state = state;
     this.span = span;
   }
@@ -38,15 +39,6 @@ export class Paint {
   /** @param {Span} span */
   text({ from, to }) {
     return this.state.sliceDoc(from, to);
-  }
-
-  /**
-   * Whether the selection touches the span. A block is drawn again when the selection enters, moves in or leaves it.
-   * @param {Span} span
-   */
-  touches({ from, to }) {
-    const { main } = this.state.selection;
-    return main.from <= to && main.to >= from;
   }
 
   /**
@@ -133,11 +125,12 @@ export class Paint {
    * Puts the lines that the span touches into one element.
    * @param {Span} span
    * @param {Attributes} attributes
-   * @param {string} [tagName]
    */
-  wrap({ from, to }, attributes, tagName = "div") {
+  wrap({ from, to }, attributes) {
     const { doc } = this.state;
-    this.wrappers.push(BlockWrapper.create({ tagName, attributes }).range(doc.lineAt(from).from, doc.lineAt(to).to));
+    this.wrappers.push(
+      BlockWrapper.create({ tagName: "div", attributes }).range(doc.lineAt(from).from, doc.lineAt(to).to),
+    );
   }
 
   /**

@@ -1,4 +1,5 @@
 // Mends the blocks that a deletion has cut into, so that none of their markup comes into sight.
+import { paragraphBreak } from "../../prefixes.js";
 import { closingMarks, endOf, isEmpty, isGap, itemOf, nearestRow, prefixOf, rowAbove, rowAt, rowsIn } from "./rows.js";
 
 /** @import { ChangeSpec, Transaction } from "@codemirror/state" */
@@ -15,7 +16,7 @@ import { closingMarks, endOf, isEmpty, isGap, itemOf, nearestRow, prefixOf, rowA
  * @returns {ChangeSpec[]}
  */
 function aroundRule({ newDoc }, { fromA, toA, fromB, toB }, first, last) {
-  const insert = `\n${prefixOf(first).trimEnd()}\n${prefixOf(first)}`;
+  const insert = paragraphBreak(prefixOf(first));
   const line = newDoc.lineAt(toB);
   if (first.kind === "rule" && fromA === first.to && line.to > fromB) return [{ from: fromB, insert }];
   const hasText = toB > fromB || fromA > first.from;

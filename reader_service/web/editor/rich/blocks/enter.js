@@ -1,5 +1,6 @@
 // Enter begins a paragraph or an item, and Shift-Enter a line.
 import { context } from "../../context.js";
+import { paragraphBreak } from "../../prefixes.js";
 import { replaceSeen } from "../guard/edits.js";
 import { stretchAt } from "../guard/markup.js";
 import { enclosing } from "../tree.js";
@@ -32,9 +33,6 @@ import { goOn } from "./writing.js";
 /** @import { EditorState } from "@codemirror/state" */
 /** @import { Change, Step } from "./edit.js" */
 /** @import { Level, Row } from "./rows.js" */
-
-/** @param {Row} row */
-const paragraphBreak = (row) => `\n${prefixOf(row).trimEnd()}\n${prefixOf(row)}`;
 
 /**
  * What ends an item's line and begins the next item.
@@ -143,7 +141,7 @@ function enterAtStart(state, row) {
       .replace(
         above.line.from + above.line.text.trimEnd().length,
         row.from,
-        item ? itemBreak(state, item) : paragraphBreak(row),
+        item ? itemBreak(state, item) : paragraphBreak(prefixOf(row)),
       )
       .done();
   }
@@ -151,7 +149,7 @@ function enterAtStart(state, row) {
   const prefix = levels[depth - 1]?.prefix ?? "";
   const gap = gapAbove(state, row, depth);
   const at = levels[depth - 1]?.to ?? line.from;
-  return edit.gapAt(line.from, gap).replace(at, at, `\n${prefix.trimEnd()}\n${prefix}`).done();
+  return edit.gapAt(line.from, gap).replace(at, at, paragraphBreak(prefix)).done();
 }
 
 /**
@@ -177,7 +175,7 @@ export function newParagraph(state) {
     ? itemBreak(state, row.levels[row.levels.length - 1])
     : isTitle
       ? `\n${prefixOf(row)}`
-      : paragraphBreak(row);
+      : paragraphBreak(prefixOf(row));
   if (!isAtEnd(state, row) && state.sliceDoc(state.selection.main.head, row.to).trim())
     return split(state, row, parting);
   const [last, below] = [lastRowOf(state, row), rowBelow(state, row)];

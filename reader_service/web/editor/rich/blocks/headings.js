@@ -10,7 +10,7 @@ import { itemsOf, selectedText } from "./selected.js";
 /** @import { Row } from "./rows.js" */
 
 /** @param {Row} row */
-export const headingLevel = ({ kind, leaf }) => (kind === "heading" ? Number(leaf?.name.slice(-1)) : 0);
+const headingLevel = ({ kind, leaf }) => (kind === "heading" ? Number(leaf?.name.slice(-1)) : 0);
 
 /**
  * @param {EditorState} state

@@ -1,4 +1,5 @@
 // Puts pasted blocks beside the caret's own, so that neither takes the other's marker, tick or heading level.
+import { nested, paragraphBreak } from "../../prefixes.js";
 import { blockInsertion } from "../insert.js";
 import { removeLines } from "./cutting.js";
 import { andThen, Edit, gapAbove } from "./edit.js";
@@ -21,13 +22,6 @@ export const beginsBlock = (text) => BLOCK_START.test(text);
 /** @param {string} text */
 export const isItems = (text) =>
   MARKER.test(text) && text.split("\n").every((line) => MARKER.test(line) || !/^\S/.test(line));
-
-/**
- * @param {string} text
- * @param {string} prefix For each line but the first.
- */
-export const nested = (text, prefix) =>
-  text.replace(/\n(?=(\n)?)/g, (_, empty) => `\n${empty ? prefix.trimEnd() : prefix}`);
 
 /**
  * Gives items the markers of the list that they join, or they would begin another.
@@ -81,9 +75,7 @@ function above(state, row, text, depth) {
   const [prefix, from] = [level?.prefix ?? "", level?.to ?? row.line.from];
   const gap = gapAbove(state, row, depth);
   const lead = (gap === null ? "" : `${gap}\n`) + state.sliceDoc(row.line.from, from) + nested(text, prefix);
-  return new Edit(state)
-    .replace(row.line.from, from, `${lead}\n${prefix.trimEnd()}\n${prefix}`)
-    .done(row.line.from, lead.length);
+  return new Edit(state).replace(row.line.from, from, lead + paragraphBreak(prefix)).done(row.line.from, lead.length);
 }
 
 /**

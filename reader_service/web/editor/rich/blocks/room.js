@@ -1,4 +1,5 @@
 // What must be added around new text so that it is a paragraph of its own, and not part of a neighbour.
+import { paragraphBreak } from "../../prefixes.js";
 import { blankLine, Edit, gapAbove, gapBelow } from "./edit.js";
 import { isEmpty, isGap, prefixOf, rowBelow, sharedDepth } from "./rows.js";
 
@@ -20,7 +21,7 @@ import { isEmpty, isGap, prefixOf, rowBelow, sharedDepth } from "./rows.js";
  */
 export function roomAt(state, row, position) {
   const prefix = prefixOf(row);
-  const parting = `\n${prefix.trimEnd()}\n${prefix}`;
+  const parting = paragraphBreak(prefix);
   if (row.kind !== "rule" && !isEmpty(row)) return null;
   const below = gapBelow(state, row);
   const after = below === null ? "" : `\n${below}`;

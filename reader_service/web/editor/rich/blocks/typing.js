@@ -1,6 +1,7 @@
 // Keeps what is typed, pasted or deleted from changing the blocks around it.
 import { EditorState } from "@codemirror/state";
 
+import { isDirectEdit } from "../../changes.js";
 import { enclosing } from "../tree.js";
 import { aboveEmptyItem, afterDeletion, emptiedHeading } from "./deleting.js";
 import { BLOCK_EVENT } from "./edit.js";
@@ -31,7 +32,7 @@ function roomAround({ startState: state }, { fromA, fromB, toB }, text) {
 
 export const keepApart = EditorState.transactionFilter.of((transaction) => {
   const isControl = transaction.isUserEvent("control");
-  const isAuthors = isControl || ["input", "delete", "move"].some((event) => transaction.isUserEvent(event));
+  const isAuthors = isControl || isDirectEdit(transaction);
   // Room for an input method's word is made before it begins.
   const isSeenTo = [BLOCK_EVENT, "input.type.compose"].some((event) => transaction.isUserEvent(event));
   if (!transaction.docChanged || !isAuthors || isSeenTo) return transaction;

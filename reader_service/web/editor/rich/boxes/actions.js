@@ -1,7 +1,8 @@
 // What is done to a box as a whole.
 import { isolateHistory } from "@codemirror/commands";
 
-import { bodyOf, closerOf, isBlank, outerOf, prefixed } from "./box.js";
+import { isBlank } from "../../prefixes.js";
+import { bodyOf, closerOf, outerOf, prefixed } from "./box.js";
 import { RESHAPE } from "./confine.js";
 import { unescaped } from "./escapes.js";
 import { withFences } from "./writing.js";

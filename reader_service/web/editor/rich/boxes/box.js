@@ -1,6 +1,7 @@
 // A box is a stretch of literal text between hidden delimiters: a comment, code, or the source of what is drawn.
 import { syntaxTree } from "@codemirror/language";
 
+import { isBlank } from "../../prefixes.js";
 import { fenceKind } from "./languages.js";
 
 /** @import { EditorState, Line } from "@codemirror/state" */
@@ -35,9 +36,6 @@ export const BOX_NODES = [...Object.keys(MARKS), "CodeBlock"];
 
 const FOOTNOTE_LABEL = /\[\^[^\]]+\]:[ \t]*/;
 const CONTAINERS = new RegExp(String.raw`^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t]|${FOOTNOTE_LABEL.source})*`);
-
-/** @param {string} text Whether a line shows nothing, even in a quote. */
-export const isBlank = (text) => /^[\s>]*$/.test(text);
 
 /**
  * Where a line's own text starts. A blank line often lacks a part of the prefix.

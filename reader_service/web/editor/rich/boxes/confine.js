@@ -1,5 +1,5 @@
 // Keeps each edit that reaches a box within its body, and the caret off its delimiters.
-
+import { isDirectEdit, listed } from "../../changes.js";
 import { replaceSeen } from "../guard/edits.js";
 import { boxAt, holds, markersOf, within } from "./box.js";
 import { tell } from "./notices.js";
@@ -12,14 +12,6 @@ import { write } from "./writing.js";
 
 /** The user event of a command that changes a box as a whole. */
 export const RESHAPE = "control.box";
-
-/** @param {ChangeSet} changes */
-export function editsOf(changes) {
-  /** @type {Edit[]} */
-  const edits = [];
-  changes.iterChanges((from, to, _from, _to, text) => edits.push({ from, to, insert: text.toString() }));
-  return edits;
-}
 
 /**
  * The comment that the selection starts or ends in.
@@ -104,9 +96,6 @@ function isIntact(state, old, changes, caret) {
   return hasMoved || !old.close || box.whole.to === changes.mapPos(old.whole.to, -1);
 }
 
-/** @param {Transaction} transaction */
-const isTyped = (transaction) => ["input", "delete", "move"].some((event) => transaction.isUserEvent(event));
-
 /**
  * @param {EditorState} state
  * @param {Edit} edit
@@ -146,7 +135,7 @@ function rewritten(transaction, pieces) {
   const { effects, scrollIntoView, selection } = transaction;
   const isSame = JSON.stringify(changes) === same;
 
-  if (isSame && (!isTyped(transaction) || transaction.isUserEvent("input.type.compose"))) return transaction;
+  if (isSame && (!isDirectEdit(transaction) || transaction.isUserEvent("input.type.compose"))) return transaction;
   // Without its user event the edit passes the general guard, which would read the body as Markdown.
   const movesCaret = selection || transaction.isUserEvent("delete");
   return { changes, selection: movesCaret ? { anchor: caret } : undefined, effects, scrollIntoView };
@@ -159,8 +148,8 @@ function rewritten(transaction, pieces) {
 export function confineEdit(transaction) {
   if (!transaction.docChanged || transaction.isUserEvent(RESHAPE)) return transaction;
   const { startState: state, changes } = transaction;
-  const [edits, home] = [editsOf(changes), commentAtHand(state)];
-  if (!isTyped(transaction)) {
+  const [edits, home] = [listed(changes), commentAtHand(state)];
+  if (!isDirectEdit(transaction)) {
     const box = edits.length === 1 && boxAt(state, edits[0].from);
     if (box && holds(box, edits[0].from) && holds(box, edits[0].to)) {
       return rewritten(transaction, [{ ...edits[0], isInside: true }]);

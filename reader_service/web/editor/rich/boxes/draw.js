@@ -1,9 +1,11 @@
 // Draws a box: its body between hidden delimiters, or the result that the page shows for it.
+import { isBlank } from "../../prefixes.js";
 import { Rendered } from "../rendered/widget.js";
+import { Words } from "../widgets.js";
 import { languageOf, moveTo } from "./actions.js";
-import { bodyOf, boxAt, boxOf, holds, isBlank, isDrawn, outerOf, textStart } from "./box.js";
+import { bodyOf, boxAt, boxOf, holds, isDrawn, outerOf, textStart } from "./box.js";
 import { escapesIn } from "./escapes.js";
-import { Cap, Heading, Letter, Result } from "./widgets.js";
+import { Cap, Heading, Result } from "./widgets.js";
 
 /** @import { EditorView } from "@codemirror/view" */
 /** @import { Painter } from "../feature.js" */
@@ -94,7 +96,7 @@ export function drawBox(node, paint) {
   if (box.kind !== "comment") return true;
   const body = paint.text(box);
   for (const index of escapesIn(body)) {
-    paint.replace({ from: box.from + index, to: box.from + index + 2 }, new Letter(body[index + 1]));
+    paint.replace({ from: box.from + index, to: box.from + index + 2 }, new Words(body[index + 1]));
   }
   return true;
 }

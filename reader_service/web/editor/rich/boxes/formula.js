@@ -4,6 +4,7 @@ import { StateEffect, StateField } from "@codemirror/state";
 import { keymap, showTooltip } from "@codemirror/view";
 import { Check, Trash2 } from "lucide";
 
+import { leastChange } from "../../changes.js";
 import { say } from "../../context.js";
 import { element, iconButton } from "../elements.js";
 import { Rendered } from "../rendered/widget.js";
@@ -74,20 +75,6 @@ function delimited(mark, typed) {
 }
 
 /**
- * The least that must change, so that a comment in a formula stays under protection.
- * @param {number} start
- * @param {string} old
- * @param {string} text
- */
-function difference(start, old, text) {
-  const most = Math.min(old.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < most && old[head] === text[head]) head++;
-  while (head + tail < most && old.at(-tail - 1) === text.at(-tail - 1)) tail++;
-  return { from: start + head, to: start + old.length - tail, insert: text.slice(head, text.length - tail) };
-}
-
-/**
  * @param {EditorView} view
  * @param {string} typed
  * @param {Formula | null} [formula]
@@ -102,7 +89,8 @@ function rewrite(view, typed, formula = view.state.field(edited)) {
   const gap = text.endsWith("$") && /[\d$]/.test(state.sliceDoc(formula.to, formula.to + 1)) ? " " : "";
   const [{ from }, to] = [formula, formula.from + text.length];
   const transaction = state.update({
-    changes: difference(from, state.sliceDoc(from, formula.to), text + gap),
+    // No more than must change, so that a comment in a formula stays under protection.
+    changes: leastChange(from, state.sliceDoc(from, formula.to), text + gap),
     selection: { anchor: to },
     effects: edit.of({ ...formula, to }),
   });

@@ -2,8 +2,9 @@
 import { syntaxTree } from "@codemirror/language";
 import { Direction } from "@codemirror/view";
 
+import { isBlank } from "../../prefixes.js";
 import { focusHeading, leave, moveTo, remove } from "./actions.js";
-import { BOX_NODES, bodyOf, boxAt, boxOf, holds, isBlank, isDrawn, markersOf, textStart } from "./box.js";
+import { BOX_NODES, bodyOf, boxAt, boxOf, holds, isDrawn, markersOf, textStart } from "./box.js";
 import { tell } from "./notices.js";
 
 /** @import { EditorState } from "@codemirror/state" */

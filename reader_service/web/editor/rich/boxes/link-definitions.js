@@ -3,9 +3,9 @@ import { EditorState } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 
 import { enclosing } from "../tree.js";
+import { Words } from "../widgets.js";
 import { writeAfter } from "./actions.js";
 import { prefixAt } from "./box.js";
-import { Letter } from "./widgets.js";
 
 /** @import { Transaction, TransactionSpec } from "@codemirror/state" */
 /** @import { Command } from "@codemirror/view" */
@@ -18,7 +18,7 @@ export function drawLinkDefinition(node, paint) {
   const rest = paint.text({ from: label.to, to: node.to });
   const gap = /^:[ \t]*/.exec(rest)?.[0].length ?? 0;
   paint.pair({ from: label.from, to: label.from + 1 }, { from: label.to - 1, to: label.to + gap });
-  paint.add(label.to + gap, new Letter(" → "), { side: -1 });
+  paint.add(label.to + gap, new Words(" → "), { side: -1 });
   for (const part of [node.getChild("URL"), node.getChild("LinkTitle")]) {
     if (part && /^[<"'(]/.test(paint.text(part))) {
       paint.pair({ from: part.from, to: part.from + 1 }, { from: part.to - 1, to: part.to });

@@ -2,7 +2,7 @@
 import { syntaxTree } from "@codemirror/language";
 import { Transaction } from "@codemirror/state";
 
-import { editsOf } from "./confine.js";
+import { listed } from "../../changes.js";
 import { landmarks } from "./landmarks.js";
 import { tell } from "./notices.js";
 
@@ -55,7 +55,7 @@ function leaks(transaction) {
  */
 export function keepSecrets(transaction) {
   if (!transaction.docChanged || !leaks(transaction)) return transaction;
-  const [edit, ...others] = editsOf(transaction.changes);
+  const [edit, ...others] = listed(transaction.changes);
   if (transaction.isUserEvent("input") && !others.length) {
     const insert = edit.insert.replace(/[\\`~$%<[]/g, "\\$&");
     const spec = {

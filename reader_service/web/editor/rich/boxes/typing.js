@@ -1,6 +1,8 @@
 // Takes typed text from the browser before it can disturb a box's hidden delimiters.
 import { EditorView } from "@codemirror/view";
 
+import { plainTextOf } from "../../clipboard.js";
+import { INPUT_METHOD_KEY } from "../input-method.js";
 import { enclosing } from "../tree.js";
 import { focusHeading, leave, reshape } from "./actions.js";
 import { bodyOf, boxAt, holds, markersOf, prefixAt } from "./box.js";
@@ -8,8 +10,6 @@ import { bodyIfSelected } from "./confine.js";
 import { unescaped } from "./escapes.js";
 
 /** @import { EditorState } from "@codemirror/state" */
-
-const INPUT_METHOD_KEY = 229;
 
 /**
  * An opening delimiter gets its closer at once, or it would take in the rest of the note and turn other pairs around.
@@ -93,7 +93,7 @@ function clearForComposition(view) {
 function pasteInBox({ clipboardData }, view) {
   const { state } = view;
   const { anchor, head } = state.selection.main;
-  const text = clipboardData?.getData("text/plain").replace(/\r\n?/g, "\n");
+  const text = clipboardData && plainTextOf(clipboardData);
   if (!text || state.readOnly || !(boxAt(state, anchor) ?? boxAt(state, head) ?? bodyIfSelected(state))) return false;
 
   view.dispatch(state.replaceSelection(text), { scrollIntoView: true, userEvent: "input.paste" });

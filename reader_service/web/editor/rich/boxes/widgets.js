@@ -194,22 +194,6 @@ export class Cap extends Plain {
   }
 }
 
-export class Letter extends Plain {
-  /** @param {string} text */
-  constructor(text) {
-    super();
-    this.text = text;
-  }
-
-  toDOM() {
-    return element("span", {}, this.text);
-  }
-
-  ignoreEvent() {
-    return false;
-  }
-}
-
 /** What the page shows for a source, which a click opens. */
 export class Result extends WidgetType {
   /**

@@ -47,7 +47,7 @@ export function allowed(state, position, forward) {
  * @param {EditorState} state
  * @param {number} position
  */
-export function typingPlace(state, position) {
+function typingPlace(state, position) {
   let place = pastUnseen(state, position, false, (markup) => isSeamless(state, markup));
   const end = pastUnseen(state, place, true, (markup) => markup.role === "close" && isSeamless(state, markup));
   for (const markup of markupIn(state, place, end)) {

@@ -1,8 +1,9 @@
 // An input method must be left alone while it composes, so the marks around its word are mended when it has finished.
 import { ViewPlugin } from "@codemirror/view";
 
+import { listed } from "../../changes.js";
 import { repaint } from "../painting.js";
-import { listed, mend } from "./edits.js";
+import { mend } from "./edits.js";
 import { markupIn, pastUnseen } from "./markup.js";
 import { setPending, stylesAt } from "./typing.js";
 

@@ -2,6 +2,7 @@
 import { isolateHistory } from "@codemirror/commands";
 import { EditorSelection, StateEffect, Transaction } from "@codemirror/state";
 
+import { isDirectEdit, listed } from "../../changes.js";
 import { copyLines, removeLines } from "../blocks/cutting.js";
 import { withoutBreak } from "../blocks/lines.js";
 import { pasteBlocks } from "../blocks/pasting.js";
@@ -15,14 +16,6 @@ import { pending, setPending, wrote } from "./typing.js";
 /** @import { Change, Source } from "./splice.js" */
 
 /** @typedef {{changes: ChangeSet, selection: EditorSelection, effects: StateEffect<unknown>[]}} Edit */
-
-/** @param {ChangeSet} changes */
-export function listed(changes) {
-  /** @type {Change[]} */
-  const list = [];
-  changes.iterChanges((from, to, _from, _to, text) => list.push({ from, to, insert: text.toString() }));
-  return list;
-}
 
 /**
  * @param {EditorState} state
@@ -208,9 +201,7 @@ function mended(transaction) {
  * @returns {Transaction | TransactionSpec | (Transaction | TransactionSpec)[]}
  */
 export function guardEdits(transaction) {
-  if (!transaction.docChanged || !["input", "delete", "move"].some((name) => transaction.isUserEvent(name))) {
-    return transaction;
-  }
+  if (!transaction.docChanged || !isDirectEdit(transaction)) return transaction;
   const better = mended(transaction);
   if (!better) return transaction;
   const { doc } = transaction.startState;

@@ -1,5 +1,5 @@
 // Draws styled text, and the characters that Markdown spells in another way.
-
+import { isBlank } from "../../prefixes.js";
 import { typedPunctuation } from "../guard/typing.js";
 import { Words } from "../widgets.js";
 
@@ -64,7 +64,7 @@ export const painters = {
     const lead = paint.text({ from: line.from, to: node.from });
     const followsText = node.from > (node.parent?.from ?? node.from);
     // On the line after its text, it is hidden with the line break.
-    if (followsText && /^[\s>]*$/.test(lead)) paint.hide({ from: line.from - 1, to: node.to });
+    if (followsText && isBlank(lead)) paint.hide({ from: line.from - 1, to: node.to });
     else if (line.text.trimEnd() === paint.text(node)) paint.hide(line, { block: true });
     else paint.hide({ from: node.from - +(lead.endsWith(" ") && (followsText || lead === " ")), to: node.to });
   },

@@ -1,6 +1,7 @@
 // The text changes that make, change and remove a link.
 import { syntaxTree } from "@codemirror/language";
 
+import { leastChange } from "../../changes.js";
 import { escaped, inlineLink } from "../escape.js";
 import { drawing } from "../painting.js";
 import { enclosing } from "../tree.js";
@@ -97,18 +98,12 @@ function textOf(state, { label, text, isWiki }) {
 }
 
 /**
- * Leaves the bytes that are the same at either end as they are.
  * @param {EditorView} view
  * @param {Span} span
  * @param {string} text
  */
 function rewrite(view, { from, to }, text) {
-  const old = view.state.sliceDoc(from, to);
-  const most = Math.min(old.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < most && old[head] === text[head]) head++;
-  while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  const changes = { from: from + head, to: to - tail, insert: text.slice(head, text.length - tail) };
+  const changes = leastChange(from, view.state.sliceDoc(from, to), text);
   view.dispatch({ changes, selection: { anchor: from + text.length }, scrollIntoView: true, userEvent: "control" });
 }
 

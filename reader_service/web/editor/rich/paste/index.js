@@ -5,10 +5,11 @@ import { EditorView } from "@codemirror/view";
 
 import { filesOf, plainTextOf } from "../../clipboard.js";
 import { say } from "../../context.js";
+import { nested } from "../../prefixes.js";
 import { uploadAt } from "../../uploads.js";
 import { LINES_TYPE } from "../blocks/cutting.js";
 import { command } from "../blocks/edit.js";
-import { beginsBlock, isItems, nested, pasteBlocks } from "../blocks/pasting.js";
+import { beginsBlock, isItems, pasteBlocks } from "../blocks/pasting.js";
 import { isEmpty, isGap, itemOf, rowAt } from "../blocks/rows.js";
 import { isAtEnd, isAtStart } from "../blocks/selected.js";
 import { boxAt } from "../boxes/box.js";

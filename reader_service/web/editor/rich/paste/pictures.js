@@ -4,7 +4,7 @@
 
 /** Stands in the Markdown where a picture goes. */
 export const PLACE = "\ufffc";
-export const MOST_PICTURES = 50;
+const MOST_PICTURES = 50;
 
 const IN_ADDRESS = /^data:image\/(png|jpeg|gif|webp);base64,([a-z\d+/=\s]+)$/i;
 const RTF_GROUP_END = /[{}]/g;

@@ -1,6 +1,7 @@
 // What the keys do in the form.
 import { redo, undo } from "@codemirror/commands";
 
+import { isComposingKey } from "../input-method.js";
 import { bodyStart } from "./body.js";
 import { enter, INPUTS, mainInput } from "./focus.js";
 
@@ -98,8 +99,7 @@ function press(form, { key, code, shiftKey, altKey, ctrlKey, metaKey, target }) 
 export function listen(form) {
   const { dom } = form;
   dom.addEventListener("keydown", (event) => {
-    // Safari ends a composition before the key that ended it arrives, with this code.
-    if (!event.isComposing && event.keyCode !== 229 && press(form, event)) event.preventDefault();
+    if (!isComposingKey(event) && press(form, event)) event.preventDefault();
   });
   dom.addEventListener("beforeinput", (event) => {
     if (!event.inputType.startsWith("history")) return;

@@ -1,4 +1,5 @@
 // A property's text as its readers see it, with each link as its label, and the way back from an edit of that.
+import { wikiText } from "../links/link.js";
 import { difference } from "./frontmatter.js";
 
 /** @typedef {{source: string, shown: string}} Stretch A link, or the text between two. */
@@ -13,8 +14,7 @@ export function stretches(text) {
   const found = [];
   let position = 0;
   for (const { 0: source, 1: target, 2: alias, 3: label, index } of text.matchAll(LINK)) {
-    const name = target?.split("#").map((part) => part.trim());
-    const shown = label || alias?.trim() || name.filter(Boolean).join(" > ") || source;
+    const shown = label || alias?.trim() || wikiText(target) || source;
     found.push({ source: text.slice(position, index), shown: text.slice(position, index) }, { source, shown });
     position = index + source.length;
   }

@@ -15,7 +15,7 @@ const WORD_JOINER = "\u2060";
  * @param {Caption} caption
  * @param {{isWiki: boolean, isInTable: boolean}} where
  */
-export function labelFor({ description, size }, { isWiki, isInTable }) {
+function labelFor({ description, size }, { isWiki, isInTable }) {
   const plain = description.replace(/\s+/g, " ").trim();
   // Between double brackets, only a percent sign can be escaped.
   const safe = isWiki

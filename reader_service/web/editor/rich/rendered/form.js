@@ -5,6 +5,7 @@ import { Code, ExternalLink, Trash2 } from "lucide";
 
 import { say } from "../../context.js";
 import { element, iconButton } from "../elements.js";
+import { isComposingKey } from "../input-method.js";
 import { enclosing } from "../tree.js";
 import { captionOf, recaption } from "./captions.js";
 import { onlyPiece } from "./piece.js";
@@ -126,8 +127,7 @@ function createForm(view) {
   const dom = element("div", properties, element("div", {}, element("span", {}, name), ...buttons), ...parts);
   dom.addEventListener("keydown", (event) => {
     const isDone = event.key === "Escape" || (event.key === "Enter" && event.target instanceof HTMLInputElement);
-    // Safari sends the Enter that ends a composition after its end, with this code.
-    if (!isDone || event.isComposing || event.keyCode === 229) return;
+    if (!isDone || isComposingKey(event)) return;
     event.preventDefault();
     const end = chosen(view.state)?.to;
     view.focus();

@@ -2,6 +2,7 @@
 import { EditorState } from "@codemirror/state";
 import { Direction, EditorView, keymap } from "@codemirror/view";
 
+import { paragraphBreak } from "../../prefixes.js";
 import { containerPrefix } from "../insert.js";
 import { enclosing } from "../tree.js";
 import { chosen } from "./form.js";
@@ -49,8 +50,7 @@ function stepAside(view) {
   const { main } = state.selection;
   const block = main.empty && !state.readOnly && piecesIn(state, main).find(({ piece }) => piece.kind === "block");
   if (!block) return false;
-  const indent = containerPrefix(state, block.from);
-  const [insert, isBefore] = [`\n${indent.trimEnd()}\n${indent}`, main.head === block.from];
+  const [insert, isBefore] = [paragraphBreak(containerPrefix(state, block.from)), main.head === block.from];
   const from = isBefore ? block.from : block.to;
   view.dispatch({ changes: { from, insert }, selection: { anchor: isBefore ? from : from + insert.length } });
   return true;

@@ -7,6 +7,7 @@ import { findPages } from "../../completion.js";
 import { context, say } from "../../context.js";
 import { insertion } from "../../upload-places.js";
 import { element, iconButton } from "../elements.js";
+import { isComposingKey } from "../input-method.js";
 import { insertBlock } from "../insert.js";
 import { enclosing } from "../tree.js";
 
@@ -109,7 +110,7 @@ function createPicker(view) {
   input.setAttribute("aria-labelledby", title.id);
   input.addEventListener("input", () => (search = suggest()));
   dom.addEventListener("keydown", async (event) => {
-    if (event.isComposing || event.keyCode === 229) return;
+    if (isComposingKey(event)) return;
     if (event.key === "Escape") close();
     const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
     if (step === undefined || event.target !== input) return;

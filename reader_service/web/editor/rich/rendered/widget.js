@@ -1,6 +1,7 @@
 // Shows a piece of Markdown as the server draws it. No other HTML of a note ever reaches the page.
 import { WidgetType } from "@codemirror/view";
 
+import { commonEnds } from "../../changes.js";
 import { context, say } from "../../context.js";
 import { element } from "../elements.js";
 import { excerptsOf, forget } from "./excerpts.js";
@@ -19,11 +20,8 @@ let serial = 0;
  * @param {string} other
  */
 function isEditOf(one, other) {
-  const most = Math.min(one.length, other.length);
-  let [head, tail] = [0, 0];
-  while (head < most && one[head] === other[head]) head++;
-  while (head + tail < most && one.at(-tail - 1) === other.at(-tail - 1)) tail++;
-  return (head + tail) * 3 >= most * 2;
+  const { head, tail } = commonEnds(one, other);
+  return (head + tail) * 3 >= Math.min(one.length, other.length) * 2;
 }
 
 /**

@@ -1,6 +1,7 @@
 // Which cell the caret is in. It stands only in a cell's text, or in a cell that a short row lacks.
 import { EditorSelection, EditorState, StateEffect, StateField } from "@codemirror/state";
 
+import { isBlank } from "../../prefixes.js";
 import { topBlock } from "../tree.js";
 import { typedLine } from "./by-hand.js";
 import { gridsIn } from "./grid.js";
@@ -83,7 +84,7 @@ export function outside({ from, to, state }, forward) {
   if (forward ? to === doc.length : from === 0) return null;
   const line = doc.lineAt(forward ? to + 1 : from - 1);
   const further = line.number + (forward ? 1 : -1);
-  const next = /^[\s>]*$/.test(line.text) && further >= 1 && further <= doc.lines ? doc.line(further) : line;
+  const next = isBlank(line.text) && further >= 1 && further <= doc.lines ? doc.line(further) : line;
   if (topBlock(state, next.from)?.name === "Frontmatter") return next === line ? null : line.to;
   return forward ? next.from : next.to;
 }

@@ -1,10 +1,9 @@
 // Where the browser's own handling of a grid needs help.
 import { EditorView } from "@codemirror/view";
 
+import { INPUT_METHOD_KEY } from "../input-method.js";
 import { caretPlace, gridAt, missingColumn, select } from "./caret.js";
 import { fillRow } from "./guard.js";
-
-const COMPOSING_KEY = 229;
 
 /**
  * @param {Event} event
@@ -64,6 +63,6 @@ export const events = EditorView.domEventHandlers({
     return true;
   },
   // Chromium counts the characters before the caret ahead of `compositionstart`, and the key comes earlier still.
-  keydown: ({ keyCode }, view) => void (keyCode === COMPOSING_KEY && !view.compositionStarted && prepareCell(view)),
+  keydown: ({ keyCode }, view) => void (keyCode === INPUT_METHOD_KEY && !view.compositionStarted && prepareCell(view)),
   compositionstart: (_event, view) => prepareCell(view),
 });

@@ -1,6 +1,7 @@
 // Confines any edit to the text of cells, whichever key or control made it.
 import { ChangeSet, EditorSelection, EditorState, Transaction } from "@codemirror/state";
 
+import { isDirectEdit, listed } from "../../changes.js";
 import { typedLine } from "./by-hand.js";
 import { caretPlace, missingColumn, select } from "./caret.js";
 import { mend, unpair } from "./escape.js";
@@ -11,16 +12,8 @@ import { cellsOf, rewrite } from "./rows.js";
 
 /** @import { TransactionSpec } from "@codemirror/state" */
 /** @import { Grid, Place } from "./grid.js" */
-/** @import { Change } from "./rows.js" */
+/** @import { Change } from "../../changes.js" */
 /** @typedef {Change & {place?: Place}} Piece */
-
-/** @param {ChangeSet} changes */
-function listed(changes) {
-  /** @type {Change[]} */
-  const list = [];
-  changes.iterChanges((from, to, _from, _to, text) => list.push({ from, to, insert: text.toString() }), true);
-  return list;
-}
 
 /**
  * Whether the change is meant for the table as a whole: it is removed, replaced, quoted or indented.
@@ -103,7 +96,7 @@ function writeMissing(transaction, place) {
   const fill = startState.update({ ...fillRow(place), filter: false });
   const [old, now] = [startState.selection.main.head, fill.newSelection.main.head];
   const moved = (/** @type {number} */ at) => (at === old ? now : fill.changes.mapPos(at));
-  const changes = listed(transaction.changes).map(({ from, to, insert }) =>
+  const changes = listed(transaction.changes, { individual: true }).map(({ from, to, insert }) =>
     from <= old && to >= old ? { from: now, insert } : { from: moved(from), to: moved(to), insert },
   );
   const written = fill.state.update({ changes, filter: false }).newDoc.length;
@@ -118,7 +111,7 @@ export const keepGrid = EditorState.transactionFilter.of((transaction) => {
   if (!transaction.docChanged || transaction.annotation(reshapes) || transaction.annotation(Transaction.remote)) {
     return transaction;
   }
-  const asked = listed(transaction.changes);
+  const asked = listed(transaction.changes, { individual: true });
   const { head } = state.selection.main;
   const typed = state.field(typedLine);
   if (typed !== null && asked.every(({ from, to }) => from >= typed && to <= state.doc.lineAt(typed).to)) {
@@ -129,7 +122,7 @@ export const keepGrid = EditorState.transactionFilter.of((transaction) => {
     return writeMissing(transaction, missing);
   }
 
-  const isTyped = ["input", "delete", "move"].some((event) => transaction.isUserEvent(event));
+  const isTyped = isDirectEdit(transaction);
   const near = asked.flatMap(({ from, to }) => {
     const [above, below] = [state.doc.lineAt(from).from - 1, state.doc.lineAt(to).to + 1];
     return gridsIn(state, Math.max(0, above), Math.min(below, state.doc.length));

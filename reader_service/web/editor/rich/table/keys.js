@@ -2,9 +2,9 @@
 import { Prec } from "@codemirror/state";
 import { Direction, keymap } from "@codemirror/view";
 
+import { isBlank } from "../../prefixes.js";
 import { nextTypedRow } from "./by-hand.js";
 import { caretPlace, gridAt, neighbour, outside, select } from "./caret.js";
-import { isBlank } from "./margins.js";
 import { addRow, apply, deleteRow, moveRow, writeBelow } from "./structure.js";
 
 /** @import { TransactionSpec } from "@codemirror/state" */

@@ -1,11 +1,9 @@
 // Keeps the blank lines around a table. Text that touched it would become a row, or take the table into a paragraph.
+import { isBlank } from "../../prefixes.js";
 
 /** @import { ChangeSet, Text } from "@codemirror/state" */
 /** @import { Grid } from "./grid.js" */
 /** @import { Fix } from "./escape.js" */
-
-/** @param {string} text */
-export const isBlank = (text) => /^[\s>]*$/.test(text);
 
 /**
  * @param {Grid} grid In the text before the changes.

@@ -1,8 +1,8 @@
 // Writes rows in the style of their table, and keeps a cell's text from being read as anything else.
+import { leastChange } from "../../changes.js";
 
 /** @import { Grid, Row } from "./grid.js" */
-/** @import { Span } from "../paint.js" */
-/** @typedef {Span & {insert: string}} Change */
+/** @import { Change } from "../../changes.js" */
 
 const BEGINS_BLOCK = /^(?:$|(?:[-+*]|#{1,6}|\d{1,9}[.)])(?:\s|$)|[>^\s]|<(?!br>)|```|~~~|\$\$|%%|\[\^.*\]:|[!?=]{3})/;
 
@@ -62,12 +62,8 @@ export function rowText(grid, cells, model) {
  * @returns {Change}
  */
 export function rewrite(grid, row, cells, model = row) {
-  const [old, text] = [row.closed ? grid.text(row).trimEnd() : grid.text(row), rowText(grid, cells, model)];
-  const most = Math.min(old.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < most && old[head] === text[head]) head++;
-  while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  return { from: row.from + head, to: row.from + old.length - tail, insert: text.slice(head, text.length - tail) };
+  const old = row.closed ? grid.text(row).trimEnd() : grid.text(row);
+  return leastChange(row.from, old, rowText(grid, cells, model));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Adds, moves and deletes rows and columns. Each gives the changes, and the cell that the caret goes to.
+import { isBlank } from "../../prefixes.js";
 import { select } from "./caret.js";
 import { blockIdOf, gridsIn } from "./grid.js";
-import { isBlank } from "./margins.js";
 import { reshapes } from "./reshapes.js";
 import { cellsOf, emptyCell, rewrite, rowsAfter, rowText, ruleCell, widenRule } from "./rows.js";
 

@@ -125,7 +125,7 @@ function extent(state, start, end) {
  * @param {number} end
  * @returns {Node}
  */
-export function readParagraph(state, start, end) {
+function readParagraph(state, start, end) {
   const { last, underline } = extent(state, start, end);
   const [from, to] = [state.line(start).start, state.line(last).end];
   if (underline) {
