@@ -21,8 +21,19 @@ OFFLINE_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-# Every new context would start renderers for an address bar, which doubles what it costs.
-LEAN_FLAGS = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"]
+DISABLED_FEATURES = [
+    # Every new context would start renderers for an address bar, which doubles what it costs.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    # With it, a page that is closed as a navigation commits stays open, and the test hangs (Chromium bug 536385539).
+    "RenderDocument",
+    # These call Google. Playwright turns them off too, but this list replaces its own.
+    "AimEnabled",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PreconnectToSearch",
+]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -51,7 +62,8 @@ def launch_chromium(playwright):
     )
     if not Path(path).is_file():
         give_up("No Chromium: put one on PATH, set PRESSMARK_CHROMIUM, or run `playwright install chromium`.")
-    return playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS + LEAN_FLAGS)
+    flags = [*OFFLINE_FLAGS, f"--disable-features={','.join(DISABLED_FEATURES)}"]
+    return playwright.chromium.launch(executable_path=path, args=flags)
 
 
 @pytest.fixture(scope="session")

@@ -148,6 +148,6 @@ def test_a_new_page_starts_from_a_template(browser, vault):
         expect(dialog.get_by_role("alert")).to_contain_text("may not read the template")
         dialog.get_by_label("Template").select_option(label="Meeting")
         dialog.get_by_role("button", name="Create").click()
-        page.wait_for_url("**/edit/Kick-off.md", wait_until="commit")
+        page.wait_for_url("**/edit/Kick-off.md")
     draft = vault.hal.get(f"{API}/draft/start", params={"path": "Kick-off.md"}).json()
     assert draft["markdown"] == "---\nheld: 2026-03-02\nstatus: draft\n---\n# Kick-off\n\n1h30, 2 March\n"
