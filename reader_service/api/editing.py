@@ -14,10 +14,10 @@ from reader_service.documents.scope import Scope
 from reader_service.drafts.requests import NotePath
 from reader_service.editing.blocks import NoteLayout, lay_out
 from reader_service.editing.completions import Completion, Completions
-from reader_service.editing.merge.places import LONGEST_MERGED, MOST_LINES, Merge, merge
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
+from reader_service.merging.places import LONGEST_MERGED, MOST_LINES, Merge, merge
 from site_builder.pipeline.parsing import options_for
 from site_builder.snapshot.publications import Publication
 from site_builder.source.config import Config

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reader_service.documents.differences import replacements
-from reader_service.editing.merge.passages import PROPERTIES, Passage, joined, plain, untouched
+from reader_service.merging.passages import PROPERTIES, Passage, joined, plain, untouched
 
 _OURS, _THEIRS = 0, 1
 _LINE = re.compile(r".*\n|.+")

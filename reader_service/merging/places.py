@@ -6,8 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from reader_service.editing.merge.passages import COMMENT, PROPERTIES, Passage, exposes, joined, plain, read
-from reader_service.editing.merge.pieces import Piece, one_after_the_other, pieces
+from reader_service.merging.passages import COMMENT, PROPERTIES, Passage, exposes, joined, plain, read
+from reader_service.merging.pieces import Piece, one_after_the_other, pieces
 from site_builder.diagnostics import Refused
 from site_builder.markdown.model import Options
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from reader_service.editing.merge.places import LONGEST_MERGED, MOST_LINES, merge
+from reader_service.merging.places import LONGEST_MERGED, MOST_LINES, merge
 from site_builder.markdown.model import Options
 from site_builder.markdown.parser import parse
 from tests.reader_service.services import API
