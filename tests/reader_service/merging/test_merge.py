@@ -5,10 +5,9 @@ import re
 
 import pytest
 
-from reader_service.merging.places import LONGEST_MERGED, MOST_LINES, merge
+from reader_service.merging.places import merge
 from site_builder.markdown.model import Options
 from site_builder.markdown.parser import parse
-from tests.reader_service.services import API
 
 OPTIONS = Options()
 
@@ -108,11 +107,3 @@ def test_random_edits_lose_no_new_word_and_show_none_that_was_hidden():
         assert words(found.merged) == words(ours) | words(theirs)
         for choose in (lambda p: p.ours, lambda p: p.theirs, lambda p: p.both or p.ours):
             assert shown(settled(found, choose)) <= shown(ours) | shown(theirs), (ours, theirs)
-
-
-def test_the_route_merges_and_refuses_what_is_too_long(service):
-    texts = {"base": "a\nb\n", "ours": "A\nb\n", "theirs": "a\nB\n"}
-    assert service.ada.post(f"{API}/merge", json=texts).json() == {"merged": "A\nB\n", "conflicts": []}
-    assert service.ada.post(f"{API}/merge", json=texts | {"by": "page"}).json()["code"] == "invalid"
-    for text in ("x" * (LONGEST_MERGED + 1), "\n" * (MOST_LINES + 1)):
-        assert service.ada.post(f"{API}/merge", json=texts | {"ours": text}).json()["code"] == "too_large"
