@@ -148,6 +148,8 @@ audit = Table(
     Column("files", JSON, nullable=False),
     Column("made_public", JSON, nullable=False),
     Column("share_id", String(36)),
+    Column("commits", JSON, nullable=False, server_default="[]"),
+    Column("notes", JSON, nullable=False, server_default="[]"),
 )
 
 identities = Table(

@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Callable, Collection
 from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
 from reader_service.operations.attempts import GaveUp, attempt
 from reader_service.publishing import audit, work
+from reader_service.publishing.audit_entries import entry_of
 from reader_service.publishing.builds import build
 from reader_service.publishing.crossings import Crossing
 from reader_service.publishing.exposure import exposure_of, require_confirmed
@@ -229,19 +229,7 @@ def _point(workspace: Workspace, pending: JournalEntry) -> None:
 
 
 def _record(copy: WorkingCopy, pending: JournalEntry, database: Database) -> None:
-    cause = pending.cause
-    entry = audit.Entry(
-        published_at=datetime.now(UTC),
-        kind=cause.kind,
-        publisher=cause.publisher,
-        authors=list(cause.authors),
-        message=cause.message,
-        operation_id=cause.operation_id,
-        revision=pending.new,
-        snapshot_id=pending.snapshots.internal,
-        files=[copy.workspace_path(name) for name in copy.repository.differences(pending.old, pending.new)],
-        made_public=pending.made_public,
-    )
+    cause, entry = pending.cause, entry_of(copy, pending, database)
     with database.write() as connection:
         audit.record(connection, pending.id, entry)
         if cause.operation_id:
