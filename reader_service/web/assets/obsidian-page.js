@@ -1,0 +1,1 @@
+// The page "Obsidian's changes".
