@@ -9,6 +9,7 @@ from reader_service.api.parameters import Path, note_body_bytes
 from reader_service.documents.addresses import API
 from reader_service.drafts import edits, reviews
 from reader_service.drafts.comparison import compare
+from reader_service.drafts.deletions import as_deletion
 from reader_service.drafts.requests import Delete, Rename, Restore, Save, Submit, Supersede
 from reader_service.drafts.schemas import (
     DraftDifferences,
@@ -28,6 +29,7 @@ DRAFT_REFUSALS = refusing("not_found", "draft_conflict", "operation_reused")
 
 AuthorId = Annotated[str | None, QueryParameter(description="For a publisher: the id of a submitted draft's author.")]
 Revision = Annotated[int | None, QueryParameter(ge=0, description="Discard it only if it is still at this revision.")]
+Deletes = Annotated[bool, QueryParameter(description="What deleting the note would change. It needs no draft.")]
 
 
 def draft_routes(drafts: DraftService, limits: Limits) -> Router:
@@ -58,8 +60,13 @@ def draft_routes(drafts: DraftService, limits: Limits) -> Router:
         sync_to_thread=True,
         summary="Compare a draft with its source",
     )
-    def compare_draft(request: AnyRequest, path: Path, user: AuthorId = None) -> DraftDifferences:
+    def compare_draft(
+        request: AnyRequest, path: Path, user: AuthorId = None, deletes: Deletes = False
+    ) -> DraftDifferences:
         with drafts.reading(user_id_of(request), scope_of(request)) as session:
+            if deletes:
+                originals, own = session.originals, session.open(path)
+                return compare(as_deletion(originals, own, originals.sha256(own.path)), originals)
             return compare(reviews.visible_draft(session, visitor_of(request), path, user), session.originals)
 
     @get("/drafts", sync_to_thread=True, summary="List your drafts")

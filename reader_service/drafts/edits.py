@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from reader_service.drafts import rows
+from reader_service.drafts.deletions import as_deletion, undeleted
 from reader_service.drafts.model import Draft
 from reader_service.drafts.requests import Delete, Rename, Restore, Save, Supersede
 from reader_service.drafts.session import DraftSession
@@ -12,17 +13,19 @@ from site_builder.source.encoding import decode, encode_like
 
 
 def save(session: DraftSession, request: Save) -> Draft:
-    draft = _based_on(session, session.open_at(request.path, request.draft_revision), request.source_sha256)
+    stored = session.open_at(request.path, request.draft_revision)
+    draft = undeleted(stored)
+    # To agree to a version's deletion is not to have merged it.
+    if not stored.deletes or request.source_sha256 != stored.source_sha256:
+        draft = _based_on(session, draft, request.source_sha256)
     like = draft.base or session.originals.source(draft.path) or draft.data
-    return session.store(replace(draft, data=_encoded(session, request.markdown, like), deletes=False))
+    return session.store(replace(draft, data=_encoded(session, request.markdown, like)))
 
 
 def delete(session: DraftSession, request: Delete) -> Draft:
     """The text stays in the draft, for an author who thinks again."""
     draft = session.open_idle(request.path, request.draft_revision)
-    session.originals.require(draft.path)
-    draft = _based_on(session, draft, request.source_sha256 or draft.source_sha256)
-    return session.store(replace(draft, deletes=True, renamed_to=None, supersedes=None))
+    return session.store(as_deletion(session.originals, draft, request.source_sha256))
 
 
 def rename(session: DraftSession, request: Rename) -> Draft:
@@ -35,15 +38,15 @@ def rename(session: DraftSession, request: Rename) -> Draft:
         return _move(session, draft, request.new_path)
     new_path = session.originals.check_vacant(request.new_path, leaving=draft.path)
     _check_no_draft(session, new_path)
-    return session.store(replace(draft, renamed_to=new_path, deletes=False))
+    return session.store(replace(undeleted(draft), renamed_to=new_path))
 
 
 def restore(session: DraftSession, request: Restore) -> Draft:
     # Looked up first, so that a withdrawn note is refused exactly as one that never was.
     data = session.originals.source_in(request.snapshot, session.normal(request.path))
     draft = session.open_idle(request.path, request.draft_revision)
-    draft = _based_on(session, draft, session.originals.sha256(draft.path))
-    return session.store(replace(draft, data=data, deletes=False))
+    draft = _based_on(session, undeleted(draft), session.originals.sha256(draft.path))
+    return session.store(replace(draft, data=data))
 
 
 def supersede(session: DraftSession, request: Supersede) -> Draft:
