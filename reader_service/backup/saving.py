@@ -25,8 +25,8 @@ from site_builder.progress import Progress
 from site_builder.snapshot.store import PUBLISHED, STORE_FOLDER, pointer_key
 from site_builder.workspace import Workspace
 
-_LEFT_OUT = ("sign_ins", "password_links", "publisher")
-"""A restore must not revive a sign-in that was ended or a link that was used, and makes its host the publisher."""
+_LEFT_OUT = ("sign_ins", "password_links", "outbox", "publisher")
+"""A restore must not revive an ended sign-in, a used link or a sent message, and makes its host the publisher."""
 
 
 def back_up(

@@ -165,3 +165,39 @@ identities = Table(
 publisher = Table(
     "publisher", metadata, Column("id", String(32), primary_key=True), Column("name", Text, nullable=False)
 )
+
+watches = Table(
+    "watches",
+    metadata,
+    Column("user_id", String(32), ForeignKey("users.id", ondelete="CASCADE"), primary_key=True),
+    Column("path", Text, primary_key=True),
+    Column("snapshot_id", String(64), nullable=False),
+    Column("audit_number", Integer, nullable=False, index=True),
+    Column("removed", Boolean, nullable=False),
+    Column("changed_at", Double),
+    Column("seen_in", String(64)),
+)
+
+notification_choices = Table(
+    "notification_choices",
+    metadata,
+    Column("user_id", String(32), ForeignKey("users.id", ondelete="CASCADE"), primary_key=True),
+    Column("muted", JSON, nullable=False),
+    Column("language", String(16), nullable=False),
+    Column("reading_language", String(16), nullable=False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("channel", Text, index=True),
+    Column("user_id", String(32), ForeignKey("users.id", ondelete="CASCADE")),
+    Column("event", JSON, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("due_at", Double),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("failure", Text, nullable=False, server_default=""),
+)
+
+announced_sync = Table("announced_sync", metadata, Column("trouble", Text, primary_key=True))

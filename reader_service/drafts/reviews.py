@@ -1,7 +1,9 @@
 """A writer submits a draft; only then may a publisher see it, and publish or return it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import asdict, replace
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, Connection, select, true
 
 from reader_service.database.tables import drafts, users
 from reader_service.drafts import rows
@@ -13,6 +15,9 @@ from reader_service.drafts.schemas import Author, Submission, summary
 from reader_service.drafts.session import DraftSession
 from reader_service.errors import ServiceError
 from reader_service.identity.model import Visitor
+from reader_service.operations.model import Operation
+from reader_service.outbox import rows as outbox
+from reader_service.outbox.events import Event, Kind, Page
 from site_builder.source.encoding import decode
 
 
@@ -34,6 +39,8 @@ def submit(session: DraftSession, request: Submit) -> Draft:
         raise ServiceError("not_found", f'You have no draft of "{draft.path}". Save one first.', path=draft.path)
     if not request.withdraw:
         session.originals.require_writable(*draft.paths)
+        if draft.review != "submitted":
+            _announce(session, "review", draft)
         return _mark(session, draft, "submitted", request.note)
     if draft.review == "returned":
         raise _too_late(draft.path, "returned", "has been returned already")
@@ -54,7 +61,19 @@ def send_back(session: DraftSession, request: Return) -> Draft:
         raise _too_late(path, "publishing", "is being published")
     if draft.revision != request.draft_revision:
         raise _too_late(path, "changed", "has been changed and submitted again")
+    _announce(session, "returned", draft)
     return _mark(session, draft, "returned", request.note)
+
+
+def announce_published(connection: Connection, operation: Operation, published: Sequence[Draft]) -> None:
+    """In the transaction that closes the drafts. Each author gets one event for all of theirs."""
+    pages: dict[str, list[Page]] = {}
+    for draft in published:
+        page = Page(draft.path, "removed") if draft.deletes else Page(draft.renamed_to or draft.path)
+        pages.setdefault(draft.user_id, []).append(page)
+    for author_id, own in pages.items():
+        if author_id != operation.user_id:
+            outbox.record(connection, Event("published", tuple(own), operation.user_id, author_id, operation.id))
 
 
 def queue(session: DraftSession) -> list[Submission]:
@@ -80,6 +99,10 @@ def named_uploads(session: DraftSession, draft: Draft) -> list[Upload]:
     """Those of its author's uploads that a reviewer may see."""
     text = decode(draft.data).text
     return [upload for upload in session.uploads_of(draft.user_id) if is_named(upload.path, text)]
+
+
+def _announce(session: DraftSession, kind: Kind, draft: Draft) -> None:
+    outbox.record(session.connection, Event(kind, (Page(draft.path),), session.user_id, draft.user_id))
 
 
 def _mark(session: DraftSession, draft: Draft, review: Review, note: str) -> Draft:
