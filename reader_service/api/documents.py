@@ -19,6 +19,7 @@ from reader_service.http.access import Access, AnyRequest
 from reader_service.http.downloads import file_response, raw_response
 from reader_service.http.errors import Problem
 from reader_service.http.gate import scope_of
+from reader_service.publishing.audit_pages import AuditTrail
 
 _RANGES = {
     206: ResponseSpec(bytes, generate_examples=False, media_type="*/*", description="The bytes that `Range` asks for"),
@@ -34,7 +35,7 @@ Query = Annotated[str, QueryParameter(description="Plain text, unless `syntax` i
 Syntax = Annotated[bool, QueryParameter(description='Reads `"a phrase"`, `-word`, `tag:name` and `path:part` in `q`.')]
 
 
-def document_routes(library: Library) -> Router:
+def document_routes(library: Library, trail: AuditTrail | None = None) -> Router:
     @get("/", sync_to_thread=True, summary="List documents")
     def list_documents(
         request: AnyRequest,

@@ -10,6 +10,7 @@ from reader_service.http.errors import ErrorPage
 from reader_service.http.origin import Origin
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
+from reader_service.publishing.audit_pages import AuditTrail
 from reader_service.shares.service import Shares
 from reader_service.web.reading.routes import reading_routes
 from reader_service.web.reading.theme_files import theme_file_routes
@@ -31,6 +32,7 @@ def web_routes(
     origin: Origin,
     config: Config,
     *others: Callable[[Renderer], Router],
+    trail: AuditTrail | None = None,
 ) -> Router:
     """`others` make the pages that need more of the service than a reader does."""
     files = _static_files(config)
