@@ -8,6 +8,7 @@ from pathlib import Path
 from reader_service.changes.area_entries import require_areas_matched
 from reader_service.changes.attachments import Uploads, add_uploads
 from reader_service.changes.edits import Edits, validation_failed
+from reader_service.changes.manifest_moves import PublicEntry, manifest_edits
 from reader_service.changes.manifests import Manifests
 from reader_service.changes.places import check_creatable, listed_note, own_path, real_path, source_file
 from reader_service.changes.rename import move_notes
@@ -29,6 +30,7 @@ class Plan:
     """By workspace path, past any symbolic link. None deletes. A file that stays the same is not in it."""
     uploads: list[Upload]
     """Those that the commit holds, and that can then be forgotten."""
+    public_entries: list[PublicEntry]
 
 
 def plan_changes(
@@ -49,7 +51,7 @@ def plan_changes(
         moves = {}
         for draft in drafts:
             if draft.deletes:
-                _delete(vault, draft, edits, manifests)
+                _delete(vault, draft, edits)
                 continue
             _write(vault, draft, edits, manifests)
             if draft.renamed_to and draft.renamed_to != draft.path:
@@ -60,12 +62,15 @@ def plan_changes(
         used = add_uploads(vault, drafts, uploads, edits, manifests)
         if moves:
             move_notes(_readable(vault, edits), moves, edits, cache)
-        for old, new in moves.items():
-            manifests.rename_note(old, new)
+        deleted = [draft.path for draft in drafts if draft.deletes]
+        added = [draft.path for draft in drafts if draft.path not in vault.internal.reasons]
+        files, public_entries = manifest_edits(vault, edits.read, moves, deleted, added)
+        for file, data in files.items():
+            edits.write(file, data)
         require_areas_matched(vault, edits)
     except Refused as refused:
         raise validation_failed(*refused.diagnostics) from None
-    return Plan(edits.changed, used)
+    return Plan(edits.changed, used, public_entries)
 
 
 def _write(vault: Vault, draft: Draft, edits: Edits, manifests: Manifests) -> None:
@@ -82,13 +87,12 @@ def _write(vault: Vault, draft: Draft, edits: Edits, manifests: Manifests) -> No
     edits.write(file, draft.data)
 
 
-def _delete(vault: Vault, draft: Draft, edits: Edits, manifests: Manifests) -> None:
+def _delete(vault: Vault, draft: Draft, edits: Edits) -> None:
     note = _published(vault, draft.path, "delete")
     file = own_path(vault, note.path)
     _require_no_decision(vault, note, file, edits)
     edits.claim(file, draft.path)
     edits.write(file, None)
-    manifests.remove_note(note.path)
 
 
 def _new_path(vault: Vault, draft: Draft, wanted: str, edits: Edits) -> str:

@@ -1,8 +1,9 @@
 """What a publish would show for the first time: to the public, or to people outside an area."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
+from reader_service.changes.manifest_moves import PublicEntry
 from reader_service.errors import ServiceError
 from reader_service.publishing.bases import embedders
 from reader_service.publishing.crossings import Crossing, file_crossings, note_crossings
@@ -23,17 +24,32 @@ from site_builder.workspace import Workspace
 class Exposure:
     public: list[str]
     crossings: list[Crossing]
+    public_entries: Sequence[PublicEntry] = ()
+
+    @property
+    def opened(self) -> list[str]:
+        """All that gains readers."""
+        return sorted({*self.public, *(crossing.path for crossing in self.crossings if crossing.gains)})
 
     @property
     def paths(self) -> list[str]:
         """All that needs a confirmation."""
-        return sorted({*self.public, *(crossing.path for crossing in self.crossings if crossing.gains)})
+        return sorted({*self.opened, *(entry.to_confirm for entry in self.public_entries)})
 
 
 def exposure_of(
-    workspace: Workspace, vault: Vault, made: Made, moves: Moves | None = None, reader: Reader | None = None
+    workspace: Workspace,
+    vault: Vault,
+    made: Made,
+    moves: Moves | None = None,
+    reader: Reader | None = None,
+    public_entries: Sequence[PublicEntry] = (),
 ) -> Exposure:
     """Compared with the newest publication. With a `reader`, it names only what they read, or else it raises."""
+    return replace(_gains(workspace, vault, made, moves, reader), public_entries=public_entries)
+
+
+def _gains(workspace: Workspace, vault: Vault, made: Made, moves: Moves | None, reader: Reader | None) -> Exposure:
     public = _newly_public(workspace, vault, made.public)
     try:
         before = newest_paths(workspace)
@@ -106,6 +122,9 @@ def require_confirmed(exposure: Exposure, confirmed: Collection[str]) -> None:
     if unconfirmed := sorted(set(exposure.paths).difference(confirmed)):
         first, others = unconfirmed[0], f" and {len(unconfirmed) - 1:,} more" if len(unconfirmed) > 1 else ""
         what = f"make {first}{others} public" if first in exposure.public else f"let more people read {first}{others}"
+        if first not in exposure.opened:
+            what = f"change the line of the public manifest that names {first}{others}"
         message = f"This would {what}. To agree, repeat the paths in confirm_public."
-        details = {"crossings": exposure.crossings} if exposure.crossings else {}
+        lists = {"crossings": exposure.crossings, "public_entries": list(exposure.public_entries)}
+        details = {name: found for name, found in lists.items() if found}
         raise ServiceError("exposure_unconfirmed", message, paths=exposure.paths, **details)

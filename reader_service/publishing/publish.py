@@ -1,13 +1,14 @@
 """Makes a commit what readers see. A failure before the ref moves leaves no trace; after it, the publish is resumed."""
 
 import uuid
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from reader_service.changes.manifest_moves import PublicEntry
 from reader_service.database.connection import Database
 from reader_service.database.migrate import open_database
 from reader_service.operations.attempts import GaveUp, attempt
@@ -109,11 +110,13 @@ def publish_commit(
     moves: Moves | None = None,
     reader: Reader | None = None,
     judge: Judge | None = None,
+    public_entries: Sequence[PublicEntry] = (),
 ) -> Outcome:
     """Moves the working copy from `old` to `new`, adds to the audit trail, and finishes the cause's operation.
 
     The caller holds the workspace lock and is `recovery.writing`. With `confirm_public`, nothing else becomes public
-    or leaves an area. `moves` are between vault paths, and `reader` is the publisher, unless that is an operator.
+    or leaves an area, and it must cover the `public_entries` that `new` changes. `moves` are between vault paths, and
+    `reader` is the publisher, unless that is an operator.
     `accepted` are the working copy's edits that `new` holds or was merged from: git keeps them, and their files may
     be replaced. Any other edited file is left alone, and its base is remembered.
     """
@@ -123,7 +126,7 @@ def publish_commit(
         if built and built.commit == new
         else _build(workspace, copy, new, progress, reader, judge)
     )
-    exposure = exposure_of(workspace, vault, made, moves, reader)
+    exposure = exposure_of(workspace, vault, made, moves, reader, public_entries)
     if confirm_public is not None:
         require_confirmed(exposure, confirm_public)
     before = workspace.publications().current()
@@ -141,7 +144,7 @@ def publish_commit(
             new=new,
             seen=seen,
             snapshots=snapshots,
-            made_public=exposure.paths,
+            made_public=exposure.opened,
             cause=cause,
         )
         copy.require_idle()

@@ -6,7 +6,9 @@ from sqlalchemy import Connection, update
 
 from reader_service.database.tables import drafts
 from reader_service.drafts import rows as draft_rows
+from reader_service.drafts.deletions import end_deletion
 from reader_service.drafts.model import Draft, Upload
+from reader_service.drafts.reviews import announce_published
 from reader_service.errors import ServiceError
 from reader_service.operations import rows as operations
 from site_builder.snapshot.model import sha256
@@ -18,6 +20,7 @@ class DraftWork(Struct, frozen=True, kw_only=True):
     """As they were when the publish was asked for."""
     message: str
     confirm_public: list[str]
+    mend_links: bool | list[str] = False
 
 
 def decode(work: bytes | None) -> DraftWork:
@@ -29,8 +32,10 @@ def succeed(connection: Connection, operation_id: str, snapshot_id: str, commit:
     if operation is None or operation.state != "pending":
         return
     if operation.kind == operations.PUBLISH:
-        for published in decode(operation.work).drafts:
+        closed = decode(operation.work).drafts
+        for published in closed:
             _close(connection, published)
+        announce_published(connection, operation, closed)
     for upload in used:
         draft_rows.remove_upload(connection, upload)
     operations.succeed(connection, operation_id, {"snapshot_id": snapshot_id, "revision": commit})
@@ -46,7 +51,7 @@ def _close(connection: Connection, published: Draft) -> None:
     if draft is None:
         return
     if draft.revision == published.revision:
-        draft_rows.close(connection, draft)
+        (end_deletion if published.deletes else draft_rows.close)(connection, draft)
         return
     # Saved again meanwhile. If the commit holds more than the draft did (a rewritten link), that shows as a conflict.
     values: dict[str, object] = {"publishing": None}

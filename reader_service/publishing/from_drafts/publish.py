@@ -57,6 +57,7 @@ def publish_drafts(job: Job) -> None:
             moves=moves_of(asked.drafts),
             reader=job.reader,
             judge=partial(judged, check, asked.drafts, plan),
+            public_entries=plan.public_entries,
         )
     except Unsound as unsound:
         shown = filter(check.permissions.reads, unsound.selected | check.typed)

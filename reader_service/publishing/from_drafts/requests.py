@@ -4,11 +4,12 @@ from typing import Annotated
 from uuid import UUID
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from sqlalchemy import Connection
 
 from reader_service.database.connection import Database
 from reader_service.drafts import rows as draft_rows
+from reader_service.drafts.intents import Intent, with_intent
 from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.drafts.refusals import missing
@@ -27,10 +28,14 @@ class Choice(Struct, frozen=True):
     path: Annotated[str, Meta(pattern=_NO_NUL)]
     draft_revision: Annotated[int, Meta(ge=0)]
     user: Annotated[str, Meta(pattern=_NO_NUL, description="The id of a submitted draft's author.")] | None = None
+    intent: Intent | UnsetType = UNSET
+    """Deletes or renames the note in this publish alone. `draft_revision` is 0 if you have no draft of it."""
 
 
 class Choices(Struct, frozen=True, kw_only=True):
     drafts: Annotated[list[Choice], Meta(min_length=1, max_length=1000)]
+    mend_links: bool | Annotated[list[str], Meta(max_length=1000)] | UnsetType = UNSET
+    """The ids of the plan's `mends` to carry out, or true for all."""
 
 
 class Publish(Choices, frozen=True, kw_only=True):
@@ -51,7 +56,9 @@ def request_publish(database: Database, visitor: Visitor, originals: Originals, 
                 raise _too_late(draft.path, "publishing", "is being published already")
             draft_rows.annotate(connection, draft, publishing=operation.id)
         confirmed = [nfc(path) for path in request.confirm_public or ()]
-        work = DraftWork(drafts=drafts, message=request.message, confirm_public=confirmed)
+        work = DraftWork(
+            drafts=drafts, message=request.message, confirm_public=confirmed, mend_links=request.mend_links or False
+        )
         operations.add(connection, operation, msgspec.json.encode(work))
     return operation
 
@@ -78,6 +85,8 @@ def _draft(connection: Connection, visitor: Visitor, originals: Originals, choic
         draft = None
     if draft and not originals.shows(draft):
         raise missing()
+    if draft is None and is_own and choice.intent and not choice.draft_revision:
+        draft = originals.unedited(author_id, originals.require(path).path)
     if draft and not is_own and draft.review == "returned":
         raise _too_late(path, "returned", "has been returned to its author")
     # A missing draft and an unsubmitted one get the same answer, so that private drafts stay private.
@@ -86,7 +95,9 @@ def _draft(connection: Connection, visitor: Visitor, originals: Originals, choic
     if draft.revision != choice.draft_revision:
         what = f"is at revision {draft.revision}, not {choice.draft_revision}. Read it again"
         raise _too_late(path, "changed", what, draft_revision=draft.revision)
-    return draft
+    if choice.intent and not is_own:
+        raise ServiceError("invalid", "Another user's draft is published as it is. Leave out `intent`.", path=path)
+    return with_intent(originals, draft, choice.intent) if choice.intent else draft
 
 
 def _too_late(path: str, state: str, what_happened: str, **details: object) -> ServiceError:

@@ -33,12 +33,12 @@ function item({ path, areas_before, areas_after, gains, loses }) {
 }
 
 /**
- * Those of the paths to confirm that become public. The others only leave an area.
- * @param {{becomes_public: string[], crossings: Crossing[]}} plan
+ * Those of the paths to confirm that become public. The others only leave an area, or have a line in the public manifest.
+ * @param {{becomes_public: string[], crossings: Crossing[], public_entries?: {path: string}[]}} plan
  */
-export function trulyPublic({ becomes_public, crossings }) {
-  const crossed = new Set(crossings.map(({ path }) => path));
-  return becomes_public.filter((path) => !crossed.has(path));
+export function trulyPublic({ becomes_public, crossings, public_entries = [] }) {
+  const others = new Set([...crossings, ...public_entries].map(({ path }) => path));
+  return becomes_public.filter((path) => !others.has(path));
 }
 
 /** @param {Crossing[]} crossings */

@@ -89,20 +89,13 @@ def test_the_config_is_not_edited_even_through_a_pointer_that_may_show_it(tmp_pa
     notes = {"config.md": "---\ntype: pointer\nsource: ../pressmark.toml\n---\n", "a.md": ""}
     root = make_workspace(tmp_path, notes, NOTHING, {"documents": ["*.md"], "sources": ["*.toml"]}, "# See [[a]]")
     assert "never edits" in refusal(root, draft("config.md", "x = 1")).message
-    assert set(plan(root, renaming(root, "a.md", "b.md")).edits) == {"content/a.md", "content/b.md"}
+    assert set(plan(root, renaming(root, "a.md", "b.md")).edits) == {"content/a.md", "content/b.md", INTERNAL}
 
 
 def test_deleting_a_pointer_page_takes_its_line_and_leaves_its_source(root):
     edits = plan(root, draft("pointer.md", deletes=True)).edits
     assert set(edits) == {"content/pointer.md", INTERNAL}
     assert "pointer.md" not in build(root, edits).internal.documents
-
-
-@pytest.mark.parametrize("change", [{"deletes": True}, {"renamed_to": "other.md"}])
-def test_a_note_that_the_public_manifest_names_stays_where_it_is(root, change):
-    refused = refusal(root, draft("open.md", "Open", **change))
-    assert refused.code == "validation_failed"
-    assert refused.details["diagnostics"][0].path == "manifests/public-documents.json"
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -51,7 +52,7 @@ def test_each_link_follows_in_the_style_that_it_was_typed_in(tmp_path):
     notes = {f"b/{number}.md": body for number, body in enumerate(BODIES)}
     edits = renamed(tmp_path, {"a/Old.md": OLD, **notes}, "a/Old.md", "c/New one.md")
     expected = {path: BODIES[body].encode() for path, body in notes.items()}
-    assert edits == {"a/Old.md": None, "c/New one.md": OLD.encode(), **expected}
+    assert edits == {INTERNAL: ANY, "a/Old.md": None, "c/New one.md": OLD.encode(), **expected}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
@@ -86,7 +87,7 @@ def test_links_that_the_new_name_would_capture_keep_their_targets(tmp_path):
 
 def test_a_rename_may_change_only_the_letter_case(tmp_path):
     edits = renamed(tmp_path, {"old.md": "Text", "a.md": "[[old]]"}, "old.md", "Old.md")
-    assert edits == {"old.md": None, "Old.md": b"Text", "a.md": b"[[Old]]"}
+    assert edits == {INTERNAL: ANY, "old.md": None, "Old.md": b"Text", "a.md": b"[[Old]]"}
 
 
 def test_other_drafts_of_the_publish_follow_too_and_unlisted_notes_do_not(tmp_path):
@@ -101,6 +102,7 @@ def test_a_pointer_page_moves_without_its_source(tmp_path):
     notes = {"Old.md": page.format("../"), "../README.md": "[me](content/Old.md)"}
     root = make_workspace(tmp_path, notes, NOTHING, {"documents": ["**/*.md"], "sources": ["README.md"]})
     assert plan(root, draft("Old.md", notes["../README.md"], renamed_to="a/New.md")).edits == {
+        INTERNAL: ANY,
         "content/Old.md": None,
         "content/a/New.md": page.format("../../").encode(),
         "README.md": b"[me](content/a/New.md)",
@@ -157,7 +159,7 @@ def test_the_internal_manifests_redirects_follow_a_rename(tmp_path):
     internal = {"documents": ["**/*.md"], "redirects": {"Oldest.md": "Old.md"}}
     root = make_workspace(tmp_path, {"Old.md": ""}, NOTHING, internal)
     edits = plan(root, renaming(root, "Old.md", "New.md")).edits
-    assert build(root, edits).internal.manifest.redirects == {"Oldest.md": "New.md"}
+    assert build(root, edits).internal.manifest.redirects == {"Oldest.md": "New.md", "Old.md": "New.md"}
 
 
 def test_a_link_to_a_folder_follows_its_note(tmp_path):
