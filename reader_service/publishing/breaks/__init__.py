@@ -1,0 +1,3 @@
+"""The links that a change breaks, and the mending of those whose heading was reworded."""
+
+__all__: list[str] = []
