@@ -70,6 +70,7 @@ _REQUEST_BYTES = 64 * 1024
 def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *, replica: bool = False) -> Litestar:
     config, environment = workspace.config, workspace.environment
     library = Library(workspace)
+    trail = AuditTrail(workspace, database, library)
     vault_of = partial(published_vault, workspace, library)
     sign_ins = SignIns(database, passwords=config.service.password_sign_in)
     tokens = Tokens(database, config.service.token_requests_per_minute)
@@ -104,7 +105,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             token_routes(tokens),
             people_routes(workspace, database, sign_ins, origin),
             area_routes(workspace, database, library, worker),
-            document_routes(library),
+            document_routes(library, trail),
             agent_routes(library),
             mcp.routes(),
             draft_routes(drafts, config.limits),
@@ -115,13 +116,13 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             vault_hint_routes(config, files, library),
             publish_routes(workspace, database, library, worker),
             share_routes(shares, origin),
-            audit_routes(AuditTrail(workspace, database, library)),
+            audit_routes(trail),
             sync_routes(workspace),
             working_copy_routes(workspace, database, library, worker),
             operation_routes(database, library, config),
             attention_routes(workspace, drafts),
             folder_routes(),
-            web_routes(library, shares, sign_ins, single_sign_on, origin, config, editor, dashboard),
+            web_routes(library, shares, sign_ins, single_sign_on, origin, config, editor, dashboard, trail=trail),
         ],
         lifespan=[vectors, mcp.running] if replica else [background, vectors, mcp.running],
         middleware=[Gate(sign_ins, tokens, origin, library)],
