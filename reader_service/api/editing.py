@@ -17,6 +17,7 @@ from reader_service.editing.completions import Completion, Completions
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
+from reader_service.merging.files import merge_file
 from reader_service.merging.places import LONGEST_MERGED, MOST_LINES, Merge, merge
 from site_builder.pipeline.parsing import options_for
 from site_builder.snapshot.publications import Publication
@@ -24,7 +25,7 @@ from site_builder.source.config import Config
 from site_builder.source.model import Vault
 
 # Three texts, in which a character can take two escapes.
-_MERGE_BODY_BYTES = 3 * LONGEST_MERGED * len(r"\ud83c\udf31") + 1024
+_MERGE_BODY_BYTES = 3 * LONGEST_MERGED * len(r"\ud83c\udf31") + 32_768
 
 
 class BlocksRequest(Struct, frozen=True):
@@ -42,6 +43,9 @@ class MergeRequest(Struct, frozen=True):
     ours: str
     theirs: str
     by: Annotated[Literal["word", "line"], Meta(description="What both must have changed to be in conflict.")] = "word"
+    path: Annotated[
+        str | None, Meta(max_length=4096, description="If it is not a note's, the merge is by lines or by values.")
+    ] = None
 
 
 class CompletionList(Struct):
@@ -79,6 +83,8 @@ def editing_routes(library: Library, config: Config, vault_of: Callable[[Scope, 
         if any(len(text) > LONGEST_MERGED or text.count("\n") > MOST_LINES for text in texts):
             limits = f"{LONGEST_MERGED:,} characters or {MOST_LINES:,} lines"
             raise ServiceError("too_large", f"A text of over {limits} is not merged.")
+        if data.path is not None and data.by == "word":
+            return merge_file(data.path, data.base, data.ours, data.theirs, options)
         return merge(data.base, data.ours, data.theirs, options, by_word=data.by == "word")
 
     handlers = [blocks, complete, merge_texts]

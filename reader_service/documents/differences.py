@@ -107,6 +107,14 @@ def replacements(old: str, new: str, *, by_word: bool) -> Iterator[Replacement]:
             yield lines
 
 
+def marked_words(old: str, new: str) -> tuple[list[Span], list[Span]]:
+    """Each text, with the words marked that the other lacks. Nothing is marked in texts that are too long."""
+    if len(old) + len(new) > _LONGEST_MARKED:
+        return _plain(old), _plain(new)
+    removed, added = _spans(old, new, _Budget())
+    return list(_joined(removed)), list(_joined(added))
+
+
 def _replaced(old: list[str], new: list[str], budget: _Budget, start: int, new_start: int) -> Iterator[Replacement]:
     at, new_at = list(accumulate(map(len, old), initial=start)), list(accumulate(map(len, new), initial=new_start))
     for tag, first, last, new_first, new_last in _Matcher(old, new, budget).get_opcodes():
@@ -127,12 +135,17 @@ def _marked(before: list[str], after: list[str], budget: _Budget) -> tuple[list[
     size = len(old) + len(new)
     if not (old and new and size <= _LONGEST_MARKED and budget.spend(size)):
         return list(map(_plain, before)), list(map(_plain, after))
+    removed, added = _spans(old, new, budget)
+    return _by_line(removed), _by_line(added)
+
+
+def _spans(old: str, new: str, budget: _Budget) -> tuple[list[Span], list[Span]]:
     old_words, new_words = _WORD.findall(old), _WORD.findall(new)
     removed, added = [], []
     for tag, old_start, old_end, new_start, new_end in _Matcher(old_words, new_words, budget).get_opcodes():
         removed.append(Span("".join(old_words[old_start:old_end]), tag != "equal"))
         added.append(Span("".join(new_words[new_start:new_end]), tag != "equal"))
-    return _by_line(removed), _by_line(added)
+    return removed, added
 
 
 def _by_line(spans: list[Span]) -> list[list[Span]]:

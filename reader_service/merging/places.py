@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from os.path import commonprefix
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from reader_service.documents.differences import Span, marked_words
 from reader_service.merging.passages import COMMENT, PROPERTIES, Passage, exposes, joined, plain, read
 from reader_service.merging.pieces import Piece, one_after_the_other, pieces
 from site_builder.diagnostics import Refused
@@ -23,6 +25,9 @@ class Place(Struct):
     ours: str
     theirs: str
     both: Annotated[str | None, Meta(description="Null where the two cannot stand together.")]
+    line: Annotated[int, Meta(description="Where `marked` begins in `merged`, from 1.")]
+    our_words: Annotated[list[Span], Meta(description="`ours`, with the words marked that differ.")]
+    their_words: list[Span]
 
 
 class Merge(Struct):
@@ -46,6 +51,17 @@ def merge(base: str | None, ours: str, theirs: str, options: Options, *, by_word
         # Nothing is known of its comments, so only a whole side is safe.
         blocks, may_keep_both = [Piece(plain(texts[0]), plain(texts[1]), plain(texts[2]), None)], False
     return _written(blocks, may_keep_both=may_keep_both)
+
+
+def either(ours: str, theirs: str) -> Merge:
+    """One choice between two whole texts, which spans the lines that differ."""
+    lines = [[plain(f"{line}\n") for line in text.split("\n")] for text in (ours, theirs)]
+    head = len(commonprefix([[line.text for line in side] for side in lines]))
+    tail = len(commonprefix([[line.text for line in side[head:]][::-1] for side in lines]))
+    before, after = joined(lines[0][:head]), joined(lines[0][len(lines[0]) - tail :])
+    our, their = (joined(side[head : len(side) - tail]) for side in lines)
+    middle = Piece(our, our, their, our if our == their else None)
+    return _written([Piece(*[before] * 4), middle, Piece(*[after] * 4)], may_keep_both=False)
 
 
 def _agree(piece: Piece) -> bool:
@@ -145,15 +161,19 @@ def _both(before: str, block: Piece) -> Passage:
 
 def _written(blocks: list[Piece], *, may_keep_both: bool) -> Merge:
     blocks = [block for block in blocks if not block.merged or block.merged.text]
-    parts, places = [], []
+    parts, places, line = [], [], 1
     for number, (before, block) in enumerate(_with_before(blocks), 1):
         if block.merged:
             parts.append(block.merged.text)
+            line += block.merged.text.count("\n")
             continue
         ours, theirs = block.ours.text, block.theirs.text
         marked = f"<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"
         parts.append(marked)
         end = -1 if number == len(blocks) else None
         both = _both(before, block).text[:end] if may_keep_both and _can_keep_both(block) else None
-        places.append(Place(marked[:end], ours[:end], theirs[:end], both))
+        places.append(
+            Place(marked[:end], ours[:end], theirs[:end], both, line, *marked_words(ours[:end], theirs[:end]))
+        )
+        line += marked.count("\n")
     return Merge("".join(parts).removesuffix("\n"), places)

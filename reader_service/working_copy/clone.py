@@ -47,6 +47,7 @@ class WorkingCopy:
     repository: Repository
     workspace: Path
     """The workspace's folder in this clone."""
+    config: Config
 
     @classmethod
     def find(cls, checkout: Checkout) -> "WorkingCopy | None":
@@ -72,7 +73,8 @@ class WorkingCopy:
 
     @classmethod
     def _at(cls, root: Path, checkout: Checkout) -> "WorkingCopy":
-        return cls(Repository(root, checkout.workspace.memory, is_own=True), root / checkout.prefix)
+        workspace = checkout.workspace
+        return cls(Repository(root, workspace.memory, is_own=True), root / checkout.prefix, workspace.config)
 
     def head(self) -> str:
         return _commit(self.repository, "HEAD")

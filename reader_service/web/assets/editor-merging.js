@@ -1,8 +1,8 @@
 // The choices that a merge leaves to the author. Each opens only when they ask for it, never while they type.
 
+import { clashStep } from "./clash-screen.js";
 import { question } from "./editor-questions.js";
 import { baseOf } from "./editor-recovery.js";
-import { mergeBox } from "./merge-box.js";
 import { mergeTexts } from "./merge-texts.js";
 import { notice } from "./publish-elements.js";
 import { makePlan } from "./publish-plan.js";
@@ -25,15 +25,11 @@ let isChoosing = false;
  */
 async function settle({ stored, surface }, kind, topic, propose) {
   const word = (/** @type {string} */ key) => say(`${topic}_${key}`);
-  const labels = { ours: word("here"), theirs: word("stored"), keepOurs: word("keep"), keepTheirs: word("take") };
+  const labels = { ours: word("here"), theirs: word("stored") };
   const before = surface.text();
-  const { parts, allowed, text } = await mergeBox(stored.path, kind, await propose(before), labels);
-  const choices = [
-    word("discard") && { label: word("discard"), value: "discard" },
-    { label: say("cancel") },
-    { label: say("accept_merge"), value: "accept", primary: true, allowed },
-  ];
-  const choice = await question(word("title"), [notice("warning", word("hint")), ...parts], choices);
+  const { body, status, choices, text } = await clashStep(stored.path, kind, await propose(before), labels);
+  const footer = [...status, word("discard") && { label: word("discard"), value: "discard" }, ...choices];
+  const choice = await question(word("title"), [notice("warning", word("hint")), ...body], footer);
   if (choice !== "accept") return choice && surface.text();
   // An upload may have ended while the dialog was open.
   const { merged, conflicts } = await mergeTexts({ base: before, ours: surface.text(), theirs: text() });

@@ -3,29 +3,57 @@ import { API } from "./api.js";
 import { ask } from "./publish-sign-in.js";
 
 /**
- * @typedef {{marked: string, ours: string, theirs: string, both: string | null}} Place
- * @typedef {{merged: string, conflicts: Place[]}} Merge
+ * @typedef {{text: string, changed: boolean}} Span
+ * @typedef {object} Place
+ * @property {string} marked As it stands in `merged`. It is never shown.
+ * @property {number} line Where `marked` begins.
+ * @property {string} ours
+ * @property {string} theirs
+ * @property {string | null} both
+ * @property {Span[]} [our_words]
+ * @property {Span[]} [their_words]
+ * @typedef {{merged: string, conflicts: Place[], tooLong?: boolean}} Merge
  * @typedef {{draft_revision: number, source_sha256: string | null}} Version
  */
 
 const PATIENCE_MS = 40_000;
 
 /**
- * What the service cannot merge, such as a very long note, is one conflict, or else `fallback`. Throws if there is no answer.
- * @param {{base: string | null, ours: string, theirs: string, by?: "line"}} texts
- * @param {Merge} [fallback]
+ * One choice between two whole texts, which spans the lines that differ.
+ * @param {string} ours
+ * @param {string} theirs
+ * @returns {Merge}
+ */
+function either(ours, theirs) {
+  const [our, their] = [ours.split("\n"), theirs.split("\n")];
+  const most = Math.min(our.length, their.length) - 1;
+  let [head, tail] = [0, 0];
+  while (head < most && our[head] === their[head]) head++;
+  while (head + tail < most && our.at(-1 - tail) === their.at(-1 - tail)) tail++;
+  const end = tail ? "\n" : "";
+  const [mine, other] = [our, their].map((lines) => lines.slice(head, lines.length - tail).join("\n"));
+  const marked = `<<<<<<< ours\n${mine}\n=======\n${other}\n>>>>>>> theirs`;
+  return {
+    merged: [...our.slice(0, head), marked, ...our.slice(our.length - tail)].join("\n"),
+    conflicts: [{ marked: marked + end, line: head + 1, ours: mine + end, theirs: other + end, both: null }],
+  };
+}
+
+/**
+ * What the service cannot merge, such as a very long note, is one conflict. Throws if there is no answer.
+ * @param {{base: string | null, ours: string, theirs: string, path?: string, ours_first?: boolean}} texts
  * @returns {Promise<Merge>}
  */
-export async function mergeTexts(texts, fallback) {
+export async function mergeTexts(texts) {
   const { base, ours, theirs } = texts;
   if (base === ours || ours === theirs) return { merged: theirs, conflicts: [] };
   if (base === theirs) return { merged: ours, conflicts: [] };
   try {
     return await ask(`${API}/merge`, { method: "POST", json: texts, patience: PATIENCE_MS });
   } catch (failure) {
-    if (!["too_large", "invalid"].includes(/** @type {{code?: string}} */ (failure).code ?? "")) throw failure;
-    const marked = `<<<<<<< ours\n${ours}\n=======\n${theirs}\n>>>>>>> theirs`;
-    return fallback ?? { merged: marked, conflicts: [{ marked, ours, theirs, both: null }] };
+    const { code = "" } = /** @type {{code?: string}} */ (failure);
+    if (!["too_large", "invalid"].includes(code)) throw failure;
+    return { ...either(ours, theirs), tooLong: code === "too_large" };
   }
 }
 

@@ -1,14 +1,16 @@
-// The step for a source that changed under a draft: both sides, and a merge to accept.
-import { mergeBox } from "./merge-box.js";
-import { mergeTexts } from "./merge-texts.js";
+// The step for a source that changed under a draft. Where the two changes fit together, there is nothing to ask.
+import { settleClash } from "./clash-screen.js";
 import { notice, sides } from "./publish-elements.js";
 import { operation } from "./publish-operation.js";
 import { say } from "./publish-words.js";
+import { hasMerge } from "./unsaved.js";
 
-/** Unlike git's, this merge minds comments. Git's is for a missing side, and for a note that is too long. */
-function propose({ base, ours, theirs, merged }) {
-  const byGit = { merged, conflicts: [] };
-  return theirs === null ? byGit : mergeTexts({ base, ours, theirs, by: "line" }, byGit);
+/** The merged text, or null if that is cancelled. */
+async function mergedText(steps, conflict, ours, advice) {
+  if (conflict.clean && !hasMerge(conflict.path, "publish")) return conflict.merged;
+  const labels = { ours: say(ours), theirs: say(conflict.in_obsidian ? "in_obsidian" : "theirs") };
+  const settled = await settleClash(steps, conflict, { kind: "publish", labels, advice: say(advice) });
+  return settled?.text ?? null;
 }
 
 /** Gives the write that settles the conflict, or null. `draft` is undefined for a file of the working copy. */
@@ -33,16 +35,11 @@ export async function settle(steps, conflict, draft) {
     const agreed = await steps.show(title, [notice("warning", say("conflict_delete")), both], [cancel, accept]);
     return agreed && operation("draft/delete", fields);
   }
-  const merge = await propose(conflict);
-  const labels = { ours: say("ours"), theirs: say("theirs"), keepOurs: say("keep_mine"), keepTheirs: say("keep_theirs") };
-  const { text, allowed, parts } = await mergeBox(path, "publish", merge, labels);
-  // The dialog may have been closed while the merge was made.
-  if (!steps.dialog.open) return null;
-  const isClean = theirs !== null && !/^<{7} ours$/m.test(merge.merged);
-  const clash = merge.conflicts.length ? "conflict_places" : "conflict_clash";
-  const advice = theirs === null ? "conflict_gone" : isClean ? "conflict_clean" : clash;
-  const accept = { label: say("accept_merge"), value: true, primary: true, allowed };
-  const body = [notice(isClean ? "info" : "warning", say(advice)), !merge.conflicts.length && both, ...parts];
-  const agreed = await steps.show(title, body, [cancel, accept]);
-  return agreed && operation("draft", { ...fields, markdown: text() }, "PUT");
+  if (theirs === null) {
+    const accept = { label: say("accept_merge"), value: true, primary: true };
+    const agreed = await steps.show(title, [notice("warning", say("conflict_gone")), both], [cancel, accept]);
+    return agreed && operation("draft", { ...fields, markdown: ours }, "PUT");
+  }
+  const markdown = await mergedText(steps, conflict, "ours", conflict.in_obsidian ? "conflict_obsidian" : "conflict_places");
+  return markdown === null ? null : operation("draft", { ...fields, markdown }, "PUT");
 }
