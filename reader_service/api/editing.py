@@ -43,9 +43,8 @@ class MergeRequest(Struct, frozen=True):
     ours: str
     theirs: str
     by: Annotated[Literal["word", "line"], Meta(description="What both must have changed to be in conflict.")] = "word"
-    path: Annotated[
-        str | None, Meta(max_length=4096, description="If it is not a note's, the merge is by lines or by values.")
-    ] = None
+    path: Annotated[str, Meta(max_length=4096, description="A file that is no note is merged by lines or values.")] = ""
+    ours_first: Annotated[bool, Meta(description="Where both add text at one place. Else it is in order of text.")] = False
 
 
 class CompletionList(Struct):
@@ -83,7 +82,7 @@ def editing_routes(library: Library, config: Config, vault_of: Callable[[Scope, 
         if any(len(text) > LONGEST_MERGED or text.count("\n") > MOST_LINES for text in texts):
             limits = f"{LONGEST_MERGED:,} characters or {MOST_LINES:,} lines"
             raise ServiceError("too_large", f"A text of over {limits} is not merged.")
-        if data.path is not None and data.by == "word":
+        if data.path and data.by == "word":
             return merge_file(data.path, data.base, data.ours, data.theirs, options)
         return merge(data.base, data.ours, data.theirs, options, by_word=data.by == "word")
 
