@@ -28,7 +28,7 @@ class Conflict(Struct, frozen=True):
 
 
 def three_way(copy: WorkingCopy, path: str, base: bytes | None, theirs: bytes | None, ours: bytes | None) -> Conflict:
-    base_text, their_text, our_text = map(_text, (base, theirs, ours))
+    base_text, their_text, our_text = map(text_of, (base, theirs, ours))
     if their_text is None or our_text is None:
         merged, clean = (their_text if our_text is None else our_text), False
     else:
@@ -43,7 +43,8 @@ def source_conflict(conflicts: list[Conflict]) -> ServiceError:
     return ServiceError("source_conflict", message, **structs.asdict(first), conflicts=conflicts)
 
 
-def _text(data: bytes | None) -> str | None:
+def text_of(data: bytes | None) -> str | None:
+    """None for a file that does not exist, or is not text."""
     try:
         text = None if data is None else decode(data).text
     except Refused:

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from reader_service.changes.places import source_file
+from reader_service.documents.differences import Hunk, differences
 from reader_service.drafts.model import Draft
 from reader_service.drafts.paths import refusal
 from reader_service.errors import ServiceError
+from reader_service.merging.markers import added_markers, marker_error
 from reader_service.publishing.permissions import permissions_for
 from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.conflicts import Conflict, three_way
+from reader_service.working_copy.conflicts import Conflict, text_of, three_way
 from reader_service.working_copy.contents import fingerprint
 from reader_service.working_copy.unpublished import Edit, unpublished
 from site_builder.areas import Reader
+from site_builder.diagnostics import Diagnostic
+from site_builder.pipeline.parsing import options_for
 from site_builder.source.encoding import encode_like
 from site_builder.source.vault import with_overlay
 from site_builder.workspace import Workspace
@@ -56,6 +60,27 @@ class SourceCheck:
         """A conflict that shows nothing of the other side."""
         return three_way(self._copy, draft.path, None, None, None if draft.deletes else draft.data)
 
+    def markers(self, drafts: Sequence[Draft]) -> list[Diagnostic]:
+        """An error for the first conflict marker that each draft adds."""
+        options, found = options_for(self.vault.config), []
+        for draft in (draft for draft in drafts if not draft.deletes):
+            if lines := added_markers(self._published_text(draft), text_of(draft.data) or "", options):
+                file = (
+                    self.vault.workspace_path(draft.renamed_to)
+                    if draft.renamed_to
+                    else source_file(self.vault, draft.path)
+                )
+                found.append(marker_error(file, lines[0]))
+        return found
+
+    def hunks(self, draft: Draft) -> list[Hunk]:
+        """What its text changes at HEAD."""
+        return differences(self._published_text(draft) or "", text_of(draft.data) or "")
+
+    def _published_text(self, draft: Draft) -> str | None:
+        """A successor begins with the text of the note that it replaces."""
+        return text_of(self.committed(source_file(self.vault, draft.supersedes or draft.path)))
+
     def _against_edit(self, draft: Draft, edit: Edit) -> None:
         if edit.committed is None and not self._would_be_listed(draft, edit):
             message = f'The working copy has a file "{draft.path}" that is in no manifest. Choose another path.'
@@ -67,8 +92,22 @@ class SourceCheck:
             return
         # The service keeps no copy of an unpublished version, but both sides descend from the committed one.
         base = edit.base if draft.base is None and draft.source_sha256 else draft.base
-        self._compare(draft, theirs, base, clean=clean)
+        if clean or edit.data is None or edit.committed is None:
+            self._compare(draft, theirs, base, clean=clean, in_obsidian=True)
+        elif is_changed:
+            self.conflicts.append(self._with_rivals(draft, edit, base, fingerprint(theirs)))
         self.accepted[edit.path] = edit.data
+
+    def _with_rivals(self, draft: Draft, edit: Edit, base: bytes | None, settled: str | None) -> Conflict:
+        """The edit clashes with HEAD too. The draft meets HEAD first and the edit next, so that no side holds markers.
+
+        `settled` stands for the two together, and changes when either does.
+        """
+        ours = None if draft.deletes else draft.data
+        if draft.source_sha256 != fingerprint(edit.committed):
+            return three_way(self._copy, draft.path, base, edit.committed, ours)
+        conflict = three_way(self._copy, draft.path, edit.base, edit.data, ours)
+        return replace(conflict, source_sha256=settled, in_obsidian=True)
 
     def _with_head(self, edit: Edit) -> tuple[bytes | None, bool]:
         """Merges HEAD's version into an edit that began before it, since the edit alone would revert that version."""
@@ -79,10 +118,12 @@ class SourceCheck:
             return edit.data, False
         return encode_like(merge.merged, edit.committed if merge.ours is None else edit.data), merge.clean
 
-    def _compare(self, draft: Draft, theirs: bytes | None, base: bytes | None, *, clean: bool = True) -> None:
+    def _compare(
+        self, draft: Draft, theirs: bytes | None, base: bytes | None, *, clean: bool = True, in_obsidian: bool = False
+    ) -> None:
         if fingerprint(theirs) != draft.source_sha256:
             conflict = three_way(self._copy, draft.path, base, theirs, None if draft.deletes else draft.data)
-            self.conflicts.append(replace(conflict, clean=clean and conflict.clean))
+            self.conflicts.append(replace(conflict, clean=clean and conflict.clean, in_obsidian=in_obsidian))
 
     def _would_be_listed(self, draft: Draft, edit: Edit) -> bool:
         vault = with_overlay(self.vault, {edit.path: edit.data})
