@@ -1,7 +1,7 @@
 """Moves notes, and retypes each link that would no longer lead where it did."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache as remembered
 from pathlib import Path
@@ -34,7 +34,7 @@ from site_builder.source.properties import veto
 
 def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path | None) -> None:
     """`moves` is from old vault path to new. `vault` has the other edits of the publish in it already."""
-    move = _Move(vault, moves)
+    move = Move(vault, moves)
     notes = (note for note in vault.internal.notes if not is_base(note.path))
     files = {file.path: file for note in notes for file in (note.file, note.pointed) if file}
     # A file that is also listed through a symbolic link is retyped for the folder where it really is.
@@ -42,7 +42,7 @@ def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path
     parsed = parse_all([file.to_parse for file in real.values()], options_of(vault), cache, silent)
     for (path, file), body in zip(real.items(), parsed, strict=True):
         try:
-            data = _Links(move, file.path).rewritten(file, body)
+            data = Links(move, file.path).rewritten(file, body)
         except ServiceError:
             if edits.reads(path):
                 raise
@@ -54,7 +54,7 @@ def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path
         edits.write(own_path(vault, old), None)
 
 
-class _Move:
+class Move:
     """The vault before and after. Files go by their workspace paths, since links lead into the vault and out of it."""
 
     def __init__(self, vault: Vault, moves: Mapping[str, str]) -> None:
@@ -74,6 +74,13 @@ class _Move:
                     self.public_after.add(file.path)
         self.locators = remembered(self._locators)
 
+    def place(self, file: str, path: str) -> None:
+        """Makes the file of a note known, if no manifest lists it yet."""
+        self.areas_before.setdefault(file, self.vault.areas_at(path))
+        self.areas_after.setdefault(file, self.vault.areas_at(path))
+        if path not in self.vault.internal.reasons and self.vault.public.rules.lists(path):
+            self.public_after.add(file)
+
     def _locators(self, before: tuple[Area, ...], after: tuple[Area, ...]) -> tuple[Locator, Locator]:
         """For a note in these areas, which decide whose aliases it can use."""
         vault, (old_names, new_names) = self.vault, self._names
@@ -88,11 +95,12 @@ class _Move:
         )
 
 
-class _Links:
+class Links:
     """Those of one file."""
 
-    def __init__(self, move: _Move, origin: str) -> None:
-        self._vault, self._moves = move.vault, move.files
+    def __init__(self, move: Move, origin: str, may_name: Callable[[str], bool] = lambda _: True) -> None:
+        """A link to a file that may not be named stays as it is."""
+        self._vault, self._moves, self._may_name = move.vault, move.files, may_name
         self._public_after, self._areas_after = move.public_after, move.areas_after
         self._before, self._after = move.locators(move.areas_before[origin], move.areas_after[origin])
 
@@ -144,7 +152,7 @@ class _Links:
     def _new_name(self, origin: str, site: Site) -> str | None:
         """None if the link can stay as it is."""
         target, ambiguous = self._target(self._before, origin, site)
-        if target is None:
+        if target is None or not self._may_name(target):
             return None
         name, new_origin, new_target = nfc(site.reference.target.strip()), self._moved(origin), self._moved(target)
         now, now_ambiguous = self._target(self._after, new_origin, site)
@@ -199,7 +207,9 @@ class _Links:
             return False
         targets = [self._target(self._before, origin, site)[0] for site in before]
         return len(after) == len(before) and all(
-            target is None or self._target(self._after, self._moved(origin), site)[0] == self._moved(target)
+            target is None
+            or not self._may_name(target)
+            or self._target(self._after, self._moved(origin), site)[0] == self._moved(target)
             for target, site in zip(targets, after, strict=True)
         )
 

@@ -14,8 +14,8 @@ _LONGEST_COMPARED = 300
 
 
 def find_document(view: View, path: str) -> Document | None:
-    """By its path, with or without `.md`, even if it is superseded."""
-    return view.whole.find(path) or view.whole.find(f"{path}.md")
+    """By its path, with or without `.md`, or by a former one, even if it is superseded."""
+    return view.whole.find(path) or view.whole.find(f"{path}.md") or view.moved_to(path)
 
 
 def document_named(view: View, path: str) -> Document:

@@ -81,6 +81,8 @@ class View:
 
     def document(self, path: str) -> Document:
         found = self.whole.find(path)
+        if found is None and (moved := self.moved_to(path)):
+            raise ServiceError("not_found", f'This document has moved to "{moved.path}".', moved_to=moved.path)
         if found is None:
             raise ServiceError("not_found", "This snapshot has no such document.")
         if found.superseded and not self.history:
@@ -94,10 +96,13 @@ class View:
 
     def moved_to(self, path: str) -> Document | None:
         """Where a manifest's `redirects` lead from a path that has no document."""
-        redirects = self._snapshot.manifest.redirects or {}
-        spellings = (fold(path), fold(f"{path}.md"))
-        moves = (new for old, new in redirects.items() if fold(old) in spellings)
-        return self.whole.documents.get(next(moves, ""))
+        redirects, folded = self.whole.redirects, self.whole.by_folded_former_path
+        moved = redirects.get(path) or folded.get(fold(path)) or folded.get(fold(f"{path}.md"))
+        return self.whole.documents[moved] if moved else None
+
+    def former_paths(self, path: str) -> list[str]:
+        """Those that redirect to this one."""
+        return [old for old, new in self.whole.redirects.items() if new == path]
 
     def successors_if_superseded(self, document: Document) -> list[str]:
         """A proposal may claim to supersede a document that is still in force."""

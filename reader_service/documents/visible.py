@@ -29,6 +29,8 @@ class VisibleDocuments:
     documents: Mapping[str, Document]
     """In navigation order."""
     withdrawn_attachments: frozenset[str]
+    redirects: Mapping[str, str]
+    """Those that the scope may know both ends of."""
     identity: object = field(default_factory=object, init=False, compare=False)
     """Stands for this object in a cache key, without keeping it in memory."""
 
@@ -47,7 +49,16 @@ class VisibleDocuments:
             d for d in snapshot.manifest.documents if not (withdrawal.takes_page(d) or permissions.shows_hidden(d))
         )
         attachments = filter(Withdrawal(newest, snapshot.attachments).takes, snapshot.attachments)
-        return cls(snapshot, areas, permissions.is_narrow, {d.path: d for d in shown}, frozenset(attachments))
+        documents = {d.path: d for d in shown}
+        redirects = {
+            old: new
+            for old, new in (snapshot.manifest.redirects or {}).items()
+            if not permissions.is_narrow or all(scope.reads(place.areas) for place in areas.placements(old))
+        }
+        if scope.is_guest:
+            redirects |= snapshots.public_beside(snapshot_id).manifest.redirects or {}
+        redirects = {old: new for old, new in redirects.items() if new in documents}
+        return cls(snapshot, areas, permissions.is_narrow, documents, frozenset(attachments), redirects)
 
     @cached_property
     def corpus(self) -> frozenset[str] | None:
@@ -85,6 +96,10 @@ class VisibleDocuments:
     @cached_property
     def by_folded_path(self) -> dict[str, Document]:
         return {fold(path): document for path, document in self.documents.items()}
+
+    @cached_property
+    def by_folded_former_path(self) -> dict[str, str]:
+        return {fold(old): new for old, new in self.redirects.items()}
 
     @cached_property
     def places(self) -> dict[str, int]:

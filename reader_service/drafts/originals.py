@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reader_service.documents.library import Library
+from reader_service.documents.moved import renamed_lately
 from reader_service.documents.scope import Scope
 from reader_service.drafts.model import Draft
 from reader_service.drafts.paths import check_free, check_not_view, check_note_path
@@ -27,6 +28,16 @@ class Originals:
         if (found := self.document(path)) is None:
             raise missing()
         return found
+
+    def moved_to(self, path: str) -> str | None:
+        """The path of the note that was at this one, if the scope may know of both."""
+        if self.document(path) or not self.may_read(path):
+            return None
+        found = self._view.moved_to(path) or self.document(renamed_lately(self._library, path) or "")
+        return found.path if found else None
+
+    def former_paths(self, path: str) -> list[str]:
+        return self._view.former_paths(path)
 
     def may_read(self, path: str) -> bool:
         """Whether or not a file is there."""

@@ -25,8 +25,18 @@ def matching(connection: Connection, condition: ColumnElement[bool]) -> list[Dra
 
 def save(connection: Connection, draft: Draft) -> Draft:
     """Stores it under the next revision."""
+    return _store(connection, replace(draft, updated_at=time.time()), 0)
+
+
+def supplant(connection: Connection, old: Draft, new: Draft) -> Draft:
+    """The same work, at another path or with its links retyped. Its revision is past any that an open tab may hold."""
+    close(connection, old)
+    return _store(connection, new, old.revision)
+
+
+def _store(connection: Connection, draft: Draft, after_revision: int) -> Draft:
     last = connection.scalar(select(drafts.c.revision).where(_key(draft.user_id, draft.path)))
-    saved = replace(draft, revision=(last or 0) + 1, updated_at=time.time())
+    saved = replace(draft, revision=max(last or 0, after_revision) + 1)
     statement = insert(drafts) if last is None else update(drafts).where(_key(draft.user_id, draft.path))
     connection.execute(statement.values(asdict(saved)))
     return saved

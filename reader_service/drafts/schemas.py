@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
 from reader_service.documents.differences import Hunk
@@ -30,6 +30,8 @@ class DraftSummary(Struct, kw_only=True):
     review_note: str
     publishing: bool
     updated_at: datetime | None
+    moved_to: str | UnsetType = UNSET
+    """Where the note that was at `path` is now. A draft that is still here has not followed it."""
 
 
 class WholeDraft(DraftSummary, kw_only=True):
@@ -68,6 +70,7 @@ class Uploaded(Struct):
 
 def summary(draft: Draft, originals: Originals) -> DraftSummary:
     current = originals.sha256(draft.path)
+    is_new_note = draft.revision and not draft.source_sha256
     return DraftSummary(
         path=draft.path,
         draft_revision=draft.revision,
@@ -82,6 +85,7 @@ def summary(draft: Draft, originals: Originals) -> DraftSummary:
         review_note=draft.review_note,
         publishing=draft.publishing is not None,
         updated_at=datetime.fromtimestamp(draft.updated_at, UTC) if draft.revision else None,
+        moved_to=UNSET if is_new_note else originals.moved_to(draft.path) or UNSET,
     )
 
 

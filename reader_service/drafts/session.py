@@ -57,7 +57,8 @@ class DraftSession:
         # A draft stays open whatever else has become of its path, so that its author can go on saving.
         if stored and stored.path == path:
             return stored
-        checked = self.originals.check_writable(path)
+        # An editor may still be open at a former path, though no new note could take it, as after a change of case.
+        checked = self.checked(path) if self.originals.moved_to(path) else self.originals.check_writable(path)
         return stored or self.originals.unedited(self.user_id, checked)
 
     def open_at(self, path: str, revision: int) -> Draft:
@@ -68,7 +69,11 @@ class DraftSession:
             message = f'Your draft of "{path}" is at revision {draft.revision}, not {revision}. Compare the two.'
             raise self._conflict(message, draft)
         message = f'Your draft of "{path}" has been published or discarded. To begin another, send draft_revision 0.'
-        raise ServiceError("draft_conflict", message, path=draft.path, draft_revision=0, markdown=None)
+        details: dict[str, object] = {"path": draft.path, "draft_revision": 0, "markdown": None}
+        if moved_to := self.originals.moved_to(draft.path):
+            message = f'"{path}" has been renamed to "{moved_to}". Read your draft there.'
+            details["moved_to"] = moved_to
+        raise ServiceError("draft_conflict", message, **details)
 
     def open_idle(self, path: str, revision: int) -> Draft:
         """As `open_at`, but refuses during a publish. Only the text may be changed then."""
@@ -80,9 +85,19 @@ class DraftSession:
     def store(self, draft: Draft) -> Draft:
         """Changing a submitted draft takes it out of the review queue. A returned one keeps the publisher's note."""
         self.originals.require_writable(draft.path)
+        if not (draft.revision or draft.source_sha256):
+            self.originals.check_writable(draft.path)
         if draft.review == "submitted":
             draft = replace(draft, review="", review_note="")
         return rows.save(self.connection, draft)
+
+    def follow(self, draft: Draft, path: str) -> Draft:
+        """Takes a draft that stayed behind to where its note is now."""
+        self.originals.require_writable(path)
+        if self.find(path):
+            raise ServiceError("invalid", f'You have a draft of "{path}". Publish or discard it first.', path=path)
+        renamed_to = None if draft.renamed_to == path else draft.renamed_to
+        return rows.supplant(self.connection, draft, replace(draft, path=path, renamed_to=renamed_to))
 
     def discard(self, path: str, revision: int | None) -> Draft:
         stored = self.require(path)

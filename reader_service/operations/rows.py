@@ -51,6 +51,10 @@ def add(connection: Connection, operation: Operation, work: bytes | None = None)
     connection.execute(insert(operations).values(asdict(operation) | {"work": work}))
 
 
+def set_work(connection: Connection, operation_id: str, work: bytes) -> None:
+    connection.execute(update(operations).where(operations.c.id == operation_id).values(work=work))
+
+
 def pending_ids(connection: Connection) -> list[str]:
     """Oldest first."""
     query = select(operations.c.id).where(operations.c.state == "pending").order_by(operations.c.created_at)

@@ -17,6 +17,7 @@ from reader_service.publishing.audit_entries import entry_of
 from reader_service.publishing.builds import build
 from reader_service.publishing.crossings import Crossing
 from reader_service.publishing.exposure import exposure_of, require_confirmed
+from reader_service.publishing.following import following
 from reader_service.publishing.moves import Moves
 from reader_service.publishing.redaction import selected_files
 from reader_service.working_copy import journal
@@ -146,6 +147,8 @@ def publish_commit(
             snapshots=snapshots,
             made_public=exposure.opened,
             cause=cause,
+            snapshot_before=before.newest.internal if before else "",
+            commit_before=before.newest.commit if before else "",
         )
         copy.require_idle()
         with nullcontext(database) if database else closing(open_database(workspace)) as opened, uninterrupted():
@@ -179,7 +182,7 @@ def _complete(workspace: Workspace, copy: WorkingCopy, pending: JournalEntry, da
     held = is_held(workspace)
     if not held:
         _point(workspace, pending)
-    _record(copy, pending, database)
+    _record(workspace, copy, pending, database)
     if held:  # Only the pointer is left, and it waits for the release.
         journal.write(copy, replace(pending, old=pending.new, seen=pending.new))
     else:
@@ -231,9 +234,13 @@ def _point(workspace: Workspace, pending: JournalEntry) -> None:
         publications.publish(pending.snapshots, pending.new)
 
 
-def _record(copy: WorkingCopy, pending: JournalEntry, database: Database) -> None:
+def _record(workspace: Workspace, copy: WorkingCopy, pending: JournalEntry, database: Database) -> None:
     cause, entry = pending.cause, entry_of(copy, pending, database)
+    move_drafts = following(workspace, copy, database, pending)
     with database.write() as connection:
+        is_repeated = audit.find(connection, pending.id) is not None
         audit.record(connection, pending.id, entry)
         if cause.operation_id:
             work.succeed(connection, cause.operation_id, pending.snapshots.internal, pending.new, cause.uploads)
+        if not is_repeated:
+            move_drafts(connection)

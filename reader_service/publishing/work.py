@@ -1,7 +1,10 @@
 """What a pending publish of drafts stores, and what becomes of the drafts when it ends."""
 
+from collections.abc import Callable
+
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection, update
 
 from reader_service.database.tables import drafts
@@ -44,6 +47,21 @@ def succeed(connection: Connection, operation_id: str, snapshot_id: str, commit:
 def fail(connection: Connection, operation_id: str, refusal: ServiceError) -> None:
     connection.execute(update(drafts).where(drafts.c.publishing == operation_id).values(publishing=None))
     operations.fail(connection, operation_id, refusal)
+
+
+def replace_draft(connection: Connection, old: Draft, new: Draft, change: Callable[[Draft], Draft]) -> None:
+    """A publish that waits its turn has a copy of its own of the draft, which needs the same change."""
+    operation = operations.find(connection, old.publishing) if old.publishing else None
+    if operation is None or operation.state != "pending":
+        return
+
+    def changed(asked: Draft) -> Draft:
+        if (asked.user_id, asked.path) != (old.user_id, old.path):
+            return asked
+        return replace(change(asked), revision=new.revision if asked.revision == old.revision else asked.revision)
+
+    work = decode(operation.work)
+    operations.set_work(connection, operation.id, msgspec.json.encode(replace(work, drafts=[*map(changed, work.drafts)])))
 
 
 def _close(connection: Connection, published: Draft) -> None:

@@ -39,6 +39,9 @@ class JournalEntry(Struct, frozen=True, kw_only=True):
     snapshots: Pointer
     made_public: list[str]
     cause: Cause
+    snapshot_before: str = ""
+    """The internal snapshot that this publish follows, by which drafts follow its renames. Empty for the first."""
+    commit_before: str = ""
 
 
 class HeadMoved(Refused):

@@ -188,6 +188,9 @@ def _former_places(manifest: SnapshotManifest) -> Iterator[tuple[str, str]]:
                     yield permalink_place(alias), document.path
     for folder, path in folder_notes(document.path for document in by_path).items():
         yield slug_path(folder), path
+    moved = manifest.redirects or {}
+    for folder, old in folder_notes(sorted(moved)).items():
+        yield slug_path(folder), moved[old]
 
 
 def _html_files(manifest: SnapshotManifest) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 // Keeps the stored draft equal to the text on the surface. Its requests go one at a time.
 import { API } from "./api.js";
 import { isComposing } from "./editor-composing.js";
+import { whereItIsNow } from "./editor-following.js";
 import { mergeTexts, wentBack } from "./merge-texts.js";
 import { operation, perform } from "./publish-operation.js";
 import { ask, isSignedOut } from "./publish-sign-in.js";
@@ -13,11 +14,14 @@ const PASSING = ["unavailable", "internal_error", "rate_limited"];
 
 /** Publishing one of these leaves another text at the path than the draft's, so the texts cannot tell that it went out. */
 const wasCarriedOut = (stored, now) =>
-  ["rename", "delete", "supersede"].includes(stored.action) && !now.draft_revision && now.exists !== stored.exists;
+  ["rename", "delete", "supersede"].includes(stored.action) &&
+  !now.draft_revision &&
+  (now.exists !== stored.exists || now.path === stored.renamed_to);
 
 /**
  * Dispatches `change` whenever what it says may have changed, `merged` when edits from elsewhere have come in, and
  * `published-elsewhere` with a rename, deletion or supersession that a publisher or another tab has published.
+ * Dispatches `moved` with the former path when the note has been renamed, and the draft goes on at the new one.
  */
 export class Draft extends EventTarget {
   /** Why the last save was refused. */
@@ -104,9 +108,11 @@ export class Draft extends EventTarget {
   /** Learns what has happened elsewhere, and merges it in. With `replace`, a text that is saved gives way to it. */
   refresh({ replace = false } = {}) {
     return this.inTurn(async () => {
+      const { path } = this.stored;
       const now = await this.#read().catch(() => null);
       if (!now) return;
       const { stored } = this;
+      if (now.path !== path && !stored.draft_revision && !this.unsaved) return this.take(now);
       if (this.unsaved || !(replace || wasCarriedOut(stored, now))) {
         const hadRival = this.rival !== null;
         this.#compare(now);
@@ -132,7 +138,7 @@ export class Draft extends EventTarget {
   mergeWithRival() {
     const { stored, rival, surface } = this;
     const base = wentBack(stored, rival) ? null : stored.markdown;
-    return mergeTexts({ base, ours: surface.text(), theirs: rival.markdown });
+    return mergeTexts({ base, ours: surface.text(), theirs: rival.markdown, ours_first: true });
   }
 
   /** Nothing is saved or merged until the work is done. */
@@ -146,8 +152,16 @@ export class Draft extends EventTarget {
     return { path: this.stored.path, draft_revision: this.stored.draft_revision };
   }
 
-  #read() {
-    return ask(`${API}/draft/start`, { query: { path: this.stored.path }, patience: READ_PATIENCE_MS });
+  async #read() {
+    const start = (path) => ask(`${API}/draft/start`, { query: { path }, patience: READ_PATIENCE_MS });
+    const { path } = this.stored;
+    const now = await whereItIsNow(this, await start(path), start);
+    if (now.path !== path) {
+      const { exists, source_path } = now;
+      this.stored = { ...this.stored, path: now.path, moved_to: undefined, exists, source_path };
+      this.dispatchEvent(new CustomEvent("moved", { detail: path }));
+    }
+    return now;
   }
 
   #saveIn(ms) {
@@ -189,7 +203,7 @@ export class Draft extends EventTarget {
       this.sending = null;
       this.update({ stored: { ...this.stored, ...answer, markdown }, failure: null, lost: false, outcome: null });
       // An operation's record has the revision, and none of the rest.
-      if (answer.state) this.refresh();
+      if (answer.state || answer.moved_to) this.refresh();
     } catch (failure) {
       this.sending = null;
       const now = failure.code === "draft_conflict" && (await this.#read().catch(() => null));

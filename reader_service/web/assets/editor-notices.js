@@ -1,7 +1,7 @@
 // What an author should know about the draft before going on, each with its way out.
 import { chooseStray, chooseText, resumeMerge } from "./editor-merging.js";
 import { supersede } from "./editor-questions.js";
-import { button, notice } from "./publish-elements.js";
+import { button, notice, pageUrl } from "./publish-elements.js";
 import { explain, say } from "./publish-words.js";
 import { toast } from "./toast.js";
 import { hasMerge, MERGE_KINDS } from "./unsaved.js";
@@ -9,6 +9,7 @@ import { hasMerge, MERGE_KINDS } from "./unsaved.js";
 /** Each is `[kind, text, label?, action?]`. */
 function notices(draft, publish) {
   const { action, path, renamed_to, supersedes, review, review_note, decision_in_force, source_moved } = draft.stored;
+  const movedTo = draft.stored.draft_revision && draft.stored.moved_to;
   const write = (route, fields) => () => draft.write(route, fields).catch((failure) => toast(explain(failure)));
   // While its conflict has a notice, that one leads to it.
   const hasNotice = { publish: source_moved && draft.stored.draft_revision, tabs: draft.rival || draft.strays.length };
@@ -20,7 +21,8 @@ function notices(draft, publish) {
     draft.strays.length > 0 && ["error", say("stray"), "two_choose", () => chooseStray(draft)],
     begun && ["warning", say("merge_begun"), "merge_resume", () => resumeMerge(draft, begun, publish), begun],
     decision_in_force && action !== "rename" && ["warning", say("in_force"), "supersede", () => supersede(draft)],
-    source_moved && ["warning", say("source_moved"), ...(draft.stored.draft_revision ? ["merge_now", publish] : [])],
+    movedTo && ["warning", say("left_behind", movedTo), "open_moved", () => location.assign(pageUrl(movedTo, "edit"))],
+    source_moved && !movedTo && ["warning", say("source_moved"), ...(draft.stored.draft_revision ? ["merge_now", publish] : [])],
     action === "delete" && ["error", say("is_delete"), "keep_page", () => draft.save(true)],
     action === "rename" && [
       "info",

@@ -1,5 +1,6 @@
 // Joins the surface, the draft, the preview and the way to publish.
 import { Draft } from "./editor-draft.js";
+import { adoptCopies, showNewPath } from "./editor-following.js";
 import { offerImages, upload } from "./editor-images.js";
 import { chooseStray, chooseText } from "./editor-merging.js";
 import { showNotices } from "./editor-notices.js";
@@ -22,14 +23,13 @@ const editor = document.querySelector(".editor");
 const part = (selector) => editor.querySelector(selector);
 const views = [...editor.querySelectorAll("[data-view]")];
 const opened = JSON.parse(editor.dataset.draft);
-const { path } = opened;
 const draft = new Draft(opened, null);
 let readOnly = false;
 
 async function openSurface() {
   const options = {
     text: opened.markdown,
-    path,
+    path: opened.path,
     mode: "rich",
     reading: JSON.parse(editor.dataset.reading),
     notify: toast,
@@ -75,7 +75,7 @@ function showState() {
   part("[data-add-image]").disabled = locked;
   part("[data-discard]").disabled = draft.publishing || !(stored.draft_revision || draft.unsaved);
   part("[data-badge=new]").hidden = stored.exists;
-  if (stored.exists) part("[data-back]").href = pageUrl(path);
+  if (stored.exists) part("[data-back]").href = pageUrl(stored.path);
 }
 
 function locate({ path: file, line }) {
@@ -112,7 +112,7 @@ async function publish() {
   }
   const { stored } = draft;
   if (!stored.draft_revision) return toast(say("nothing_to_publish"));
-  const drafts = [{ path, draft_revision: stored.draft_revision }];
+  const drafts = [{ path: stored.path, draft_revision: stored.draft_revision }];
   const isRich = draft.surface.mode === "rich";
   const draw = isRich ? (change) => drawnChanges(change, part(".editor-preview article")) : undefined;
   const record = await confirmAndPublish({ drafts, onState, locate, draw });
@@ -138,6 +138,7 @@ function saveOnShortcut(event) {
 draft.surface = await openSurface();
 draft.addEventListener("change", showState);
 draft.addEventListener("merged", () => toast(say("merged_in")));
+draft.addEventListener("moved", ({ detail }) => showNewPath(editor, draft, detail));
 draft.addEventListener("published-elsewhere", ({ detail }) => moveOn(detail));
 showNotices(part(".editor-notices"), draft, publish);
 offerImages(editor, draft.surface, () => showPreview(false));
@@ -152,10 +153,12 @@ addEventListener("focus", look);
 matchMedia("(min-width: 60em)").addEventListener("change", () => showPreview(false));
 showPreview(false);
 showAudience(opened.public);
+await adoptCopies(JSON.parse(editor.dataset.formerPaths), opened.path);
 await protect(draft);
 livePreview(editor, draft, { locate, onAudience: showAudience });
 draft.update();
 if (opened.action === "create") draft.surface.select?.(draft.surface.text().length);
 if (!opened.markdown || opened.action === "create") draft.surface.focus();
+if (opened.moved_to) draft.refresh();
 watch();
 if (await resumePublish(onState)) moveOn(opened);

@@ -53,7 +53,8 @@ async function bringBack(draft, copy) {
     // Someone has published since. That is merged when this is published, like any other draft.
     await draft.take({ ...stored, source_sha256, markdown: copy.base ?? null, source_moved: true }, text);
   } else {
-    const { merged, conflicts } = await mergeTexts({ base: await baseOf(copy, stored), ours: text, theirs: here });
+    const texts = { base: await baseOf(copy, stored), ours: text, theirs: here, ours_first: true };
+    const { merged, conflicts } = await mergeTexts(texts);
     if (conflicts.length || surface.text() !== here || isComposing(surface)) return false;
     await surface.setText(merged);
   }

@@ -13,13 +13,12 @@ export function leaveFor(url) {
 }
 
 export async function protect(draft) {
-  const { path } = draft.stored;
   const root = document.documentElement;
   let since = null;
   let hidden = false;
 
   function keepCopy() {
-    const { draft_revision, source_sha256, markdown: base } = draft.stored;
+    const { path, draft_revision, source_sha256, markdown: base } = draft.stored;
     if (draft.unsaved && !hidden && !leaving) {
       const [text, { sending }] = [draft.surface.text(), draft];
       const copy = { text, draft_revision, source_sha256, since: (since ??= Date.now()) };
@@ -33,6 +32,10 @@ export async function protect(draft) {
   }
 
   draft.addEventListener("change", keepCopy);
+  draft.addEventListener("moved", ({ detail: formerPath }) => {
+    keepCopy();
+    writeCopy(formerPath, thisTab, null);
+  });
   addEventListener("pagehide", keepCopy);
   addEventListener("beforeunload", (event) => (draft.unsaved || draft.uploads) && !leaving && event.preventDefault());
   document.addEventListener("visibilitychange", () => document.hidden && draft.unsaved && draft.save());

@@ -3,6 +3,8 @@
 from functools import lru_cache, partial
 from pathlib import PurePosixPath
 
+from urllib.parse import quote
+
 from litestar import Response, Router, get
 from litestar.params import FromPath
 from msgspec import to_builtins
@@ -13,10 +15,12 @@ from reader_service.drafts.service import DraftService
 from reader_service.editing.vault_files import PublishedFiles
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_of
-from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer
+from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer, redirect
 from site_builder.snapshot.publications import Publication
 from site_builder.source.config import Config
 from site_builder.source.obsidian import strict_line_breaks
+
+_EDIT = "/workspace/edit"
 
 
 def _reading(config: Config, files: PublishedFiles, publication: Publication) -> dict[str, object]:
@@ -38,6 +42,9 @@ def editor_routes(
         visitor, language = visitor_of(request), renderer.language(request)
         with drafts.reading(visitor.user.id, scope_of(request)) as session:
             draft = whole(session.open(path.removeprefix("/")), session.originals)
+            former_paths = session.originals.former_paths(draft.path)
+        if draft.moved_to and not draft.draft_revision:
+            return redirect(f"{_EDIT}/{quote(draft.moved_to)}")
         own_file = str(PurePosixPath(config.content, draft.path))
         name, file = PurePosixPath(draft.path).stem, draft.source_path or own_file
         main = renderer.part(
@@ -46,6 +53,7 @@ def editor_routes(
             draft=to_builtins(draft),
             reading=reading_at(library.published().newest),
             name=name,
+            former_paths=former_paths,
             file=file,
             is_pointer=file != own_file,
             may_publish=visitor.may("publish"),
@@ -53,4 +61,4 @@ def editor_routes(
         page = Page(renderer.words(language).editor_edit.format(name), main, policy=DIAGRAM_POLICY)
         return renderer.respond(request, page, layout="editor/layout")
 
-    return Router("/workspace/edit", route_handlers=[editor_page])
+    return Router(_EDIT, route_handlers=[editor_page])

@@ -9,7 +9,7 @@ const PATIENCE_MS = 15_000;
  */
 
 /**
- * @param {string} path
+ * @param {() => string} path
  * @returns {Service}
  */
 export function createService(path) {
@@ -20,7 +20,7 @@ export function createService(path) {
         const response = await fetch(`${API}/${route}`, {
           method: "POST",
           headers: { "Content-Type": "application/json", "X-CSRF-Token": token },
-          body: JSON.stringify({ path, ...body }),
+          body: JSON.stringify({ path: path(), ...body }),
           signal: AbortSignal.timeout(PATIENCE_MS),
         });
         return response.ok ? await response.json() : null;

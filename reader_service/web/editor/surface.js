@@ -28,11 +28,13 @@ export function createSurface(element, { text, mode, onChange, ...given }) {
   const { words } = given;
   const views = { rich: richView(words, given.reading), source: sourceView(words) };
   const [shown, access] = [new Compartment(), new Compartment()];
+  /** @type {Context} */
+  const shared = { ...given, service: createService(() => shared.path) };
   const view = new EditorView({
     parent: element,
     doc: text,
     extensions: [
-      context.of({ ...given, service: createService(given.path) }),
+      context.of(shared),
       // Or a stray carriage return would become a line feed.
       EditorState.lineSeparator.of("\n"),
       EditorState.phrases.of({ Completions: words.surface_suggestions }),
@@ -68,6 +70,10 @@ export function createSurface(element, { text, mode, onChange, ...given }) {
     text: () => view.state.doc.toString(),
     /** @type {(replacement: string, options?: {undoable?: boolean}) => void} */
     setText: (replacement, options) => replaceText(view, replacement, options),
+    /** @param {string} path Of the note, once it has been renamed. */
+    setPath(path) {
+      shared.path = path;
+    },
     get mode() {
       return mode;
     },

@@ -1,0 +1,47 @@
+"""The renames between publications that are sure enough for a draft to follow them."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+
+from reader_service.documents.library import Library
+from reader_service.documents.likeness import ALIKE, likeness, pairs_of_words
+from reader_service.documents.lineage import moves
+from reader_service.documents.sources import SnapshotSources
+
+_RECENT_PUBLICATIONS = 50
+
+
+def sure_renames(old: SnapshotSources, new: SnapshotSources, read: Callable[[str], bytes]) -> dict[str, str]:
+    """From old path to new. The lineage also counts a namesake, and a note that may have become several."""
+
+    def has_same_words(path: str, later: str) -> bool:
+        sources = filter(None, (old.get(path), new.get(later)))
+        return likeness(*(pairs_of_words(read(each.markdown_sha256).decode()) for each in sources)) >= ALIKE
+
+    single = {path: later[0] for path, later in moves(old, new, read).items() if len(later) == 1}
+    claims = Counter(single.values())
+    return {
+        path: later
+        for path, later in single.items()
+        if claims[later] == 1 and later not in old and has_same_words(path, later)
+    }
+
+
+def renamed_lately(library: Library, path: str) -> str | None:
+    """Where the last note at this path is now, for a rename in git, which leaves no redirect.
+
+    It knows no scope, so the path that it gives must still be looked up in a view.
+    """
+    snapshots = library._snapshots
+    later: list[SnapshotSources] = []
+    for entry in reversed(snapshots.log(snapshots.published())[-_RECENT_PUBLICATIONS:]):
+        later.append(snapshots.sources.of(entry.internal))
+        if path in later[-1]:
+            break
+    else:
+        return None
+    for before, after in pairwise(reversed(later)):
+        if path not in after and not (path := sure_renames(before, after, snapshots.store.read).get(path, "")):
+            return None
+    return path
