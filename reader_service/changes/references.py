@@ -52,13 +52,28 @@ class Site(NamedTuple):
             name = _as_url(name, text[start:end], text[start - 1], self.reference.syntax)
         if self._is_card(text):
             name = name.removeprefix("/")
+        if self.alone and not self.quotes and not _PLAIN_YAML.fullmatch(name):
+            return Replacement(start, end, json.dumps(name, ensure_ascii=False))
+        return Replacement(start, end, self._quoted(name))
+
+    def spelled(self, text: str, fragment: str, typed: str) -> str:
+        """How to type a fragment here, in the manner of the one that is `typed`."""
+        if (syntax := self.reference.syntax) != "wiki":
+            before = text[self.reference.span[0] - 1]
+            fragment = "#".join(_as_url(part, typed, before, syntax) for part in fragment.split("#"))
+        return self._quoted(fragment)
+
+    def bar(self, text: str) -> str:
+        """What comes before a wikilink's label here."""
+        return self._quoted("\\|" if not self.in_property and _may_be_table_row(text, self.reference.span[0]) else "|")
+
+    def unquoted(self, typed: str) -> str:
+        return _unquoted(typed, self.quotes)
+
+    def _quoted(self, name: str) -> str:
         if self.quotes == "'":
-            name = name.replace("'", "''")
-        elif self.quotes:
-            name = json.dumps(name, ensure_ascii=False)[1:-1]
-        elif self.alone and not _PLAIN_YAML.fullmatch(name):
-            name = json.dumps(name, ensure_ascii=False)
-        return Replacement(start, end, name)
+            return name.replace("'", "''")
+        return json.dumps(name, ensure_ascii=False)[1:-1] if self.quotes else name
 
     def retyped_under_old_label(self, text: str, name: str) -> list[Replacement]:
         """A link without a label shows its target, so it is given the old target as one."""
@@ -72,9 +87,7 @@ class Site(NamedTuple):
         if not (rest := _END_WITHOUT_LABEL.match(text, end)):
             return [self.retyped(text, name)]
         label = default_label(text[start:end], rest["fragment"] or "")
-        bar = "\\|" if not self.in_property and _may_be_table_row(text, start) else "|"
-        bar = json.dumps(bar)[1:-1] if self.quotes == '"' else bar
-        return [self.retyped(text, name), Replacement(rest.end(), rest.end(), bar + label)]
+        return [self.retyped(text, name), Replacement(rest.end(), rest.end(), self.bar(text) + label)]
 
     def _is_card(self, text: str) -> bool:
         """A canvas names a file by its path from the vault's root, but without the slash that says so."""

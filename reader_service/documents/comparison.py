@@ -19,7 +19,10 @@ class Comparison(NamedTuple):
 
 
 def compare_document(old: View, new: View, path: str) -> Comparison:
-    before, after = old.document(path), new.document(path)
+    """`path` may be the document's in either snapshot, if it was renamed in between."""
+    moved = None if new.whole.find(path) else new.moved_to(path)
+    after = new.document(moved.path if moved else path)
+    before = old.document(next(filter(old.whole.find, (path, after.path, *new.former_paths(after.path))), path))
     if source := differences(raw(old, before).text, raw(new, after).text):
         return Comparison(source, [])
     with_panel = panels_differ(before, after)

@@ -61,7 +61,9 @@ def replace_draft(connection: Connection, old: Draft, new: Draft, change: Callab
         return replace(change(asked), revision=new.revision if asked.revision == old.revision else asked.revision)
 
     work = decode(operation.work)
-    operations.set_work(connection, operation.id, msgspec.json.encode(replace(work, drafts=[*map(changed, work.drafts)])))
+    operations.set_work(
+        connection, operation.id, msgspec.json.encode(replace(work, drafts=[*map(changed, work.drafts)]))
+    )
 
 
 def _close(connection: Connection, published: Draft) -> None:

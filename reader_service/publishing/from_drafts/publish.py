@@ -14,6 +14,7 @@ from reader_service.drafts.uploads import read as read_upload
 from reader_service.errors import ServiceError
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing import work
+from reader_service.publishing.from_drafts.mends import with_mends
 from reader_service.publishing.from_drafts.source_check import SourceCheck
 from reader_service.publishing.hidden_links import Written, as_if_missing
 from reader_service.publishing.moves import Moves
@@ -36,6 +37,7 @@ def publish_drafts(job: Job) -> None:
     if check.conflicts:
         raise source_conflict(check.conflicts)
     plan = plan_drafts(workspace, job.database, check, asked.drafts)
+    plan = with_mends(workspace, check, plan, moves_of(asked.drafts), asked.mend_links)
     writers = [Person.of(Accounts(job.database).with_id(user_id)) for user_id in _writers(asked.drafts)]
     message = asked.message.strip() or _default_message(asked.drafts)
     trailers = "".join(f"\nCo-authored-by: {name} <{email}>" for name, email in writers[1:])

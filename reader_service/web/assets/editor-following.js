@@ -19,7 +19,9 @@ import { readCopy, tabsWithCopies, writeCopy } from "./unsaved.js";
 export async function whereItIsNow(draft, here, read) {
   const { path, draft_revision, moved_to } = here;
   if (!moved_to || !draft.stored.source_sha256) return here;
-  const there = await read(moved_to).catch((failure) => (failure.code === "forbidden" ? null : Promise.reject(failure)));
+  const there = await read(moved_to).catch((failure) =>
+    failure.code === "forbidden" ? null : Promise.reject(failure),
+  );
   if (!there) return here;
   if (!draft_revision) {
     // Text that was never saved is saved here first, so that it keeps the version that it began from.

@@ -2,7 +2,6 @@
 
 from functools import lru_cache, partial
 from pathlib import PurePosixPath
-
 from urllib.parse import quote
 
 from litestar import Response, Router, get
