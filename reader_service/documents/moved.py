@@ -4,15 +4,37 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
+import msgspec
+
 from reader_service.documents.library import Library
 from reader_service.documents.likeness import ALIKE, likeness, pairs_of_words
 from reader_service.documents.lineage import moves
-from reader_service.documents.sources import SnapshotSources
+from reader_service.documents.sources import SnapshotSources, Sources
+from site_builder.workspace import Workspace
 
 _RECENT_PUBLICATIONS = 50
 
 
-def sure_renames(old: SnapshotSources, new: SnapshotSources, read: Callable[[str], bytes]) -> dict[str, str]:
+class _Redirects(msgspec.Struct):
+    redirects: dict[str, str] = {}
+
+
+def renames_between(workspace: Workspace, old_id: str, new_id: str) -> dict[str, str]:
+    """From old path to new. A redirect says where a note went, and else its text may. It knows no scope."""
+    store = workspace.reader_store()
+    old, new = map(Sources(store).of, (old_id, new_id))
+    before, after = old.apart_from(new), new.apart_from(old)
+    gone, arrived = before.keys() - after.keys(), after.keys() - before.keys()
+    if not (gone and arrived):
+        return {}
+    redirects = msgspec.json.decode(store.manifest_json(new_id), type=_Redirects).redirects
+    stated = {path: redirects[path] for path in sorted(gone) if redirects.get(path) in arrived}
+    guessed = _sure_renames(old, new, store.read) if gone - stated.keys() else {}
+    taken = set(stated.values())
+    return {path: later for path, later in guessed.items() if later not in taken} | stated
+
+
+def _sure_renames(old: SnapshotSources, new: SnapshotSources, read: Callable[[str], bytes]) -> dict[str, str]:
     """From old path to new. The lineage also counts a namesake, and a note that may have become several."""
 
     def has_same_words(path: str, later: str) -> bool:
@@ -42,6 +64,6 @@ def renamed_lately(library: Library, path: str) -> str | None:
     else:
         return None
     for before, after in pairwise(reversed(later)):
-        if path not in after and not (path := sure_renames(before, after, snapshots.store.read).get(path, "")):
+        if path not in after and not (path := _sure_renames(before, after, snapshots.store.read).get(path, "")):
             return None
     return path

@@ -11,11 +11,12 @@ from reader_service.changes.draft_links import DraftLinks
 from reader_service.changes.places import vault_path
 from reader_service.database.connection import Database
 from reader_service.database.tables import drafts
+from reader_service.documents.moved import renames_between
 from reader_service.drafts import rows
 from reader_service.drafts.model import Draft
 from reader_service.identity.accounts import Accounts
 from reader_service.publishing import work
-from reader_service.publishing.stored_paths import renames_between, stored_paths, stored_source
+from reader_service.publishing.stored_paths import stored_paths, stored_source
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.conflicts import three_way
 from reader_service.working_copy.journal import JournalEntry

@@ -5,8 +5,6 @@ from functools import cached_property
 
 import msgspec
 
-from reader_service.documents.moved import sure_renames
-from reader_service.documents.sources import Sources
 from site_builder.areas import Area, Reader
 from site_builder.snapshot.model import Property, Snapshot
 from site_builder.source.areas import Areas
@@ -82,25 +80,6 @@ def newest_paths(workspace: Workspace) -> StoredPaths:
     """Of the internal snapshot that the next publish follows, even after a rollback. Empty before the first."""
     published = workspace.publications().current()
     return stored_paths(workspace, published.newest.internal) if published else StoredPaths([], [])
-
-
-class _Redirects(msgspec.Struct):
-    redirects: dict[str, str] = {}
-
-
-def renames_between(workspace: Workspace, old_id: str, new_id: str) -> dict[str, str]:
-    """From old path to new. A redirect says where a note went, and else its text may."""
-    store = workspace.reader_store()
-    old, new = map(Sources(store).of, (old_id, new_id))
-    before, after = old.apart_from(new), new.apart_from(old)
-    gone, arrived = before.keys() - after.keys(), after.keys() - before.keys()
-    if not (gone and arrived):
-        return {}
-    redirects = msgspec.json.decode(store.manifest_json(new_id), type=_Redirects).redirects
-    stated = {path: redirects[path] for path in sorted(gone) if redirects.get(path) in arrived}
-    guessed = sure_renames(old, new, store.read) if gone - stated.keys() else {}
-    taken = set(stated.values())
-    return {path: later for path, later in guessed.items() if later not in taken} | stated
 
 
 def stored_source(workspace: Workspace, document: _Entry) -> bytes:
