@@ -38,8 +38,11 @@ def following(
     if pending.snapshot_before in ("", pending.snapshots.internal):
         return _nothing
     try:
-        renames = renames_between(workspace, pending.snapshot_before, pending.snapshots.internal)
-        if not renames:
+        # Most publishes take no file away, and git tells that sooner than the snapshots do.
+        gone = ("diff-tree", "-r", "--name-only", "--diff-filter=D", pending.commit_before, pending.new, "--")
+        if not copy.repository.run(*gone):
+            return _nothing
+        if not (renames := renames_between(workspace, pending.snapshot_before, pending.snapshots.internal)):
             return _nothing
         follower = _Follower(workspace, copy, database, pending, renames)
         with database.read() as connection:

@@ -99,7 +99,8 @@ def judged(check: SourceCheck, drafts: Sequence[Draft], plan: Plan, vault: Vault
         former = in_workspace(draft.supersedes) if draft.supersedes else old
         written[new] = Written(plan.edits.get(real_path(vault, new)) or draft.data, former)
     brought = [in_workspace(upload.path) for upload in plan.uploads]
-    return replace(made, diagnostics=as_if_missing(check.permissions, vault, made, written, brought))
+    diagnostics = as_if_missing(check.permissions, vault, made, written, brought)
+    return replace(made, diagnostics=(*check.markers(drafts), *diagnostics))
 
 
 def moves_of(drafts: Sequence[Draft]) -> Moves:

@@ -18,6 +18,7 @@ from reader_service.errors import ServiceError
 from reader_service.identity.model import Visitor
 from reader_service.operations import rows as operations
 from reader_service.operations.model import Operation
+from reader_service.publishing.from_drafts.settled import Settled, with_merge
 from reader_service.publishing.work import DraftWork
 from site_builder.source.names import nfc
 
@@ -30,6 +31,8 @@ class Choice(Struct, frozen=True):
     user: Annotated[str, Meta(pattern=_NO_NUL, description="The id of a submitted draft's author.")] | None = None
     intent: Intent | UnsetType = UNSET
     """Deletes or renames the note in this publish alone. `draft_revision` is 0 if you have no draft of it."""
+    merged: Settled | UnsetType = UNSET
+    """Published in place of the draft's text, to settle its conflict. The draft is not changed."""
 
 
 class Choices(Struct, frozen=True, kw_only=True):
@@ -97,6 +100,7 @@ def _draft(connection: Connection, visitor: Visitor, originals: Originals, choic
         raise _too_late(path, "changed", what, draft_revision=draft.revision)
     if choice.intent and not is_own:
         raise ServiceError("invalid", "Another user's draft is published as it is. Leave out `intent`.", path=path)
+    draft = with_merge(draft, choice.merged, originals) if choice.merged else draft
     return with_intent(originals, draft, choice.intent) if choice.intent else draft
 
 
