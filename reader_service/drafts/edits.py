@@ -7,6 +7,7 @@ from reader_service.drafts.deletions import as_deletion, undeleted
 from reader_service.drafts.model import Draft
 from reader_service.drafts.requests import Delete, Rename, Restore, Save, Supersede
 from reader_service.drafts.session import DraftSession
+from reader_service.drafts.successors import successor_text
 from reader_service.errors import ServiceError
 from site_builder.diagnostics import Refused
 from site_builder.source.encoding import decode, encode_like
@@ -34,6 +35,8 @@ def rename(session: DraftSession, request: Rename) -> Draft:
         session.originals.require(draft.path)
     if request.new_path == draft.path:
         return session.store(replace(draft, renamed_to=None))
+    if draft.source_sha256 and request.new_path == session.originals.moved_to(draft.path):
+        return session.follow(draft, request.new_path)
     if draft.source_sha256 is None or not session.originals.document(draft.path):
         return _move(session, draft, request.new_path)
     new_path = session.originals.check_vacant(request.new_path, leaving=draft.path)
@@ -53,9 +56,13 @@ def supersede(session: DraftSession, request: Supersede) -> Draft:
     old = session.originals.require(session.normal(request.path))
     session.originals.require_writable(old.path)
     draft = session.open_idle(session.originals.check_vacant(request.new_path), request.draft_revision)
-    data = draft.data if draft.revision else session.originals.source(old.path) or b""
+    source = session.originals.source(old.path) or b""
+    data = draft.data if draft.revision else source
     if request.markdown is not None:
         data = _encoded(session, request.markdown, data)
+    text = decode(data).text
+    if (own := successor_text(text, old, source, draft.path, session.originals.config)) != text:
+        data = _encoded(session, own, data)
     return session.store(replace(_as_new(draft), data=data, supersedes=old.path))
 
 
