@@ -9,7 +9,7 @@ from reader_service.api.parameters import Path, note_body_bytes
 from reader_service.documents.addresses import API
 from reader_service.drafts import edits, reviews
 from reader_service.drafts.comparison import compare
-from reader_service.drafts.deletions import as_deletion
+from reader_service.drafts.deletions import as_deletion, undeleted
 from reader_service.drafts.requests import Delete, Rename, Restore, Save, Submit, Supersede
 from reader_service.drafts.schemas import (
     DraftDifferences,
@@ -29,7 +29,9 @@ DRAFT_REFUSALS = refusing("not_found", "draft_conflict", "operation_reused")
 
 AuthorId = Annotated[str | None, QueryParameter(description="For a publisher: the id of a submitted draft's author.")]
 Revision = Annotated[int | None, QueryParameter(ge=0, description="Discard it only if it is still at this revision.")]
-Deletes = Annotated[bool, QueryParameter(description="What deleting the note would change. It needs no draft.")]
+Deletes = Annotated[
+    bool | None, QueryParameter(description="Compare your draft, if any, as if it deleted the note, or did not.")
+]
 
 
 def draft_routes(drafts: DraftService, limits: Limits) -> Router:
@@ -61,12 +63,12 @@ def draft_routes(drafts: DraftService, limits: Limits) -> Router:
         summary="Compare a draft with its source",
     )
     def compare_draft(
-        request: AnyRequest, path: Path, user: AuthorId = None, deletes: Deletes = False
+        request: AnyRequest, path: Path, user: AuthorId = None, deletes: Deletes = None
     ) -> DraftDifferences:
         with drafts.reading(user_id_of(request), scope_of(request)) as session:
-            if deletes:
-                originals, own = session.originals, session.open(path)
-                return compare(as_deletion(originals, own, originals.sha256(own.path)), originals)
+            if deletes is not None:
+                originals, own = session.originals, undeleted(session.open(path))
+                return compare(as_deletion(originals, own, originals.sha256(own.path)) if deletes else own, originals)
             return compare(reviews.visible_draft(session, visitor_of(request), path, user), session.originals)
 
     @get("/drafts", sync_to_thread=True, summary="List your drafts")

@@ -1,17 +1,23 @@
 """What a publish of some drafts would do."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from reader_service.changes.manifest_moves import PublicEntry
 from reader_service.database.connection import Database
+from reader_service.documents.differences import Hunk
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
+from reader_service.drafts.deletions import has_own_words
 from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.identity.model import Visitor
+from reader_service.publishing.breaks.mending import mend_links
+from reader_service.publishing.breaks.model import Break, Mend
 from reader_service.publishing.builds import build
 from reader_service.publishing.crossings import Crossing, crossing
 from reader_service.publishing.exposure import exposure_of
@@ -61,7 +67,19 @@ class PublishPlan(Struct, kw_only=True):
     becomes_public: list[str] = []
     """Also what leaves an area for more readers."""
     crossings: list[Crossing] = []
+    public_entries: list[PublicEntry] = []
+    """The lines of the public manifest that change. `becomes_public` has a path for each."""
     diagnostics: list[Diagnostic] = []
+    breaks: list[Break] = []
+    """The links that work now and would not afterwards, unless they are `mended`."""
+    mends: list[Mend] = []
+    """What `mend_links` can choose from."""
+    indirect_files: list[str] = []
+    """Those of `files` that no draft writes: they change by a link or a line."""
+    merged_hunks: dict[str, list[Hunk]] = {}
+    """By path, the differences of each draft that was given a `merged` text."""
+    kept_drafts: list[str] = []
+    """Deleted pages whose author has unpublished words in the draft, which stays."""
 
 
 def dry_run(
@@ -80,10 +98,14 @@ def dry_run(
         conflicts = check.conflicts if visitor.may("publish") else _for_writer(library, scope, check, drafts)
         return PublishPlan(ready=False, held=held, conflicts=conflicts)
     plan, reads = plan_drafts(workspace, database, check, drafts), check.permissions.reads
+    vault, moves = with_overlay(check.vault, plan.edits), moves_of(drafts)
+    mending = mend_links(check.permissions, vault, moves, workspace.cache_folder(), choices.mend_links or False)
+    if mending.edits:
+        plan = replace(plan, edits=plan.edits | mending.edits)
+        vault = with_overlay(check.vault, plan.edits)
     changes = [_change(path, check.committed(path), data) for path, data in sorted(plan.edits.items()) if reads(path)]
-    vault = with_overlay(check.vault, plan.edits)
     made = judged(check, drafts, plan, vault, build(workspace, vault, scope.reader))
-    exposure = exposure_of(workspace, vault, made, moves_of(drafts), scope.reader)
+    exposure = exposure_of(workspace, vault, made, moves, scope.reader, plan.public_entries)
     shown = filter(reads, selected_files(vault, made, scope.reader) | check.typed)
     before, after = ({note.path for note in state.public.notes} for state in (check.vault, vault))
     return PublishPlan(
@@ -91,16 +113,22 @@ def dry_run(
         held=held,
         files=[change for change in changes if change],
         pages=[_page(draft, before if draft.deletes else after, check.vault.areas_at) for draft in drafts],
-        also_changes=_also_changed(workspace, library, scope, made.internal)
-        if workspace.publications().current()
-        else [],
+        also_changes=also_changed(workspace, library, scope, made.internal),
         becomes_public=exposure.paths,
         crossings=exposure.crossings,
+        public_entries=plan.public_entries,
         diagnostics=redacted(workspace, made.diagnostics, shown, reader=scope.reader),
+        breaks=mending.breaks,
+        mends=mending.mends,
+        indirect_files=[change.path for change in changes if change and change.path not in check.typed],
+        merged_hunks={d.path: check.hunks(d) for d, asked in zip(drafts, choices.drafts, strict=True) if asked.merged},
+        kept_drafts=_kept(drafts),
     )
 
 
-def _also_changed(workspace: Workspace, library: Library, scope: Scope, planned: Snapshot) -> list[str]:
+def also_changed(workspace: Workspace, library: Library, scope: Scope, planned: Snapshot) -> list[str]:
+    if not workspace.publications().current():
+        return []
     newest = library.published().newest.internal
     published = library.view(scope, newest, history=True).documents
     # A view's panels have no links to hidden notes, so they cannot be compared with those of a build.
@@ -132,7 +160,12 @@ def _partial_plan(library: Library, scope: Scope, drafts: list[Draft]) -> Publis
     view = library.view(scope, published.newest.internal, history=True)
     public, held = {path for path, document in view.documents.items() if document.public}, published.held
     pages = [_page(draft, public, view.areas_at) for draft in drafts]
-    return PublishPlan(ready=not held, held=held, partial=True, pages=pages, crossings=_crossings(view, drafts))
+    crossings, kept = _crossings(view, drafts), _kept(drafts)
+    return PublishPlan(ready=not held, held=held, partial=True, pages=pages, crossings=crossings, kept_drafts=kept)
+
+
+def _kept(drafts: list[Draft]) -> list[str]:
+    return [draft.path for draft in drafts if draft.deletes and has_own_words(draft)]
 
 
 def _crossings(view: View, drafts: list[Draft]) -> list[Crossing]:

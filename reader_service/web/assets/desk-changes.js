@@ -1,4 +1,4 @@
-// The buttons that begin a change: each makes a draft, then goes on to the editor or to publishing.
+// The buttons that begin a change, each of which goes on to the editor or to publishing.
 import { ask } from "./desk-dialog.js";
 import { encodePath, openEditor, start, write } from "./desk-drafts.js";
 import { checkName, checkVacant, pathOf, placeOf, suggestFolders } from "./desk-places.js";
@@ -7,10 +7,10 @@ import { explain, Objection } from "./desk-words.js";
 import { confirmAndPublish } from "./publish-dialog.js";
 import { toast } from "./toast.js";
 
-/** A draft that is not published now waits in My drafts. */
-async function finish({ path, draft_revision }, pageAfter) {
-  const published = await confirmAndPublish({ drafts: [{ path, draft_revision }] });
-  location.assign(published ? pageAfter : "/workspace/drafts");
+/** Nothing is stored until it is confirmed, so giving up leaves the page and any draft of it as they were. */
+async function finish(choice, pageAfter) {
+  const onState = (state) => state === "submitted" && location.assign("/workspace/drafts");
+  if (await confirmAndPublish({ drafts: [choice], onState })) location.assign(pageAfter);
 }
 
 async function create({ folder = "" }) {
@@ -42,26 +42,31 @@ async function rename({ path }) {
     if (wanted === path) throw new Objection("same_path");
     // The note itself is in the way of a new note whose name differs only in case, but not of its own rename.
     await (wanted.toLowerCase() === path.toLowerCase() ? checkName : checkVacant)(wanted);
-    const { draft_revision } = await start(path);
+    const { draft_revision, exists, source_sha256 } = await start(path);
+    if (exists && source_sha256) return { path, draft_revision, intent: { action: "rename", new_path: wanted } };
     return write("/draft/rename", { path, new_path: wanted, draft_revision });
   });
-  if (draft?.renamed_to) await finish(draft, `/workspace/docs/${encodePath(draft.renamed_to)}`);
+  if (draft?.intent) await finish(draft, `/workspace/docs/${encodePath(draft.intent.new_path)}`);
   else if (draft) location.reload();
 }
 
 async function remove({ path, source }) {
-  const draft = await ask("delete", { subject: path }, async () => {
-    const { draft_revision } = await start(path);
-    return write("/draft/delete", { path, source_sha256: source, draft_revision });
-  });
-  if (draft) await finish(draft, "/workspace/docs");
+  const { draft_revision: hasDraft } = await start(path);
+  document.querySelector('[data-dialog="delete"] [data-with-draft]').hidden = !hasDraft;
+  const draft = await ask("delete", { subject: path }, () => start(path));
+  const intent = { action: "delete", source_sha256: source };
+  if (draft) await finish({ path, draft_revision: draft.draft_revision, intent }, "/workspace/docs");
 }
 
 async function restore({ path, snapshot }) {
-  const { draft_revision, decision_in_force: inForce } = await start(path);
-  if (inForce) throw new Objection("decision_in_force");
+  const own = await start(path);
+  const { draft_revision, exists, markdown } = own;
+  if (own.decision_in_force) throw new Objection("decision_in_force");
   const replace = () => write("/draft/restore", { path, snapshot, draft_revision });
-  const draft = await (draft_revision ? ask("restore", { subject: path }, replace) : replace());
+  // The draft of a deleted page brings it back as a new one.
+  const keep = () => (exists ? own : write("/draft", { path, markdown, source_sha256: null, draft_revision }, "PUT"));
+  const choose = (fields) => (fields.keep ? keep() : replace());
+  const draft = await (draft_revision ? ask("restore", { subject: path }, choose) : replace());
   if (draft) openEditor(draft.path);
 }
 

@@ -23,7 +23,7 @@ export function ask(name, { subject = "", fields = {} }, act) {
       form.ariaBusy = "true";
       alert.textContent = "";
       try {
-        resolve(await act(Object.fromEntries(new FormData(form))));
+        resolve(await act(Object.fromEntries(new FormData(form, event.submitter))));
         dialog.close();
       } catch (error) {
         alert.textContent = explain(error);

@@ -1,7 +1,7 @@
 // From saved drafts, or the working copy's files, to a result: differences, confirmation, publish.
 // The page includes partials/publishing.html.
 import { userName } from "./api.js";
-import { settle } from "./publish-conflict.js";
+import { settle, settleDraft } from "./publish-conflict.js";
 import { trulyPublic } from "./publish-crossings.js";
 import { element, notice, pageUrl, problems } from "./publish-elements.js";
 import { operation, perform } from "./publish-operation.js";
@@ -10,7 +10,6 @@ import { remindToSignIn } from "./publish-sign-in.js";
 import { Steps } from "./publish-steps.js";
 import { explain, say } from "./publish-words.js";
 import { recall, remember } from "./storage.js";
-import { writeMerge } from "./unsaved.js";
 
 const steps = new Steps(document.querySelector("#__publish"));
 const UNDER_WAY = `pressmark-publishing:1:${userName}:${location.pathname}`;
@@ -73,28 +72,53 @@ function showFailure(failure) {
   return steps.show(say("not_published"), body, [{ label: say("close") }, again]);
 }
 
-function confirm(plan, message, follow, draw) {
-  const exposing = trulyPublic(plan).length ? "publish_exposing" : "publish_opening";
-  const label = plan.submits ? "submit" : plan.becomes_public.length ? exposing : "publish";
+function confirm(plan, message, follow, draw, offer) {
+  const opens = plan.crossings.some(({ path }) => plan.becomes_public.includes(path));
+  const exposing = trulyPublic(plan).length ? "publish_exposing" : opens && "publish_opening";
+  const label = plan.submits ? "submit" : exposing || "publish";
   const field = element("label.field.flow-message", {}, say(plan.submits ? "review_note" : "message"), message);
   const choices = canGoOn(plan)
     ? [field, { label: say("cancel") }, { label: say(label), value: true, primary: true }]
     : [{ label: say("close") }];
-  return steps.show(say(plan.submits ? "submit" : "confirm_title"), showPlan(plan, follow, draw), choices);
+  return steps.show(say(plan.submits ? "submit" : "confirm_title"), showPlan(plan, follow, draw, offer), choices);
 }
 
 async function run({ drafts, files, onState, follow, draw }) {
   const message = element("input", { maxLength: 4000, name: "message", autocomplete: "off" });
   let learned = {};
+  const mergeNotices = [];
+  let mends = [];
+  // After a tick, the step stays on show until the plan has been made again.
+  let ticked = null;
+
+  function agree(plan) {
+    const changed = ticked?.changed;
+    ticked = null;
+    return new Promise((answer) => {
+      function onChange(ids, changed) {
+        mends = ids;
+        ticked = { changed, step };
+        steps.dialog.querySelector("footer .primary")?.setAttribute("disabled", "");
+        answer(true);
+      }
+      const notices = [...mergeNotices, ...(plan.notices ?? [])];
+      const step = confirm({ ...plan, notices }, message, follow, draw, { changed, onChange });
+      step.then(answer);
+    });
+  }
 
   async function merge(plan) {
     const [conflict] = plan.conflicts;
-    const write = await settle(steps, conflict, drafts && plan.changes.find(({ path }) => path === conflict.path));
-    if (!write) return false;
-    waitFor(say("status_saving"));
-    const { path, draft_revision } = await perform(write);
-    writeMerge(path, "publish", null);
-    drafts = drafts.map((draft) => (draft.path === path ? { ...draft, draft_revision } : draft));
+    const change = drafts && plan.changes.find(({ path }) => path === conflict.path);
+    waitFor(say("wait_plan"));
+    // A deletion that is not stored yet has no draft to save the answer in.
+    const settled =
+      change?.intent?.action === "delete"
+        ? (await settle(steps, conflict, change)) && { choice: { intent: { ...change.intent, source_sha256: conflict.source_sha256 } } }
+        : await settleDraft(steps, conflict, change, () => waitFor(say("status_saving")));
+    if (!settled) return false;
+    drafts = drafts.map((draft) => (draft.path === conflict.path ? { ...draft, ...settled.choice } : draft));
+    mergeNotices.push(settled.notice);
     learned = { conflicts: plan.conflicts.slice(1) };
     onState("merged");
     return true;
@@ -102,7 +126,10 @@ async function run({ drafts, files, onState, follow, draw }) {
 
   async function submit() {
     waitFor(say("status_saving"));
-    for (const { path, draft_revision } of drafts) {
+    for (const [index, { intent, ...draft }] of drafts.entries()) {
+      const { action, ...fields } = intent ?? {};
+      const { path, draft_revision } = intent ? await perform(operation(`draft/${action}`, { ...draft, ...fields })) : draft;
+      drafts[index] = { ...draft, draft_revision };
       await perform(operation("draft/submit", { path, draft_revision, note: message.value }));
     }
     onState("submitted");
@@ -112,24 +139,29 @@ async function run({ drafts, files, onState, follow, draw }) {
   for (;;) {
     let found;
     try {
-      found = await meanwhile(say("wait_plan"), makePlan({ drafts, files }));
+      const making = makePlan({ drafts, files, mends });
+      found = await (ticked ? Promise.race([ticked.step, making]) : meanwhile(say("wait_plan"), making));
       if (!found) return null;
       // A replica's plan sees no conflict, so only the refused publish tells of them.
       const plan = { ...found, ...learned, conflicts: (found.partial && learned.conflicts) || found.conflicts };
       if (plan.conflicts.length) {
+        ticked = null;
         if (await merge(plan)) continue;
         return null;
       }
-      if (!(await confirm(plan, message, follow, draw))) return null;
+      if (!(await agree(plan))) return null;
+      if (ticked) continue;
       if (plan.submits) return await submit();
-      const fields = { drafts, files, message: message.value, confirm_public: plan.becomes_public };
+      const chosen = drafts ? { drafts, mend_links: mends } : { files: plan.chosen ?? files };
+      const fields = { ...chosen, message: message.value, confirm_public: plan.becomes_public };
       const kept = drafts ? plan.changes.filter(({ action }) => action !== "delete") : [];
       const links = kept.map((draft) => draft.renamed_to ?? draft.path);
       const request = operation(drafts ? "publish" : "working-copy/publish", fields);
       return await publish({ request, links }, onState).then(showResult);
     } catch (failure) {
-      const { paths, crossings = [], diagnostics, conflicts } = failure.details ?? {};
-      learned = { ...(paths && { becomes_public: paths, crossings }), ...(diagnostics && { diagnostics }), conflicts };
+      ticked = null;
+      const { paths, crossings = [], public_entries = [], diagnostics, conflicts } = failure.details ?? {};
+      learned = { ...(paths && { becomes_public: paths, crossings, public_entries }), ...(diagnostics && { diagnostics }), conflicts };
       // A plan that was itself refused would be refused again. Its only conflict is a path that is taken.
       if (!found && conflicts) return settle(steps, conflicts[0], { own: false });
       const nextStepShowsIt = found && (paths || diagnostics || conflicts);
@@ -154,7 +186,7 @@ async function alone(flow) {
 }
 
 /**
- * Takes `drafts: [{path, draft_revision, user?}]` or `files: [{path, sha256}]`. Once the dialog is closed, gives the
+ * Takes `drafts: [{path, draft_revision, user?, intent?}]` or `files: [{path, sha256}]`. Once the dialog is closed, gives the
  * record of the operation that succeeded, or null. A user who may not publish submits the drafts for review instead.
  * `onState` hears of publishing, unknown, published, failed, merged and submitted.
  * `locate(diagnostic)` may give a function that leads to its line.

@@ -1,7 +1,10 @@
 // What a publish would do, in one shape for drafts and for the working copy's files, and how that is shown.
 import { API } from "./api.js";
+import { planFiles } from "./obsidian-plan.js";
+import { isBreak, showBreaks } from "./publish-breaks.js";
 import { showCrossings, trulyPublic } from "./publish-crossings.js";
 import { differences, element, notice, problems } from "./publish-elements.js";
+import { showPublicEntries } from "./publish-entries.js";
 import { ask } from "./publish-sign-in.js";
 import { say } from "./publish-words.js";
 
@@ -9,38 +12,22 @@ const OTHERS_NAMED = 10;
 
 const isError = ({ severity }) => severity === "error";
 
-async function planDrafts(drafts) {
+async function planDrafts(drafts, mend_links) {
   const { user } = await ask("/api/identity/session");
-  const plan = await ask(`${API}/publish/plan`, { method: "POST", json: { drafts } });
-  async function compare({ path, user: author }) {
+  const plan = await ask(`${API}/publish/plan`, { method: "POST", json: { drafts, mend_links } });
+  async function compare({ path, user: author, intent }) {
     const own = !author || author === user.id;
-    const query = own ? { path } : { path, user: author };
-    return { ...(await ask(`${API}/draft/differences`, { query })), own };
+    const query = { path, ...(!own && { user: author }), ...(intent && { deletes: intent.action === "delete" }) };
+    const meant = intent && { intent, action: intent.action, renamed_to: intent.new_path ?? null };
+    const change = await ask(`${API}/draft/differences`, { query });
+    return { ...change, own, ...meant, hunks: plan.merged_hunks[change.path] ?? change.hunks };
   }
   return { ...plan, changes: await Promise.all(drafts.map(compare)), submits: !user.grants.includes("publish") };
 }
 
-async function planFiles(files) {
-  const listed = await ask(`${API}/working-copy`);
-  const chosen = listed.files.filter(({ path }) => files.some((file) => file.path === path));
-  // The listing speaks of all changes together. For a part of them, the publish itself says what is in the way.
-  const whole = chosen.length === listed.files.length;
-  const isChosen = (path) => chosen.some((file) => `/${file.path}`.endsWith(`/${path}`));
-  return {
-    changes: chosen.map(({ path, hunks }) => ({ path, hunks })),
-    conflicts: chosen.map(({ conflict }) => conflict).filter(Boolean),
-    files: chosen.map(({ path, action }) => ({ path, change: action })),
-    pages: [],
-    also_changes: [],
-    becomes_public: whole ? listed.newly_public : [],
-    crossings: listed.crossings.filter(({ path }) => whole || isChosen(path)),
-    diagnostics: listed.diagnostics.filter((found) => whole || !isError(found)),
-  };
-}
+export const makePlan = ({ drafts, files, mends }) => (drafts ? planDrafts(drafts, mends) : planFiles(files));
 
-export const makePlan = ({ drafts, files }) => (drafts ? planDrafts(drafts) : planFiles(files));
-
-export const canGoOn = (plan) => plan.submits || !(plan.held || plan.diagnostics.some(isError));
+export const canGoOn = (plan) => plan.submits || !(plan.held || plan.blocked || plan.diagnostics.some(isError));
 
 const paths = (list) =>
   element(
@@ -60,6 +47,7 @@ function audience(plan) {
     stays && notice("public", say(pages.length > 1 ? "pages_public" : "page_public"), pages.length > 1 && paths(open)),
     exposed.length > 0 && notice("warning", say("becomes_public"), paths(exposed)),
     exposed.some((path) => /\.base$/i.test(path)) && notice("info", say("base_public")),
+    showPublicEntries(plan),
     showCrossings(crossings),
     partial && !changes && notice("info", say("partial_plan")),
     !partial && pages.length > 0 && !stays && !changes && notice("info", say(isInArea ? "page_in_area" : "page_internal")),
@@ -67,14 +55,15 @@ function audience(plan) {
 }
 
 function change(changed, draw = ({ hunks }) => differences(hunks)) {
-  const { path, action, renamed_to: renamedTo, supersedes, hunks } = changed;
+  const { path, action, renamed_to: renamedTo, supersedes, hunks, intent, shown } = changed;
   const what = action && say(`is_${action}`, renamedTo ?? supersedes);
   return element(
     "section",
     {},
     element("h3", {}, path),
     what && element("p.flow-hint", {}, what),
-    hunks.length > 0 ? draw(changed) : element("p.flow-hint", {}, say("same_text")),
+    intent?.action === "rename" && hunks.length > 0 && notice("warning", say("draft_goes_too")),
+    shown ?? (hunks.length > 0 ? draw(changed) : element("p.flow-hint", {}, say("same_text"))),
   );
 }
 
@@ -89,18 +78,22 @@ function fileList(files) {
   );
 }
 
-export function showPlan(plan, follow, draw) {
-  const errors = plan.diagnostics.filter(isError);
+export function showPlan(plan, follow, draw, offer) {
+  const diagnostics = plan.diagnostics.filter((found) => !isBreak(plan, found));
+  const errors = diagnostics.filter(isError);
   // An attachment can become public without changing. `becomes_public` names it from the vault's root.
   const isExposed = ({ code, path }) =>
     code === "attachment_metadata" && plan.becomes_public.some((name) => `/${path}`.endsWith(`/${name}`));
-  const warnings = plan.diagnostics.filter(
-    (found) => !isError(found) && (isExposed(found) || plan.files.some(({ path }) => path === found.path)),
-  );
-  const others = plan.also_changes;
+  // What else is wrong in a note that only has a link retyped was wrong before.
+  const isEdited = ({ path }) => plan.files.some((file) => file.path === path) && !plan.indirect_files?.includes(path);
+  const warnings = diagnostics.filter((found) => !isError(found) && (isExposed(found) || isEdited(found)));
+  const others = plan.also_changes.filter((path) => !plan.breaks?.some((found) => found.path === path));
   return [
+    ...(plan.notices ?? []),
     plan.held && notice("warning", say("error_publishing_held")),
     errors.length > 0 && notice("error", say("error_validation_failed"), problems(errors, follow)),
+    ...showBreaks(plan, plan.submits ? undefined : offer),
+    ...(plan.kept_drafts ?? []).map((path) => notice("info", say("draft_kept", path))),
     ...audience(plan),
     warnings.length > 0 && notice("warning", say("warnings"), problems(warnings, follow)),
     others.length > 0 && notice("info", say("also_changes", others.length), paths(others.slice(0, OTHERS_NAMED))),
