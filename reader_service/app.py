@@ -19,6 +19,7 @@ from reader_service.api.health import health_routes
 from reader_service.api.identity import identity_routes
 from reader_service.api.mcp import McpEndpoint
 from reader_service.api.metrics import metrics_routes
+from reader_service.api.notifications import choice_routes, watch_routes
 from reader_service.api.operations import operation_routes
 from reader_service.api.people import people_routes
 from reader_service.api.preview import preview_routes
@@ -45,6 +46,8 @@ from reader_service.identity.provider import Provider
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.identity.tokens import Tokens
+from reader_service.notifications.background import Notifier
+from reader_service.notifications.watches import Watches
 from reader_service.operations.rows import PUBLISH
 from reader_service.preview.previews import Previews
 from reader_service.preview.vaults import published_vault
@@ -60,6 +63,7 @@ from reader_service.sync.schedule import syncing_at_interval
 from reader_service.web.dashboard.routes import dashboard_routes
 from reader_service.web.editor.routes import editor_routes
 from reader_service.web.routes import error_page, web_routes
+from reader_service.web.wording import entries
 from site_builder.environment import OIDC_CLIENT_SECRET
 from site_builder.workspace import Workspace
 
@@ -81,15 +85,22 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     drafts = DraftService(database, library, config)
     previews = Previews(library, workspace, vault_of)
     shares, tracker = Shares(workspace, database, library), share_tracker(workspace, database, library)
+    watches, notifier = Watches(database, library), Notifier(workspace, database, library, dict(entries()))
     files = PublishedFiles(workspace)
     editor = partial(editor_routes, config, files, library, drafts)
-    dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews, shares)
+    dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews, shares, watches)
     handle = error_handler(error_page(config))
     worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
 
     @asynccontextmanager
     async def background(_: Litestar) -> AsyncIterator[None]:
-        with worker.running(), deploying(workspace), syncing_at_interval(workspace), tracker.running():
+        with (
+            worker.running(),
+            deploying(workspace),
+            syncing_at_interval(workspace),
+            tracker.running(),
+            notifier.running(),
+        ):
             yield
 
     @asynccontextmanager
@@ -121,6 +132,8 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             working_copy_routes(workspace, database, library, worker),
             operation_routes(database, library, config),
             attention_routes(workspace, drafts),
+            watch_routes(watches),
+            choice_routes(database),
             folder_routes(),
             web_routes(library, shares, sign_ins, single_sign_on, origin, config, editor, dashboard, trail=trail),
         ],

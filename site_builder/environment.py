@@ -1,6 +1,7 @@
 """The settings that belong to a machine, not to the repository: where its state lives, and its secrets."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,9 @@ DATABASE_URL = "PRESSMARK_DATABASE_URL"
 STORE_URL = "PRESSMARK_STORE_URL"
 OIDC_CLIENT_SECRET = "PRESSMARK_OIDC_CLIENT_SECRET"
 METRICS_TOKEN = "PRESSMARK_METRICS_TOKEN"
+MAIL_URL = "PRESSMARK_MAIL_URL"
+CHANNEL_URL = re.compile(r"PRESSMARK_CHANNEL(?:_[A-Za-z0-9_]{1,64})?_URL")
+"""There may be several, each with a name in the middle."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ class Attention(Struct):
     reviews: int = 0
     held: bool = False
     sync_failed: bool = False
+    returned: int = 0
+    """Of the user's own drafts."""
 
 
 def attention_routes(workspace: Workspace, drafts: DraftService) -> Router:
@@ -24,12 +26,14 @@ def attention_routes(workspace: Workspace, drafts: DraftService) -> Router:
     def what_awaits(request: AnyRequest) -> Attention:
         visitor = visitor_of(request)
         with drafts.reading(visitor.user.id, scope_of(request)) as session:
-            own = len(session.all())
+            own = session.all()
+            returned = sum(draft.review == "returned" for draft in own)
             if not visitor.may("publish"):
-                return Attention(own)
+                return Attention(len(own), returned=returned)
             waiting = len(submitted(session))
         held = is_held(workspace)
         # Every sync fails during a hold, and one notice is enough.
-        return Attention(own, waiting, held, sync_failed=not held and read_status(workspace).state == "failed")
+        has_failed = not held and read_status(workspace).state == "failed"
+        return Attention(len(own), waiting, held, has_failed, returned)
 
     return Router("/workspace/attention", route_handlers=[what_awaits], include_in_schema=False)

@@ -14,6 +14,7 @@ from reader_service.database.connection import DATABASE_FILE, Database
 from reader_service.database.migrate import format_of, known_formats
 from reader_service.database.tables import operations, users
 from reader_service.doctor.blockages import Findings, disk, git_locks, old_operations
+from reader_service.doctor.notifications import notifications
 from reader_service.errors import ServiceError
 from reader_service.identity.provider import Provider
 from reader_service.sync.merge import OLDEST_MERGING_GIT
@@ -168,5 +169,6 @@ CHECKS: dict[str, Callable[[Workspace], Findings]] = {
         git_locks,
         single_sign_on,
         search_model,
+        notifications,
     )
 }

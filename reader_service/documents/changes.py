@@ -62,11 +62,11 @@ def _changed(old: View, new: View) -> Iterator[tuple[Kind, View, Document, str |
             yield "superseded", new, document, previous
         elif previous:
             yield "moved", new, document, previous
-        elif _differ(old, before, new, document):
+        elif differ(old, before, new, document):
             yield "changed", new, document, None
 
 
-def _differ(old: View, before: Document, new: View, after: Document) -> bool:
+def differ(old: View, before: Document, new: View, after: Document) -> bool:
     is_same = _content(old, before) == _content(new, after) and new.reads_as(after, old, before)
     return not is_same or panels_differ(before, after)
 

@@ -32,7 +32,7 @@ class Background:
             return self._seconds_after_failure
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, shutdown_seconds: float = _SHUTDOWN_SECONDS) -> Iterator[None]:
         thread = threading.Thread(target=self._repeat, name=self._name, daemon=True)
         thread.start()
         try:
@@ -40,7 +40,7 @@ class Background:
         finally:
             self.stopping = True
             self.wake()
-            thread.join(_SHUTDOWN_SECONDS)
+            thread.join(shutdown_seconds)
 
     def _repeat(self) -> None:
         while not self.stopping:

@@ -25,3 +25,5 @@ class Event(Struct, frozen=True, omit_defaults=True):
     """The id of the user whose drafts or watches these are."""
     operation_id: str = ""
     """Of a publish."""
+    trouble: str = ""
+    """Of a sync: `failed`, `clash` or `withheld`."""

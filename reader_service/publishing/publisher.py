@@ -17,6 +17,15 @@ def publisher_in(connection: Connection) -> Host | None:
     return Host(row.id, row.name) if row else None
 
 
+def is_publisher(workspace: Workspace, database: Database) -> bool:
+    """False once another host has taken over. It writes nothing, so it may be asked often."""
+    if not workspace.environment.get(DATABASE_URL):
+        return True
+    with database.read() as connection:
+        found = publisher_in(connection)
+    return found is None or found.id == this_host(workspace.make_state()).id
+
+
 def require_publisher(workspace: Workspace, database: Database | None = None) -> None:
     """The first host to ask becomes the publisher."""
     if not workspace.environment.get(DATABASE_URL):

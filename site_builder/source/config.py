@@ -125,6 +125,10 @@ class Sync(Struct, frozen=True):
     remote_is_private: bool = False
 
 
+class Notifications(Struct, frozen=True):
+    shared: tuple[Literal["review", "returned", "published", "sync"], ...] = ("review", "published", "sync")
+
+
 class Config(Struct, frozen=True):
     version: Literal[1] = 1
     content: str = "content"
@@ -142,6 +146,7 @@ class Config(Struct, frozen=True):
     service: Service = Service()
     oidc: Oidc = Oidc()
     sync: Sync = Sync()
+    notifications: Notifications = Notifications()
 
 
 def seconds(duration: float | str) -> float:

@@ -1,10 +1,18 @@
-// The counts beside the desk's links, and the notices for publishers.
+// The count on the header's bell, those beside the desk's links, and the notices for publishers.
 import { api } from "./api.js";
+import { showWatch, watchedPath } from "./watch-button.js";
 
 export async function showAttention() {
-  if (!document.querySelector("[data-count-of], [data-notice]")) return; // A mere reader may not ask.
-  const awaiting = await api("/workspace/attention").catch(() => null);
-  if (!awaiting) return;
+  const bell = document.querySelector(".bell");
+  if (!bell) return;
+  const [desk, watched] = await Promise.all([
+    "contributes" in bell.dataset ? api("/workspace/attention").catch(() => null) : {}, // A mere reader may not ask.
+    api("/workspace/watched", { query: { path: watchedPath } }).then(showWatch, () => null),
+  ]);
+  if (!desk && !watched) return;
+  const awaiting = { ...desk, sync: desk?.sync || Number(desk?.sync_failed ?? 0) };
+  awaiting.notifications = (desk?.reviews ?? 0) + (desk?.returned ?? 0) + awaiting.sync + (watched ?? 0);
+  awaiting.nothing = desk && watched === 0 && !awaiting.notifications;
   for (const count of document.querySelectorAll("[data-count-of]")) {
     count.textContent = awaiting[count.dataset.countOf] || "";
   }
@@ -14,3 +22,4 @@ export async function showAttention() {
 export const counted = showAttention();
 // A tab can stay open for days.
 document.addEventListener("visibilitychange", () => document.hidden || showAttention());
+addEventListener("pageshow", ({ persisted }) => persisted && showAttention());

@@ -1,0 +1,131 @@
+"""Takes each watch through the audit trail, which has every publish, also those made while no service ran.
+
+A watch holds the number of the last entry that it has been through, and its note's path in that entry's snapshot.
+Notes are compared as their watcher sees them, so a change to a hidden note is no change.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, func, select, update
+
+from reader_service.database.connection import Database
+from reader_service.database.tables import audit, users, watches
+from reader_service.documents.changes import differ
+from reader_service.documents.library import Library
+from reader_service.documents.renames import Renames
+from reader_service.documents.scope import Scope
+from reader_service.documents.view import View
+from reader_service.errors import ServiceError
+from reader_service.identity.accounts import name_key
+from reader_service.identity.model import User
+from reader_service.outbox import rows as outbox
+from reader_service.outbox.events import Event, Page
+from site_builder.areas import Reader
+
+_Row = Row[*tuple[Any, ...]]
+_BEHIND = select(func.min(watches.c.audit_number)).scalar_subquery()
+_NEXT_ENTRY = select(audit).where(audit.c.number > _BEHIND, audit.c.share_id.is_(None)).order_by(audit.c.number)
+
+
+def follow_next_publish(database: Database, library: Library) -> bool:
+    """Gives whether there was one."""
+    with database.read() as connection:
+        entry = connection.execute(_NEXT_ENTRY.limit(1)).first()
+        if entry is None:
+            return False
+        behind = connection.execute(select(watches).where(watches.c.audit_number < entry.number)).all()
+        watchers = select(users).where(users.c.id.in_(select(watches.c.user_id)))
+        by_id = {row.id: User.of(row) for row in connection.execute(watchers)}
+    # A snapshot that is pruned, or held back by a rollback, cannot be opened. The next entry takes in its changes.
+    can_open = _view(library, Reader(), entry.snapshot_id) is not None
+    changed = list(_changed(library, behind, by_id, entry.snapshot_id)) if can_open else []
+    with database.write() as connection:
+        _store(connection, entry, changed, by_id)
+        passed = {"audit_number": entry.number} | ({"snapshot_id": entry.snapshot_id} if can_open else {})
+        connection.execute(update(watches).where(watches.c.audit_number < entry.number).values(passed))
+    return True
+
+
+def _changed(
+    library: Library, rows: Sequence[_Row], by_id: dict[str, User], snapshot_id: str
+) -> Iterator[tuple[_Row, Page]]:
+    @cache
+    def comparison(reader: Reader, since: str) -> Callable[[str, bool], Page | None] | None:
+        old, new = _view(library, reader, since), _view(library, reader, snapshot_id)
+        return _Comparison(old, new).change if old and new else None
+
+    for row in rows:
+        reader = by_id[row.user_id].reader if row.user_id in by_id else None
+        compare = comparison(reader, row.snapshot_id) if reader and row.snapshot_id != snapshot_id else None
+        if compare and (page := compare(row.path, row.removed)):
+            yield row, page
+
+
+class _Comparison:
+    def __init__(self, old: View, new: View) -> None:
+        self._old, self._new, self._renames = old, new, Renames(old, new)
+
+    def change(self, path: str, was_removed: bool) -> Page | None:
+        old, new = self._old, self._new
+        # A redirect finds a note that was renamed while it was hidden from this reader.
+        if (before := old.documents.get(path) or old.moved_to(path)) is None:
+            return Page(path) if was_removed and path in new.documents else None
+        path = before.path
+        after = new.documents.get(path) or new.moved_to(path) or self._renames.follow(path)
+        if after is None:
+            return Page(path, "removed")
+        if after.superseded and not before.superseded:
+            return Page(after.path, "superseded")
+        if after.path != path:
+            return Page(after.path, "moved")
+        return Page(path) if differ(old, before, new, after) else None
+
+
+def _view(library: Library, reader: Reader, snapshot_id: str) -> View | None:
+    try:
+        return library.view(Scope.of(reader), snapshot_id, history=True)
+    except ServiceError as problem:
+        if problem.code != "not_found":
+            raise
+        return None
+
+
+def _store(connection: Connection, entry: _Row, changed: list[tuple[_Row, Page]], by_id: dict[str, User]) -> None:
+    own_drafts = {
+        (each.event.subject, page.path)
+        for each in (outbox.unrouted(connection) if changed and entry.operation_id else ())
+        if each.event.operation_id == entry.operation_id
+        for page in each.event.pages
+    }
+    news: dict[str, dict[str, Page]] = {}
+    for row, page in changed:
+        is_news = not (_is_own(entry, by_id[row.user_id]) or (row.user_id, page.path) in own_drafts)
+        if _move(connection, row, page, entry.published_at if is_news else None) and is_news:
+            news.setdefault(row.user_id, {})[page.path] = page
+    for user_id, pages in news.items():
+        outbox.record(connection, Event("watched", tuple(pages.values()), subject=user_id))
+
+
+def _move(connection: Connection, row: _Row, page: Page, changed_at: float | None) -> bool:
+    """False if the watch has ended since it was read."""
+    of_user = watches.c.user_id == row.user_id
+    same = of_user & (watches.c.path == row.path) & (watches.c.audit_number == row.audit_number)
+    if (current := connection.execute(select(watches).where(same)).first()) is None:
+        return False
+    values: dict[str, object] = {"path": page.path, "removed": page.change == "removed"}
+    if changed_at:
+        values |= {"changed_at": changed_at, "seen_in": current.seen_in if current.changed_at else row.snapshot_id}
+    if page.path != row.path or page.change == "removed" or row.removed:
+        values["seen_in"] = None  # Differences are shown only between two versions of one path.
+    if page.path != row.path:
+        connection.execute(delete(watches).where(of_user, watches.c.path == page.path))
+    connection.execute(update(watches).where(same).values(values))
+    return True
+
+
+def _is_own(entry: _Row, user: User) -> bool:
+    """Whoever starts a sync brings in other people's changes."""
+    actors = [entry.authors] if entry.kind == "sync" else [entry.authors, [entry.publisher]]
+    return any(set(map(name_key, names)) == {name_key(user.name)} for names in actors)

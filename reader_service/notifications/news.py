@@ -1,0 +1,84 @@
+"""What one recipient may be told of an event, now. One that no longer holds, or is hidden from them, is no news."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from sqlalchemy import select
+
+from reader_service.database.connection import Database
+from reader_service.database.tables import users
+from reader_service.documents.library import Library
+from reader_service.documents.scope import Scope
+from reader_service.drafts import rows as drafts
+from reader_service.drafts.model import Draft
+from reader_service.drafts.originals import Originals
+from reader_service.drafts.reviews import may_review
+from reader_service.notifications.naming import file_title, named, named_if_removed
+from reader_service.notifications.sync_troubles import still_troubles
+from reader_service.outbox.events import Event, Page
+from site_builder.areas import Reader
+from site_builder.workspace import Workspace
+
+
+class Item(NamedTuple):
+    what: str
+    """Chooses its sentence."""
+    url: str
+    title: str = ""
+    actor: str = ""
+    note: str = ""
+
+
+class News:
+    def __init__(self, workspace: Workspace, database: Database, library: Library, reader: Reader | None) -> None:
+        """No reader stands for a shared channel, which reads what a member in no group does."""
+        self._workspace, self._database, self._library = workspace, database, library
+        self._is_shared, self._reader = reader is None, reader or Reader()
+        scope = Scope.of(self._reader)
+        self._originals = Originals(library, scope, workspace.config)
+        self._view = replace(library.view(scope), history=False)
+
+    def items(self, event: Event) -> Iterator[Item]:
+        if event.kind == "sync":
+            if still_troubles(self._workspace, self._reader, event):
+                yield Item(f"sync_{event.trouble}", "/workspace/sync")
+            return
+        actor = self._name_of(event.actor)
+        for page in event.pages:
+            if item := self._draft(event, page) if event.kind in ("review", "returned") else self._page(event, page):
+                yield item._replace(actor=actor)
+
+    def _page(self, event: Event, page: Page) -> Item | None:
+        view, is_removed = self._view, page.change == "removed"
+        found = named_if_removed(self._library, view, page.path) if is_removed else named(view, page.path)
+        return Item(f"{event.kind}_{page.change}", found.url, found.title) if found else None
+
+    def _draft(self, event: Event, page: Page) -> Item | None:
+        draft = self._find_draft(event.subject, page.path)
+        if draft is None or draft.review != ("submitted" if event.kind == "review" else "returned"):
+            return None
+        if not (self._originals.shows(draft) and all(map(self._originals.may_read, draft.paths))):
+            return None
+        if event.kind == "review" and not (self._is_shared or may_review(self._originals, draft)):
+            return None
+        document = self._originals.document(draft.path)
+        title = document.title if document else file_title(draft.path)
+        # The note is between an author and a publisher, and may speak of anything that those two can read.
+        note = "" if self._is_shared else draft.review_note
+        if event.kind == "returned":
+            return Item("returned", "" if self._is_shared else "/workspace/drafts", title, note=note)
+        query = urlencode({"path": draft.path, "user": draft.user_id})
+        return Item("review", f"/workspace/reviews/draft?{query}", title, note=note)
+
+    def _find_draft(self, author_id: str, path: str) -> Draft | None:
+        """A draft follows its note when that is renamed."""
+        moved = self._view.moved_to(path)
+        with self._database.read() as connection:
+            found = drafts.find(connection, author_id, path)
+            return found or (drafts.find(connection, author_id, moved.path) if moved else None)
+
+    def _name_of(self, user_id: str) -> str:
+        with self._database.read() as connection:
+            return connection.scalar(select(users.c.name).where(users.c.id == user_id)) or ""
