@@ -3,7 +3,7 @@ import { send } from "./api.js";
 import { refresh } from "./desk-list.js";
 import { explain, say } from "./desk-words.js";
 import { toast } from "./toast.js";
-import { WATCHES } from "./watch-button.js";
+import { markSeen, WATCHES } from "./watch-button.js";
 
 const problem = document.getElementById("__problem");
 let changes = Promise.resolve();
@@ -32,7 +32,7 @@ document.addEventListener("click", ({ target }) => {
   const path = button.dataset.unwatch;
   change(async () => {
     if (path) await send(WATCHES, { method: "DELETE", query: { path } });
-    else await send(`${WATCHES}/seen`, { method: "POST", json: {} });
+    else await markSeen();
     await refresh();
     document.getElementById("__content")?.focus({ preventScroll: true });
   });
@@ -41,9 +41,9 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   const form = target instanceof Element && target.closest("form.choices");
   if (!(form instanceof HTMLFormElement)) return;
-  const json = choicesIn(form);
+  const request = { method: "PUT", json: choicesIn(form) };
   change(async () => {
-    await send("/api/identity/notifications", { method: "PUT", json });
+    await send("/api/identity/notifications", request);
     toast(say("choices_saved"));
   });
 });

@@ -15,6 +15,12 @@ let presses = Promise.resolve();
 let wasPressed = false;
 let hasShown = false;
 
+/** @param {string} [path] Without it, every watched page. */
+export function markSeen(path) {
+  const request = { method: "POST", json: { path } };
+  return send(`${WATCHES}/seen`, request);
+}
+
 /** @param {string} key */
 function say(key) {
   /** @type {HTMLElement | null} */
@@ -40,8 +46,7 @@ export async function showWatch({ changed, watched, unseen }) {
   const isRead = unseen && !hasShown;
   hasShown = true;
   if (!isRead) return changed;
-  const seen = send(`${WATCHES}/seen`, { method: "POST", json: { path: watchedPath } });
-  return seen.then(
+  return markSeen(watchedPath).then(
     () => changed - 1,
     () => changed,
   );
