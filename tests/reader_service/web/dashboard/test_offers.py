@@ -18,7 +18,7 @@ def offers(client, url):
 def test_each_visitor_is_offered_only_what_they_may_do_whoever_came_first(team):
     writing = {"edit", "rename", "delete", "create", "drafts", "deleted"}
     publishing = {"reviews", "working-copy", "sync", "audit", "shares"}
-    reading = {"tokens", "password"}
+    reading = {"notifications", "tokens", "password"}
     assert offers(team.editor, PLAN) == reading | writing | publishing
     assert offers(team.reader, PLAN) == reading
     assert offers(team.service.agent("editor"), PLAN) == set()
