@@ -173,6 +173,15 @@ ROUTES = {
     "GET /workspace/working-copy": row(PUBLISH, "part=true"),
     "GET /workspace/sync": row(PUBLISH, ""),
     "GET /workspace/audit": row(PUBLISH, ""),
+    # Notifications. The watch that the first probe makes is the one that the next row shows.
+    f"PUT {API}/watches": row(SIGNED_IN, Probe(NOTE, status=204), query="path=missing.md", status=404),
+    f"GET {API}/watches": row(SIGNED_IN, ""),
+    f"POST {API}/watches/seen": row(SIGNED_IN, status=204, sends={"json": {}}),
+    f"DELETE {API}/watches": row(SIGNED_IN, query="path=missing.md", status=204),
+    "GET /workspace/notifications": row(SIGNED_IN),
+    "GET /workspace/watched": row(SIGNED_IN, Probe(NOTE, status=200)),
+    "GET /api/identity/notifications": row(SIGNED_IN),
+    "PUT /api/identity/notifications": row(SIGNED_IN, sends={"json": {}}),
     # Areas and share links
     "GET /workspace/areas": row(ADMIN),
     f"GET {API}/areas": row(ADMIN),

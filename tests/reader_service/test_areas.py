@@ -49,7 +49,7 @@ KINDS = {
 }
 """Grants, groups, and the rules that let them in."""
 INSIDER = "member of the group"
-SAY_SO_WITH_200 = ("POST /mcp", "GET /workspace/deleted", "GET /workspace/reviews/draft")
+SAY_SO_WITH_200 = ("POST /mcp", "GET /workspace/deleted", "GET /workspace/reviews/draft", "GET /workspace/watched")
 """They tell of a missing note in the body alone."""
 HEADERS = {"Accept": "application/json, text/html, text/event-stream"}
 

@@ -66,7 +66,7 @@ def test_generated_requests_get_only_the_answers_that_are_described(service, des
 def real_values(service, client, operation):
     """No generated path, hash or revision exists, so without these most requests would end at 404 or 409."""
     real = {"path": "a.md", "snapshot": service.snapshot_id, "since": service.snapshot_id}
-    if operation.method.upper() == "GET" or "/identity/" in operation.path:
+    if operation.method.upper() == "GET" or "/identity/" in operation.path or "/watches" in operation.path:
         return real
     if "/templates" in operation.path:
         return real | {"template": "templates/t.md", "now": None}
