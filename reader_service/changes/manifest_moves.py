@@ -69,8 +69,8 @@ def manifest_edits(
     entries = change.rewrite_public_entries()
     change.rewrite_internal_entries()
     change.redirect()
-    drafts = (change.public, change.internal)
-    return ManifestEdits({each.file: each.data for each in drafts if each.data != each.original}, entries)
+    changed = (each for each in (change.public, change.internal) if each.data != each.original)
+    return ManifestEdits({each.file: each.data for each in changed}, entries)
 
 
 class _ManifestFile:
@@ -139,13 +139,11 @@ class _Change:
         public = {path for path in readable if self._may_be_public(path) and self._public_listing.lists(path)}
         on_site = self._redirects(self.public, vault.public, public)
         in_reader = self._redirects(self.internal, vault.internal, readable)
-        for old in (old for old, new in on_site.items() if old not in self._arrivals):
-            if on_site[old]:
-                # The reader follows the public manifest too, unless the internal one leads elsewhere.
-                if old in self._fates and old not in self._own_redirects:
-                    in_reader.pop(old, None)
+        for old in [old for old in on_site if old not in self._arrivals and old not in self._own_redirects]:
+            if on_site[old]:  # The reader follows the public manifest too.
+                in_reader.pop(old, None)
             elif (new := self._fates.get(vault.public.redirects.get(old, ""))) in readable:
-                in_reader.setdefault(old, self._own_redirects.get(old, new))
+                in_reader[old] = new  # The note leaves the site, and keeps its earlier addresses for the team.
         for manifest, changes in ((self.public, on_site), (self.internal, in_reader)):
             manifest.data = manifest_text.with_redirects(manifest.data, changes)
 
@@ -165,8 +163,8 @@ class _Change:
         return changes
 
     @cached_property
-    def _own_redirects(self) -> dict[str, str]:
-        return {redirect.old: redirect.new for redirect in self.internal.before.redirects}
+    def _own_redirects(self) -> set[str]:
+        return {redirect.old for redirect in self.internal.before.redirects}
 
     @cached_property
     def _public_listing(self) -> Listing:

@@ -43,6 +43,8 @@ export class Draft extends EventTarget {
   #queue = Promise.resolve();
   #timer;
   #due = null;
+  /** The last read found the draft at a new path, so what differs is the rename's doing. */
+  #hasMoved = false;
 
   /** `stored` is a whole draft, as the API gives it. */
   constructor(stored, surface) {
@@ -108,11 +110,10 @@ export class Draft extends EventTarget {
   /** Learns what has happened elsewhere, and merges it in. With `replace`, a text that is saved gives way to it. */
   refresh({ replace = false } = {}) {
     return this.inTurn(async () => {
-      const { path } = this.stored;
       const now = await this.#read().catch(() => null);
       if (!now) return;
       const { stored } = this;
-      if (now.path !== path && !stored.draft_revision && !this.unsaved) return this.take(now);
+      if (this.#hasMoved && !stored.draft_revision && !this.unsaved) return this.take(now);
       if (this.unsaved || !(replace || wasCarriedOut(stored, now))) {
         const hadRival = this.rival !== null;
         this.#compare(now);
@@ -156,7 +157,8 @@ export class Draft extends EventTarget {
     const start = (path) => ask(`${API}/draft/start`, { query: { path }, patience: READ_PATIENCE_MS });
     const { path } = this.stored;
     const now = await whereItIsNow(this, await start(path), start);
-    if (now.path !== path) {
+    this.#hasMoved = now.path !== path;
+    if (this.#hasMoved) {
       const { exists, source_path } = now;
       this.stored = { ...this.stored, path: now.path, moved_to: undefined, exists, source_path };
       this.dispatchEvent(new CustomEvent("moved", { detail: path }));
@@ -190,7 +192,7 @@ export class Draft extends EventTarget {
     if (found.conflicts.length) return this.update({ clash: true });
     if (text !== surface.text() || isComposing(surface)) return this.#saveIn(PAUSE_MS);
     await this.take(rival, found.merged);
-    return this.dispatchEvent(new Event("merged"));
+    return this.#hasMoved || this.dispatchEvent(new Event("merged"));
   }
 
   async #put() {

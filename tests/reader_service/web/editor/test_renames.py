@@ -5,7 +5,6 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from reader_service.publishing.deploy import deploy
 from tests.reader_service.services import API
 from tests.reader_service.web.editor.writers import working_copy
 
@@ -34,10 +33,9 @@ def begins(writer, path, change):
 
 def test_a_publisher_confirms_the_public_line_and_the_old_address_stays(service, ada):
     begins(ada, "Home.md", "rename")
-    ada.dialog.get_by_label("Title").fill("Start")
+    ada.dialog.get_by_label("Name", exact=True).fill("Start")
     ada.page.keyboard.press("Enter")
     expect(ada.dialog).to_contain_text("“Home.md” stays on the public site, as “Start.md”", timeout=30_000)
-    ada.page.screenshot(path="/tmp/w/rename-1.png")
     ada.dialog.locator("button.primary").click()
     ada.is_asked("Published")
     ada.press("Close")
@@ -46,12 +44,10 @@ def test_a_publisher_confirms_the_public_line_and_the_old_address_stays(service,
     assert ada.page.url.endswith("/workspace/docs/Start.md#hours")
 
     ada.page.set_viewport_size({"width": 390, "height": 800})
-    ada.page.emulate_media(color_scheme="dark")
     begins(ada, "Doomed.md", "delete")
-    ada.dialog.locator("button[type=submit], button.primary, button.danger").last.click()
+    ada.press("Delete")
     expect(ada.dialog).to_contain_text("“Doomed.md” comes off the list and the public site.", timeout=30_000)
     expect(ada.dialog).not_to_contain_text("become public")
-    ada.page.screenshot(path="/tmp/w/rename-2.png")
     ada.press("Publish")
     ada.is_asked("Published")
     manifest = (working_copy(service) / "manifests/public-documents.json").read_text()
@@ -66,10 +62,10 @@ def test_a_colleagues_editor_goes_on_at_the_new_path(service, ada, arrive, provo
     renames(ada, "Plan.md", "计划/Scheme.md")
     bo.page.keyboard.type(" Typed.")
     bo.page.wait_for_url("**/Scheme.md")
+    expect(bo.page.get_by_text("Your text has moved with it")).to_be_visible()
     bo.page.keyboard.type(" More.")
     bo.save()
     expect(bo.page.locator(".editor-name")).to_contain_text("计划/Scheme.md")
-    bo.page.screenshot(path="/tmp/w/rename-3.png")
     bo.publish()
     text = (working_copy(service) / "content/计划/Scheme.md").read_text("utf-8")
     assert text == "# Plan\n\nSee [it](../Home.md).\n\nLast step. Saved. Typed. More.\n"
@@ -101,8 +97,6 @@ def test_a_colleagues_editor_goes_on_at_the_new_path(service, ada, arrive, provo
     renames(ada, "Twice.md", "Taken.md")
     bo.look()
     expect(bo.notices).to_contain_text("This page was renamed to “Taken.md”")
-    bo.page.set_viewport_size({"width": 390, "height": 800})
-    bo.page.screenshot(path="/tmp/w/rename-4.png")
     bo.call("DELETE", "draft?path=Taken.md")
     bo.look()
     bo.page.wait_for_url("**/Taken.md")
