@@ -61,7 +61,8 @@ def supersede(session: DraftSession, request: Supersede) -> Draft:
     if request.markdown is not None:
         data = _encoded(session, request.markdown, data)
     text = decode(data).text
-    if (own := successor_text(text, old, source, draft.path, session.originals.config)) != text:
+    own = successor_text(text, old, source, draft.path, session.originals.config, retitle=bool(request.retitle))
+    if own != text:
         data = _encoded(session, own, data)
     return session.store(replace(_as_new(draft), data=data, supersedes=old.path))
 

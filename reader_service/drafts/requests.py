@@ -3,7 +3,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 NotePath = Annotated[str, Meta(description="From the vault's root, with `.md`.")]
 Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
@@ -41,6 +41,8 @@ class Supersede(Write, frozen=True, kw_only=True):
 
     new_path: NotePath
     markdown: str | None = None
+    retitle: bool | UnsetType = UNSET
+    """An opening H1 that is the old note's title becomes the new note's name."""
 
 
 class Submit(Write, frozen=True, kw_only=True):

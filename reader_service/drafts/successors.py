@@ -25,24 +25,28 @@ _OF_ONE_NOTE = frozenset(
 _MARKUP = str.maketrans({character: f"\\{character}" for character in "*_`$=~"})
 
 
-def successor_text(text: str, old: Document, old_source: bytes, path: str, config: Config) -> str:
-    """A value that differs from the old note's is its author's own, and stays."""
+def successor_text(text: str, old: Document, old_source: bytes, path: str, config: Config, *, retitle: bool) -> str:
+    """A value that differs from the old note's is its author's own, and stays.
+
+    An opening H1 that is the old title is replaced with `retitle`, or if it repeats the old `title` property.
+    """
     try:
         file, properties = read_note(text.encode(), path, config.limits)
-        former = read_note(old_source, old.path, config.limits)[1]
+        old_file, former = read_note(old_source, old.path, config.limits)
         heading, is_alone = _opening_heading(file, config)
+        old_heading, _ = _opening_heading(old_file, config)
     except Refused:  # The editor tells its author what cannot be read.
         return text
     name, old_name = (posixpath.splitext(posixpath.basename(each))[0] for each in (path, old.path))
     names_old = heading and is_alone and heading_key(heading.title) in map(heading_key, (old.title, old_name))
-    if heading and names_old:
+    if heading and names_old and (retitle or former.title):
         lines, number = text.split("\n"), file.body_line + heading.line - 2
         lines[number] = lines[number].replace(heading.source, name.translate(_MARKUP), 1)
         text = "\n".join(lines)
 
     rules = (rules for kind, rules in config.types.items() if fold(kind) == fold(properties.type))
     needed = {required.lower() for each in rules for required in each.required}
-    if heading and not names_old:
+    if heading and old_heading and heading.title == old_heading.title and not names_old:
         needed.add("title")  # Or that heading would become the title.
     today = datetime.now(config.site.zone()).date().isoformat()
     fresh = {"title": _yaml(name), "aliases": _yaml([name]), "permalink": _yaml(note_place(path))}

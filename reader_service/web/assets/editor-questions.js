@@ -39,7 +39,7 @@ export function supersede(draft) {
     const new_path = input.value.trim().replace(/(\.md)?$/i, ".md");
     try {
       await draft.save();
-      const fields = { path, new_path, markdown: draft.surface.text(), draft_revision: 0 };
+      const fields = { path, new_path, markdown: draft.surface.text(), retitle: true, draft_revision: 0 };
       const successor = await perform(operation("draft/supersede", fields));
       // Its text has moved on, and could never be published here. If this fails, a spare draft is all that is left.
       const query = { path, draft_revision: draft.stored.draft_revision };

@@ -13,7 +13,7 @@ KEPT = "type: decision\nstatus: active\n"
 
 
 def successor(old, text=None, **settings):
-    return successor_text(text or old, OLD, old.encode(), "rules/Coffee.md", Config(**settings))
+    return successor_text(text or old, OLD, old.encode(), "rules/Coffee.md", Config(**settings), retitle=True)
 
 
 @pytest.mark.parametrize(
