@@ -18,6 +18,7 @@ from reader_service.drafts.originals import Originals
 from reader_service.identity.model import Visitor
 from reader_service.publishing.breaks.mending import mend_links
 from reader_service.publishing.breaks.model import Break, Mend
+from reader_service.publishing.breaks.published import links_to_deleted
 from reader_service.publishing.builds import build
 from reader_service.publishing.crossings import Crossing, crossing
 from reader_service.publishing.exposure import exposure_of
@@ -160,8 +161,16 @@ def _partial_plan(library: Library, scope: Scope, drafts: list[Draft]) -> Publis
     view = library.view(scope, published.newest.internal, history=True)
     public, held = {path for path, document in view.documents.items() if document.public}, published.held
     pages = [_page(draft, public, view.areas_at) for draft in drafts]
-    crossings, kept = _crossings(view, drafts), _kept(drafts)
-    return PublishPlan(ready=not held, held=held, partial=True, pages=pages, crossings=crossings, kept_drafts=kept)
+    deleted = {draft.path for draft in drafts if draft.deletes}
+    return PublishPlan(
+        ready=not held,
+        held=held,
+        partial=True,
+        pages=pages,
+        crossings=_crossings(view, drafts),
+        breaks=links_to_deleted(view, deleted, {draft.path for draft in drafts}),
+        kept_drafts=_kept(drafts),
+    )
 
 
 def _kept(drafts: list[Draft]) -> list[str]:

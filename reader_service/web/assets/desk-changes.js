@@ -1,4 +1,5 @@
 // The buttons that begin a change, each of which goes on to the editor or to publishing.
+import { API, api } from "./api.js";
 import { ask } from "./desk-dialog.js";
 import { encodePath, openEditor, start, write } from "./desk-drafts.js";
 import { checkName, checkVacant, pathOf, placeOf, suggestFolders } from "./desk-places.js";
@@ -30,7 +31,7 @@ async function supersede({ path }) {
   const draft = await ask("supersede", { subject: path, fields: { folder: placeOf(path).folder } }, async (place) => {
     const successor = pathOf(place);
     await checkVacant(successor);
-    return write("/draft/supersede", { path, new_path: successor, draft_revision: 0 });
+    return write("/draft/supersede", { path, new_path: successor, retitle: true, draft_revision: 0 });
   });
   if (draft) openEditor(draft.path);
 }
@@ -64,13 +65,23 @@ async function restore({ path, snapshot }) {
   if (own.decision_in_force) throw new Objection("decision_in_force");
   const replace = () => write("/draft/restore", { path, snapshot, draft_revision });
   // The draft of a deleted page brings it back as a new one.
-  const keep = () => (exists ? own : write("/draft", { path, markdown, source_sha256: null, draft_revision }, "PUT"));
-  const choose = (fields) => (fields.keep ? keep() : replace());
+  const goOn = () => (exists ? own : write("/draft", { path, markdown, source_sha256: null, draft_revision }, "PUT"));
+  const choose = (fields) => (fields.keep ? goOn() : replace());
   const draft = await (draft_revision ? ask("restore", { subject: path }, choose) : replace());
   if (draft) openEditor(draft.path);
 }
 
-const CHANGES = { create, supersede, rename, delete: remove, restore };
+/** Undoes a drafted deletion. Unlike discarding the draft, this keeps what its author wrote. */
+async function keep({ path }) {
+  const { markdown, source_sha256, draft_revision } = await start(path);
+  const saved = await write("/draft", { path, markdown, source_sha256, draft_revision }, "PUT");
+  const { hunks } = await api(`${API}/draft/differences`, { query: { path } });
+  const query = { path, draft_revision: saved.draft_revision };
+  if (!hunks.length) await api(`${API}/draft`, { method: "DELETE", query });
+  location.reload();
+}
+
+const CHANGES = { create, supersede, rename, delete: remove, keep, restore };
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("button[data-change]");

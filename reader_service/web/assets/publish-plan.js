@@ -25,7 +25,7 @@ async function planDrafts(drafts, mend_links) {
   return { ...plan, changes: await Promise.all(drafts.map(compare)), submits: !user.grants.includes("publish") };
 }
 
-export const makePlan = ({ drafts, files, mends }) => (drafts ? planDrafts(drafts, mends) : planFiles(files));
+export const makePlan = ({ drafts, files, mends = [] }) => (drafts ? planDrafts(drafts, mends) : planFiles(files));
 
 export const canGoOn = (plan) => plan.submits || !(plan.held || plan.blocked || plan.diagnostics.some(isError));
 

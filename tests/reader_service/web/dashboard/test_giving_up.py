@@ -51,6 +51,18 @@ def test_a_deleted_page_comes_back_with_the_words_of_its_draft(team, visit):
     assert team.source(SPARE) == MINE
 
 
+def test_a_writer_takes_back_a_deletion_and_still_has_the_draft(team, visit):
+    save(team.writer, SPARE, MINE)
+    page = visit(team.writer, f"{DOCS}/{SPARE}")
+    begin_deleting(page)
+    press(dialog(page), "Submit for review")
+    page.wait_for_url("**/workspace/drafts")
+    with page.expect_navigation():
+        press(page, "Keep the page")
+    kept = opened(team.writer, SPARE)
+    assert (kept["action"], kept["review"], kept["markdown"]) == ("edit", "", MINE)
+
+
 def test_a_successor_takes_nothing_that_identifies_the_old_decision(team, visit):
     identity = "Title: Use SQLite\naliases: [Storage]\npermalink: storage\ndate: 2020-01-02\n"
     kept, old = "type: decision\nstatus: active\n", "decisions/Use SQLite.md"
