@@ -1,21 +1,33 @@
 """Joins upstream's commits and the working copy's, in git's objects alone. No file and no branch changes."""
 
-import os
-import posixpath
-import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from reader_service.sync.upstream import Upstream, commits_beyond, contains
+from reader_service.publishing.publish import Built
+from reader_service.sync.partial import take_part
+from reader_service.sync.proposal import Proposal
+from reader_service.sync.replay import PART_TRAILER, replayed
+from reader_service.sync.tree_merge import Clash, TreeMerge, require_merging_git
+from reader_service.sync.trees import tree_of
+from reader_service.sync.upstream import Upstream, commits_beyond, contains, merge_base
+from reader_service.sync.waiting import Waiting, find_waiting, mark_waiting
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import PRESSMARK, commit_tree
 from site_builder.diagnostics import Refused, error
-from site_builder.source.git_program import git_version, too_old
-from site_builder.workspace import WORKING_COPY_FOLDER
 
-OLDEST_MERGING_GIT = (2, 38)
+_KEPT = "refs/pressmark/kept"
 
 
-def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str) -> str:
-    """The commit that the working copy should move to. What was committed there is always in its history."""
+class Merged(NamedTuple):
+    commit: str
+    """The one that the working copy should move to."""
+    clashes: Sequence[Clash] = ()
+    """If there are any, the commit has the working copy's side of them, and upstream's other changes."""
+    built: Built | None = None
+
+
+def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str, proposal: Proposal) -> Merged:
+    """What was committed in the working copy stays in the history, unless upstream has it under other ids."""
     repository = upstream.repository
     own = commits_beyond(repository, ours, upstream.followed)
     unreturned = set(commits_beyond(repository, ours, theirs))
@@ -23,61 +35,76 @@ def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str) -> str
     if newest and contains(repository, newest, upstream.returned):
         repository.run("update-ref", upstream.returned, newest)
     if not unreturned:
-        return theirs
+        return Merged(theirs)
 
     # Commits that a force-push removed upstream are dropped here too, unless some were made in the working copy.
-    is_rewritten = not contains(repository, theirs, upstream.followed)
-    if is_rewritten and contains(repository, theirs, upstream.returned):
-        if unreturned.isdisjoint(own):
-            return theirs
-        # Treat the rewrite as one new commit on the old tip. `merge-tree --merge-base` needs a later git.
-        side = _commit(copy, f"{theirs}^{{tree}}", upstream.followed)
+    has_dropped_own = not contains(repository, theirs, upstream.returned)
+    is_rewritten = not has_dropped_own and not contains(repository, theirs, upstream.followed)
+    waiting = find_waiting(upstream, ours)
+    if is_rewritten and unreturned.isdisjoint(own):
+        return Merged(theirs)
+    if waiting and not (has_dropped_own and contains(repository, waiting.theirs, upstream.returned)):
+        base = _advanced(copy, waiting.base, _common(upstream, ours, theirs), waiting.theirs)
+    elif is_rewritten:
+        base = tree_of(repository, upstream.followed)
     elif contains(repository, ours, theirs):
-        return ours
+        return Merged(_for_pushing(copy, upstream, ours, ours, theirs, proposal))
     else:
-        side = theirs
-    return _commit(copy, _merged_tree(upstream, ours, side), ours, theirs)
+        base = _common_tree(upstream, ours, theirs)
+    if proposal.absorbed:
+        base = _advanced(copy, base, proposal.absorbed, theirs)
+
+    merge = TreeMerge(copy, base, tree_of(repository, ours), tree_of(repository, theirs))
+    if merge.clashes:
+        since = waiting.theirs if waiting else merge_base(repository, ours, theirs) or ours
+        return _in_part(upstream, merge, ours, theirs, since)
+    commit = commit_tree(copy, merge.tree, [ours, theirs], PRESSMARK, PRESSMARK, "Merge upstream")
+    return Merged(_for_pushing(copy, upstream, ours, commit, theirs, proposal))
 
 
-def _merged_tree(upstream: Upstream, ours: str, theirs: str) -> str:
+def _in_part(upstream: Upstream, merge: TreeMerge, ours: str, theirs: str, since: str) -> Merged:
+    def commit_of(tree: str) -> str:
+        message = f"Take upstream's changes that do not clash\n\n{PART_TRAILER}: {since}..{theirs}"
+        return ours if tree == merge.ours else commit_tree(merge.copy, tree, [ours], PRESSMARK, PRESSMARK, message)
+
+    part = take_part(upstream.checkout.workspace, merge, theirs, commit_of)
+    mark_waiting(upstream, part.commit, Waiting(part.base, theirs))
+    return Merged(part.commit, merge.clashes, part.built)
+
+
+def _for_pushing(copy: WorkingCopy, upstream: Upstream, ours: str, commit: str, theirs: str, proposal: Proposal) -> str:
+    """A commit with the files of `commit`, which the pushed branch can take without force."""
     repository = upstream.repository
-    if git_version() < OLDEST_MERGING_GIT:
-        raise too_old("Both sides have new commits. Merging them", OLDEST_MERGING_GIT, git_version())
-    if not repository.run("merge-base", ours, theirs, success=(0, 1)):
-        message = "Upstream and the working copy have no commit in common. Check `remote` and `branch` under [sync]."
-        raise Refused(error("unrelated_history", message))
-    options = ("--write-tree", "--name-only", "-z")
-    answer = os.fsdecode(repository.run("merge-tree", *options, ours, theirs, success=(0, 1)))
-    # A clean merge gives the tree alone. After any other come the files, an empty record, and git's remarks.
-    files, is_conflicted, _ = answer.partition("\0\0")
-    tree, *names = files.rstrip("\0").split("\0")
-    if is_conflicted:
-        prefix = f"/{upstream.checkout.prefix.as_posix()}"
-        message = "Upstream and the working copy changed this file in ways that clash."
-        clashes = (error("merge_conflict", message, posixpath.relpath(f"/{name}", prefix)) for name in names)
-        raise Refused(*clashes, error("merge_conflict", _advice(upstream)))
-    return tree
+    if proposal.reviewed and not contains(repository, commit, proposal.reviewed):
+        parents = [commit, proposal.reviewed]
+        return commit_tree(copy, tree_of(repository, commit), parents, PRESSMARK, PRESSMARK, "Merge the review")
+    absorbed = proposal.is_gone and (proposal.absorbed or repository.commit(upstream.absorbed))
+    if not absorbed or not contains(repository, ours, absorbed) or contains(repository, theirs, absorbed):
+        return commit
+    repository.run("update-ref", f"{_KEPT}/{ours}", ours)  # The audit trail and old snapshots name its commits.
+    return replayed(copy, ours, absorbed, theirs, tree_of(repository, commit))
 
 
-def _commit(copy: WorkingCopy, tree: str, *parents: str) -> str:
-    return commit_tree(copy, tree, list(parents), PRESSMARK, PRESSMARK, "Merge upstream")
+def _advanced(copy: WorkingCopy, base: str, commit: str, since: str) -> str:
+    """The base with those changes of `commit` that `since` lacks, since both sides have them now."""
+    repository = copy.repository
+    start = merge_base(repository, commit, since)
+    return TreeMerge(copy, tree_of(repository, start), tree_of(repository, commit), base).tree if start else base
 
 
-def _advice(upstream: Upstream) -> str:
-    """Publishers read this advice on the web, so it names no absolute path."""
-    root, workspace = upstream.checkout.repository.root, upstream.checkout.workspace
-    folder = workspace.state / WORKING_COPY_FOLDER
-    copy = (
-        shlex.quote(folder.relative_to(root).as_posix())
-        if folder.is_relative_to(root)
-        else f"STATE_DIR/{WORKING_COPY_FOLDER}"
-    )
-    pull = "pull --no-rebase --no-edit"
-    steps = [f"run `git {pull} {copy} HEAD`", "settle the clashes and commit"]
-    if workspace.config.sync.remote or workspace.config.sync.branch:
-        steps.insert(1, f"run `git {pull} {copy} {upstream.fetched}`")
-        steps.append(f'run `git -C {copy} {pull} "$PWD" HEAD`')
-    return (
-        f"Nothing was merged, and both versions are kept. At the top of the checkout: {'; '.join(steps)}; "
-        "then run `pressmark sync`. Or publish the clashing lines as upstream has them, and sync again."
-    )
+def _common(upstream: Upstream, ours: str, theirs: str) -> str:
+    if found := merge_base(upstream.repository, ours, theirs):
+        return found
+    message = "Upstream and the working copy have no commit in common. Check `remote` and `branch` under [sync]."
+    raise Refused(error("unrelated_history", message))
+
+
+def _common_tree(upstream: Upstream, ours: str, theirs: str) -> str:
+    """Where each side has merged the other there are two common commits. As in git, their merge is the base."""
+    repository = upstream.repository
+    bases = repository.run("merge-base", "--all", ours, theirs, success=(0, 1)).decode().split()
+    if len(bases) < 2:
+        return tree_of(repository, _common(upstream, ours, theirs))
+    require_merging_git()
+    options = ("--write-tree", "--no-messages", "--allow-unrelated-histories")
+    return repository.run("merge-tree", *options, *bases[:2], success=(0, 1)).split()[0].decode()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reader_service.sync.public_commits import first_secret
 from reader_service.sync.remote import NAME, Remote, common_dir
 from reader_service.sync.remote_failure import RemoteFailure
+from reader_service.sync.upstream import contains
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.lfs import lfs_objects_in
@@ -13,6 +14,7 @@ from site_builder.diagnostics import Diagnostic, Refused, error, warning
 from site_builder.snapshot.names import short
 
 PUSHED = "refs/pressmark/pushed"
+IS_CHECKOUT = "the remote is your checkout"
 
 
 class Push(NamedTuple):
@@ -27,7 +29,7 @@ def push(checkout: Checkout, copy: WorkingCopy, commit: str) -> Push:
         return Push()
     remote = Remote.configured(checkout, copy.repository, push=True)
     if _is_checkout(remote, checkout):
-        return _withheld("the remote is your checkout. Pull from the working copy, or set [sync] remote to another.")
+        return _withheld(f"{IS_CHECKOUT}, which is never written. Set [sync] remote to a shared repository.")
     try:
         return _push(checkout, copy, remote, commit, f"refs/heads/{branch}")
     except RemoteFailure as failure:
@@ -41,9 +43,10 @@ def push(checkout: Checkout, copy: WorkingCopy, commit: str) -> Push:
 
 def _push(checkout: Checkout, copy: WorkingCopy, remote: Remote, commit: str, ref: str) -> Push:
     tips = dict(line.split("\t")[::-1] for line in remote.run("ls-remote", "--heads", NAME).splitlines())
-    if tips.get(ref) == commit:
-        return Push()
     known = copy.repository.blobs(tips.values())
+    if tips.get(ref) in known and contains(copy.repository, tips[ref], commit):
+        copy.repository.run("update-ref", PUSHED, commit)  # A kill may have come between a push and its record.
+        return Push()
     revisions = "".join([f"{commit}\n", *(f"^{tip}\n" for tip in known)]).encode()
     if not checkout.workspace.config.sync.remote_is_private:
         commits = copy.repository.run("rev-list", "--reverse", "--stdin", stdin=revisions).decode().split()

@@ -36,19 +36,36 @@ class Upstream:
         """The ref of the newest commit that was made in the working copy, and later seen upstream."""
         return self._ref("returned")
 
+    @property
+    def waiting(self) -> str:
+        """The folder of the refs in `waiting.py`."""
+        return self._ref("waiting")
+
+    @property
+    def proposed(self) -> str:
+        """The ref of `push_branch` as it was last seen, with any commits that a reviewer added."""
+        return self._ref("proposed")
+
+    @property
+    def reviewed(self) -> str:
+        """The ref of the last `proposed` that others made, and whose changes upstream took under other ids."""
+        return self._ref("reviewed")
+
+    @property
+    def absorbed(self) -> str:
+        """The ref of the newest commit of the working copy whose changes upstream took under other ids."""
+        return self._ref("absorbed")
+
     def fetch(self) -> str | None:
         """Gives its tip, or None if it is empty. May wait for the network, so not under the workspace lock."""
         self._catch_up()
         remote = Remote.configured(self.checkout, self.repository)
         # Fetch all the history that a shallow source has, including any that it gains later.
         depth = "--unshallow" if self.repository.is_shallow() else "--update-shallow"
-        options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", depth]
-        if remote.is_folder:
-            options.append(READ_ONLY_UPLOAD)
         try:
             if (source := self._source(remote)) is None:
                 return None
-            remote.run("fetch", *options, NAME, f"+{source}:{self.fetched}")
+            remote.run("fetch", *fetch_options(remote), depth, NAME, f"+{source}:{self.fetched}")
             tip = self.repository.run("rev-parse", "--verify", self.fetched).decode().strip()
             self._fetch_lfs_objects(remote, tip)
         except RemoteFailure as failure:
@@ -75,7 +92,8 @@ class Upstream:
     def _catch_up(self) -> None:
         """Repairs the refs after a killed sync, a merge made by hand, or the first clone."""
         git_dir = self.repository.root / ".git"
-        for name in (self.fetched, self.followed, self.returned, "shallow"):
+        refs = (self.fetched, self.followed, self.returned, self.proposed, self.reviewed, self.absorbed)
+        for name in (*refs, "shallow"):
             (git_dir / f"{name}.lock").unlink(missing_ok=True)
         break_locks(reftable_locks(git_dir))
         tip = self.repository.commit(self.fetched)
@@ -98,6 +116,15 @@ class Upstream:
         if not (settings.remote or settings.branch):
             return f"refs/pressmark/{name}"
         return f"refs/pressmark/{sha256(canonical_json([settings.remote, settings.branch]))[:12]}/{name}"
+
+
+def fetch_options(remote: Remote) -> list[str]:
+    options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"]
+    return [*options, READ_ONLY_UPLOAD] if remote.is_folder else options
+
+
+def merge_base(repository: Repository, first: str, second: str) -> str | None:
+    return repository.run("merge-base", first, second, success=(0, 1)).decode().strip() or None
 
 
 def commits_beyond(repository: Repository, tip: str, *others: str) -> list[str]:

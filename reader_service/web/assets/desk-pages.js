@@ -1,6 +1,7 @@
 // The buttons of the desk's pages. After each, the list is fetched again.
 import { API, api } from "./api.js";
 import { counted } from "./desk-attention.js";
+import { warnOfBreaks } from "./desk-breaks.js";
 import "./desk-changes.js";
 import { ask } from "./desk-dialog.js";
 import { write } from "./desk-drafts.js";
@@ -8,6 +9,7 @@ import { chosen, isPending, itemOf, refresh } from "./desk-list.js";
 import { createToken, revokeToken } from "./desk-tokens.js";
 import { explain, say } from "./desk-words.js";
 import { confirmAndPublish, resumePublish } from "./publish-dialog.js";
+import { settle, syncNow } from "./sync-clashes.js";
 import { toast } from "./toast.js";
 import { removeMerges } from "./unsaved.js";
 
@@ -23,6 +25,7 @@ const ACTIONS = {
   publishChosen: async () => void (await confirmAndPublish({ drafts: chosen() })),
   publishFiles: async () => void (await confirmAndPublish({ files: chosen() })),
   async submit(draft) {
+    warnOfBreaks(draft);
     const submit = ({ note }) => write("/draft/submit", { ...draft, note });
     return (await ask("submit", { subject: draft.path }, submit)) && say("submitted");
   },
@@ -40,7 +43,8 @@ const ACTIONS = {
     const sendBack = ({ note }) => write("/reviews/return", { ...draft, note });
     return (await ask("return", { subject: draft.path }, sendBack)) && TO_QUEUE;
   },
-  sync: async () => say(`sync_${(await api(`${API}/sync`, { method: "POST" })).state}`),
+  sync: syncNow,
+  settle,
 };
 
 function complain(error) {

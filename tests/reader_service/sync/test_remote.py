@@ -1,7 +1,7 @@
+import json
 import re
 import shutil
 import socket
-import subprocess
 import threading
 
 import pytest
@@ -21,14 +21,6 @@ def status(root):
     return read_status(Workspace.at(root))
 
 
-def run_advice(root, mended):
-    """Runs the git commands that the stored advice quotes, and settles the clash where one stops."""
-    for line in re.findall(r"`(git [^`]+)`", status(root).diagnostics[-1].message):
-        if subprocess.run(line, shell=True, cwd=root, capture_output=True).returncode:
-            assert git(root, "ls-files", "--unmerged")
-            commit(root, mended)
-
-
 @pytest.mark.parametrize("spelling", ["origin", "../remote.git", "file://{}/remote.git"])
 def test_both_sides_are_merged_published_and_pushed(root, spelling):
     remote = add_remote(root, PRIVATE.replace("origin", spelling.format(root.parent)))
@@ -41,24 +33,27 @@ def test_both_sides_are_merged_published_and_pushed(root, spelling):
     assert not synced(root).pushed
 
 
-@pytest.mark.parametrize("upstream", ["checkout", "remote"])
-def test_a_clash_changes_nothing_until_the_advice_is_followed(root, upstream):
-    remote = add_remote(root, 'remote = "origin"' if upstream == "remote" else "")
-    git(root, "config", "user.name", "Operator")
-    git(root, "config", "user.email", "operator@example.org")
+def test_a_clash_alone_moves_nothing_and_names_no_git_command(root):
+    remote = add_remote(root, 'remote = "origin"')
     synced(root)
     own = commit(root / COPY, {"content/a.md": "own"})
-    synced(root)
-    if upstream == "remote":
-        push_as_colleague(remote, {"content/a.md": "theirs"})
-    else:
-        commit(root, {"content/a.md": "theirs"})
-    assert (refusal(root).code, refusal(root).path) == ("merge_conflict", "content/a.md")
+    push_as_colleague(remote, {"content/a.md": "theirs"})
+    done = pressmark(root, "sync", "--json")
+    first = json.loads(done.stdout)["diagnostics"][0]
+    assert (done.returncode, first["code"], first["path"]) == (1, "merge_conflict", "content/a.md")
     assert (git(root / COPY, "rev-parse", "HEAD"), git(root / COPY, "status", "--porcelain")) == (own, "")
-    assert (status(root).state, served_text(root)) == ("failed", "own")
-    run_advice(root, {"content/a.md": "both"})
+    assert (status(root).state, served_text(root), "git " in done.stderr) == ("failed", "own", False)
+
+
+def test_a_withheld_push_has_a_state_of_its_own_also_in_an_older_status(root):
+    add_remote(root, 'remote = "origin"\npush_branch = "main"')
     synced(root)
-    assert (status(root).state, status(root).diagnostics, served_text(root)) == ("succeeded", (), "both")
+    commit(root / COPY, {"content/a.md": "text %%aside%%"})
+    told = json.loads(pressmark(root, "sync", "--json").stdout)
+    assert (told["state"], told["withheld"], status(root).state) == ("withheld", "not_public", "withheld")
+    older = {"format": 1, "state": "succeeded", "finished_at": 1, "succeeded_at": 1, "diagnostics": told["diagnostics"]}
+    write(root, {".pressmark/sync/status.json": older})
+    assert (status(root).state, status(root).withheld) == ("withheld", "not_public")
 
 
 def test_a_broken_upstream_commit_does_not_move_the_working_copy(root):
