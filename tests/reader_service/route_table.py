@@ -161,6 +161,9 @@ ROUTES = {
     f"GET {API}/audit": row(PUBLISH, ""),
     f"GET {API}/sync": row(PUBLISH, ""),
     f"POST {API}/sync": row(PUBLISH),
+    # No clash waits here. test_clashes.py has one in an area.
+    f"GET {API}/sync/clash": row(PUBLISH),
+    f"POST {API}/sync/settle": row(PUBLISH),
     f"GET {API}/working-copy": row(PUBLISH, ""),
     f"POST {API}/working-copy/publish": row(
         PUBLISH,
