@@ -106,7 +106,7 @@ export function showBreaks(plan, offer) {
   const blocks = diagnostics.some((found) => found.severity === "error" && isBreak(plan, found));
   return [
     left.length > 0 && notice(blocks ? "error" : "warning", say(blocks ? "breaks_block" : "breaks"), byPage(left)),
-    mended.length > 0 && notice("info", say("breaks_mended"), byPage(mended)),
     mends.length > 0 && (offer ? ticks(breaks, mends, offer) : element("p.flow-hint", {}, say("mend_by_publisher"))),
+    mended.length > 0 && notice("info", say("breaks_mended"), byPage(mended)),
   ].filter(Boolean);
 }
