@@ -2,6 +2,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 
 from reader_service.backup.moving import require_moved
@@ -10,7 +11,6 @@ from reader_service.errors import ServiceError
 from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
 from reader_service.publishing.from_obsidian.publish import (
     Merge,
-    action_of,
     default_message,
     merge_into_file,
     operator,
@@ -36,7 +36,7 @@ from site_builder.workspace import Workspace
 _MOST_LEFT = 20
 _CONFLICT = (
     "Another version of this file was published after this edit began. "
-    "Run `pressmark publish --merge`, read the file, and publish again."
+    'Merge the two on the page "Obsidian\'s changes", or run `pressmark publish --merge` and read the file.'
 )
 _MERGES: dict[Merge, str] = {
     "merged": "has both changes now. Read it, then publish.",
@@ -80,12 +80,13 @@ def publish(
             _merge(copy, change_set, json)
             return
     (say if json else show)(*_summary(change_set))
-    conflicts = [error("source_conflict", _CONFLICT, edit.path) for edit in change_set.changes if edit.is_stale]
+    conflicts = [error("source_conflict", _CONFLICT, change.edit.path) for change in change_set.rows if change.conflict]
     require_sound([*change_set.diagnostics, *conflicts])
     result = {
-        "files": [{"path": edit.path, "action": action_of(edit)} for edit in change_set.changes],
+        "files": sorted(_files(change_set), key=itemgetter("path")),
         "left": change_set.left,
-        "newly_public": change_set.exposure.paths,
+        "newly_public": change_set.exposure.opened,
+        "public_entries": change_set.exposure.public_entries,
         "crossings": change_set.exposure.crossings,
     }
     if dry_run:
@@ -96,7 +97,7 @@ def publish(
         report([found for found in change_set.diagnostics if found.code == ATTACHMENT_METADATA])
         _ask()
     author = operator(checkout.repository)
-    cause = Cause("working_copy", author.name, message.strip() or default_message(change_set.changes), (author.name,))
+    cause = Cause("working_copy", author.name, message.strip() or default_message(change_set.rows), (author.name,))
     with _writing(workspace, copy):
         outcome = publish_change_set(workspace, copy, change_set, author, cause, change_set.exposure.paths)
     snapshot, warnings = outcome.snapshot, (*outcome.warnings, *deployed(workspace))
@@ -137,9 +138,23 @@ def _locate(workspace: Workspace, copy: WorkingCopy, typed: str) -> str:
     return "" if not name or path == "." else path
 
 
+def _files(change_set: ChangeSet) -> Iterator[dict[str, str]]:
+    for change in change_set.rows:
+        file = {"path": change.edit.path, "action": change.action}
+        if change.former:
+            yield {"path": change.former.path, "action": change.action, "renamed_to": change.path}
+            file["former_path"] = change.former.path
+        yield file
+
+
 def _summary(change_set: ChangeSet) -> Iterator[str]:
-    changes = {edit.path: action_of(edit) for edit in change_set.changes}
-    yield from (f"{changes.get(path, 'changed'):<8}{path}" for path in change_set.edits)
+    for change in change_set.rows:
+        yield f"{change.action:<8}{f'{change.former.path} -> ' if change.former else ''}{change.edit.path}"
+    written = {path for change in change_set.rows for path in change.written()}
+    yield from (f"changed {path}" for path in change_set.edits if path not in written)
+    for entry in change_set.exposure.public_entries:
+        fate = f"now names {entry.new_path}" if entry.change == "rewritten" else "is removed"
+        yield f"entry   {entry.path}  (line {entry.line} of the public manifest {fate})"
     for path in change_set.exposure.public:
         yield f"public  {path}  ({'changes what the public sees' if is_base(path) else 'was not public before'})"
     yield from map(crossing_line, change_set.exposure.crossings)
@@ -157,7 +172,8 @@ def _ask() -> None:
 
 
 def _merge(copy: WorkingCopy, change_set: ChangeSet, json: bool) -> None:
-    results = {edit.path: merge_into_file(copy, edit.name) for edit in change_set.changes if edit.is_stale}
+    stale = (change for change in change_set.rows if change.conflict)
+    results = {each.path: merge_into_file(copy, each.edit.name, each.former, each.moved_to) for each in stale}
     report((), json=json, merges=[{"path": path, "result": result} for path, result in results.items()])
     if not json:
         show(*[f"{path} {_MERGES[result]}" for path, result in results.items()] or ["No file conflicts."])

@@ -1,7 +1,8 @@
 """What Obsidian has changed in the working copy, and from which version each change began.
 
 An edit's base is HEAD's version, unless a publish skipped the file because it was edited. Then a ref records the older
-commit, until the file equals HEAD's version again.
+commit, until the file equals HEAD's version again. An edit that is kept against a deletion has no base any more, but
+a second ref remembers that commit until the file is published.
 """
 
 import os
@@ -105,6 +106,17 @@ def remember_bases(copy: WorkingCopy, names: Iterable[str], commit: str) -> None
         _update(copy, [f"update {ref} {commit}" for ref in refs - _bases(copy).keys()])
 
 
+def last_tracked(copy: WorkingCopy, names: Iterable[str]) -> dict[str, str]:
+    """For those of these files that a publish deleted while they were edited, the commit that the edit began from."""
+    bases = _bases(copy)
+    return {name: commit for name in names if (commit := bases.get(_ref(name)) or bases.get(_restored_ref(name)))}
+
+
+def remember_restored(copy: WorkingCopy, name: str) -> None:
+    """Call this before the base is forgotten."""
+    _update(copy, [f"update {_restored_ref(name)} {commit}" for commit in last_tracked(copy, [name]).values()])
+
+
 def forget_base(copy: WorkingCopy, name: str) -> None:
     """Call this once HEAD's version has been merged into the file."""
     forget_bases(copy, [name])
@@ -118,7 +130,7 @@ def forget_bases(copy: WorkingCopy, names: Iterable[str]) -> None:
 def forget_settled_bases(copy: WorkingCopy) -> None:
     """Forgets the bases of the files that were reverted or committed by hand."""
     if bases := _bases(copy):
-        edited = {_ref(name) for _, name in copy.repository.status()}
+        edited = {ref(name) for _, name in copy.repository.status() for ref in (_ref, _restored_ref)}
         _update(copy, [f"delete {ref}" for ref in bases.keys() - edited])
 
 
@@ -134,3 +146,7 @@ def _update(copy: WorkingCopy, commands: list[str]) -> None:
 
 def _ref(name: str) -> str:
     return f"{_BASES}/{sha256(os.fsencode(name))}"
+
+
+def _restored_ref(name: str) -> str:
+    return f"{_ref(name)}-restored"

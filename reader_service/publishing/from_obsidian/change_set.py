@@ -1,20 +1,18 @@
 """Works out which of the working copy's edits a publish would commit, and with what result. Changes nothing."""
 
 import posixpath
-import re
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 
 from reader_service.changes.places import real_path, vault_path
+from reader_service.merging.markers import added_markers, marker_error
 from reader_service.publishing.builds import build
 from reader_service.publishing.exposure import Exposure, exposure_of
-from reader_service.publishing.from_obsidian.manifest_lines import (
-    case_renames,
-    manifest_lines,
-    unlisted_renames,
-)
+from reader_service.publishing.from_obsidian.change import Change, among, changes_of, text_of
+from reader_service.publishing.from_obsidian.manifest_lines import manifest_lines, restored, unlisted_renames
 from reader_service.publishing.from_obsidian.query_files import embedded_bases, property_names, retypes, types_file
+from reader_service.publishing.from_obsidian.renames import case_renames, find_renames, renamed_by_publishes
 from reader_service.publishing.from_obsidian.writable import moves_among, writable
 from reader_service.publishing.hidden_links import Written, as_if_missing
 from reader_service.publishing.moves import Moves
@@ -25,18 +23,16 @@ from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import Edits
 from reader_service.working_copy.unpublished import Edit, changed_names, edits_of
 from site_builder.areas import Reader
-from site_builder.diagnostics import Diagnostic, Refused, error
+from site_builder.diagnostics import Diagnostic
 from site_builder.media import extension, is_base, kind
+from site_builder.pipeline.parsing import options_of
 from site_builder.pipeline.snapshots import Made
 from site_builder.snapshot.records import Pointer
 from site_builder.source.config import CONFIG_FILE
-from site_builder.source.encoding import decode
 from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.model import Note, Vault
 from site_builder.source.names import is_hidden, is_within
 from site_builder.workspace import Workspace
-
-_MARKER = re.compile(r"^(?:<{7}|>{7}) \S.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -44,11 +40,17 @@ class ChangeSet:
     """Paths are workspace paths."""
 
     head: str
+    rows: list[Change]
+    """What goes out, as its author would count it."""
     changes: list[Edit]
+    """The same, file by file."""
     edits: Edits
-    """What is committed: the changes, and the internal manifest with the lines that they need."""
+    """What is committed: the changes, and the manifests with the lines that they need."""
     left: list[str]
     """The changed files that are not committed."""
+    vault: Vault
+    made: Made
+    """Both with the edits."""
     notes: Mapping[str, Note]
     """At `head`, by each file that they are read from."""
     snippets: frozenset[str]
@@ -72,7 +74,7 @@ def find_change_set(
 ) -> ChangeSet:
     """`chosen` are files or folders; None chooses all. The caller holds the workspace lock.
 
-    `reader` is a publisher on the web. For one, the public manifest and the access file stay as they are, and only
+    `reader` is a publisher on the web. For one, edits of the public manifest and the access file stay behind, and only
     chosen files go out that a manifest lists and that they may write.
     """
     head, read = copy.head(), partial(copy.read_vault, config=workspace.config)
@@ -82,33 +84,46 @@ def find_change_set(
     snippets = _snippet_files(before)
     snippet_folders = {posixpath.dirname(path) for path in snippets}
     names = {copy.workspace_path(name): name for name in changed_names(copy)}
-    respelled = case_renames(copy, head, names)
     manifests = {real_path(before, name) for name in (*MANIFEST_FILES.values(), ACCESS_FILE)}
     barred = {CONFIG_FILE, *(real_path(before, name) for name in (MANIFEST_FILES["public"], ACCESS_FILE) if web)}
+
+    def may_go(path: str) -> bool:
+        is_aside = is_hidden(path.replace("../", "")) and path not in notes and path != types
+        is_aside = is_aside and posixpath.dirname(path) not in snippet_folders
+        is_link = (copy.repository.root / names[path]).is_symlink()
+        return not (path in barred or is_aside or is_link or names[path].endswith("/"))
+
+    eligible = {path: name for path, name in names.items() if may_go(path)}
+    respelled = case_renames(copy, head, eligible)
+    others = {path: eligible[path] for path in eligible.keys() - respelled.keys() - set(respelled.values())}
+    renames = find_renames(copy, head, before, others) | {new: old for old, new in respelled.items()}
 
     def is_named(path: str) -> bool:
         return chosen is None or path in chosen or (not web and any(is_within(path, name) for name in chosen))
 
-    pairs = {path for pair in respelled.items() if any(map(is_named, pair)) for path in pair}
+    halves = {path for pair in renames.items() if any(map(is_named, pair)) for path in pair}
 
     def is_chosen(path: str) -> bool:
-        return path in pairs or is_named(path)
+        return path in halves or is_named(path)
 
-    def is_candidate(path: str) -> bool:
-        file = copy.repository.root / names[path]
-        is_aside = is_hidden(path.replace("../", "")) and path not in notes and path != types
-        is_aside = is_aside and posixpath.dirname(path) not in snippet_folders
-        if path in barred or is_aside or file.is_symlink() or names[path].endswith("/"):
-            return False
+    def may_be_brought(path: str) -> bool:
         may_be_used = is_base(path) or extension(path) in before.config.attachments.types
-        return is_chosen(path) or (may_be_used and vault_path(before, path) is not None and not web and file.exists())
+        is_there = (copy.repository.root / names[path]).exists()
+        return may_be_used and vault_path(before, path) is not None and not web and is_there
 
-    found = {edit.path: edit for edit in edits_of(copy, head, [names[path] for path in names if is_candidate(path)])}
-    moved = moves_among(copy, head, names.values(), found.values()) if before.areas else {}
+    candidates = [name for path, name in eligible.items() if is_chosen(path) or may_be_brought(path)]
+    found = {edit.path: edit for edit in edits_of(copy, head, candidates)}
+    moved = (moves_among(copy, head, names.values(), found.values()) if before.areas else {}) | renames
     found = writable(permissions, found, moved)
-    tried = {path: edit.data for path, edit in found.items()}
-    lines = manifest_lines(copy, head, before, found, respelled, named=() if web else chosen or ())
-    vault = read(head, overlay=tried | lines) if tried else before
+    arrivals = renamed_by_publishes(copy, head, before, found, names)
+    moved_to = {path: edit for path, edit in arrivals.items() if permissions.writes(edit.path)}
+    halves.update(edit.path for path, edit in moved_to.items() if is_chosen(path))
+    possible = list(changes_of(copy, found, renames, moved_to))
+    # The command publishes no merge that its user has not read.
+    tried = _written(possible if web else [replace(change, merged=None) for change in possible])
+    added = restored(copy, before, possible).union(() if web else chosen or ())
+    lines = manifest_lines(copy, head, before, possible, added)
+    vault = read(head, overlay=tried | lines.files) if tried else before
     made = build(workspace, vault, reader)
 
     texts = {*notes, *_notes_by_file(vault), *snippets, *_snippet_files(vault)}
@@ -122,26 +137,35 @@ def find_change_set(
     if types in found and retypes(found[types], properties):
         going.add(types)
     going |= {old for old, new in respelled.items() if new in going and old in tried}
+    going |= {new for new, old in renames.items() if old in going and new in tried and _may_be_used(vault, new)}
     unlisted = unlisted_renames(vault, {old: new for old, new in respelled.items() if old in going and old in notes})
-    edits = {path: tried[path] for path in sorted(going)} | lines
+    rows = list(among(copy, possible, going))
+    edits = {path: tried[path] for path in sorted(going)}
     if going != tried.keys():
-        vault = read(head, overlay=edits)
+        refused = [change for change in possible if change.path in added and change.path not in going and not web]
+        lines = manifest_lines(copy, head, before, [*rows, *refused], added)
+        vault = read(head, overlay=edits | lines.files)
         made = build(workspace, vault, reader)
+    edits |= lines.files
 
-    changes = [found[path] for path in sorted(going)]
-    notes_written = (edit for edit in changes if kind(edit.path) == "note")
-    written = {edit.path: Written(edit.data, moved.get(edit.path, edit.path)) for edit in notes_written if edit.data}
-    inside = ((vault_path(vault, new), vault_path(vault, old)) for new, old in moved.items())
+    changes = sorted((edit for change in rows for edit in change.edits), key=lambda edit: edit.path)
+    notes_written = ((path, data) for path, data in edits.items() if kind(path) == "note")
+    written = {path: Written(data, moved.get(path, path)) for path, data in notes_written if data}
+    inside = ((vault_path(vault, new), vault_path(vault, old)) for new, old in moved.items() if new in going)
     moves = {new: old for new, old in inside if new and old}
     selected = selected_files(vault, made, reader).union(_notes_by_file(vault), _snippet_files(vault), bases)
     diagnostics = as_if_missing(permissions, vault, made, written, going)
+    markers = (found for row in rows if not row.is_binary for found in new_markers(vault, row, text_of(row.data)))
     published = workspace.publications().current()
     is_served = published is not None and published.serves(Pointer(made.public.id, made.internal.id))
     return ChangeSet(
         head=head,
+        rows=rows,
         changes=changes,
         edits=edits,
-        left=sorted(names.keys() - going),
+        left=sorted(names.keys() - {edit.path for edit in changes}),
+        vault=vault,
+        made=made,
         notes=notes,
         snippets=frozenset(snippets),
         selected=frozenset(filter(permissions.reads, selected)),
@@ -149,10 +173,20 @@ def find_change_set(
         property_names=properties,
         permissions=permissions,
         moves=moves,
-        exposure=exposure_of(workspace, vault, made, moves, reader),
-        diagnostics=(*diagnostics, *filter(None, map(_new_marker, changes)), *unlisted),
+        exposure=exposure_of(workspace, vault, made, moves, reader, lines.public_entries),
+        diagnostics=(*diagnostics, *markers, *unlisted),
         is_empty=is_served and not edits,
     )
+
+
+def _written(changes: Iterable[Change]) -> dict[str, bytes | None]:
+    return {path: data for change in changes for path, data in change.written().items()}
+
+
+def _may_be_used(vault: Vault, file: str) -> bool:
+    """A renamed attachment or base goes out whole, also without the notes that use its new name."""
+    path = vault_path(vault, file)
+    return path is not None and (is_base(path) or vault.internal.rules.attachment_refusal(path) is None)
 
 
 def _notes_by_file(vault: Vault) -> dict[str, Note]:
@@ -183,13 +217,9 @@ def _attachments(
     return {real_path(vault, path) for path in brought | set(filter(is_chosen, map(vault.workspace_path, used)))}
 
 
-def _new_marker(edit: Edit) -> Diagnostic | None:
-    try:
-        old, new = (decode(data or b"").text for data in (edit.committed, edit.data))
-    except Refused:  # It is not text.
-        return None
-    known = _MARKER.findall(old)
-    if marker := next((match for match in _MARKER.finditer(new) if match[0] not in known), None):
-        message = "This is a conflict marker. Keep the text that you want, and remove the marker lines."
-        return error("conflict_marker", message, edit.path, new.count("\n", 0, marker.start()) + 1)
-    return None
+def new_markers(vault: Vault, change: Change, text: str | None) -> list[Diagnostic]:
+    """About the first conflict marker that this text would add to the change's file."""
+    if text is None:
+        return []
+    lines = added_markers(text_of(change.origin.committed), text, options_of(vault))
+    return [marker_error(change.edit.path, line) for line in lines[:1]]

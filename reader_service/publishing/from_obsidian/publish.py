@@ -5,30 +5,19 @@ from collections.abc import Collection
 from typing import Literal
 
 from reader_service.database.connection import Database
+from reader_service.publishing.from_obsidian.change import Change, with_merge
 from reader_service.publishing.from_obsidian.change_set import ChangeSet
+from reader_service.publishing.from_obsidian.settling import settle
 from reader_service.publishing.publish import Outcome, publish_commit
-from reader_service.working_copy.atomic_replacement import AtomicReplacer, Replacement
 from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.commits import PRESSMARK, Person, keep, write_commit
-from reader_service.working_copy.conflicts import Conflict, three_way
-from reader_service.working_copy.contents import fingerprint, on_disk
+from reader_service.working_copy.commits import PRESSMARK, Person, write_commit
 from reader_service.working_copy.journal import Cause
-from reader_service.working_copy.unpublished import Edit, edits_of, forget_base
+from reader_service.working_copy.unpublished import Edit, edits_of
 from site_builder.diagnostics import Refused, error
-from site_builder.source.encoding import encode_like
 from site_builder.source.repository import Repository
 from site_builder.workspace import Workspace
 
-Action = Literal["added", "changed", "deleted"]
 Merge = Literal["merged", "clashing", "unmergeable", "saved_meanwhile"]
-
-
-def action_of(edit: Edit) -> Action:
-    return "deleted" if edit.data is None else "added" if edit.committed is None else "changed"
-
-
-def conflict_of(copy: WorkingCopy, edit: Edit) -> Conflict:
-    return three_way(copy, edit.path, edit.base, edit.committed, edit.data)
 
 
 def operator(checkout: Repository) -> Person:
@@ -41,8 +30,11 @@ def operator(checkout: Repository) -> Person:
     return Person(setting("name") or PRESSMARK.name, setting("email") or PRESSMARK.email)
 
 
-def default_message(changes: list[Edit]) -> str:
-    return f"Publish {changes[0].path}" if len(changes) == 1 else f"Publish {len(changes):,} files"
+def default_message(changes: list[Change]) -> str:
+    if len(changes) != 1:
+        return f"Publish {len(changes):,} files"
+    (change,) = changes
+    return f"Rename {change.former.path} to {change.path}" if change.former else f"Publish {change.path}"
 
 
 def publish_change_set(
@@ -73,26 +65,18 @@ def publish_change_set(
         database=database,
         moves=change_set.moves,
         reader=change_set.permissions.reader,
+        public_entries=change_set.exposure.public_entries,
     )
 
 
-def merge_into_file(copy: WorkingCopy, name: str) -> Merge:
-    """Merges HEAD's version into a file that was edited from an older one. A commit keeps the file's old content."""
-    head, seen = copy.head(), on_disk(copy.repository.root / name)
-    edit = next(iter(edits_of(copy, head, [name])), None)
-    if edit is None:
+def merge_into_file(copy: WorkingCopy, name: str, former: Edit | None = None, moved_to: Edit | None = None) -> Merge:
+    """Merges HEAD's version into a file that was edited from an older one. Where the two clash, it gets markers."""
+    edit = next(iter(edits_of(copy, copy.head(), [name])), None)
+    change = edit and with_merge(copy, Change(edit, former, moved_to))
+    if change is None or change.conflict is None:
         return "saved_meanwhile"
-    conflict = conflict_of(copy, edit)
-    sides = ((conflict.ours, edit.data), (conflict.theirs, edit.committed))
-    if conflict.merged is None or any(text is None and data is not None for text, data in sides):
-        forget_base(copy, name)
-        return "unmergeable"
-    keep(copy, head, {edit.path: edit.data})
-    data, replacer = encode_like(conflict.merged, seen or edit.committed), AtomicReplacer(copy)
-    replacer.recover()
-    (replacer.staged / name).parent.mkdir(parents=True)
-    (replacer.staged / name).write_bytes(data)
-    if replacer.replace([Replacement(name, fingerprint(seen), fingerprint(data))]):
-        return "saved_meanwhile"
-    forget_base(copy, name)
-    return "merged" if conflict.clean else "clashing"
+    result: Merge = "merged" if change.conflict.clean else "clashing"
+    outcome = change.merged if change.is_binary else change.conflict.merged
+    if outcome is None:
+        result, outcome = "unmergeable", change.edit.data
+    return result if settle(copy, change, outcome) else "saved_meanwhile"

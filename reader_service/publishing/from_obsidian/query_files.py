@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from reader_service.changes.places import own_path, real_path
+from reader_service.changes.places import own_path, real_path, vault_path
 from reader_service.publishing.bases import embedders
 from reader_service.working_copy.unpublished import Edit
 from site_builder.media import is_base
@@ -23,6 +23,12 @@ def embedded_bases(vault: Vault, files: Collection[str]) -> dict[str, set[str]]:
             texts = (text for note in selection.notes if note.path in paths for text in (note.file, note.pointed))
             found.setdefault(bases[base], set()).update(real_path(vault, text.path) for text in texts if text)
     return found
+
+
+def public_bases(vault: Vault, files: Collection[str]) -> set[str]:
+    """Those of these workspace paths that are bases which a public page embeds."""
+    bases = filter(None, (vault_path(vault, file) for file in files if is_base(file)))
+    return set(map(vault.workspace_path, embedders(vault, vault.public, list(bases))))
 
 
 def types_file(vault: Vault) -> str:

@@ -14,7 +14,7 @@ from site_builder.source.globs import is_glob
 from site_builder.source.manifest import MANIFEST_FILES
 
 
-def moves_among(copy: WorkingCopy, head: str, names: Iterable[str], edits: Iterable[Edit]) -> Moves:
+def moves_among(copy: WorkingCopy, head: str, names: Iterable[str], edits: Iterable[Edit]) -> dict[str, str]:
     """Between workspace paths. `names` are all changed files, since either half of a move may be chosen alone."""
     arrived = {edit.path: edit.data for edit in edits if edit.committed is None and edit.data}
     absent = [name for name in names if not (copy.repository.root / name).exists()] if arrived else []

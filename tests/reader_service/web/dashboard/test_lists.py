@@ -101,14 +101,6 @@ def test_only_the_chosen_of_obsidians_changes_are_published(team, visit):
     assert team.source("team/Spare.md") == NOTES["team/Spare.md"]
 
 
-def test_a_file_in_conflict_shows_both_sides_and_cannot_be_chosen(team, visit):
-    write(team.working_copy, {"content/team/Plan.md": "# Plan\n\nShip in July.\n"})
-    team.service.publish({"content/team/Plan.md": "# Plan\n\nShip in June.\n"})
-    page = visit(team.reviewer, "/workspace/working-copy")
-    expect(row(page, "Conflict").locator("pre")).to_contain_text(["June", "July", "<<<<<<<"], timeout=PATIENCE_MS)
-    expect(page.get_by_role("button", name="Publish selected")).to_be_disabled()
-
-
 def test_a_failed_sync_is_announced_on_every_page_until_one_succeeds(team, visit):
     manifest = "manifests/public-documents.json"
     commit(team.service.root, {manifest: "{"})

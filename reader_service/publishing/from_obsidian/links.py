@@ -1,0 +1,60 @@
+"""Where the links of a changed file led at HEAD, and where they lead once the changes are published."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from reader_service.changes.references import Site, sites
+from site_builder.diagnostics import Refused
+from site_builder.links.locator import Locator, Outside
+from site_builder.links.names import Found, Names
+from site_builder.media import is_base, kind
+from site_builder.pipeline.bodies import parse_body
+from site_builder.pipeline.parsing import options_of
+from site_builder.source.frontmatter import read_note
+from site_builder.source.model import Vault
+
+
+class Links:
+    """Of one state of the vault. Paths are workspace paths."""
+
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+
+    def sites(self, path: str, data: bytes | None) -> list[Site]:
+        """None for a file that cannot be read: the build says why."""
+        if not data or kind(path) not in ("note", "view") or is_base(path):
+            return []
+        limits = self.vault.config.limits
+        try:
+            file, _ = read_note(data, path, limits)
+            return sites(data, parse_body(file.to_parse, options_of(self.vault)), limits, file.form)
+        except Refused:
+            return []
+
+    def target(self, origin: str, site: Site) -> str | None:
+        match self._locator.locate(origin, site.reference):
+            case Found(path):
+                return self.vault.workspace_path(path)
+            case Outside(path):
+                return path
+        return None
+
+    def lacks(self, path: str) -> bool:
+        inside = self._locator.in_vault(path)
+        return inside is not None and inside not in self.vault.files.paths
+
+    @cached_property
+    def _locator(self) -> Locator:
+        return Locator(self.vault, self.vault.internal, Names(self.vault.paths))
+
+
+class LinksAcross:
+    def __init__(self, before: Vault, after: Vault, renames: Mapping[str, str]) -> None:
+        """`renames` is from each new path to the former one."""
+        self.before, self.after = Links(before), Links(after)
+        self._new_paths = {old: new for new, old in renames.items()}
+
+    def former_target(self, origin: str, site: Site) -> str | None:
+        """The file that the link named at HEAD, by the path that it has afterwards."""
+        target = self.before.target(origin, site)
+        return target and self._new_paths.get(target, target)
