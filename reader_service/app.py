@@ -11,6 +11,7 @@ from reader_service.api.agents import agent_routes
 from reader_service.api.areas import area_routes
 from reader_service.api.attention import attention_routes
 from reader_service.api.audit import audit_routes
+from reader_service.api.clashes import clash_routes
 from reader_service.api.documents import document_routes
 from reader_service.api.drafts import draft_routes
 from reader_service.api.editing import editing_routes
@@ -60,6 +61,7 @@ from reader_service.publishing.worker import Worker
 from reader_service.shares.service import Shares
 from reader_service.shares.tracking import share_tracker
 from reader_service.sync.schedule import syncing_at_interval
+from reader_service.sync.settle import SETTLE, settle_clash
 from reader_service.web.dashboard.routes import dashboard_routes
 from reader_service.web.editor.routes import editor_routes
 from reader_service.web.routes import error_page, web_routes
@@ -90,7 +92,8 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     editor = partial(editor_routes, config, files, library, drafts)
     dashboard = partial(dashboard_routes, workspace, database, library, drafts, previews, shares, watches)
     handle = error_handler(error_page(config))
-    worker = Worker(workspace, database, {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas})
+    handlers = {PUBLISH: publish_drafts, WORKING_COPY: publish_files, AREAS: publish_areas, SETTLE: settle_clash}
+    worker = Worker(workspace, database, handlers)
 
     @asynccontextmanager
     async def background(_: Litestar) -> AsyncIterator[None]:
@@ -129,6 +132,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             share_routes(shares, origin),
             audit_routes(trail),
             sync_routes(workspace),
+            clash_routes(workspace, database, library, worker),
             working_copy_routes(workspace, database, library, worker),
             operation_routes(database, library, config),
             attention_routes(workspace, drafts),
