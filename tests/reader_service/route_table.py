@@ -55,6 +55,7 @@ CALLS = [
 ]
 NOTE, THEIRS = "path={path}", "path={path}&user={author}"
 DRAFT = {"path": "{path}", "draft_revision": 2, "user": "{author}"}
+OLD_FILE = {"path": "content/{path}", "sha256": "0" * 64}
 TABS = [f"view={tab}" for tab in ("raw", "versions", "differences", "markdown")]
 
 ROUTES = {
@@ -166,11 +167,13 @@ ROUTES = {
     f"POST {API}/sync/settle": row(PUBLISH),
     f"GET {API}/working-copy": row(PUBLISH, ""),
     f"POST {API}/working-copy/publish": row(
-        PUBLISH,
-        Probe(
-            body={"operation_id": "{operation}", "files": [{"path": "content/{path}", "sha256": "0" * 64}]}, status=409
-        ),
+        PUBLISH, Probe(body={"operation_id": "{operation}", "files": [OLD_FILE]}, status=409)
     ),
+    f"POST {API}/working-copy/plan": row(PUBLISH, Probe(body={"files": [OLD_FILE]}, status=409)),
+    f"POST {API}/working-copy/settle": row(
+        PUBLISH, Probe(body=OLD_FILE | {"source_sha256": None, "side": "ours"}, status=409)
+    ),
+    f"GET {API}/working-copy/image": row(PUBLISH, Probe("path=content/{path}&sha256=" + "0" * 64, status=404)),
     "GET /workspace/reviews": row(PUBLISH, ""),
     "GET /workspace/reviews/draft": row(PUBLISH, THEIRS),
     "GET /workspace/working-copy": row(PUBLISH, "part=true"),

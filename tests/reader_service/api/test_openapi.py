@@ -12,7 +12,7 @@ from tests.reader_service.drafts.writing import act, digest, discard, get, id_of
 from tests.reader_service.publishing.authors import GRANTS
 from tests.reader_service.services import API, PASSWORD, serving
 from tests.reader_service.sync.syncing import COPY
-from tests.workspaces import make_workspace, write
+from tests.workspaces import commit, make_workspace, write
 
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
@@ -78,6 +78,8 @@ def real_values(service, client, operation):
         return {"operation_id": str(uuid4()), "version": areas.json()["version"], "replaces": None, "area": area}
     if (drafts := get(client, "drafts", "")).is_error:
         return real
+    if operation.path.endswith("/settle"):
+        return real_clash(service, client, with_upstream="/sync/" in operation.path)
     # Each write starts from one new, submitted draft, and one edit in the working copy.
     for draft in drafts.json()["items"]:
         discard(client, draft["path"])
@@ -94,6 +96,18 @@ def real_values(service, client, operation):
         "drafts": [{"path": "a.md", "draft_revision": draft["draft_revision"]}],
         "files": [{"path": "content/b.md", "sha256": digest(edit)}],
     }
+
+
+def real_clash(service, client, with_upstream):
+    """The checkout and the working copy each add the same note. Uncommitted there, it is an edit in Obsidian."""
+    path, ours, theirs = f"content/{uuid4()}.md", str(uuid4()), str(uuid4())
+    (commit if with_upstream else write)(service.root / COPY, {path: ours})
+    commit(service.root, {path: theirs})
+    client.post(f"{API}/sync")
+    real = {"operation_id": str(uuid4()), "path": path, "text": None, "markdown": None, "side": "theirs"}
+    if with_upstream:
+        return real | {"version": client.get(f"{API}/sync/clash", params={"path": path}).json()["version"]}
+    return real | {"sha256": digest(ours), "source_sha256": digest(theirs)}
 
 
 def exercise(service, user, operation):
