@@ -14,12 +14,13 @@ from reader_service.documents.answers import DEFAULT_HITS, Answers
 from reader_service.documents.comparison import compare_document
 from reader_service.documents.library import Library
 from reader_service.documents.raw import raw
-from reader_service.documents.schemas import Catalogue, Differences, Hits, Versions, WholeDocument
-from reader_service.http.access import Access, AnyRequest
+from reader_service.documents.schemas import Catalogue, Differences, Hits, WholeDocument
+from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.downloads import file_response, raw_response
 from reader_service.http.errors import Problem
 from reader_service.http.gate import scope_of
 from reader_service.publishing.audit_pages import AuditTrail
+from reader_service.publishing.audit_versions import Versions
 
 _RANGES = {
     206: ResponseSpec(bytes, generate_examples=False, media_type="*/*", description="The bytes that `Range` asks for"),
@@ -35,7 +36,7 @@ Query = Annotated[str, QueryParameter(description="Plain text, unless `syntax` i
 Syntax = Annotated[bool, QueryParameter(description='Reads `"a phrase"`, `-word`, `tag:name` and `path:part` in `q`.')]
 
 
-def document_routes(library: Library, trail: AuditTrail | None = None) -> Router:
+def document_routes(library: Library, trail: AuditTrail) -> Router:
     @get("/", sync_to_thread=True, summary="List documents")
     def list_documents(
         request: AnyRequest,
@@ -94,7 +95,7 @@ def document_routes(library: Library, trail: AuditTrail | None = None) -> Router
         request: AnyRequest, path: Path, snapshot: SnapshotId = None, history: History = False
     ) -> Versions:
         view = library.view(scope_of(request), snapshot, history=history)
-        return Versions(view.snapshot_id, library.versions_in(view, path))
+        return trail.versions(view, path, visitor_of(request).user.name)
 
     @get("/differences", sync_to_thread=True, summary="Compare a source in two snapshots")
     def compare(

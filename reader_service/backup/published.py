@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from site_builder.diagnostics import Diagnostic, Refused
 from site_builder.snapshot.blobs import Blobs
 from site_builder.snapshot.damage import Damage
-from site_builder.snapshot.publications import Publication, Publications, Published
+from site_builder.snapshot.publications import Publication, Publications, Published, Switch
 from site_builder.snapshot.records import Record
 from site_builder.snapshot.store import (
     OBJECTS,
     PUBLICATIONS,
     PUBLISHED,
+    ROLLBACKS,
     Store,
     decode,
     object_key,
@@ -41,6 +42,7 @@ class PublishedBlobs:
             yield object_key(digest), self._store.stream(digest)
         yield from self._names(map(record_key, self._ids), Record)
         yield from self._names(self._blobs.list(PUBLICATIONS), Publication)
+        yield from self._names(self._blobs.list(ROLLBACKS), Switch)
         yield from self._names([pointer_key(PUBLISHED)], Published)
 
     def left_out(self) -> list[Diagnostic]:
@@ -72,7 +74,7 @@ def put_published(blobs: Blobs, source: Iterable[Streamed]) -> None:
 
     with Store(blobs).writing():
         blobs.put(objects())
-    for key in set(blobs.list(PUBLICATIONS)).difference(key for key, _ in names):
+    for key in {*blobs.list(PUBLICATIONS), *blobs.list(ROLLBACKS)}.difference(key for key, _ in names):
         blobs.delete(key)
     blobs.put(blob for blob in names if blob[0] != pointer_key(PUBLISHED))
     blobs.put(blob for blob in names if blob[0] == pointer_key(PUBLISHED))

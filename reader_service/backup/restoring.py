@@ -26,7 +26,7 @@ from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.environment import DATABASE_URL
 from site_builder.progress import Progress
 from site_builder.snapshot.blobs import FileBlobs
-from site_builder.snapshot.store import PUBLICATIONS, PUBLISHED, pointer_key
+from site_builder.snapshot.store import PUBLICATIONS, PUBLISHED, ROLLBACKS, pointer_key
 from site_builder.workspace import WORKING_COPY_FOLDER, Workspace
 
 
@@ -85,7 +85,7 @@ def _move_aside(workspace: Workspace) -> Path:
     """The store's objects and manifests stay where they are."""
     aside = Path(tempfile.mkdtemp(prefix=f"replaced-{datetime.now(UTC):%Y%m%d}-", dir=workspace.state))
     blobs = workspace.blobs()
-    keys = (*blobs.list(PUBLICATIONS), pointer_key(PUBLISHED))
+    keys = (*blobs.list(PUBLICATIONS), *blobs.list(ROLLBACKS), pointer_key(PUBLISHED))
     FileBlobs(aside / "snapshots").put((key, data) for key in keys if (data := blobs.get(key)) is not None)
     if workspace.environment.get(DATABASE_URL):
         with (

@@ -71,21 +71,45 @@ class _Place(NamedTuple):
     text: str
 
 
+class Trace(NamedTuple):
+    before: _Place
+    after: _Place | None
+    note: Document | None
+    """What the cited note became. `after` may be in another."""
+
+    @property
+    def is_edited(self) -> bool:
+        """Apart from its heading."""
+        return self.after is not None and _without_heading(self.after) != _without_heading(self.before)
+
+    @property
+    def is_retitled(self) -> bool:
+        return self.after is not None and _is_retitled(self.before, self.after)
+
+
+def trace(old: View, new: View, renames: Renames, document: Document, anchor: str) -> Trace:
+    """Both views are in history mode, and the anchor is one of the document's, or empty."""
+    search = _Search(old, new, renames, document, anchor)
+    before, later = search.cited(), renames.follow(document.path)
+    if later and later.superseded and not document.superseded:
+        return Trace(before, _Place(later, "", ""), later)
+    return Trace(before, search.find(before, later), later)
+
+
 def check(cited: Cited, old: View, new: View, renames: Renames) -> Verdict:
     """Both views are in history mode."""
     verdict = Verdict(state="gone", cited=cited, snapshot_id=new.snapshot_id, working_draft=new.working_draft)
     if old.is_withdrawn(cited.path):
         return verdict  # Saying more would reveal something of a withdrawn note.
     document = document_named(old, cited.path)
-    search = _Search(old, new, renames, document, anchor_named(document, cited.anchor))
-    before, later = search.cited(), renames.follow(document.path)
-    place = _Place(later, "", "") if later and later.superseded else search.find(before, later)
+    found = trace(old, new, renames, document, anchor_named(document, cited.anchor))
+    before, place = found.before, _Place(found.note, "", "") if found.note and found.note.superseded else found.after
     if place is None:
         return verdict
     if place.document.superseded:
         verdict.state = "superseded"
-        verdict.successors = [item(new, found) for found in _in_force(new, place.document)]
-    elif _without_heading(place) != _without_heading(before) or _is_retitled(before, place):
+        verdict.successors = [item(new, each) for each in in_force(new, place.document)]
+    elif found.is_edited or found.is_retitled:
         verdict.state, verdict.differences = "changed", differences(before.text, place.text)
     else:
         verdict.state = "current" if (place.document.path, place.anchor) == (document.path, before.anchor) else "moved"
@@ -122,12 +146,19 @@ class _Search:
         found = next((place for place in fresh if place.text == before.text), None) or same_anchor
         if found := found or next((place for place in self._elsewhere(later) if place.text == before.text), None):
             return found
-        words = pairs_of_words(_without_heading(before))
-        scores = [(likeness(words, pairs_of_words(_without_heading(place))), place) for place in fresh]
+        body = _without_heading(before)
+        words = pairs_of_words(body)
+
+        def score(place: _Place) -> float:
+            """A text of one word has no pairs."""
+            other = _without_heading(place)
+            return 1 if other == body and body.strip() else likeness(words, pairs_of_words(other))
+
+        scores = [(score(place), place) for place in fresh]
         renamed = [
-            (score, place)
-            for score, place in scores
-            if score >= ALIKE and (place.anchor not in others or _are_namesakes(before, place))
+            (alike, place)
+            for alike, place in scores
+            if alike >= ALIKE and (place.anchor not in others or _are_namesakes(before, place))
         ]
         return max(renamed, key=lambda scored: scored[0])[1] if renamed else None
 
@@ -167,7 +198,7 @@ def _are_namesakes(first: _Place, second: _Place) -> bool:
     return section_at(first.document, first.anchor) is not None and not _is_retitled(first, second)
 
 
-def _in_force(view: View, superseded: Document) -> list[Document]:
+def in_force(view: View, superseded: Document) -> list[Document]:
     """The successors that are in force or, if there are none, the direct successors."""
     trail = [superseded]
     for document in trail:  # The loop also visits the successors that it appends.

@@ -106,6 +106,12 @@ class Library:
         between = ids[ids.index(old.snapshot_id) + 1 : ids.index(new.snapshot_id)]
         return [partial(self.view, new.scope, snapshot_id, history=True) for snapshot_id in between]
 
+    def is_ahead(self, view: View) -> bool:
+        """Whether readers were rolled back to a snapshot that was published before the view's."""
+        published = self.published()
+        places = {entry.internal: entry.number for entry in self._snapshots.log(published)} if published.held else {}
+        return places.get(view.snapshot_id, 0) > places.get(published.internal, 0)
+
     def versions(self, scope: Scope, path: str) -> list[Version]:
         """Newest first."""
         return versions(self._snapshots, scope, path)

@@ -1,4 +1,4 @@
-"""Tells which of a later snapshot's documents an earlier one became. Snapshots record no renames."""
+"""Tells which of a later snapshot's documents an earlier one became: by a redirect, or else by its text."""
 
 import posixpath
 from collections.abc import Callable, Sequence
@@ -20,8 +20,14 @@ class Renames:
         if path in self._new.documents or path not in self._old.documents:
             return self._new.documents.get(path)
         if path not in self._found:
-            self._found[path] = self._step_by_step(path) or self._search(self._old.documents[path])
+            found = self._redirected(path) or self._step_by_step(path)
+            self._found[path] = found or self._search(self._old.documents[path])
         return self._found[path]
+
+    def _redirected(self, path: str) -> Document | None:
+        """A redirect to a note that was there already only says what to read in place of a deleted one."""
+        moved = self._new.moved_to(path)
+        return moved if moved and moved.path not in self._old.documents else None
 
     def _step_by_step(self, path: str) -> Document | None:
         """Bisects the snapshots in between, since a rename is easiest to recognise before later edits pile up."""

@@ -6,7 +6,6 @@ from msgspec.structs import asdict
 from reader_service.documents.addresses import body_html, citation, properties_of
 from reader_service.documents.catalogue import Page
 from reader_service.documents.differences import Hunk
-from reader_service.documents.versions import Version
 from reader_service.documents.view import View
 from site_builder.snapshot.model import Document
 from site_builder.snapshot.search.model import Hit
@@ -118,11 +117,6 @@ class Hits(Struct):
             )
 
         return cls(view.snapshot_id, view.working_draft, list(map(found, hits)), next_cursor)
-
-
-class Versions(Struct):
-    snapshot_id: str
-    items: list[Version]
 
 
 class Differences(Struct):

@@ -21,6 +21,7 @@ class Snapshots:
         self.sources = Sources(self.store)
         self.open = lru_cache(OPEN_SNAPSHOTS)(self.store.open)
         self.log = lru_cache(2)(self._read_log)
+        self.switches = lru_cache(1)(lambda published: tuple(self.publications.switches(published)))
         self.newest = lru_cache(1)(self._find_newest)
         self.areas = lru_cache(OPEN_SNAPSHOTS)(self._find_areas)
         self._content, self._moves = workspace.config.content, lru_cache(_KEPT_MOVES)(self._find_moves)

@@ -1,43 +1,28 @@
-"""The audit trail as one reader gets it. An entry that is only about notes which they cannot read is not there."""
+"""The audit trail in pages: the database's entries, and between them the store's rollbacks and releases."""
 
-import posixpath
+import heapq
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
-from msgspec import UNSET, Struct
-from msgspec.structs import replace
-from sqlalchemy import Row, select
+from msgspec import Struct
+from sqlalchemy import select
 
 from reader_service.database.connection import Database
 from reader_service.database.tables import audit
 from reader_service.documents.library import Library
-from reader_service.documents.past import Past
 from reader_service.documents.scope import Scope
+from reader_service.documents.view import View
 from reader_service.errors import ServiceError
 from reader_service.identity.accounts import Accounts
-from reader_service.publishing.audit import AREAS, Entry
-from reader_service.publishing.stored_paths import newest_paths, stored_paths
-from site_builder.diagnostics import Refused
-from site_builder.source.config import CONFIG_FILE
-from site_builder.source.globs import Exclusion
-from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
+from reader_service.publishing.audit import Entry
+from reader_service.publishing.audit_reading import NEWEST_FIRST, AuditReading, AuditRow, listed_in
+from reader_service.publishing.audit_versions import Versions, versions_told
+from site_builder.snapshot.publications import Switch
 from site_builder.workspace import Workspace
 
-_SETTINGS = frozenset({CONFIG_FILE, ACCESS_FILE, *MANIFEST_FILES.values()})
-_SIDE_EFFECTS = frozenset(MANIFEST_FILES.values())
-"""A publish may change these for the sake of a hidden note alone."""
 _ROWS_AT_ONCE = 201
-_other = audit.alias()
-_SNAPSHOT_BEFORE = (
-    select(_other.c.snapshot_id)
-    .where(_other.c.number < audit.c.number, _other.c.share_id.is_(None), audit.c.share_id.is_(None))
-    .order_by(_other.c.number.desc())
-    .limit(1)
-    .scalar_subquery()
-)
-_NEWEST_FIRST = select(audit, _SNAPSHOT_BEFORE.label("before")).order_by(audit.c.number.desc())
 
 
 class AuditPage(Struct):
@@ -46,95 +31,76 @@ class AuditPage(Struct):
     next_cursor: str | None
 
 
+class _Place(NamedTuple):
+    """In the order of the trail. A switch has the number of the last row before it."""
+
+    row: int
+    switch: int = 0
+
+
+_Event = tuple[_Place, AuditRow | Switch]
+
+
 class AuditTrail:
     def __init__(self, workspace: Workspace, database: Database, library: Library) -> None:
         self._workspace, self._database, self._library = workspace, database, library
+        self._newest = lru_cache(1)(partial(listed_in, workspace))
 
     def page(self, scope: Scope, user_name: str, cursor: str | None, limit: int) -> AuditPage:
         is_admin = "admin" in Accounts(self._database).named(user_name).grants
-        reading = _Reading(self._workspace, self._library, scope, user_name, is_admin=is_admin)
-        rows = self._rows(None if cursor is None else self._number(cursor, reading))
-        found = list(islice(((row, entry) for row in rows if (entry := reading.entry(row))), limit + 1))
+        reading = self._reading(scope, user_name, is_admin=is_admin)
+        switches = self._placed(reading.past.switches())
+        end = None if cursor is None else self._place(cursor, reading, switches)
+        earlier = [event for event in switches if end is None or event[0] < end]
+        events = heapq.merge(self._rows(end), earlier, key=lambda event: event[0], reverse=True)
+        judged = (
+            (event, reading.switch(event) if isinstance(event, Switch) else reading.entry(event)) for _, event in events
+        )
+        found = list(islice(((event, entry) for event, entry in judged if entry), limit + 1))
         entries = [entry for _, entry in found[:limit]]
         if len(found) <= limit:
             return AuditPage(entries, None)
         # The gaps between numbers would count the hidden entries.
         last, _ = found[limit - 1]
-        return AuditPage(entries, last.id if reading.is_narrowed else str(last.number))
+        return AuditPage(entries, last.id if reading.is_narrowed or isinstance(last, Switch) else str(last.number))
 
-    def _number(self, cursor: str, reading: "_Reading") -> int:
-        if cursor.isdecimal() and not reading.is_narrowed:
-            return int(cursor)
+    def versions(self, view: View, path: str, user_name: str) -> Versions:
+        """Of one note, up to the view's snapshot. Raises if there are none."""
+        versions = self._library.versions_in(view, path)
+        return versions_told(self._database, self._reading(view.scope, user_name), view, path, versions)
+
+    def _reading(self, scope: Scope, user_name: str, *, is_admin: bool = False) -> AuditReading:
+        newest = self._newest(self._library.published().newest.internal)
+        return AuditReading(self._workspace, self._library, newest, scope, user_name, is_admin=is_admin)
+
+    def _placed(self, switches: tuple[Switch, ...]) -> list[_Event]:
+        """Newest first."""
+        last_row = select(audit.c.number).order_by(audit.c.number.desc()).limit(1)
+        placed: list[_Event] = []
         with self._database.read() as connection:
-            row = connection.execute(_NEWEST_FIRST.where(audit.c.id == cursor)).first()
+            for switch in switches:
+                row = connection.scalar(last_row.where(audit.c.published_at <= switch.switched_at.timestamp()))
+                placed.append((_Place(row or 0, switch.number), switch))
+        return sorted(placed, key=lambda event: event[0], reverse=True)
+
+    def _place(self, cursor: str, reading: AuditReading, switches: list[_Event]) -> _Place:
+        if cursor.isdecimal() and not reading.is_narrowed:
+            return _Place(int(cursor))
+        if place := next((place for place, switch in switches if switch.id == cursor), None):
+            return place
+        with self._database.read() as connection:
+            row = connection.execute(NEWEST_FIRST.where(audit.c.id == cursor)).first()
         if row is None or reading.entry(row) is None:
             raise ServiceError("invalid", "This cursor leads nowhere. Begin again without one.")
-        return int(row.number)
+        return _Place(row.number)
 
-    def _rows(self, before: int | None) -> Iterator[Row[*tuple[Any, ...]]]:
+    def _rows(self, end: _Place | None) -> Iterator[_Event]:
+        before = end.row + bool(end.switch) if end else None
         while True:
-            query = _NEWEST_FIRST if before is None else _NEWEST_FIRST.where(audit.c.number < before)
+            query = NEWEST_FIRST if before is None else NEWEST_FIRST.where(audit.c.number < before)
             with self._database.read() as connection:
                 rows = connection.execute(query.limit(_ROWS_AT_ONCE)).all()
-            yield from rows
+            yield from ((_Place(row.number), row) for row in rows)
             if len(rows) < _ROWS_AT_ONCE:
                 return
             before = rows[-1].number
-
-
-class _Reading:
-    """Judged when the trail is read, since a later `exclude` or area binds older snapshots too."""
-
-    def __init__(self, workspace: Workspace, library: Library, scope: Scope, user_name: str, *, is_admin: bool) -> None:
-        self._workspace, self._user_name, self._past = workspace, user_name, Past(library, scope)
-        content = workspace.config.content
-        self._top = top = "" if content == "." else f"{content}/"
-        view = library.view(scope, library.published().newest.internal, history=True)
-        self.is_narrowed = view.is_narrowed
-        self._readable = {top + path for path in (*view.documents, *view.visible.attachment_paths)}
-        self._readable |= {document.source_path for document in view.documents.values()}
-        newest = newest_paths(workspace)
-        self._current, self._exclude = _SETTINGS | newest.files(content), newest.exclude
-        self._is_admin, self._entered = is_admin, {area.name for area in newest.areas if scope.reads([area])}
-        self._files_of = lru_cache(2)(self._read)
-
-    def entry(self, row: Row[*tuple[Any, ...]]) -> Entry | None:
-        entry, snapshot_ids = Entry.of(row), [found for found in (row.snapshot_id, row.before) if found]
-        if not (self._is_admin or entry.area in self._entered):
-            entry = replace(entry, area=UNSET)
-        if not (self.is_narrowed or any(map(self._past.is_narrowed, snapshot_ids))):
-            return replace(entry, files=[file for file in entry.files if self._was_published(file, snapshot_ids)])
-        files = [file for file in entry.files if file in _SETTINGS or self._may_know(file, snapshot_ids)]
-        # These are vault paths, but for the sources of pointer pages.
-        opened = [p for p in entry.made_public if p in self._readable or self._may_know(self._top + p, snapshot_ids)]
-        hidden = {*entry.files, *entry.made_public} - {*files, *opened}
-        # An edit of a hidden note may open an attachment to this reader, and must not show even then.
-        if hidden and _SIDE_EFFECTS.issuperset(files) and (files != entry.files or not opened):
-            return None
-        entry = replace(entry, files=files, made_public=opened)
-        # The message of a change to an area names no note.
-        keeps_message = not hidden or entry.kind == AREAS or self._is_own(entry, hidden)
-        return entry if keeps_message else replace(entry, message="", authors=[])
-
-    def _is_own(self, entry: Entry, hidden: set[str]) -> bool:
-        """Whoever renames a note gets their message back, and so cannot tell that hidden notes were mended."""
-        names = (posixpath.basename(path).partition(".")[0].casefold() for path in hidden)
-        return entry.publisher == self._user_name and not any(name in entry.message.casefold() for name in names)
-
-    def _may_know(self, file: str, snapshot_ids: list[str]) -> bool:
-        """What is not known to be open counts as hidden."""
-        ids = snapshot_ids if file.startswith(self._top) else []
-        reads = {self._past.reads(snapshot_id, file.removeprefix(self._top)) for snapshot_id in ids} - {None}
-        return all(reads) and self._was_published(file, snapshot_ids) if reads else file in self._readable
-
-    def _was_published(self, file: str, snapshot_ids: list[str]) -> bool:
-        """Whether readers have it, or had it in one of these snapshots."""
-        return file in self._current or any(file in self._files_of(found) for found in snapshot_ids)
-
-    def _read(self, snapshot_id: str) -> set[str]:
-        try:
-            stored = stored_paths(self._workspace, snapshot_id)
-        except Refused:  # It was pruned, or is damaged.
-            return set()
-        exclusion = Exclusion(self._exclude, {entry.path for entry in (*stored.documents, *stored.attachments)})
-        return stored.files(self._workspace.config.content, exclusion.matches)

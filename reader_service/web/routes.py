@@ -32,7 +32,7 @@ def web_routes(
     origin: Origin,
     config: Config,
     *others: Callable[[Renderer], Router],
-    trail: AuditTrail | None = None,
+    trail: AuditTrail,
 ) -> Router:
     """`others` make the pages that need more of the service than a reader does."""
     files = _static_files(config)
@@ -40,7 +40,7 @@ def web_routes(
     routers = [
         static_routes(files),
         login_routes(sign_ins, single_sign_on, origin, renderer),
-        reading_routes(library, origin, renderer),
+        reading_routes(library, trail, origin, renderer),
         theme_file_routes(library),
         sharing_routes(shares, SharedPages(config, files, renderer)),
         *(pages(renderer) for pages in others),

@@ -34,7 +34,7 @@ REPAIR = "Run `pressmark snapshot repair`, or restore it from a backup."
 
 _FORMAT_KEY, _UNUSED_KEY = "store.json", "unused.json"
 OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
-PUBLICATIONS = "publications/"
+PUBLICATIONS, ROLLBACKS = "publications/", "rollbacks/"
 _IGNORE_KEY, _IGNORE_RULES = ".gitignore", b"*\n!/README.md\n"
 STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, OBJECTS, _RECORDS, _POINTERS, PUBLICATIONS))
 _QUOTED_HASH = re.compile(rb'"([0-9a-f]{64})"')
@@ -224,7 +224,7 @@ def _require_format(key: str, data: bytes, known: int) -> None:
 def _damaged(key: str, fault: str) -> Refused:
     if key == pointer_key(PUBLISHED):
         remedy = "Restore it from a backup, or delete it and run `pressmark sync`."
-    elif key == _FORMAT_KEY or key.startswith((PUBLICATIONS, _POINTERS)):
+    elif key == _FORMAT_KEY or key.startswith((PUBLICATIONS, ROLLBACKS, _POINTERS)):
         remedy = "Restore it from a backup, or delete it."
     else:
         remedy = REPAIR

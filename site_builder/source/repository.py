@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _PLAIN_DIFF = ("-r", "-z", "--no-renames", "--no-relative", "--no-ext-diff", "--no-color", f"-O{os.devnull}")
-_NAMES_ONLY = ("--name-only", *_PLAIN_DIFF)
-_PLAIN_LOG = ("--encoding=UTF-8", "--no-show-signature", "--no-notes")
+NAMES_ONLY = ("--name-only", *_PLAIN_DIFF)
+PLAIN_LOG = ("--encoding=UTF-8", "--no-show-signature", "--no-notes")
 # Before 2.35, git takes even "false" for the name of a monitor program.
 _SETTINGS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", "-c", "safe.bareRepository=all")
 _ALWAYS = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
@@ -131,12 +131,12 @@ class Repository:
                 process.proc.communicate()
 
     def differences(self, old: str, new: str) -> list[str]:
-        return _records(self.run("diff-tree", *_NAMES_ONLY, old, new))
+        return _records(self.run("diff-tree", *NAMES_ONLY, old, new))
 
     def first_parents(self, commit: str) -> Generator[git_log.Change, None, None]:
         """Newest first, and only as far back as the caller reads."""
         walk = ("--first-parent", "--diff-merges=first-parent", "--root")
-        form = (git_log.FORMAT, *_PLAIN_LOG, *_NAMES_ONLY)
+        form = (git_log.FORMAT, *PLAIN_LOG, *NAMES_ONLY)
         with self._git() as git:
             process: Any = git.execute(self._command("log", *walk, *form, commit, "--"), as_process=True)
             try:
@@ -150,12 +150,12 @@ class Repository:
     def commits(self, tip: str, known: Iterable[str] = ()) -> dict[str, git_log.Commit]:
         """`tip` and its ancestors, without those of the `known` commits that still exist. Reads no blob."""
         walk = ("--diff-merges=first-parent", "--root", "--ignore-missing", tip, *(f"^{commit}" for commit in known))
-        form = (git_log.TIMED_FORMAT, *_PLAIN_LOG, "--raw", "--no-abbrev", *_PLAIN_DIFF)
+        form = (git_log.TIMED_FORMAT, *PLAIN_LOG, "--raw", "--no-abbrev", *_PLAIN_DIFF)
         return git_log.commits(self.run("log", *form, *walk, "--"))
 
     def commit_time(self, rev: str) -> int:
         """The committer's, in seconds since 1970."""
-        found = self.run("log", "-1", "--format=%ct", *_PLAIN_LOG, "--end-of-options", rev, "--").strip()
+        found = self.run("log", "-1", "--format=%ct", *PLAIN_LOG, "--end-of-options", rev, "--").strip()
         return int(found) if found.isdigit() else 0
 
     def run(

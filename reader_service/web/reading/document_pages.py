@@ -6,13 +6,16 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from reader_service.documents.addresses import PAGES, body_html, citation, url_of, with_query
+from reader_service.documents.addresses import PAGES, body_html, citation, page_url, url_of, with_query
 from reader_service.documents.comparison import Comparison, compare_document
 from reader_service.documents.differences import differences
 from reader_service.documents.library import Library
+from reader_service.documents.passages import section_at
 from reader_service.documents.raw import raw
+from reader_service.documents.standing import Standing
 from reader_service.documents.view import View
 from reader_service.drafts.rules import is_decision_in_force
+from reader_service.publishing.audit_versions import AuditedVersion, Rollback, Versions
 from reader_service.web.addresses import address
 from reader_service.web.reading.sidebar import sidebar
 from reader_service.web.rendering import DIAGRAM_POLICY, NOTE_POLICY, Page, Renderer
@@ -61,8 +64,19 @@ class DocumentPages:
     def raw(self) -> Page:
         return self._page("raw", source=raw(self.view, self.document).text)
 
-    def versions(self, library: Library) -> Page:
-        return self._page("versions", versions=library.versions_in(self.view, self.document.path))
+    def versions(self, library: Library, versions: Versions) -> Page:
+        """The rollbacks stand between the versions, by their time."""
+        events: list[AuditedVersion | Rollback] = [*versions.items]
+        for rollback in versions.rollbacks:
+            earlier = (place for place, event in enumerate(events) if event.published_at < rollback.published_at)
+            events.insert(next(earlier, len(events)), rollback)
+        unpinned = replace(self.view, pinned=False)
+        former = {
+            path: address(f"{PAGES}/{quote(path)}", unpinned, {"view": "versions", "snapshot": found[0].snapshot_id})
+            for path in self.view.former_paths(self.document.path)
+            if (found := library.versions(self.view.scope, path))
+        }
+        return self._page("versions", versions=versions.items, events=events, former=former)
 
     def differences(self, library: Library, since: str) -> Page:
         """Without `since`, against the version before. A first version is all new."""
@@ -75,6 +89,18 @@ class DocumentPages:
         else:
             found = Comparison(differences("", raw(self.view, self.document).text), [])
         return self._page("differences", before=before, hunks=found.source or found.shown, same_source=found.shown)
+
+    def since(self, standing: Standing) -> Page:
+        """What changed in a cited place, from this snapshot to the served one."""
+        anchor = standing.found.before.anchor
+        section = section_at(self.document, anchor)
+        return self._page(
+            "since",
+            hunks=standing.differences() if standing.has_differences else [],
+            unit=standing.unit,
+            heading=section.title if section else "",
+            cited_url=page_url(self.view, self.document.path, anchor),
+        )
 
     def _page(self, tab: str, **context: object) -> Page:
         view, document = self.view, self.document

@@ -43,9 +43,12 @@ class _Layout:
         pieces = html.split(mark)
         self._pieces, self._names = [piece.encode() for piece in pieces], pieces[1::2]
 
-    def around(self, content: Content) -> bytes:
+    def around(self, content: Content, banner: str) -> bytes:
         pieces = self._pieces.copy()
-        pieces[1::2] = [zlib.decompress(content.slots[name]) for name in self._names]
+        pieces[1::2] = [
+            escape(banner).encode() if name == "banner" else zlib.decompress(content.slots[name])
+            for name in self._names
+        ]
         return b"".join(pieces)
 
     def __len__(self) -> int:
@@ -58,18 +61,18 @@ class Layouts:
         self._cache: SizedLruCache[_Layout] = SizedLruCache(_CACHE_BYTES)
 
     def respond(
-        self, request: AnyRequest, language: str, view: View, content: Content, current_url: str = ""
+        self, request: AnyRequest, language: str, view: View, content: Content, banner: str = ""
     ) -> Response[bytes]:
-        """`current_url` leads from an older snapshot to the one that is served."""
+        """`banner` is the markup that leads from an older snapshot to the one that is served."""
         # The visitor's grants are in the key and were just read from the database, so a change shows at once.
-        key = (visitor_of(request), language, view.key, content.policy, current_url)
-        layout = self._cache.get(key, lambda: self._render(request, view, content, current_url))
+        key = (visitor_of(request), language, view.key, content.policy)
+        layout = self._cache.get(key, lambda: self._render(request, view, content))
         headers = {"Content-Security-Policy": content.policy}
-        return Response(layout.around(content), media_type="text/html", headers=headers)
+        return Response(layout.around(content, banner), media_type="text/html", headers=headers)
 
-    def _render(self, request: AnyRequest, view: View, content: Content, current_url: str) -> _Layout:
+    def _render(self, request: AnyRequest, view: View, content: Content) -> _Layout:
         mark = secrets.token_hex()  # Random, so that no name of a user or a site can be taken for a slot.
-        slot = {name: Markup(f"{mark}{name}{mark}") for name in content.slots}
+        slot = {name: Markup(f"{mark}{name}{mark}") for name in (*content.slots, "banner")}
         around = Surroundings(**{name: slot[name] for name in Surroundings.__struct_fields__})
         html = self._renderer.whole(
             request,
@@ -79,6 +82,6 @@ class Layouts:
             folder=slot["folder"],
             switch_url=slot["switch_url"],
             draws_diagrams=content.policy == DIAGRAM_POLICY,
-            current_url=current_url,
+            banner=slot["banner"],
         )
         return _Layout(str(html), mark)

@@ -15,36 +15,41 @@ from reader_service.agents.plain_text import page_markdown
 from reader_service.documents.addresses import PAGES, page_url, with_query
 from reader_service.documents.library import Library
 from reader_service.documents.lookup import document_named
+from reader_service.documents.standing import Standing
 from reader_service.documents.view import View
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_of, served_view
 from reader_service.http.origin import Origin
 from reader_service.lru_cache import SizedLruCache
+from reader_service.publishing.audit_pages import AuditTrail
 from reader_service.web.addresses import GRAPH, TREE, address
 from reader_service.web.reading.catalogue_page import CataloguePages, Selection
 from reader_service.web.reading.document_pages import DocumentPages
 from reader_service.web.reading.filters import FiltersCache
 from reader_service.web.reading.layouts import Content, Layouts
+from reader_service.web.reading.old_banner import old_banner
 from reader_service.web.reading.sidebar import sidebar, stretch
 from reader_service.web.rendering import Page, Renderer, html_response, redirect
 from site_builder.outputs.graph import graph_json
 from site_builder.snapshot.model import Document
 
-Tab = Annotated[Literal["text", "raw", "versions", "differences", "markdown"], QueryParameter(name="view")]
+Tab = Annotated[Literal["text", "raw", "versions", "differences", "markdown", "banner"], QueryParameter(name="view")]
+Anchor = Annotated[str, QueryParameter(max_length=2000)]
 Place = Annotated[int, QueryParameter(ge=0)]
 PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
 
 _CACHE_BYTES = 64_000_000
 
 
-def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Router:
+def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer: Renderer) -> Router:
     filters, catalogue_pages = FiltersCache(), CataloguePages(library, renderer)
     layouts, page_cache = Layouts(renderer), SizedLruCache[Content](_CACHE_BYTES)
     library.after_switch.append(page_cache.clear)
 
-    def respond(request: AnyRequest, view: View, content: Content, document: Document | None = None) -> Response[bytes]:
-        current_url = "" if view.served else _current_url(library.view(view.scope, history=view.history), document)
-        return layouts.respond(request, renderer.language(request), view, content, current_url)
+    def respond(request: AnyRequest, view: View, content: Content, standing: Standing | None = None) -> Response[bytes]:
+        language = renderer.language(request)
+        banner = "" if view.served else old_banner(renderer, language, view, standing)
+        return layouts.respond(request, language, view, content, banner)
 
     def document_key(request: AnyRequest, view: View, language: str, path: str, tab: str) -> Hashable:
         shares = visitor_of(request).may("publish")
@@ -84,6 +89,8 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         path: FromPath[str],
         tab: Tab = "text",
         since: FromQuery[str] = "",
+        until: FromQuery[Literal["", "current"]] = "",
+        anchor: Anchor = "",
         snapshot: FromQuery[str | None] = None,
         history: FromQuery[bool] = False,
     ) -> Response[str] | Response[bytes]:
@@ -92,18 +99,26 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
             view, language = served_view(request), renderer.language(request)
             if (content := page_cache.find(document_key(request, view, language, path, tab))) is not None:
                 return layouts.respond(request, language, view, content)
-        return await sync_to_thread(render_document, request, path, tab, since, snapshot, history)
+        return await sync_to_thread(render_document, request, path, tab, since, until, anchor, snapshot, history)
 
     def render_document(
-        request: AnyRequest, path: str, tab: Tab, since: str, snapshot: str | None, history: bool
+        request: AnyRequest,
+        path: str,
+        tab: Tab,
+        since: str,
+        until: str,
+        anchor: str,
+        snapshot: str | None,
+        history: bool,
     ) -> Response[str] | Response[bytes]:
         view = library.view(scope_of(request), snapshot, history=history)
         note = path if view.whole.find(path) else f"{path}.md"
         if not view.whole.find(note) and path in filters.of(view.visible).folders:
             return redirect(with_query(PAGES, view, folder=path))
-        if tab != "versions" and not view.whole.find(note) and (moved := view.moved_to(path)):
-            url = page_url(view, moved.path)
-            return redirect(url if tab == "text" else f"{url}{'&' if '?' in url else '?'}view={tab}")
+        query = {"view": "" if tab == "text" else tab}
+        if not view.whole.find(note) and (moved := view.moved_to(path)):
+            there = replace(view, history=view.history or moved.superseded)
+            return redirect(address(f"{PAGES}/{quote(moved.path)}", there, query | {"since": since}))
         language = renderer.language(request)
         if visitor_of(request).may("write") and tab == "versions" and not view.whole.find(note):
             return redirect(f"/workspace/deleted?path={quote(path)}")
@@ -113,18 +128,24 @@ def reading_routes(library: Library, origin: Origin, renderer: Renderer) -> Rout
         document = view.document(note)
         writes, shares = _writes(request, view, document.path), visitor_of(request).may("publish")
         pages = DocumentPages(renderer, language, origin.of(request), view, document, writes, shares)
-        key, query = document_key(request, view, language, document.path, tab), {"view": "" if tab == "text" else tab}
+        key = document_key(request, view, language, document.path, tab)
+        standing = Standing.of(library, view, document, anchor) if until or not view.served else None
         match tab:
+            case "banner":
+                return html_response(Markup() if view.served else old_banner(renderer, language, view, standing))
             case "text":
                 content = page_cache.get(key, lambda: _content(view, pages.text(), query, document))
             case "raw":
                 content = page_cache.get(key, lambda: _content(view, pages.raw(), query, document))
-            # These two are not cached: they change when other snapshots are pruned.
+            # The others are not cached: they change when other snapshots are pruned.
             case "versions":
-                content = _content(view, pages.versions(library), query, document)
+                versions = trail.versions(view, document.path, visitor_of(request).user.name)
+                content = _content(view, pages.versions(library, versions), query, document)
+            case "differences" if until and standing:
+                content = _content(view, pages.since(standing), query | {"until": until, "anchor": anchor}, document)
             case "differences":
                 content = _content(view, pages.differences(library, since), query | {"since": since}, document)
-        return respond(request, view, content, document)
+        return respond(request, view, content, standing)
 
     @get(TREE, opt=Access.READ.rule, sync_to_thread=True)
     def tree_stretch(
@@ -178,10 +199,3 @@ def _switch_url(view: View, document: Document | None, query: Mapping[str, str])
     if document and document.superseded:
         return with_query(PAGES, switched)
     return address(f"{PAGES}/{quote(document.path)}" if document else PAGES, switched, query)
-
-
-def _current_url(served: View, document: Document | None) -> str:
-    """The catalogue, if the document is gone."""
-    if document and document.path in served.whole.documents:
-        return page_url(served, document.path)
-    return with_query(PAGES, served)
