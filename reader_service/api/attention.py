@@ -2,13 +2,14 @@
 
 from litestar import Router, get
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reader_service.drafts.reviews import submitted
 from reader_service.drafts.service import DraftService
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_of
 from reader_service.publishing.publish import is_held
-from reader_service.sync.status import read_status
+from reader_service.sync.status import read_status, status_for_publishers
 from site_builder.workspace import Workspace
 
 
@@ -19,6 +20,9 @@ class Attention(Struct):
     sync_failed: bool = False
     returned: int = 0
     """Of the user's own drafts."""
+    sync_clashing: bool = False
+    sync: int = 0
+    """The clashes that wait, and a failure."""
 
 
 def attention_routes(workspace: Workspace, drafts: DraftService) -> Router:
@@ -31,9 +35,12 @@ def attention_routes(workspace: Workspace, drafts: DraftService) -> Router:
             if not visitor.may("publish"):
                 return Attention(len(own), returned=returned)
             waiting = len(submitted(session))
-        held = is_held(workspace)
+        counts = Attention(len(own), waiting, is_held(workspace), returned=returned)
         # Every sync fails during a hold, and one notice is enough.
-        has_failed = not held and read_status(workspace).state == "failed"
-        return Attention(len(own), waiting, held, has_failed, returned)
+        if counts.held or read_status(workspace).state != "failed":
+            return counts
+        status = status_for_publishers(workspace, scope_of(request).reader)
+        failed, clashing = status.trouble == "failed", status.trouble == "clashing"
+        return replace(counts, sync_failed=failed, sync_clashing=clashing, sync=len(status.clashes) + failed)
 
     return Router("/workspace/attention", route_handlers=[what_awaits], include_in_schema=False)

@@ -53,6 +53,8 @@ def _gauges(workspace: Workspace, database: Database, library: Library) -> list[
         ("published_timestamp_seconds", "When the newest snapshot was published.", published_at),
         ("publishing_held", "Whether a rollback holds publishing.", lambda: library.published().held),
         ("sync_failed", "Whether this host's last sync failed.", lambda: read_status(workspace).state == "failed"),
+        ("sync_withheld", "Whether the last push was withheld.", lambda: read_status(workspace).state == "withheld"),
+        ("sync_clashes", "Clashes that the last sync left.", lambda: len(read_status(workspace).clashes)),
         ("notifications_waiting", "Messages in the outbox.", lambda: sum(each.waiting for each in unsent())),
         ("notifications_wait_seconds", "How long the oldest of them has waited.", longest_wait),
         ("notifications_given_up", "Messages given up in the last week.", lambda: sum(b.given_up for b in unsent())),

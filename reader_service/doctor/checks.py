@@ -33,6 +33,12 @@ from site_builder.snapshot.verify import verify_publications, verify_store
 from site_builder.source.git_program import git_version, require_git
 from site_builder.workspace import Workspace
 
+_SYNC_TROUBLES = {
+    "failed": warning("sync_failed", "The last sync failed. Run `pressmark sync` to see why, and how to mend it."),
+    "clashing": warning("sync_failed", "Clashes with upstream wait. A publisher settles them on the Sync page."),
+    "withheld": warning("not_pushed", "The last sync held its push back. Run `pressmark sync` to see why."),
+}
+
 
 def git(workspace: Workspace) -> Findings:
     if shutil.which("git") is None:
@@ -123,9 +129,9 @@ def working_copy(workspace: Workspace) -> Findings:
         yield warning("unpushed", f"Only the working copy has {len(unpushed):,} of its commits. {remedy}")
     if is_unfinished := copy.has_unfinished_publish():
         yield warning("unfinished_publish", "A publish is not finished. Start the service, or run `pressmark sync`.")
-    if has_failed := read_status(workspace).state == "failed":
-        yield warning("sync_failed", "The last sync failed. Run `pressmark sync` to see why, and how to mend it.")
-    if not (unpushed or is_unfinished or has_failed):
+    if trouble := read_status(workspace).trouble:
+        yield _SYNC_TROUBLES[trouble]
+    if not (unpushed or is_unfinished or trouble):
         yield "every commit is elsewhere too"
 
 

@@ -23,8 +23,11 @@ from reader_service.identity.model import User
 from reader_service.outbox import rows as outbox
 from reader_service.outbox.events import Event, Page
 from site_builder.areas import Reader
+from site_builder.diagnostics import Refused
 
 _Row = Row[*tuple[Any, ...]]
+_LOST = ("not_found", "unknown_snapshot", "damaged_store")
+"""Waiting would not bring such a snapshot back."""
 _BEHIND = select(func.min(watches.c.audit_number)).scalar_subquery()
 _NEXT_ENTRY = select(audit).where(audit.c.number > _BEHIND, audit.c.share_id.is_(None)).order_by(audit.c.number)
 
@@ -38,7 +41,7 @@ def follow_next_publish(database: Database, library: Library) -> bool:
         behind = connection.execute(select(watches).where(watches.c.audit_number < entry.number)).all()
         watchers = select(users).where(users.c.id.in_(select(watches.c.user_id)))
         by_id = {row.id: User.of(row) for row in connection.execute(watchers)}
-    # A snapshot that is pruned, or held back by a rollback, cannot be opened. The next entry takes in its changes.
+    # A snapshot that is pruned, damaged or held back cannot be opened. The next entry takes in its changes.
     can_open = _view(library, Reader(), entry.snapshot_id) is not None
     changed = list(_changed(library, behind, by_id, entry.snapshot_id)) if can_open else []
     with database.write() as connection:
@@ -86,8 +89,8 @@ class _Comparison:
 def _view(library: Library, reader: Reader, snapshot_id: str) -> View | None:
     try:
         return library.view(Scope.of(reader), snapshot_id, history=True)
-    except ServiceError as problem:
-        if problem.code != "not_found":
+    except (ServiceError, Refused) as problem:
+        if (problem.code if isinstance(problem, ServiceError) else problem.diagnostics[0].code) not in _LOST:
             raise
         return None
 
@@ -126,6 +129,6 @@ def _move(connection: Connection, row: _Row, page: Page, changed_at: float | Non
 
 
 def _is_own(entry: _Row, user: User) -> bool:
-    """Whoever starts a sync brings in other people's changes."""
-    actors = [entry.authors] if entry.kind == "sync" else [entry.authors, [entry.publisher]]
+    """Whoever starts a sync brings in other people's changes. Settling a clash, an operation, is their own."""
+    actors = [entry.authors] if entry.kind == "sync" and not entry.operation_id else [entry.authors, [entry.publisher]]
     return any(set(map(name_key, names)) == {name_key(user.name)} for names in actors)

@@ -53,6 +53,9 @@ class News:
     def _page(self, event: Event, page: Page) -> Item | None:
         view, is_removed = self._view, page.change == "removed"
         found = named_if_removed(self._library, view, page.path) if is_removed else named(view, page.path)
+        if found is None and event.kind == "published" and not self._is_shared:
+            # Its author still hears of a note that no manifest lists, or that is gone again.
+            found = named_if_removed(self._library, view, page.path)
         return Item(f"{event.kind}_{page.change}", found.url, found.title) if found else None
 
     def _draft(self, event: Event, page: Page) -> Item | None:

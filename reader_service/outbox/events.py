@@ -26,4 +26,4 @@ class Event(Struct, frozen=True, omit_defaults=True):
     operation_id: str = ""
     """Of a publish."""
     trouble: str = ""
-    """Of a sync: `failed`, `clash` or `withheld`."""
+    """Of a sync: `failed`, `clashing` or `withheld`."""

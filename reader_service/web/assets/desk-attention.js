@@ -10,7 +10,7 @@ export async function showAttention() {
     api("/workspace/watched", { query: { path: watchedPath } }).then(showWatch, () => null),
   ]);
   if (!desk && !watched) return;
-  const awaiting = { ...desk, sync: desk?.sync || Number(desk?.sync_failed ?? 0) };
+  const awaiting = { ...desk, sync: desk?.sync ?? 0 };
   awaiting.notifications = (desk?.reviews ?? 0) + (desk?.returned ?? 0) + awaiting.sync + (watched ?? 0);
   awaiting.nothing = desk && watched === 0 && !awaiting.notifications;
   for (const count of document.querySelectorAll("[data-count-of]")) {

@@ -181,3 +181,15 @@ def test_syncs_that_keep_failing_are_told_once(service):
     assert len(service.posts) == 1
     assert "walrus" not in str(service.posts)
     service.publish({"content/HR/walrus 2.md": "Mended"})
+
+
+def test_a_clash_in_a_closed_area_is_told_and_counted_only_for_its_readers(service):
+    save(service.bob, "HR/clash.md", "Written on the web")
+    approve(service.bob, service.bob, "HR/clash.md")
+    commit(service.root, {"content/HR/clash.md": "Committed upstream"})
+    with pytest.raises(Refused):
+        sync(service.workspace)
+    eventually(lambda: service.mail.to("bob"))
+    assert told(service) == [("bob", "A sync found a clash, which a publisher must settle")]
+    assert [client.get("/workspace/attention").json()["sync"] for client in (service.bob, service.cat)] == [1, 0]
+    assert service.posts == []
