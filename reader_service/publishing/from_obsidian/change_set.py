@@ -113,8 +113,9 @@ def find_change_set(
 
     candidates = [name for path, name in eligible.items() if is_chosen(path) or may_be_brought(path)]
     found = {edit.path: edit for edit in edits_of(copy, head, candidates)}
-    moved = (moves_among(copy, head, names.values(), found.values()) if before.areas else {}) | renames
-    found = writable(permissions, found, moved)
+    # Areas go by where a text may have come from, which takes less than a rename.
+    moved = renames | (moves_among(copy, head, names.values(), found.values()) if before.areas else {})
+    found = writable(permissions, writable(permissions, found, renames), moved)
     arrivals = renamed_by_publishes(copy, head, before, found, names)
     moved_to = {path: edit for path, edit in arrivals.items() if permissions.writes(edit.path)}
     halves.update(edit.path for path, edit in moved_to.items() if is_chosen(path))

@@ -72,7 +72,7 @@ def publish_change_set(
 def merge_into_file(copy: WorkingCopy, name: str, former: Edit | None = None, moved_to: Edit | None = None) -> Merge:
     """Merges HEAD's version into a file that was edited from an older one. Where the two clash, it gets markers."""
     edit = next(iter(edits_of(copy, copy.head(), [name])), None)
-    change = edit and with_merge(copy, Change(edit, former, moved_to))
+    change = with_merge(copy, Change(edit, former, moved_to)) if edit else None
     if change is None or change.conflict is None:
         return "saved_meanwhile"
     result: Merge = "merged" if change.conflict.clean else "clashing"

@@ -5,6 +5,7 @@ from reader_service.working_copy.atomic_replacement import AtomicReplacer, Repla
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import keep
 from reader_service.working_copy.contents import as_committed, fingerprint, on_disk
+from reader_service.working_copy.spellings import Spellings
 from reader_service.working_copy.unpublished import Edit, forget_bases, remember_restored
 from site_builder.source.encoding import encode_like
 
@@ -15,16 +16,18 @@ def settle(copy: WorkingCopy, change: Change, outcome: str | bytes | None) -> bo
     False if Obsidian has saved the file since it was read. The caller holds the workspace lock.
     """
     edit, target = change.edit, change.moved_to or change.edit
-    seen = {each.name: on_disk(copy.repository.root / each.name) for each in (edit, target)}
+    disk = Spellings(copy.repository.root, ())
+    place = {each.name: disk.find(each.name) or each.name for each in (edit, target)}
+    seen = {name: on_disk(copy.repository.root / found) for name, found in place.items()}
     if not all(_is_as_read(copy, each, seen[each.name]) for each in (edit, target)):
         return False
     like = seen[target.name] or change.origin.committed
     data = encode_like(outcome, like) if isinstance(outcome, str) else outcome
     if edit.data is not None and (data != edit.data or change.moved_to):
         keep(copy, copy.head(), {edit.path: edit.data})
-    if data != target.data and not _replace(copy, target.name, seen[target.name], data):
+    if data != target.data and not _replace(copy, place[target.name], seen[target.name], data):
         return False
-    if change.moved_to and not _replace(copy, edit.name, seen[edit.name], None):
+    if change.moved_to and not _replace(copy, place[edit.name], seen[edit.name], None):
         return False
     if data is not None and change.origin.committed is None:
         remember_restored(copy, edit.name)

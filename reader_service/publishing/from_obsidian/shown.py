@@ -24,6 +24,7 @@ from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.conflicts import Conflict
 from reader_service.working_copy.contents import fingerprint
 from site_builder.diagnostics import Diagnostic
+from site_builder.media import kind
 from site_builder.source.model import Vault
 from site_builder.workspace import Workspace
 
@@ -110,6 +111,8 @@ class Shown:
             edit = with_readable_entries(permissions, edit)
         elif was_shown and change.path not in change_set.selected and edit.data is not None:
             edit = replace(edit, data=None)
+        elif change.conflict and not was_shown and kind(change.path) == "note" and edit.committed is not None:
+            edit = replace(edit, committed=None)  # It is the published version that was withdrawn.
         else:
             return change
         return replace(change, edit=edit, conflict=None, merged=None)

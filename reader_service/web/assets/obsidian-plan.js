@@ -14,6 +14,8 @@ import { say } from "./publish-words.js";
  * @property {string | null} merges_into
  * @property {{old: string | null, new: string | null} | null} images
  * @property {string | null} refusal
+ * @property {boolean} public
+ * @property {boolean} was_public
  *
  * @typedef {object} FilesPlan
  * @property {ChangedFile[]} changes
@@ -58,11 +60,13 @@ function draw(file) {
 /** @param {FilesPlan} plan */
 function notices({ changes, unmet, skipped }) {
   const needs = unmet.map(({ path, needs }) => say("obsidian_unmet_file", path, needs.join(say("list_separator"))));
+  const leaving = changes.filter((file) => file.was_public && !file.public && file.action !== "deleted");
   return [
     ...changes.map(
       ({ path, refusal }) => refusal && notice("error", say(`obsidian_refusal_${refusal}`), listOf([path])),
     ),
     needs.length > 0 && notice("warning", say("obsidian_unmet"), listOf(needs)),
+    leaving.length > 0 && notice("warning", say("obsidian_leaving"), listOf(leaving.map(({ path }) => path))),
     skipped.length > 0 && notice("info", say("obsidian_skipped"), listOf(skipped)),
   ];
 }

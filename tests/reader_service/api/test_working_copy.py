@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 
 from tests.reader_service.publishing.faults import after
-from tests.reader_service.publishing.web_writes import publish_files
+from tests.reader_service.publishing.web_writes import publish_files, save
 from tests.reader_service.services import API
 from tests.reader_service.sync.syncing import COPY, served_text
 from tests.workspaces import git, pressmark, write
@@ -119,6 +119,17 @@ def test_a_clash_is_settled_only_as_it_was_seen_and_without_markers(desk):
     assert desk.plan()["ready"]
 
 
+def test_a_clash_shows_nothing_of_a_version_that_was_withdrawn(desk):
+    desk = desk({"caf\u00e9.md": "One"})
+    write(desk.vault, {"caf\u00e9.md": "Two"})
+    desk.upstream({"caf\u00e9.md": "---\ndraft: true\n---\nwalrus"})
+    (desk.vault / "caf\u00e9.md").rename(desk.vault / "cafe\u0301.md")
+    (file,) = desk.rows().values()
+    assert "walrus" not in json.dumps([file, desk.plan()])
+    assert desk.settle(file, side="theirs").json()["is_changed"] is False
+    assert [file.read_text()[-6:] for file in desk.vault.glob("*.md")] == ["walrus"]
+
+
 def test_an_edit_against_a_deletion_and_two_pictures_are_settled_by_a_side(desk):
     notes = {"back.md": "Back", "dropped.md": "Dropped", "gone.md": "Gone", "stays.md": "![[p.png]]"}
     desk = desk(notes | {"p.png": b"0"}, internal={"documents": list(notes)})
@@ -142,6 +153,8 @@ RENAMED = {"plan.md": f"# Plan\n\n{TEXT}", "team/a.md": "[[plan]] ![[p.png]]", "
 def test_renames_keep_their_addresses_and_their_lines(desk, where):
     public, internal = {"documents": ["plan.md", "old.md", "home.md"]}, {"documents": ["team/*.md"]}
     desk = desk(RENAMED | {"old.md": "Old news", "home.md": "Home"}, public=public, internal=internal)
+    writer = desk.service.user("writer", "read", "write")
+    save(writer, "team/b.md", "B b c", sha256(b"B b").hexdigest())
     (desk.vault / "team").rename(desk.vault / "团队")
     write(desk.vault, {"plan.md": None, "roadmap.md": f"# Roadmap\n\n{TEXT}", "old.md": None})
     write(desk.vault, {"团队/a.md": "[[roadmap]] ![[p.png]]"})
@@ -163,6 +176,7 @@ def test_renames_keep_their_addresses_and_their_lines(desk, where):
     assert desk.manifest("public") == {"version": 1, "documents": ["roadmap.md", "home.md"], "redirects": redirects}
     assert desk.manifest("internal")["redirects"] == {"team/a.md": "团队/a.md", "team/b.md": "团队/b.md"}
     assert git(desk.vault, "status", "--porcelain") == ""
+    assert writer.get(f"{API}/draft", params={"path": "团队/b.md"}).json()["markdown"] == "B b c"
 
 
 def test_what_only_resembles_a_rename_is_none(desk):
