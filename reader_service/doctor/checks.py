@@ -17,9 +17,9 @@ from reader_service.doctor.blockages import Findings, disk, git_locks, old_opera
 from reader_service.doctor.notifications import notifications
 from reader_service.errors import ServiceError
 from reader_service.identity.provider import Provider
-from reader_service.sync.merge import OLDEST_MERGING_GIT
 from reader_service.sync.push import PUSHED
 from reader_service.sync.status import read_status
+from reader_service.sync.tree_merge import OLDEST_MERGING_GIT
 from reader_service.sync.upstream import Upstream, commits_beyond
 from reader_service.web.static import EDITOR
 from reader_service.working_copy.checkout import Checkout

@@ -38,7 +38,8 @@ def still_troubles(workspace: Workspace, reader: Reader, event: Event) -> bool:
     """Whether this reader would find it on the sync page."""
     status = status_for_publishers(workspace, reader)
     if event.trouble == "clashing":
-        return any(clash.path == event.pages[0].path for clash in status.clashes)
+        # The clash of a file that is not published has no path for a publisher.
+        return any(clash.path in ("", event.pages[0].path) for clash in status.clashes)
     return status.trouble == event.trouble
 
 

@@ -19,6 +19,7 @@ from tests.reader_service.services import serving
 from tests.reader_service.web.dashboard.team import opened, save, submit, write
 from tests.workspaces import access_file, commit, make_workspace, set_environment
 
+PUBLIC = "manifests/public-documents.json"
 MANY = [f"many/{number}.md" for number in range(60)]
 NOTES = {
     "Plan.md": "# The plan\n\nShip in May.\n",
@@ -171,7 +172,7 @@ def test_syncs_that_keep_failing_are_told_once(service):
         with pytest.raises(Refused):
             sync(service.workspace)
 
-    commit(service.root, {"content/HR/walrus 2.md": "---\n: [\n---\n"})
+    commit(service.root, {PUBLIC: {"version": 1, "documents": ["HR/walrus.md"]}})
     fail()
     eventually(lambda: service.mail.to("bob"))
     assert told(service) == [(name, "A sync failed, so readers may be missing changes") for name in ("bob", "cat")]
@@ -180,7 +181,7 @@ def test_syncs_that_keep_failing_are_told_once(service):
     assert told(service) == [("bob", "ann asks for a review of “new”")]
     assert len(service.posts) == 1
     assert "walrus" not in str(service.posts)
-    service.publish({"content/HR/walrus 2.md": "Mended"})
+    service.publish({PUBLIC: {"version": 1, "documents": []}})
 
 
 def test_a_clash_in_a_closed_area_is_told_and_counted_only_for_its_readers(service):

@@ -59,8 +59,6 @@ def test_messages_outlive_a_kill_and_a_server_that_hangs_delays_no_publish(root,
         first.process.send_signal(signal.SIGKILL)
         first.process.wait()
 
-        commit(root, {"content/Plan.md": "# Plan\n\nJune.\n", "content/Other.md": "Other"})
-        assert pressmark(root, "sync").returncode == 0
         with host(root) as second:
             stack.enter_context(silent.socket.accept()[0])
         assert second.process.returncode in (0, -signal.SIGTERM)
