@@ -96,7 +96,7 @@ class DocumentPages:
         section = section_at(self.document, anchor)
         return self._page(
             "since",
-            hunks=standing.differences() if standing.has_differences else [],
+            hunks=standing.differences(),
             unit=standing.unit,
             heading=section.title if section else "",
             cited_url=page_url(self.view, self.document.path, anchor),

@@ -142,6 +142,8 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
                 versions = trail.versions(view, document.path, visitor_of(request).user.name)
                 content = _content(view, pages.versions(library, versions), query, document)
             case "differences" if until and standing:
+                if standing.fate == "superseded":  # Its successor is another note, with nothing to compare.
+                    return redirect(page_url(view, document.path, standing.found.before.anchor))
                 content = _content(view, pages.since(standing), query | {"until": until, "anchor": anchor}, document)
             case "differences":
                 content = _content(view, pages.differences(library, since), query | {"since": since}, document)

@@ -142,8 +142,11 @@
   let scrolled = scrollY;
 
   function followScrolling() {
+    // A banner that stays in sight pushes down the place where a link puts its heading.
+    const landing = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+    const line = Math.max(READING_LINE_PIXELS, landing + 1);
     const passed = outline.filter(
-      (each) => each.heading?.checkVisibility() && each.heading.getBoundingClientRect().top < READING_LINE_PIXELS,
+      (each) => each.heading?.checkVisibility() && each.heading.getBoundingClientRect().top < line,
     );
     const reached = passed.at(-1)?.heading;
     for (const each of outline) {

@@ -57,7 +57,11 @@ def test_a_renamer_keeps_their_message_and_learns_of_no_mended_note(service):
     write(cy, "publish", drafts=[{"path": "Old.md", "draft_revision": draft["draft_revision"]}], message="Rename")
     assert "content/HR/Linking.md" in trail(service.ann)["entries"][0]["files"]
     entry = trail(cy)["entries"][0]
-    assert (entry["message"], entry["files"]) == ("Rename", ["content/Fresh.md", "content/Old.md"])
+    assert entry["message"] == "Rename"
+    assert entry["files"] == ["content/Fresh.md", "content/Old.md", "manifests/internal-documents.json"]
+    (version,) = cy.get(f"{API}/versions", params={"path": "Fresh.md"}).json()["items"]
+    assert [(each["message"], each["files"]) for each in version["commits"]] == [("Rename", entry["files"])]
+    assert "Earlier versions, as “Old”" in cy.get("/workspace/docs/Fresh.md?view=versions").text
 
 
 def test_a_closed_folders_past_is_hidden_and_what_was_done_there_stays_so(service):
