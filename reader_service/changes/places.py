@@ -41,7 +41,9 @@ def source_file(vault: Vault, path: str) -> str:
     if note := listed_note(vault, path):
         real = real_path(vault, (note.pointed or note.file).path)
         if is_setting(vault, real):
-            raise refusal(path, "shows the config or a manifest, which the web never edits. Change it in git.")
+            raise refusal(
+                path, "shows the config or a manifest, which the web never edits. Ask an operator to change it."
+            )
         return real
     if path in vault.files.paths:
         raise refusal(path, "is taken by a file that is not published. Choose another name, or edit it in Obsidian.")

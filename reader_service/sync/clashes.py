@@ -13,17 +13,20 @@ from reader_service.drafts.rules import is_decision_in_force
 from reader_service.errors import ServiceError
 from reader_service.publishing.permissions import Permissions, permissions_for
 from reader_service.publishing.redaction import selected_files
-from reader_service.sync.tree_merge import Clash, Side, TreeMerge, is_prose, merged_content
+from reader_service.sync.tree_merge import Clash, Side, TreeMerge, merged_content
 from reader_service.sync.trees import File, content, tree_of
 from reader_service.sync.upstream import Upstream
 from reader_service.sync.waiting import Waiting, find_waiting, may_be_waiting
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import WorkingCopy, find_copy
+from reader_service.working_copy.contents import committed
 from site_builder.areas import Area, Reader
 from site_builder.diagnostics import Refused
 from site_builder.media import is_base
+from site_builder.media import kind as kind_of_file
 from site_builder.snapshot.model import canonical_json, sha256
 from site_builder.source.encoding import decode
+from site_builder.source.lfs import as_pointer
 from site_builder.source.model import Vault
 from site_builder.source.names import as_path
 from site_builder.workspace import Workspace
@@ -152,7 +155,17 @@ class Clashes:
         )
 
     def is_binary(self, clash: Clash) -> bool:
-        return not is_prose(clash.name) or any(self.text(file) is None for file in clash.files)
+        """A canvas, a base and a drawing count too, since the web does not edit their text."""
+        is_text = kind_of_file(clash.name) in ("note", "file") and not clash.name.lower().endswith(".excalidraw.md")
+        texts = map(self.text, clash.files)
+        return not is_text or any(text is None or "\0" in text or as_pointer(text.encode()) for text in texts)
+
+    def data(self, clash: Clash, side: Side) -> tuple[str, bytes]:
+        """That side's path and bytes."""
+        if (file := clash.file_of(side)) is None:
+            raise ServiceError("not_found", "This side of the clash has deleted the file.")
+        data = committed(self.copy.repository, self.head if side == "ours" else self.waiting.theirs, file.name)
+        return self.copy.workspace_path(file.name), data or b""
 
     def text(self, file: File | None) -> str | None:
         try:
@@ -192,7 +205,7 @@ class Clashes:
         if path in self._texts[side]:
             return True
         inside = vault_path(vault, path)
-        if inside is None or is_prose(path) or inside not in vault.paths:
+        if inside is None or kind_of_file(path) == "note" or inside not in vault.paths:
             return False
         if not is_base(path) and vault.internal.rules.attachment_refusal(inside):
             return False

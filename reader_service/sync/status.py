@@ -27,6 +27,7 @@ _FOLDER = "sync"
 _FILE = "status.json"
 _ABSOLUTE_PATH = re.compile(r"""(?<=['"])/[^'"]+(?=['"])|(?<![^\s(`])/[^\s'"`]+""")
 
+_GIT_ADVICE = re.compile(r"(?<=\.) [^.`]*`git [^`]*`[^.]*\.")
 
 Withheld = Literal["not_public", "checkout", "not_merged"]
 
@@ -70,7 +71,7 @@ def status_for_publishers(workspace: Workspace, reader: Reader | None = None) ->
     """With the clashes that wait now, and that this reader may know of."""
     status, clashes = read_status(workspace), Clashes.find(workspace, reader)
     others = [found for found in status.diagnostics if found.code != CLASH]
-    told = tuple(redacted(workspace, others, reader=reader, link_warnings=False))
+    told = tuple(map(_without_git_commands, redacted(workspace, others, reader=reader, link_warnings=False)))
     try:
         waiting = clashes.summaries() if clashes else ()
     except (Refused, ServiceError):  # The working copy is damaged or its areas are unknown. The next sync says so.
@@ -123,6 +124,12 @@ def _unfailed(status: SyncStatus) -> SyncStatus:
 def sync_lock(workspace: Workspace, on_wait: Callable[[], None] = lambda: None) -> AbstractContextManager[None]:
     """Taken before the workspace lock, and held while the network is waited for. A thread may take it twice."""
     return holding(FileLock(workspace.make_state() / "sync.lock", is_singleton=True), on_wait)
+
+
+def _without_git_commands(diagnostic: Diagnostic) -> Diagnostic:
+    """They are for whoever has a shell on this host."""
+    advice = " An operator's `pressmark sync` says what to do."
+    return replace(diagnostic, message=_GIT_ADVICE.sub(advice, diagnostic.message).strip())
 
 
 def _without_server_paths(diagnostic: Diagnostic, workspace: Workspace) -> Diagnostic:

@@ -10,14 +10,12 @@ from reader_service.sync import manifests
 from reader_service.sync.trees import File, content, files_of, renames, stand_in, with_content, with_files
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.conflicts import three_way
-from site_builder.media import extension
+from site_builder.media import kind
 from site_builder.source.encoding import decode, encode_like
 from site_builder.source.git_program import git_version, too_old
 from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 
 OLDEST_MERGING_GIT = (2, 38)
-_PROSE = ("md", "markdown", "txt", "csv", "tsv")
-"""In code or a drawing's data, two edits of one line can merge into something that no longer works."""
 
 Side = Literal["ours", "theirs"]
 _Value = TypeVar("_Value")
@@ -141,10 +139,6 @@ def manifest_names(copy: WorkingCopy) -> set[str]:
     return set(map(copy.tree_path, MANIFEST_FILES.values()))
 
 
-def is_prose(name: str) -> bool:
-    return extension(name) in _PROSE and not name.lower().endswith(".excalidraw.md")
-
-
 def merged_files(copy: WorkingCopy, clash: Clash) -> list[File] | None:
     """The file with both changes, no file if it is rightly deleted, or None if a person must decide."""
     base, ours, theirs, _ = clash
@@ -166,7 +160,7 @@ def merged_content(copy: WorkingCopy, clash: Clash) -> File | None:
         merge = manifests.merged_manifest
     elif ours.name == copy.tree_path(ACCESS_FILE):
         merge = manifests.merged_access_file
-    elif not is_prose(ours.name):
+    elif kind(ours.name) not in ("note", "view", "file"):
         return None
     else:
         merge = None

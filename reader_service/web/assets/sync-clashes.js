@@ -19,6 +19,7 @@ import { explain, say } from "./publish-words.js";
  */
 
 const KIND = "sync";
+const PICTURE = /\.(avif|bmp|gif|jpe?g|png|svg|webp)$/i;
 const steps = new Steps(document.querySelector("#__publish"));
 
 /** @param {string} key */
@@ -54,6 +55,19 @@ function chooseName({ path, ours_path, theirs_path }) {
 }
 
 /**
+ * A picture is shown, and any other file that is not text can be opened.
+ * @param {Clash} clash
+ * @param {"ours" | "theirs"} side
+ */
+function preview(clash, side) {
+  const name = clash[`${side}_path`];
+  if (!name || !clash.binary) return undefined;
+  const href = `${API}/sync/clash/file?${new URLSearchParams({ path: clash.path, side, version: clash.version })}`;
+  if (PICTURE.test(name)) return element("img", { src: href, alt: name });
+  return element("a.plain-link", { href, target: "_blank", rel: "noopener" }, sayOnDesk("clash_open"));
+}
+
+/**
  * @param {Clash} clash
  * @param {boolean} hasChanged
  * @returns {Promise<Choice | null>}
@@ -68,7 +82,8 @@ async function choose(clash, hasChanged) {
   };
   const cause = sayOnDesk(`clash_${side ? "edited" : clash.kind}`);
   const advice = [hasChanged && sayOnDesk("clash_changed"), cause, sayOnDesk("clash_publishes")].filter(Boolean);
-  const choice = await settleClash(steps, clash, { kind: KIND, labels, advice: advice.join(" ") });
+  const previews = { ours: preview(clash, "ours"), theirs: preview(clash, "theirs") };
+  const choice = await settleClash(steps, { ...clash, previews }, { kind: KIND, labels, advice: advice.join(" ") });
   return choice && { side, ...choice };
 }
 

@@ -139,6 +139,8 @@ def test_every_kind_of_clash_is_settled_one_at_a_time(tmp_path):
         kinds = {"gone.md": "deleted_upstream", "dropped.md": "deleted_here", "new.md": "added", "p.png": "edited"}
         assert waiting(web) == notes(kinds | {"left.md": "renamed", "old.md": "edited"})
         assert settle(web, "p.png", text="words").json()["code"] == "invalid"
+        picture = web.get(f"{API}/sync/clash/file", params={"path": "content/p.png", "side": "theirs"})
+        assert (picture.content, picture.headers["Content-Type"]) == (b"\0theirs", "image/png")
         choices = {"gone.md": {"side": "ours"}, "dropped.md": {"side": "theirs"}, "new.md": {"text": "mine, yours"}}
         choices |= {"left.md": {"side": "ours"}, "old.md": {"text": "agreed"}, "p.png": {"side": "theirs"}}
         for path, choice in choices.items():
@@ -233,3 +235,11 @@ def test_a_file_against_a_folder_is_left_to_an_operator(tmp_path):
     assert (refusal(root).path, served_text(root)) == ("x", "A1")
     assert pressmark(root, "sync", "--keep-theirs", "x").returncode == 0
     assert git(remote, "show", "main:x/y") == "inside"
+
+
+def test_a_publisher_is_told_no_git_command(root):
+    shutil.rmtree(root / ".git")
+    git(root, "init", "-q")
+    assert "git add" in refusal(root).message
+    (told,) = status_for_publishers(Workspace.at(root)).diagnostics
+    assert told.message.endswith("has none yet. An operator's `pressmark sync` says what to do.")
