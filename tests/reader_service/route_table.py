@@ -57,6 +57,10 @@ NOTE, THEIRS = "path={path}", "path={path}&user={author}"
 DRAFT = {"path": "{path}", "draft_revision": 2, "user": "{author}"}
 OLD_FILE = {"path": "content/{path}", "sha256": "0" * 64}
 TABS = [f"view={tab}" for tab in ("raw", "versions", "differences", "markdown")]
+AGAINST_NEWEST = [
+    Probe("snapshot={snapshot}&view=banner", status=200),
+    "snapshot={snapshot}&view=differences&until=current",
+]
 
 ROUTES = {
     "GET /healthz": row(OPEN),
@@ -106,7 +110,7 @@ ROUTES = {
     f"GET {API}/changes": row(READ, "since={snapshot}", query="since={snapshot}"),
     f"GET {API}/cite": row(READ, f"url={CITATION}", query=f"url={CITATION}"),
     "GET /workspace/docs": row(READ, "", "q=salaries", "folder=HR"),
-    "GET /workspace/docs/{path}": row(READ, "", "snapshot={snapshot}", *TABS),
+    "GET /workspace/docs/{path}": row(READ, "", "snapshot={snapshot}", *TABS, *AGAINST_NEWEST),
     "GET /workspace/docs/llms.txt": row(READ, ""),
     "GET /workspace/tree": row(READ, "folder=HR"),
     "GET /workspace/graph": row(READ, "", "around=open.md", "around={path}"),
@@ -164,6 +168,7 @@ ROUTES = {
     f"POST {API}/sync": row(PUBLISH),
     # No clash waits here. test_clashes.py has one in an area.
     f"GET {API}/sync/clash": row(PUBLISH),
+    f"GET {API}/sync/clash/file": row(PUBLISH),
     f"POST {API}/sync/settle": row(PUBLISH),
     f"GET {API}/working-copy": row(PUBLISH, ""),
     f"POST {API}/working-copy/publish": row(
