@@ -44,7 +44,9 @@ class MergeRequest(Struct, frozen=True):
     theirs: str
     by: Annotated[Literal["word", "line"], Meta(description="What both must have changed to be in conflict.")] = "word"
     path: Annotated[str, Meta(max_length=4096, description="A file that is no note is merged by lines or values.")] = ""
-    ours_first: Annotated[bool, Meta(description="Where both add text at one place. Else it is in order of text.")] = False
+    ours_first: Annotated[bool, Meta(description="Where both add text at one place. Else it is in order of text.")] = (
+        False
+    )
 
 
 class CompletionList(Struct):
@@ -72,6 +74,7 @@ def editing_routes(library: Library, config: Config, vault_of: Callable[[Scope, 
 
     @post(
         "/merge",
+        opt=Access.WRITE_OR_PUBLISH.rule,
         request_max_body_size=_MERGE_BODY_BYTES,
         status_code=200,
         sync_to_thread=True,
@@ -82,9 +85,9 @@ def editing_routes(library: Library, config: Config, vault_of: Callable[[Scope, 
         if any(len(text) > LONGEST_MERGED or text.count("\n") > MOST_LINES for text in texts):
             limits = f"{LONGEST_MERGED:,} characters or {MOST_LINES:,} lines"
             raise ServiceError("too_large", f"A text of over {limits} is not merged.")
-        if data.path and data.by == "word":
+        if data.path and data.by == "word" and not data.ours_first:
             return merge_file(data.path, data.base, data.ours, data.theirs, options)
-        return merge(data.base, data.ours, data.theirs, options, by_word=data.by == "word")
+        return merge(data.base, data.ours, data.theirs, options, by_word=data.by == "word", ours_first=data.ours_first)
 
     handlers = [blocks, complete, merge_texts]
     return Router(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
 from itertools import accumulate, groupby
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -15,7 +15,6 @@ _LONGEST_MARKED = 100_000
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _WORD = re.compile(rf"[^\W{_UNSPACED}]+|.", re.DOTALL)
 """In a script without spaces, each character is a word."""
-_LINE = re.compile(r".*\n|.+")
 
 
 class Span(Struct, frozen=True):
@@ -36,16 +35,7 @@ class Hunk(Struct, frozen=True):
     lines: list[Line]
 
 
-class Replacement(NamedTuple):
-    """Offsets in the old text, and those of what stands there in the new one."""
-
-    start: int
-    end: int
-    new_start: int
-    new_end: int
-
-
-class _Budget:
+class Budget:
     def __init__(self) -> None:
         self.steps = _STEPS
 
@@ -55,12 +45,12 @@ class _Budget:
         return affordable
 
 
-class _Matcher(SequenceMatcher[str]):
+class Matcher(SequenceMatcher[str]):
     """difflib's own can take cubic time. This one finds no more matches once its budget is spent."""
 
     b2j: dict[str, list[int]]
 
-    def __init__(self, old: Sequence[str], new: Sequence[str], budget: _Budget) -> None:
+    def __init__(self, old: Sequence[str], new: Sequence[str], budget: Budget) -> None:
         super().__init__(None, old, new)
         self._old, self._new, self._budget = old, new, budget
         self._costs = [0, *accumulate(1 + len(self.b2j.get(item, ())) for item in old)]
@@ -80,9 +70,9 @@ class _Matcher(SequenceMatcher[str]):
 
 def differences(old: str, new: str) -> list[Hunk]:
     """Both texts have LF line ends."""
-    before, after, budget = _lines(old), _lines(new), _Budget()
+    before, after, budget = _lines(old), _lines(new), Budget()
     hunks = []
-    for group in _Matcher(before, after, _Budget()).get_grouped_opcodes(_CONTEXT_LINES):
+    for group in Matcher(before, after, Budget()).get_grouped_opcodes(_CONTEXT_LINES):
         lines: list[Line] = []
         for tag, old_start, old_end, new_start, new_end in group:
             if tag == "equal":
@@ -96,30 +86,17 @@ def differences(old: str, new: str) -> list[Hunk]:
     return hunks
 
 
-def replacements(old: str, new: str, *, by_word: bool) -> Iterator[Replacement]:
-    """Of whole lines, or of the words within them. In the order of the text."""
-    budget = _Budget()
-    for lines in _replaced(_LINE.findall(old), _LINE.findall(new), _Budget(), 0, 0):
-        before, after = old[lines.start : lines.end], new[lines.new_start : lines.new_end]
-        if by_word and before and after and budget.spend(len(before) + len(after)):
-            yield from _replaced(_WORD.findall(before), _WORD.findall(after), budget, lines.start, lines.new_start)
-        else:
-            yield lines
+def words_of(text: str) -> list[str]:
+    """With each space and sign between them."""
+    return _WORD.findall(text)
 
 
 def marked_words(old: str, new: str) -> tuple[list[Span], list[Span]]:
     """Each text, with the words marked that the other lacks. Nothing is marked in texts that are too long."""
     if len(old) + len(new) > _LONGEST_MARKED:
         return _plain(old), _plain(new)
-    removed, added = _spans(old, new, _Budget())
+    removed, added = _spans(old, new, Budget())
     return list(_joined(removed)), list(_joined(added))
-
-
-def _replaced(old: list[str], new: list[str], budget: _Budget, start: int, new_start: int) -> Iterator[Replacement]:
-    at, new_at = list(accumulate(map(len, old), initial=start)), list(accumulate(map(len, new), initial=new_start))
-    for tag, first, last, new_first, new_last in _Matcher(old, new, budget).get_opcodes():
-        if tag != "equal":
-            yield Replacement(at[first], at[last], new_at[new_first], new_at[new_last])
 
 
 def _lines(text: str) -> list[str]:
@@ -130,7 +107,7 @@ def _plain(text: str) -> list[Span]:
     return [Span(text, changed=False)] if text else []
 
 
-def _marked(before: list[str], after: list[str], budget: _Budget) -> tuple[list[list[Span]], list[list[Span]]]:
+def _marked(before: list[str], after: list[str], budget: Budget) -> tuple[list[list[Span]], list[list[Span]]]:
     old, new = "\n".join(before), "\n".join(after)
     size = len(old) + len(new)
     if not (old and new and size <= _LONGEST_MARKED and budget.spend(size)):
@@ -139,10 +116,10 @@ def _marked(before: list[str], after: list[str], budget: _Budget) -> tuple[list[
     return _by_line(removed), _by_line(added)
 
 
-def _spans(old: str, new: str, budget: _Budget) -> tuple[list[Span], list[Span]]:
-    old_words, new_words = _WORD.findall(old), _WORD.findall(new)
+def _spans(old: str, new: str, budget: Budget) -> tuple[list[Span], list[Span]]:
+    old_words, new_words = words_of(old), words_of(new)
     removed, added = [], []
-    for tag, old_start, old_end, new_start, new_end in _Matcher(old_words, new_words, budget).get_opcodes():
+    for tag, old_start, old_end, new_start, new_end in Matcher(old_words, new_words, budget).get_opcodes():
         removed.append(Span("".join(old_words[old_start:old_end]), tag != "equal"))
         added.append(Span("".join(new_words[new_start:new_end]), tag != "equal"))
     return removed, added

@@ -67,10 +67,10 @@ def _lists(base: Any, winner: Any, other: Any) -> Any:
     if [len(side) for side in sides] != [len(base), len(winner), len(other)]:
         return winner
     old, first, second = sides[0], *sorted(sides[1:], key=list)
+    added = [side.keys() - old.keys() for side in (first, second)]
     # An entry that both took out, each for another, is one entry with two new values.
-    if old.keys() - first.keys() - second.keys() and all(side.keys() - old.keys() for side in (first, second)):
-        if first.keys() - old.keys() != second.keys() - old.keys():
-            return winner
+    if old.keys() - first.keys() - second.keys() and all(added) and added[0] != added[1]:
+        return winner
     if _is_reordered(old, second):
         if _is_reordered(old, first):
             return winner

@@ -48,7 +48,10 @@ def untouched(base: Passage, ours: Passage, theirs: Passage) -> Passage:
     if base.roles in (ours.roles, theirs.roles):
         return theirs if ours.roles == base.roles else ours
     roles = zip(base.roles, ours.roles, theirs.roles, strict=True)
-    return Passage(base.text, "".join(their if our == old else our for old, our, their in roles))
+    return Passage(
+        base.text,
+        "".join(their if our == old else our if their == old else max(our, their) for old, our, their in roles),
+    )
 
 
 def exposes(meant: Passage, actual_roles: str) -> bool:

@@ -1,15 +1,17 @@
 """The merged text, and the places in it that only its author can settle."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
-from os.path import commonprefix
-from typing import Annotated
+from itertools import accumulate, takewhile
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
 from reader_service.documents.differences import Span, marked_words
-from reader_service.merging.passages import COMMENT, PROPERTIES, Passage, exposes, joined, plain, read
-from reader_service.merging.pieces import Piece, one_after_the_other, pieces
+from reader_service.merging.choices import both, offered
+from reader_service.merging.damage import damaged
+from reader_service.merging.passages import COMMENT, Passage, exposes, joined, plain, read
+from reader_service.merging.pieces import Piece, as_one, pieces
+from reader_service.merging.sentences import lines_of
 from site_builder.diagnostics import Refused
 from site_builder.markdown.model import Options
 
@@ -35,48 +37,56 @@ class Merge(Struct):
     conflicts: list[Place]
 
 
-def merge(base: str | None, ours: str, theirs: str, options: Options, *, by_word: bool = True) -> Merge:
-    """Without a `base`, nobody can tell who changed what, so every difference is a conflict."""
+class _Block(NamedTuple):
+    run: list[Piece]
+    """With each side as it was written."""
+    offer: Piece
+
+
+def merge(
+    base: str | None, ours: str, theirs: str, options: Options, *, by_word: bool = True, ours_first: bool = False
+) -> Merge:
+    """Without a `base`, nobody can tell who changed what, so every difference is a conflict.
+
+    A clean merge is the same whichever side is ours, unless `ours_first` orders what both add at one place.
+    """
     if ours == theirs or base in (ours, theirs):
         return Merge(theirs if base == ours else ours, [])
     # With one more line feed, the last line is like any other.
     texts = [f"{text}\n" for text in (ours if base is None else base, ours, theirs)]
     try:
-        found = pieces(*(read(text, options) for text in texts), by_word=by_word and base is not None)
+        old, our, their = (read(text, options) for text in texts)
+        found = pieces(old, our, their, by_word=by_word and base is not None, ours_first=ours_first)
         if base is None:
             found = (piece if _agree(piece) else piece._replace(merged=None) for piece in found)
-        blocks = _without_exposure(list(_blocks(found)), options)
-        may_keep_both = _may_keep_both(blocks, options)
+        blocks = _without_exposure(_without_damage([_Block(run, offered(run)) for run in _runs(found)]), options)
+        return _written([block.offer for block in blocks], _both_sides(blocks, options))
     except Refused:
         # Nothing is known of its comments, so only a whole side is safe.
-        blocks, may_keep_both = [Piece(plain(texts[0]), plain(texts[1]), plain(texts[2]), None)], False
-    return _written(blocks, may_keep_both=may_keep_both)
+        return either(ours, theirs)
 
 
 def either(ours: str, theirs: str) -> Merge:
     """One choice between two whole texts, which spans the lines that differ."""
-    lines = [[plain(f"{line}\n") for line in text.split("\n")] for text in (ours, theirs)]
-    head = len(commonprefix([[line.text for line in side] for side in lines]))
-    tail = len(commonprefix([[line.text for line in side[head:]][::-1] for side in lines]))
-    before, after = joined(lines[0][:head]), joined(lines[0][len(lines[0]) - tail :])
-    our, their = (joined(side[head : len(side) - tail]) for side in lines)
-    middle = Piece(our, our, their, our if our == their else None)
-    return _written([Piece(*[before] * 4), middle, Piece(*[after] * 4)], may_keep_both=False)
+    if ours == theirs:
+        return Merge(ours, [])
+    our, their = lines_of(f"{ours}\n"), lines_of(f"{theirs}\n")
+    head = _shared(our, their)
+    tail = _shared(our[head:][::-1], their[head:][::-1])
+    before, after = plain("".join(our[:head])), plain("".join(our[len(our) - tail :]))
+    mine, other = (plain("".join(lines[head : len(lines) - tail])) for lines in (our, their))
+    return _written([Piece(*[before] * 4), Piece(mine, mine, other, None), Piece(*[after] * 4)], {})
+
+
+def _shared(first: list[str], second: list[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
 
 
 def _agree(piece: Piece) -> bool:
     return piece.ours.text == piece.theirs.text
 
 
-def _as_one(run: list[Piece]) -> Piece:
-    if len(run) == 1:
-        return run[0]
-    merged = [piece.merged for piece in run if piece.merged]
-    base, ours, theirs = (joined(side) for side in zip(*(piece[:3] for piece in run), strict=True))
-    return Piece(base, ours, theirs, joined(merged) if len(merged) == len(run) else None)
-
-
-def _blocks(found: Iterable[Piece]) -> Iterator[Piece]:
+def _runs(found: Iterable[Piece]) -> Iterator[list[Piece]]:
     """Whole lines and whole comments, so that no choice takes half of either."""
     run: list[Piece] = []
     are_whole = [True] * 3
@@ -86,24 +96,42 @@ def _blocks(found: Iterable[Piece]) -> Iterator[Piece]:
             if side.text:
                 are_whole[index] = side.text[-1] == "\n" and side.roles[-1] != COMMENT
         if all(are_whole):
-            yield _as_one(run)
+            yield run
             run = []
     if run:
-        yield _as_one(run)
+        yield run
 
 
-def _without_exposure(blocks: list[Piece], options: Options) -> list[Piece]:
+def _one_conflict(blocks: list[_Block]) -> _Block:
+    """Each side as it was written."""
+    whole = as_one([piece for block in blocks for piece in block.run])._replace(merged=None)
+    return _Block([whole], whole)
+
+
+def _without_damage(blocks: list[_Block]) -> list[_Block]:
+    runs = list(damaged([as_one(block.run) for block in blocks], [block.offer for block in blocks]))
+    for run in reversed(runs):
+        blocks[run.start : run.stop] = [_one_conflict(blocks[run.start : run.stop])]
+    return blocks
+
+
+def _without_exposure(blocks: list[_Block], options: Options) -> list[_Block]:
     """Makes a conflict of each place where a comment would show or, if that is not enough, of all that differs."""
-    if found := _exposing(_settled(blocks, len(blocks)), options):
-        blocks = [block._replace(merged=None) if index in found else block for index, block in enumerate(blocks)]
-    elif all(block.merged for block in blocks):
+    offers = [block.offer for block in blocks]
+    found = _exposing(_settled(offers, len(offers)), options)
+    if not all(offer.merged for offer in offers):
+        found |= _exposing(_settled(offers, 0), options)
+    elif not found:
         return blocks
-    if not any(_agree(blocks[index]) for index in found) and _are_independent(blocks, options):
+    blocks = [_one_conflict([block]) if index in found else block for index, block in enumerate(blocks)]
+    offers = [block.offer for block in blocks]
+    if not any(_agree(offers[index]) for index in found) and _are_independent(offers, options):
         return blocks
-    differing = [index for index, block in enumerate(blocks) if not _agree(block)]
+    raw = [as_one(block.run) for block in blocks]
+    differing = [index for index, piece in enumerate(raw) if not _agree(piece)]
     first, last = differing[0], differing[-1] + 1
-    same = [block._replace(merged=block.ours) for block in blocks]
-    return [*same[:first], _as_one(blocks[first:last])._replace(merged=None), *same[last:]]
+    same = [_Block([piece], piece._replace(merged=piece.ours)) for piece in raw]
+    return [*same[:first], _one_conflict(blocks[first:last]), *same[last:]]
 
 
 def _are_independent(blocks: list[Piece], options: Options) -> bool:
@@ -125,10 +153,17 @@ def _settled(blocks: list[Piece], turn: int, *, ours_first: bool = True) -> list
     ]
 
 
-def _may_keep_both(blocks: list[Piece], options: Options) -> bool:
-    return any(not block.merged for block in blocks) and not _exposing(
-        [block.merged or _both(before, block) for before, block in _with_before(blocks)], options
-    )
+def _both_sides(blocks: list[_Block], options: Options) -> dict[int, str]:
+    """For each conflict in which the two can stand together, by its index."""
+    found, before = {}, ""
+    for index, (run, offer) in enumerate(blocks):
+        after = blocks[index + 1].offer.ours.text if index + 1 < len(blocks) else ""
+        if not offer.merged and (together := both(before, offer, run, after)):
+            found[index] = together
+        # The last two characters tell whether the next block begins a paragraph.
+        before = (before + (offer.merged or offer.ours).text)[-2:]
+    outcome = [offer.merged or found.get(index, offer.ours) for index, (_, offer) in enumerate(blocks)]
+    return {} if not found or _exposing(outcome, options) else {index: each.text for index, each in found.items()}
 
 
 def _exposing(outcome: list[Passage], options: Options) -> set[int]:
@@ -142,38 +177,18 @@ def _exposing(outcome: list[Passage], options: Options) -> set[int]:
     }
 
 
-def _with_before(blocks: list[Piece]) -> Iterator[tuple[str, Piece]]:
-    """Each with the last two characters before it, which tell whether it begins a paragraph."""
-    before = ""
-    for block in blocks:
-        yield before, block
-        before = (before + (block.merged or block.ours).text)[-2:]
-
-
-def _can_keep_both(block: Piece) -> bool:
-    """A property has one value."""
-    return bool(block.ours.text and block.theirs.text) and PROPERTIES not in block.ours.roles + block.theirs.roles
-
-
-def _both(before: str, block: Piece) -> Passage:
-    return one_after_the_other(before, block.ours, block.theirs) if _can_keep_both(block) else block.ours
-
-
-def _written(blocks: list[Piece], *, may_keep_both: bool) -> Merge:
-    blocks = [block for block in blocks if not block.merged or block.merged.text]
+def _written(blocks: list[Piece], both_sides: dict[int, str]) -> Merge:
+    last = max((index for index, block in enumerate(blocks) if not block.merged or block.merged.text), default=0)
     parts, places, line = [], [], 1
-    for number, (before, block) in enumerate(_with_before(blocks), 1):
-        if block.merged:
-            parts.append(block.merged.text)
-            line += block.merged.text.count("\n")
-            continue
+    for index, block in enumerate(blocks):
         ours, theirs = block.ours.text, block.theirs.text
-        marked = f"<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"
-        parts.append(marked)
-        end = -1 if number == len(blocks) else None
-        both = _both(before, block).text[:end] if may_keep_both and _can_keep_both(block) else None
-        places.append(
-            Place(marked[:end], ours[:end], theirs[:end], both, line, *marked_words(ours[:end], theirs[:end]))
-        )
-        line += marked.count("\n")
+        text = block.merged.text if block.merged else f"<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"
+        if not block.merged:
+            end = -1 if index == last else None
+            together = both_sides[index][:end] if index in both_sides else None
+            places.append(
+                Place(text[:end], ours[:end], theirs[:end], together, line, *marked_words(ours[:end], theirs[:end]))
+            )
+        parts.append(text)
+        line += text.count("\n")
     return Merge("".join(parts).removesuffix("\n"), places)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from reader_service.changes.places import source_file
@@ -123,7 +124,7 @@ class SourceCheck:
     ) -> None:
         if fingerprint(theirs) != draft.source_sha256:
             conflict = three_way(self._copy, draft.path, base, theirs, None if draft.deletes else draft.data)
-            self.conflicts.append(replace(conflict, clean=clean and conflict.clean, in_obsidian=in_obsidian))
+            self.conflicts.append(replace(conflict, clean=clean and conflict.clean, in_obsidian=in_obsidian or UNSET))
 
     def _would_be_listed(self, draft: Draft, edit: Edit) -> bool:
         vault = with_overlay(self.vault, {edit.path: edit.data})

@@ -27,7 +27,7 @@ def settled(found, choose):
         ("- a\n- b\n- c\n", "- a\n- c\n", "- a\n- b\n- C\n", "- a\n- C\n"),
         ("- a\n", "- a\n- b\n", "- a\n- c\n", "- a\n- b\n- c\n"),
         ("- a\n", "- a\n- b\n", "- a!\n", "- a!\n- b\n"),
-        ("- a\n", "- a one\n- b\n", "- a two\n- c\n", "- a one two\n- b\n- c\n"),
+        ("- a.\n", "- a. One.\n- b\n", "- a. Two.\n- c\n", "- a. One. Two.\n- b\n- c\n"),
         ("a\n", "a\n\nb\n", "a\n\nc\n", "a\n\nb\n\nc\n"),
         ("a\n", "a\n\nb", "a\n\nc", "a\n\nb\n\nc"),
         ("a", "a\n\nb", "a\n\nc", "a\n\nb\n\nc"),
