@@ -144,7 +144,7 @@ ROUTES = {
         Probe(body={"path": "HR/new.md", "markdown": "", "excerpts": ["![[pay]]"]}),
     ),
     f"POST {API}/blocks": row(WRITE),
-    f"POST {API}/merge": row(WRITE),
+    f"POST {API}/merge": row(EITHER),
     f"POST {API}/completions": row(WRITE, Probe(body={"path": "new.md", "query": "pa"})),
     f"POST {API}/properties": row(WRITE, Probe(body={"names": ["pay"]}, status=200)),
     f"POST {API}/properties/values": row(WRITE, Probe(body={"name": "tags"})),
