@@ -44,6 +44,7 @@ def test_messages_outlive_a_kill_and_a_server_that_hangs_delays_no_publish(root,
     workspace = Workspace.at(root)
     with ExitStack() as stack, MailServer() as silent:
         silent.socket.listen()
+        silent.socket.settimeout(60)
         # It would wait an hour for a greeting, so whatever ends meanwhile did not wait for it.
         set_environment(root, PRESSMARK_MAIL_URL=f"{silent.url}&cto=3600")
         first = stack.enter_context(host(root))
