@@ -93,6 +93,19 @@ def edits_of(copy: WorkingCopy, head: str, names: list[str]) -> list[Edit]:
     return edits
 
 
+class EditReader:
+    """Reads each file once, so that all who ask see the same save."""
+
+    def __init__(self, copy: WorkingCopy, head: str) -> None:
+        self.copy, self.head = copy, head
+        self._read: dict[str, Edit | None] = {}
+
+    def edits(self, names: list[str]) -> list[Edit]:
+        unread = [name for name in names if name not in self._read]
+        self._read |= dict.fromkeys(unread) | {edit.name: edit for edit in edits_of(self.copy, self.head, unread)}
+        return [edit for name in names if (edit := self._read[name])]
+
+
 def pass_on_bases(copy: WorkingCopy, renamed: Mapping[str, str]) -> None:
     """From each old name to the new name of the same file."""
     if renamed:

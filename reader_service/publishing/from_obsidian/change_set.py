@@ -21,7 +21,7 @@ from reader_service.publishing.redaction import selected_files
 from reader_service.publishing.stored_paths import stored_paths
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import Edits
-from reader_service.working_copy.unpublished import Edit, changed_names, edits_of
+from reader_service.working_copy.unpublished import Edit, EditReader, changed_names
 from site_builder.areas import Reader
 from site_builder.diagnostics import Diagnostic
 from site_builder.media import extension, is_base, kind
@@ -94,9 +94,10 @@ def find_change_set(
         return not (path in barred or is_aside or is_link or names[path].endswith("/"))
 
     eligible = {path: name for path, name in names.items() if may_go(path)}
-    respelled = case_renames(copy, head, eligible)
+    disk = EditReader(copy, head)
+    respelled = case_renames(disk, eligible)
     others = {path: eligible[path] for path in eligible.keys() - respelled.keys() - set(respelled.values())}
-    renames = find_renames(copy, head, before, others) | {new: old for old, new in respelled.items()}
+    renames = find_renames(disk, before, others) | {new: old for old, new in respelled.items()}
 
     def is_named(path: str) -> bool:
         return chosen is None or path in chosen or (not web and any(is_within(path, name) for name in chosen))
@@ -112,9 +113,9 @@ def find_change_set(
         return may_be_used and vault_path(before, path) is not None and not web and is_there
 
     candidates = [name for path, name in eligible.items() if is_chosen(path) or may_be_brought(path)]
-    found = {edit.path: edit for edit in edits_of(copy, head, candidates)}
+    found = {edit.path: edit for edit in disk.edits(candidates)}
     # Areas go by where a text may have come from, which takes less than a rename.
-    moved = renames | (moves_among(copy, head, names.values(), found.values()) if before.areas else {})
+    moved = renames | (moves_among(disk, names.values(), found.values()) if before.areas else {})
     found = writable(permissions, writable(permissions, found, renames), moved)
     arrivals = renamed_by_publishes(copy, head, before, found, names)
     moved_to = {path: edit for path, edit in arrivals.items() if permissions.writes(edit.path)}

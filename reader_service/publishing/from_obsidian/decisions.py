@@ -47,8 +47,8 @@ def _is_in_force(properties: Properties) -> bool:
 def _says_the_same(change: Change, links: LinksAcross, ignored: tuple[str, ...]) -> bool:
     """Properties are compared by value, since Obsidian writes them all anew when one is edited."""
     old, limits = change.origin, links.before.vault.config.limits
-    before = [site for site in links.before.sites(old.path, old.committed) if site.in_property not in ignored]
-    after = [site for site in links.after.sites(change.path, change.data) if site.in_property not in ignored]
+    before = [site for site in links.sites(old.path, old.committed) if site.in_property not in ignored]
+    after = [site for site in links.sites(change.path, change.data) if site.in_property not in ignored]
     if len(before) != len(after):
         return False
 
@@ -88,10 +88,10 @@ def _has_successor(change: Change, links: LinksAcross) -> bool:
     """Either of the two notes may name the other."""
     after = links.after
     notes = {note.file.path: note for note in after.vault.internal.notes if note.file.path != change.path}
-    named = (site for site in after.sites(change.path, change.data) if site.in_property == "superseded_by")
+    named = (site for site in links.sites(change.path, change.data) if site.in_property == "superseded_by")
     return any(after.target(change.path, site) in notes for site in named) or any(
         site.in_property == "supersedes" and after.target(path, site) == change.path
         for path, note in notes.items()
         if note.properties.supersedes
-        for site in after.sites(path, note.file.data)
+        for site in links.sites(path, note.file.data)
     )

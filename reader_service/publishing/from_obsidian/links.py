@@ -20,17 +20,6 @@ class Links:
     def __init__(self, vault: Vault) -> None:
         self.vault = vault
 
-    def sites(self, path: str, data: bytes | None) -> list[Site]:
-        """None for a file that cannot be read: the build says why."""
-        if not data or kind(path) not in ("note", "view") or is_base(path):
-            return []
-        limits = self.vault.config.limits
-        try:
-            file, _ = read_note(data, path, limits)
-            return sites(data, parse_body(file.to_parse, options_of(self.vault)), limits, file.form)
-        except Refused:
-            return []
-
     def target(self, origin: str, site: Site) -> str | None:
         match self._locator.locate(origin, site.reference):
             case Found(path):
@@ -52,9 +41,26 @@ class LinksAcross:
     def __init__(self, before: Vault, after: Vault, renames: Mapping[str, str]) -> None:
         """`renames` is from each new path to the former one."""
         self.before, self.after = Links(before), Links(after)
+        self._sites: dict[tuple[str, bytes], list[Site]] = {}
         self._new_paths = {old: new for new, old in renames.items()}
 
     def former_target(self, origin: str, site: Site) -> str | None:
         """The file that the link named at HEAD, by the path that it has afterwards."""
         target = self.before.target(origin, site)
         return target and self._new_paths.get(target, target)
+
+    def sites(self, path: str, data: bytes | None) -> list[Site]:
+        """Empty for a file that cannot be read: the build says why. A text that only moved is parsed once."""
+        if not data or kind(path) not in ("note", "view") or is_base(path):
+            return []
+        if (key := (path.rpartition("/")[2], data)) not in self._sites:
+            self._sites[key] = _sites_in(self.after.vault, path, data)
+        return self._sites[key]
+
+
+def _sites_in(vault: Vault, path: str, data: bytes) -> list[Site]:
+    try:
+        file, _ = read_note(data, path, vault.config.limits)
+        return sites(data, parse_body(file.to_parse, options_of(vault)), vault.config.limits, file.form)
+    except Refused:
+        return []

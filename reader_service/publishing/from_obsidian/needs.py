@@ -30,7 +30,7 @@ def needs_of(change_set: ChangeSet, links: LinksAcross) -> dict[str, list[str]]:
 
 def _used(change_set: ChangeSet, links: LinksAcross, row: Change, arriving: dict[str, Change]) -> Iterator[Change]:
     """The new files that it uses, and the renamed ones that it calls by their new names."""
-    for site in links.after.sites(row.path, row.data):
+    for site in links.sites(row.path, row.data):
         other = arriving.get(links.after.target(row.path, site) or "")
         if other and links.former_target(row.path, site) != other.path:
             yield other
@@ -44,9 +44,9 @@ def _used(change_set: ChangeSet, links: LinksAcross, row: Change, arriving: dict
 def _abandoned(links: LinksAcross, row: Change, leaving: dict[str, Change]) -> Iterator[Change]:
     """The deleted and renamed files that its published text links to, by a name that it has given up."""
     old = row.origin
-    sites = links.before.sites(old.path, old.committed)
+    sites = links.sites(old.path, old.committed)
     linked = [(site, other) for site in sites if (other := leaving.get(links.before.target(old.path, site) or ""))]
-    kept = {site.reference.target for site in links.after.sites(row.path, row.data)} if linked else set()
+    kept = {site.reference.target for site in links.sites(row.path, row.data)} if linked else set()
     for site, other in linked:
         if site.reference.target not in kept and links.after.target(old.path, site) != other.path:
             yield other

@@ -9,7 +9,7 @@ from reader_service.publishing.from_obsidian.change import text_of
 from reader_service.publishing.moves import find_moves
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import blobs_of, committed
-from reader_service.working_copy.unpublished import Edit, edits_of, last_tracked
+from reader_service.working_copy.unpublished import Edit, EditReader, last_tracked
 from site_builder.diagnostics import Refused
 from site_builder.media import extension, kind
 from site_builder.source.frontmatter import read_note
@@ -18,25 +18,25 @@ from site_builder.source.names import fold
 from site_builder.source.properties import veto
 
 
-def case_renames(copy: WorkingCopy, head: str, names: Mapping[str, str]) -> dict[str, str]:
+def case_renames(disk: EditReader, names: Mapping[str, str]) -> dict[str, str]:
     """The new path of each file that was renamed in letter case alone. The two halves are published together."""
-    tracked = blobs_of(copy.repository, head)
+    tracked = blobs_of(disk.copy.repository, disk.head)
     added = {fold(path): path for path, name in names.items() if name not in tracked}
     twins = [name for path, name in names.items() if name in tracked and fold(path) in added]
-    return {edit.path: added[fold(edit.path)] for edit in edits_of(copy, head, twins) if edit.data is None}
+    return {edit.path: added[fold(edit.path)] for edit in disk.edits(twins) if edit.data is None}
 
 
-def find_renames(copy: WorkingCopy, head: str, vault: Vault, names: Mapping[str, str]) -> dict[str, str]:
+def find_renames(disk: EditReader, vault: Vault, names: Mapping[str, str]) -> dict[str, str]:
     """From each new workspace path to the former one. `names` are the changed files' names in git, by that path."""
-    tracked, root = blobs_of(copy.repository, head), copy.repository.root
+    tracked, root = blobs_of(disk.copy.repository, disk.head), disk.copy.repository.root
     inside = sorted(name for path, name in names.items() if vault_path(vault, path))
-    absent = edits_of(copy, head, [name for name in inside if name in tracked and not (root / name).exists()])
+    absent = disk.edits([name for name in inside if name in tracked and not (root / name).exists()])
     gone = {edit.path: edit.base or b"" for edit in absent if edit.data is None}
     types = set(map(extension, gone))
-    new = edits_of(copy, head, [name for name in inside if name not in tracked and extension(name) in types])
+    new = disk.edits([name for name in inside if name not in tracked and extension(name) in types])
     arrived = {edit.path: edit.data for edit in new if edit.data is not None and edit.base is None}
     renames = _by_content(gone, arrived)
-    folders = {pair for new, old in renames.items() for pair in _renamed_folders(copy, vault, new, old)}
+    folders = {pair for new, old in renames.items() for pair in _renamed_folders(disk.copy, vault, new, old)}
     # In a folder that was renamed, a file that keeps its name is the same one, however much it was edited.
     for old in sorted(gone.keys() - renames.values()):
         for path in (new + old.removeprefix(was) for new, was in sorted(folders) if old.startswith(was)):

@@ -8,17 +8,16 @@ from typing import Any
 from reader_service.changes.places import real_path
 from reader_service.publishing.moves import Moves, find_moves
 from reader_service.publishing.permissions import Permissions
-from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.unpublished import Edit, edits_of
+from reader_service.working_copy.unpublished import Edit, EditReader
 from site_builder.source.globs import is_glob
 from site_builder.source.manifest import MANIFEST_FILES
 
 
-def moves_among(copy: WorkingCopy, head: str, names: Iterable[str], edits: Iterable[Edit]) -> dict[str, str]:
+def moves_among(disk: EditReader, names: Iterable[str], edits: Iterable[Edit]) -> dict[str, str]:
     """Between workspace paths. `names` are all changed files, since either half of a move may be chosen alone."""
     arrived = {edit.path: edit.data for edit in edits if edit.committed is None and edit.data}
-    absent = [name for name in names if not (copy.repository.root / name).exists()] if arrived else []
-    return find_moves({edit.path: edit.committed for edit in edits_of(copy, head, absent) if edit.committed}, arrived)
+    absent = [name for name in names if not (disk.copy.repository.root / name).exists()] if arrived else []
+    return find_moves({edit.path: edit.committed for edit in disk.edits(absent) if edit.committed}, arrived)
 
 
 def writable(permissions: Permissions, edits: Mapping[str, Edit], moves: Moves) -> dict[str, Edit]:

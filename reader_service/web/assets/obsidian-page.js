@@ -28,6 +28,8 @@ const needsOf = (warning) => JSON.parse(warning.getAttribute("data-needs") ?? "[
 
 function showNeeds() {
   const all = boxes();
+  /** @type {Map<string, string>} For each change that is left out, a selected one that needs it. */
+  const missed = new Map();
   for (const warning of /** @type {NodeListOf<HTMLElement>} */ (list.querySelectorAll("[data-needs]"))) {
     const isChosen = all.get(itemOf(warning).path)?.checked;
     const unmet = isChosen ? needsOf(warning).filter((path) => !all.get(path)?.checked) : [];
@@ -35,6 +37,13 @@ function showNeeds() {
     warning.querySelector("ul")?.replaceChildren(...unmet.map((path) => element("li", {}, element("code", {}, path))));
     const canSelect = unmet.some((path) => !all.get(path)?.disabled);
     warning.querySelector("button")?.toggleAttribute("hidden", !canSelect);
+    for (const path of unmet) missed.set(path, itemOf(warning).path);
+  }
+  // The row that needs it may be far from the box that was just unticked.
+  for (const warning of /** @type {NodeListOf<HTMLElement>} */ (list.querySelectorAll("[data-needed]"))) {
+    const user = missed.get(itemOf(warning).path);
+    warning.hidden = !user;
+    warning.querySelector("span")?.replaceChildren(user ? say("obsidian_needed", user) : "");
   }
 }
 

@@ -21,6 +21,7 @@ import { say } from "./publish-words.js";
  * @property {ChangedFile[]} changes
  * @property {{path: string, needs: string[]}[]} unmet
  * @property {string[]} skipped
+ * @property {{path: string, change: string}[]} files
  */
 
 /** @param {string[]} lines */
@@ -49,6 +50,7 @@ function draw(file) {
   const hints = [
     file.former_path && say("obsidian_renames", file.former_path),
     file.action === "deleted" && say("obsidian_deletes"),
+    file.public && !/\.md$/i.test(file.path) && say("obsidian_public_file"),
     file.conflict && say("obsidian_merges"),
     file.merges_into && say("obsidian_merges_into", file.merges_into),
   ].filter(Boolean);
@@ -71,6 +73,17 @@ function notices({ changes, unmet, skipped }) {
   ];
 }
 
+/**
+ * The commit's files, with the two halves of a rename as one.
+ * @param {FilesPlan} plan
+ */
+function withRenames({ files, changes }) {
+  const formers = new Set(changes.map((file) => file.former_path));
+  const renamed = new Set(changes.filter((file) => file.former_path).map(({ path }) => path));
+  const kept = files.filter(({ path }) => !formers.has(path));
+  return kept.map((file) => (renamed.has(file.path) ? { ...file, change: "renamed" } : file));
+}
+
 /** @param {{path: string, sha256: string | null}[]} files */
 export async function planFiles(files) {
   /** @type {FilesPlan} */
@@ -78,6 +91,7 @@ export async function planFiles(files) {
   return {
     ...plan,
     changes: plan.changes.map((file) => ({ path: file.path, hunks: file.hunks, shown: draw(file) })),
+    files: withRenames(plan),
     notices: notices(plan),
     blocked: plan.changes.length === 0 || plan.changes.some(({ refusal }) => refusal),
   };

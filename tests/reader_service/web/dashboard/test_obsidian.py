@@ -80,6 +80,7 @@ def test_public_files_are_marked_pictures_shown_and_one_left_out_is_warned_of(te
     expect(warning).to_be_hidden()
     row(page, "图 1.png").get_by_role("checkbox").uncheck()
     expect(warning).to_contain_text("content/team/图 1.png")
+    expect(row(page, "图 1.png").get_by_text("content/team/Plan.md needs this")).to_be_visible()
     press(page, "Publish selected")
     expect(dialog(page)).to_contain_text("content/team/Plan.md needs content/team/图 1.png", timeout=PATIENCE_MS)
     assert widths(dialog(page)) == [100, 120]
