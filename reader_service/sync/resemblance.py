@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from reader_service.documents.differences import Replacement, replacements
+from reader_service.merging.alignment import Replacement, replacements
 from site_builder.diagnostics import Refused
 from site_builder.source.encoding import decode
 from site_builder.source.repository import Repository
