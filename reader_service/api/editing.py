@@ -44,9 +44,7 @@ class MergeRequest(Struct, frozen=True):
     theirs: str
     by: Annotated[Literal["word", "line"], Meta(description="What both must have changed to be in conflict.")] = "word"
     path: Annotated[str, Meta(max_length=4096, description="A file that is no note is merged by lines or values.")] = ""
-    ours_first: Annotated[bool, Meta(description="Where both add text at one place. Else it is in order of text.")] = (
-        False
-    )
+    ours_first: Annotated[bool, Meta(description="Where both add at one place. Else the texts are sorted.")] = False
 
 
 class CompletionList(Struct):

@@ -91,11 +91,11 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def marked_words(old: str, new: str) -> tuple[list[Span], list[Span]]:
+def marked_words(old: str, new: str, budget: Budget) -> tuple[list[Span], list[Span]]:
     """Each text, with the words marked that the other lacks. Nothing is marked in texts that are too long."""
-    if len(old) + len(new) > _LONGEST_MARKED:
+    if (size := len(old) + len(new)) > _LONGEST_MARKED or not budget.spend(size):
         return _plain(old), _plain(new)
-    removed, added = _spans(old, new, Budget())
+    removed, added = _spans(old, new, budget)
     return list(_joined(removed)), list(_joined(added))
 
 

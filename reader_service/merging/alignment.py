@@ -15,6 +15,9 @@ from reader_service.merging.tables import is_row, is_rule, unpadded
 _ALIKE = 0.4
 """The share of their words that two lines or sentences have in common, if one is an edit of the other."""
 _MOST_PAIRS = 40_000
+_ONCE_IN_EACH = 2
+_STEPS_TO_BEGIN = 100
+"""What even the shortest comparison takes of the budget. Once that is spent, lines are replaced whole."""
 
 
 class Replacement(NamedTuple):
@@ -65,12 +68,13 @@ class _Aligner:
         changed = _changed_runs(old, new, Budget())
         # Were a moved line taken for an edit of its neighbour, the other side's change would land on the wrong one.
         moved = {old[n] for run in changed for n in run.old} & {new[n] for run in changed for n in run.new}
-        moved = {line for line in moved if _has_words(line) and (old.count(line), new.count(line)) == (1, 1)}
+        counts = Counter(old + new if moved else ())
+        moved = {line for line in moved if _has_words(line) and counts[line] == _ONCE_IN_EACH}
         return self._refined(units, (old, new), changed, self._by_sentences, moved)
 
     def _by_sentences(self, within: Replacement) -> Iterable[Replacement]:
         old, new = self._texts(within)
-        if not (old and new and self._budget.spend(len(old) + len(new))):
+        if not (old and new and self._budget.spend(_STEPS_TO_BEGIN + len(old) + len(new))):
             return [within]
         units = self._cut(within, sentences_of)
         if old.count("\n") == new.count("\n") == 1 and is_row(old) and is_row(new):
@@ -101,6 +105,11 @@ class _Aligner:
         return [each for n in range(len(old)) for each in self._by_words(parts.span(_pair(n, n)))]
 
     def _by_words(self, within: Replacement) -> Iterable[Replacement]:
+        old, new = self._texts(within)
+        if old == new:
+            return []
+        if (old + new).isspace() or not (old and new and self._budget.spend(_STEPS_TO_BEGIN)):
+            return [within]
         return self._exactly(self._cut(within, words_of))
 
     def _exactly(self, units: _Units) -> list[Replacement]:

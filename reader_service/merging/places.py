@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from reader_service.documents.differences import Span, marked_words
+from reader_service.documents.differences import Budget, Span, marked_words
 from reader_service.merging.choices import both, offered
 from reader_service.merging.damage import damaged
 from reader_service.merging.passages import COMMENT, Passage, exposes, joined, plain, read
@@ -179,16 +179,15 @@ def _exposing(outcome: list[Passage], options: Options) -> set[int]:
 
 def _written(blocks: list[Piece], both_sides: dict[int, str]) -> Merge:
     last = max((index for index, block in enumerate(blocks) if not block.merged or block.merged.text), default=0)
-    parts, places, line = [], [], 1
+    parts, places, line, budget = [], [], 1, Budget()
     for index, block in enumerate(blocks):
         ours, theirs = block.ours.text, block.theirs.text
         text = block.merged.text if block.merged else f"<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"
         if not block.merged:
             end = -1 if index == last else None
             together = both_sides[index][:end] if index in both_sides else None
-            places.append(
-                Place(text[:end], ours[:end], theirs[:end], together, line, *marked_words(ours[:end], theirs[:end]))
-            )
+            words = marked_words(ours[:end], theirs[:end], budget)
+            places.append(Place(text[:end], ours[:end], theirs[:end], together, line, *words))
         parts.append(text)
         line += text.count("\n")
     return Merge("".join(parts).removesuffix("\n"), places)

@@ -17,6 +17,7 @@ import { writeMerge } from "./unsaved.js";
  * @property {string | null} ours
  * @property {string | null} theirs
  * @property {boolean} [binary]
+ * @property {{ours?: HTMLElement, theirs?: HTMLElement}} [previews] Of the sides that exist and are not text.
  */
 
 const PLACES_AT_ONCE = 20;
@@ -127,11 +128,15 @@ export async function clashStep(path, kind, merge, labels) {
  * @param {Conflict} conflict
  * @param {Labels} labels
  */
-function sideStep({ ours, theirs, binary }, labels) {
+function sideStep({ ours, theirs, binary, previews }, labels) {
   /** @type {"ours" | "theirs" | undefined} */
   let side;
-  const absent = () => element("div.clash-text", {}, element("i", {}, say(binary ? "clash_not_text" : "no_file")));
-  const [our, their] = [ours, theirs].map((text) => (text === null ? absent() : drawText(unmarked(text))));
+  const hasPreview = previews?.ours || previews?.theirs;
+  const absent = () => element("i", {}, say(binary && !hasPreview ? "clash_not_text" : "no_file"));
+  /** @type {(text: string | null, preview?: HTMLElement) => HTMLElement} */
+  const drawSide = (text, preview) =>
+    text === null || preview ? element("div.clash-text", {}, preview ?? absent()) : drawText(unmarked(text));
+  const [our, their] = [drawSide(ours, previews?.ours), drawSide(theirs, previews?.theirs)];
   const { sides, controls, show } = choiceBetween(labels, { ours: our, theirs: their }, ["ours", "theirs"], (take) => {
     side = take === "ours" ? take : "theirs";
     draw();

@@ -32,7 +32,12 @@ async function settle({ stored, surface }, kind, topic, propose) {
   const choice = await question(word("title"), [notice("warning", word("hint")), ...body], footer);
   if (choice !== "accept") return choice && surface.text();
   // An upload may have ended while the dialog was open.
-  const { merged, conflicts } = await mergeTexts({ base: before, ours: surface.text(), theirs: text() });
+  const { merged, conflicts } = await mergeTexts({
+    base: before,
+    ours: surface.text(),
+    theirs: text(),
+    ours_first: true,
+  });
   if (conflicts.length) toast(say("merge_overtaken"));
   return conflicts.length ? null : merged;
 }
@@ -73,7 +78,8 @@ export const chooseStray = (draft) =>
     const copy = draft.strays.length > 0 && readCopy(stored.path, tab);
     if (copy) {
       const base = await baseOf(copy, stored);
-      const text = await settle(draft, "tabs", "stray", (theirs) => mergeTexts({ base, ours: copy.text, theirs }));
+      const propose = (/** @type {string} */ theirs) => mergeTexts({ base, ours: copy.text, theirs, ours_first: true });
+      const text = await settle(draft, "tabs", "stray", propose);
       if (text === null) return;
       await draft.surface.setText(text);
       writeCopy(stored.path, tab, null);

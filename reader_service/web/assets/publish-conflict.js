@@ -9,10 +9,11 @@ const theirLabel = (conflict) => say(conflict.in_obsidian ? "in_obsidian" : "the
 
 /** The merged text, or null if that is cancelled. */
 async function mergedText(steps, conflict, own) {
-  if (conflict.clean && !hasMerge(conflict.path, "publish")) return conflict.merged;
+  const kind = own ? "publish" : "review";
+  if (conflict.clean && !hasMerge(conflict.path, kind)) return conflict.merged;
   const labels = { ours: say(own ? "ours" : "submitted_draft"), theirs: theirLabel(conflict) };
   const advice = say(conflict.in_obsidian ? "conflict_obsidian" : own ? "conflict_places" : "conflict_reviewed");
-  const settled = await settleClash(steps, conflict, { kind: "publish", labels, advice });
+  const settled = await settleClash(steps, conflict, { kind, labels, advice });
   return settled?.text ?? null;
 }
 
@@ -65,4 +66,9 @@ export async function settleDraft(steps, conflict, draft, onSaving) {
   const fields = { path, draft_revision: draft.draft_revision, source_sha256, markdown };
   const choice = draft.own ? await save(operation("draft", fields, "PUT")) : { merged: { markdown, source_sha256 } };
   return { choice, notice: clean && notice("info", say(in_obsidian ? "was_merged_obsidian" : "was_merged", path)) };
+}
+
+/** Once these entries of a publish have gone out, a reviewer's choices for them are of no more use. */
+export function forgetReviewed(drafts = []) {
+  for (const { path, merged } of drafts) if (merged) forgetClash(path, "review");
 }

@@ -39,6 +39,13 @@ def settled(found, choose):
         ("春天播种。秋天收获。\n", "三月播种。秋天收获。\n", "春天播种。十月收获。\n", "三月播种。十月收获。\n"),
         ("a\n\nb\n", "A\n\nb\n", "A\n\nB\n", "A\n\nB\n"),
         ("---\na: 1\n---\n", "---\na: 1\nb: 2\n---\n", "---\na: 1\nc: 3\n---\n", "---\na: 1\nb: 2\nc: 3\n---\n"),
+        ("The cat sat. The dog ran.\n", "The dog ran.\n", "The cat sat. A dog ran.\n", "A dog ran.\n"),
+        ("One. Two.\n", "One. New. Two.\n", "One. Second.\n", "One. New. Second.\n"),
+        ("a\n\nb\n\nc\n", "a\n\nc\n", "a\n\nb\n", "a\n"),
+        ("- a\n", "- a\n- c\n", "- a\n- b\n- c\n", "- a\n- b\n- c\n"),
+        ("One two. Three four.\n", "One two.\n\nThree four.\n", "One two. Three 4.\n", "One two.\n\nThree 4.\n"),
+        ("a b c\nd e f\n", "a b\nc d\ne f\n", "a b c\nd e F\n", "a b\nc d\ne F\n"),
+        ("周一在上海开会\n", "周二在上海开会\n", "周一在上海聚餐\n", "周二在上海聚餐\n"),
         ("%%\na\nb\n%%\n", "%%\nA\nb\n%%\n", "%%\na\nB\n%%\n", "%%\nA\nB\n%%\n"),
         ("%%\na\n%%\n\nb\n", "a\n\nb\n", "%%\na\n%%\n\nB\n", "a\n\nB\n"),
     ],
@@ -46,6 +53,11 @@ def settled(found, choose):
 def test_edits_that_fit_together_are_both_kept(base, ours, theirs, merged):
     found = merge(base, ours, theirs, OPTIONS)
     assert (found.merged, found.conflicts) == (merged, [])
+    assert merge(base, theirs, ours, OPTIONS) == found
+
+
+def test_between_two_tabs_what_is_typed_here_stays_first():
+    assert merge("a\n", "a two\n", "a one\n", OPTIONS, ours_first=True).merged == "a two one\n"
 
 
 @pytest.mark.parametrize(
@@ -62,6 +74,15 @@ def test_edits_that_fit_together_are_both_kept(base, ours, theirs, merged):
         ("---\na: 1\n---\n", "---\na: 1\nb: 2\n---\n", "---\na: 1\nb: 3\n---\n", None),
         ("a\n", "---\nb: 1\n---\na\n", "---\nc: 2\n---\na\n", None),
         ("a\n", "---\nb: 1\na\n", "a\nc\n", None),
+        ("Owner:\n", "Owner: Ada\n", "Owner: Bo\n", "Owner: Ada\n\nOwner: Bo\n"),
+        ("一百二十天\n", "两百二十天\n", "一百二十五天\n", ...),
+        ("One. In May. Two.\n", "One. In June. Two.\n", "One. In July. Two.\n", "One. In June. In July. Two.\n"),
+        ("- 甲。五月。", "- 甲。六月。", "- 甲。七月。", "- 甲。六月。七月。"),
+        ("| a | May |\n", "| a | June |\n", "| a | July |\n", "| a | June |\n| a | July |\n"),
+        ("| a | b |\n|-|-|\n", "| a | c |\n|-|-|\n", "| a | d |\n|-|-|\n", None),
+        # Edits that would break the properties, or put a cell under the wrong heading.
+        ("---\na: 1\n---\n", "---\nb: 2\na: 1\n---\n", "---\na: 1\nb: 3\n---\n", None),
+        ("|a|b|\n|-|-|\n|1|2|\n", "|a|x|b|\n|-|-|-|\n|1|y|2|\n", "|a|b|\n|-|-|\n|1|2|\n|3|4|\n", None),
         # Comments that the merge would show.
         ("%%\na\n%%\n", "%%\na\nsecret\n%%\n", "a\n", "%%\na\nsecret\n%%\n\na\n"),
         ("x %%a b c%%\n", "x %%a secret c%%\n", "x a b c\n", "x %%a secret c%%\n\nx a b c\n"),
@@ -77,6 +98,31 @@ def test_a_conflict_offers_each_side_as_it_was_written(base, ours, theirs, both)
     assert [settled(found, lambda _, side=side: side) for side in (place.ours, place.theirs)] == [ours, theirs]
     if both is not ...:
         assert (place.both and settled(found, lambda _: place.both)) == both
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "with_ours", "with_theirs"),
+    [
+        ("One. In May. Two.", "1. In June. Two.", "One. In July. 2.", "1. In June. 2.", "1. In July. 2."),
+        ("Sow oats in May.", "Sow rye in June.", "Sow oats in July.", "Sow rye in June.", "Sow rye in July."),
+        ("甲。五月。乙。", "丙。六月。乙。", "甲。七月。丁。", "丙。六月。丁。", "丙。七月。丁。"),
+        ("|a|May|b|", "|A|June|b|", "|a|July|B|", "|A|June|B|", "|A|July|B|"),
+        ("%%\na\nMay\n%%", "%%\nA\nJune\n%%", "%%\na\nJuly\n%%", "%%\nA\nJune\n%%", "%%\nA\nJuly\n%%"),
+        # Neither half of the bold text, nor a word of a sentence that was rewritten, goes to the other side.
+        ("a b c d e. f.", "a **b c d** e. f.", "a b c X e. G.", "a **b c d** e. G.", "a b c X e. G."),
+        ("We go in May.", "Nobody knows when.", "We go in July.", "Nobody knows when.", "We go in July."),
+    ],
+)
+def test_what_does_not_clash_in_a_block_outlasts_either_choice(base, ours, theirs, with_ours, with_theirs):
+    [place] = merge(base, ours, theirs, OPTIONS).conflicts
+    assert (place.ours, place.theirs) == (with_ours, with_theirs)
+
+
+def test_an_edit_of_a_row_that_was_moved_does_not_land_on_the_row_that_took_its_place():
+    rows = [f"| {name} | open | soon |\n" for name in ("Ada", "Bo", "Cy")]
+    found = merge("".join(rows), "".join(rows[::-1]), "".join(rows).replace("open", "done", 1), OPTIONS)
+    assert "| Ada | done |" in found.merged
+    assert "| Cy | done |" not in found.merged
 
 
 def test_by_line_two_edits_of_a_line_are_in_conflict_and_those_of_its_neighbours_are_not():

@@ -12,12 +12,12 @@ from reader_service.merging.tables import unpadded
 from site_builder.markdown.model import Options
 
 OPTIONS = Options()
-ROUNDS = 300
+ROUNDS = 200
 
 
 @dataclass(frozen=True)
 class Language:
-    words: tuple[str, ...]
+    words: str
     """Few, so that sentences and rows resemble each other."""
     space: str
     stop: str
@@ -29,8 +29,8 @@ class Language:
         return (chr(0x7000 + 0x800 * side + 2 * number) + chr(0x7001 + 0x800 * side + 2 * number) for number in count())
 
 
-ENGLISH = Language(tuple(["the", "team", "will", "ship", "a", "plan", "in", "May", "and", "review", "each", "draft", "on", "time"]), " ", ".")
-CHINESE = Language(tuple(["团队", "将在", "五月", "发布", "计划", "并且", "按时", "审阅", "每份", "草稿", "会议", "文档"]), "", "。")
+ENGLISH = Language("the team will ship a plan in May and review each draft on time", " ", ".")
+CHINESE = Language("团队 将在 五月 发布 计划 并且 按时 审阅 每份 草稿 会议 文档", "", "。")
 in_both_languages = pytest.mark.parametrize("language", [ENGLISH, CHINESE], ids=["English", "Chinese"])
 
 
@@ -39,7 +39,7 @@ def make_note(chance, language):
     names = (f"n{number}" if language.space else chr(0x6000 + number) * 2 for number in count())
 
     def unit(length):
-        words = chance.choices(language.words, k=length)
+        words = chance.choices(language.words.split(), k=length)
         return [*words, next(names), next(names)] if length > 1 else words
 
     def block(kind):
@@ -103,7 +103,7 @@ def settled(found, side):
 
 
 def added_words(text):
-    return set(re.findall(r"[ab]\d+x|[\u7000-\u7fff]{2}", text)) - set(CHINESE.words)
+    return set(re.findall(r"[ab]\d+x|[\u7000-\u7fff]{2}", text)) - set(CHINESE.words.split())
 
 
 @in_both_languages

@@ -95,11 +95,11 @@ def test_where_both_changed_a_word_a_notice_leads_to_the_choice(ada):
     expect(ada.notices).to_contain_text("changed elsewhere")
     ada.type_after("Last step.", " More.")
     ada.press("Compare and choose")
-    expect(ada.dialog.locator("mark")).to_have_text(["A heart.", "A core."])
+    expect(ada.dialog.locator("mark")).to_have_text(["core", "heart"])
     merged = "# Plan\n\nOpening __step__.\n\n{}\n\nLast step. More.\n"
-    for choice, kept in [("Keep what I typed here", "A core."), ("Use the stored text", "A heart.")]:
+    for choice, kept in [("Keep mine", "A core."), ("Keep theirs", "A heart.")]:
         ada.press(choice)
-        expect(ada.dialog.get_by_label("Proposed merge")).to_have_value(merged.format(kept))
+        expect(ada.dialog.locator(".clash-result div")).to_have_text(merged.format(kept))
         ada.press("Start the merge again")
     ada.press("Keep both")
     ada.press("Accept the merge")
