@@ -13,8 +13,9 @@ from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_of
 from reader_service.http.openapi import refusing
 from reader_service.operations.answers import OperationRecord
-from reader_service.publishing.from_drafts.dry_run import PublishPlan, dry_run
+from reader_service.publishing.from_drafts.dry_run import dry_run
 from reader_service.publishing.from_drafts.requests import Choices, Publish, request_publish
+from reader_service.publishing.plans import PublishPlan
 from reader_service.publishing.worker import Worker
 from site_builder.workspace import Workspace
 

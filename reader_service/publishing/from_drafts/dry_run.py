@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET
 
-from reader_service.changes.manifest_moves import PublicEntry
 from reader_service.database.connection import Database
-from reader_service.documents.differences import Hunk
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.documents.view import View
@@ -17,7 +14,6 @@ from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.identity.model import Visitor
 from reader_service.publishing.breaks.mending import mend_links
-from reader_service.publishing.breaks.model import Break, Mend
 from reader_service.publishing.breaks.published import links_to_deleted
 from reader_service.publishing.builds import build
 from reader_service.publishing.crossings import Crossing, crossing
@@ -25,62 +21,16 @@ from reader_service.publishing.exposure import exposure_of
 from reader_service.publishing.from_drafts.publish import judged, moves_of, plan_drafts
 from reader_service.publishing.from_drafts.requests import Choices, chosen
 from reader_service.publishing.from_drafts.source_check import SourceCheck
+from reader_service.publishing.plans import FileChange, PlannedPage, PublishPlan, also_changed
 from reader_service.publishing.publish import is_held
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.redaction import redacted, selected_files
-from reader_service.publishing.stored_paths import changed_panels
 from reader_service.working_copy.clone import find_copy
 from reader_service.working_copy.conflicts import Conflict
 from site_builder.areas import Area
-from site_builder.diagnostics import Diagnostic, has_errors
-from site_builder.snapshot.model import Snapshot
+from site_builder.diagnostics import has_errors
 from site_builder.source.vault import with_overlay
 from site_builder.workspace import Workspace
-
-
-class FileChange(Struct):
-    path: str
-    """From the workspace."""
-    change: Literal["added", "changed", "deleted"]
-
-
-class PlannedPage(Struct):
-    path: str
-    public: bool
-    """After the publish. For a page that is deleted, before it."""
-    areas: list[str] | UnsetType = UNSET
-    """The names of those that it is in, if any."""
-
-
-class PublishPlan(Struct, kw_only=True):
-    """With conflicts, the other lists are empty."""
-
-    ready: bool
-    """A publish would succeed now, given `becomes_public` as its `confirm_public`."""
-    held: bool
-    partial: bool = False
-    """Made on a replica, from the snapshot. Conflicts, errors and what becomes public show only in the publish."""
-    conflicts: list[Conflict] = []
-    files: list[FileChange] = []
-    pages: list[PlannedPage] = []
-    also_changes: list[str] = []
-    """Published pages that are not edited but show something else: a query's result, an embed or a link."""
-    becomes_public: list[str] = []
-    """Also what leaves an area for more readers."""
-    crossings: list[Crossing] = []
-    public_entries: list[PublicEntry] = []
-    """The lines of the public manifest that change. `becomes_public` has a path for each."""
-    diagnostics: list[Diagnostic] = []
-    breaks: list[Break] = []
-    """The links that work now and would not afterwards, unless they are `mended`."""
-    mends: list[Mend] = []
-    """What `mend_links` can choose from."""
-    indirect_files: list[str] = []
-    """Those of `files` that no draft writes: they change by a link or a line."""
-    merged_hunks: dict[str, list[Hunk]] = {}
-    """By path, the differences of each draft that was given a `merged` text."""
-    kept_drafts: list[str] = []
-    """Deleted pages whose author has unpublished words in the draft, which stays."""
 
 
 def dry_run(
@@ -125,22 +75,6 @@ def dry_run(
         merged_hunks={d.path: check.hunks(d) for d, asked in zip(drafts, choices.drafts, strict=True) if asked.merged},
         kept_drafts=_kept(drafts),
     )
-
-
-def also_changed(workspace: Workspace, library: Library, scope: Scope, planned: Snapshot) -> list[str]:
-    if not workspace.publications().current():
-        return []
-    newest = library.published().newest.internal
-    published = library.view(scope, newest, history=True).documents
-    # A view's panels have no links to hidden notes, so they cannot be compared with those of a build.
-    panels = changed_panels(workspace, newest, planned)
-    return [
-        path
-        for path, after in planned.documents.items()
-        if (before := published.get(path))
-        and before.source_sha256 == after.source_sha256
-        and (before.markdown_sha256 != after.markdown_sha256 or path in panels)
-    ]
 
 
 def _for_writer(library: Library, scope: Scope, check: SourceCheck, drafts: list[Draft]) -> list[Conflict]:
