@@ -1,6 +1,6 @@
 """Two changes to one file, and what a three-way merge makes of them."""
 
-from msgspec import UNSET, Struct, UnsetType, to_builtins
+from msgspec import UNSET, Struct, UnsetType, structs, to_builtins
 
 from reader_service.errors import ServiceError
 from reader_service.merging.files import merge_file
@@ -24,7 +24,7 @@ class Conflict(Struct, frozen=True):
     source_sha256: str | None
     """Of `theirs`, as it is stored."""
     in_obsidian: bool | UnsetType = UNSET
-    """True if `theirs` is an edit in the working copy that is not published."""
+    """In a plan, true if `theirs` is an edit in the working copy that is not published."""
 
 
 def three_way(copy: WorkingCopy, path: str, base: bytes | None, theirs: bytes | None, ours: bytes | None) -> Conflict:
@@ -38,6 +38,7 @@ def three_way(copy: WorkingCopy, path: str, base: bytes | None, theirs: bytes | 
 
 
 def source_conflict(conflicts: list[Conflict]) -> ServiceError:
+    conflicts = [structs.replace(conflict, in_obsidian=UNSET) for conflict in conflicts]
     first = conflicts[0]
     message = f"{first.path} has changed since this edit began. Merge the two, then save against the new source_sha256."
     return ServiceError("source_conflict", message, **to_builtins(first), conflicts=conflicts)
