@@ -10,10 +10,10 @@ from reader_service.database.connection import Database
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.publishing.breaks.find import find_breaks
-from reader_service.publishing.from_drafts.dry_run import FileChange, PlannedPage, PublishPlan, also_changed
 from reader_service.publishing.from_obsidian.change_set import ChangeSet, find_change_set
 from reader_service.publishing.from_obsidian.requests import ChosenFile, require_as_seen
 from reader_service.publishing.from_obsidian.shown import ChangedFile, Shown
+from reader_service.publishing.plans import FileChange, PlannedPage, PublishPlan, also_changed
 from reader_service.publishing.publish import is_held
 from reader_service.publishing.recovery import writing
 from reader_service.publishing.redaction import redacted
