@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from reader_service.database.connection import Database
 from reader_service.documents.library import Library
 from reader_service.notifications.channels import Channel, channels_in
-from reader_service.notifications.following import follow_next_publish
+from reader_service.notifications.following import follow_next_publish, follow_rollback
 from reader_service.notifications.messages import Words
 from reader_service.notifications.routing import route
 from reader_service.notifications.sending import GIVE_UP_SECONDS, Sender
@@ -20,6 +20,8 @@ from reader_service.publishing.publisher import is_publisher
 from site_builder.workspace import Workspace
 
 _POLL_SECONDS, _RETRY_SECONDS = 0.5, 10
+_POINTER_SECONDS = 2
+"""It may be in a bucket, so it is read less often."""
 _TIDY_SECONDS = 3600
 _KEPT_SECONDS = GIVE_UP_SECONDS + 7 * 24 * 3600
 """So that `doctor` tells for a week of what was given up."""
@@ -33,6 +35,7 @@ class Notifier:
         self._channels = channels_in(workspace.environment)
         self._senders = [self._sender(channel) for channel in self._channels]
         self._dispatcher = self._in_turn("notifications", self._dispatch)
+        self._pointer_due_at = 0.0
         self._tidied_at: float | None = None
 
     @contextmanager
@@ -50,13 +53,20 @@ class Notifier:
         with self._database.read() as connection:
             entries = outbox.unrouted(connection)
         try:
-            while not self._dispatcher.stopping and follow_next_publish(self._database, self._library):
-                self._dispatcher.wake()  # For the events that it made.
+            self._follow()
         finally:
             if entries:
                 route(self._database, entries, self._channels, self._workspace.config.notifications.shared)
                 for sender in self._senders:
                     sender.wake()
+
+    def _follow(self) -> None:
+        content = self._workspace.config.content
+        while not self._dispatcher.stopping and follow_next_publish(self._database, self._library, content):
+            self._dispatcher.wake()  # For the events that it made.
+        if time.monotonic() >= self._pointer_due_at:
+            self._pointer_due_at = time.monotonic() + _POINTER_SECONDS
+            follow_rollback(self._database, self._library)
 
     def _tidy(self) -> None:
         if not self._channels or (self._tidied_at and time.monotonic() - self._tidied_at < _TIDY_SECONDS):

@@ -4,11 +4,13 @@ A watch holds the number of the last entry that it has been through, and its not
 Notes are compared as their watcher sees them, so a change to a hidden note is no change.
 """
 
+import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, update
 
 from reader_service.database.connection import Database
 from reader_service.database.tables import audit, users, watches
@@ -22,6 +24,7 @@ from reader_service.identity.accounts import name_key
 from reader_service.identity.model import User
 from reader_service.outbox import rows as outbox
 from reader_service.outbox.events import Event, Page
+from reader_service.publishing.audit import SYNC, commits_in
 from site_builder.areas import Reader
 from site_builder.diagnostics import Refused
 
@@ -29,26 +32,55 @@ _Row = Row[*tuple[Any, ...]]
 _LOST = ("not_found", "unknown_snapshot", "damaged_store")
 """Waiting would not bring such a snapshot back."""
 _BEHIND = select(func.min(watches.c.audit_number)).scalar_subquery()
-_NEXT_ENTRY = select(audit).where(audit.c.number > _BEHIND, audit.c.share_id.is_(None)).order_by(audit.c.number)
+_PUBLISHES = select(audit).where(audit.c.share_id.is_(None))
 
 
-def follow_next_publish(database: Database, library: Library) -> bool:
-    """Gives whether there was one."""
+@dataclass(frozen=True)
+class _Step:
+    number: int
+    """Of the last entry that a watch has been through after it."""
+    snapshot_id: str
+    at: float
+    is_own: Callable[[User, str], bool] = lambda _user, _path: False
+    operation_id: str | None = None
+
+
+def follow_next_publish(database: Database, library: Library, content: str) -> bool:
+    """Gives whether there was one. `content` is the vault's folder."""
     with database.read() as connection:
-        entry = connection.execute(_NEXT_ENTRY.limit(1)).first()
-        if entry is None:
-            return False
-        behind = connection.execute(select(watches).where(watches.c.audit_number < entry.number)).all()
+        entry = connection.execute(_PUBLISHES.where(audit.c.number > _BEHIND).order_by(audit.c.number).limit(1)).first()
+    if entry:
+        step = _Step(entry.number, entry.snapshot_id, entry.published_at, _owners(entry, content), entry.operation_id)
+        _take(database, library, step, watches.c.audit_number < entry.number)
+    return entry is not None
+
+
+def follow_rollback(database: Database, library: Library) -> None:
+    """Or its release. Neither has an entry: they only change which snapshot is served."""
+    with database.read() as connection:
+        snapshot_ids = set(connection.scalars(select(watches.c.snapshot_id).distinct()))
+        last = connection.execute(_PUBLISHES.order_by(audit.c.number.desc()).limit(1)).first() if snapshot_ids else None
+    if last is None:
+        return
+    published = library.published()
+    # If the newest snapshot has no entry yet, a publish is under way.
+    if last.snapshot_id == published.newest.internal and snapshot_ids != {published.internal}:
+        elsewhere = (watches.c.audit_number >= last.number) & (watches.c.snapshot_id != published.internal)
+        _take(database, library, _Step(last.number, published.internal, time.time()), elsewhere)
+
+
+def _take(database: Database, library: Library, step: _Step, which: ColumnElement[bool]) -> None:
+    with database.read() as connection:
+        rows = connection.execute(select(watches).where(which)).all()
         watchers = select(users).where(users.c.id.in_(select(watches.c.user_id)))
         by_id = {row.id: User.of(row) for row in connection.execute(watchers)}
-    # A snapshot that is pruned, damaged or held back cannot be opened. The next entry takes in its changes.
-    can_open = _view(library, Reader(), entry.snapshot_id) is not None
-    changed = list(_changed(library, behind, by_id, entry.snapshot_id)) if can_open else []
+    # A snapshot that is pruned, damaged or held back cannot be opened. The next step takes in its changes.
+    can_open = _view(library, Reader(), step.snapshot_id) is not None
+    changed = list(_changed(library, rows, by_id, step.snapshot_id)) if can_open else []
     with database.write() as connection:
-        _store(connection, entry, changed, by_id)
-        passed = {"audit_number": entry.number} | ({"snapshot_id": entry.snapshot_id} if can_open else {})
-        connection.execute(update(watches).where(watches.c.audit_number < entry.number).values(passed))
-    return True
+        _store(connection, step, changed, by_id)
+        passed = {"audit_number": step.number} | ({"snapshot_id": step.snapshot_id} if can_open else {})
+        connection.execute(update(watches).where(which).values(passed))
 
 
 def _changed(
@@ -95,17 +127,17 @@ def _view(library: Library, reader: Reader, snapshot_id: str) -> View | None:
         return None
 
 
-def _store(connection: Connection, entry: _Row, changed: list[tuple[_Row, Page]], by_id: dict[str, User]) -> None:
+def _store(connection: Connection, step: _Step, changed: list[tuple[_Row, Page]], by_id: dict[str, User]) -> None:
     own_drafts = {
         (each.event.subject, page.path)
-        for each in (outbox.unrouted(connection) if changed and entry.operation_id else ())
-        if each.event.operation_id == entry.operation_id
+        for each in (outbox.unrouted(connection) if changed and step.operation_id else ())
+        if each.event.operation_id == step.operation_id
         for page in each.event.pages
     }
     news: dict[str, dict[str, Page]] = {}
     for row, page in changed:
-        is_news = not (_is_own(entry, by_id[row.user_id]) or (row.user_id, page.path) in own_drafts)
-        if _move(connection, row, page, entry.published_at if is_news else None) and is_news:
+        is_news = not (step.is_own(by_id[row.user_id], page.path) or (row.user_id, page.path) in own_drafts)
+        if _move(connection, row, page, step.at if is_news else None) and is_news:
             news.setdefault(row.user_id, {})[page.path] = page
     for user_id, pages in news.items():
         outbox.record(connection, Event("watched", tuple(pages.values()), subject=user_id))
@@ -128,7 +160,17 @@ def _move(connection: Connection, row: _Row, page: Page, changed_at: float | Non
     return True
 
 
-def _is_own(entry: _Row, user: User) -> bool:
-    """Whoever starts a sync brings in other people's changes. Settling a clash, an operation, is their own."""
-    actors = [entry.authors] if entry.kind == "sync" and not entry.operation_id else [entry.authors, [entry.publisher]]
-    return any(set(map(name_key, names)) == {name_key(user.name)} for names in actors)
+def _owners(entry: _Row, content: str) -> Callable[[User, str], bool]:
+    """Gives whether the change of the note at a vault path was a user's own."""
+    # Whoever starts a sync brings in other people's changes. Settling a clash, an operation, is their own.
+    asked = [] if entry.kind == SYNC and not entry.operation_id else [entry.publisher]
+    committers: dict[str, list[str]] = {}
+    for commit in commits_in(entry):
+        for file in commit.files:
+            committers.setdefault(file.removeprefix(f"{content}/"), []).extend(commit.authors)
+
+    def is_own(user: User, path: str) -> bool:
+        actors = [committers[path]] if path in committers and not asked else [entry.authors, asked]
+        return any(set(map(name_key, names)) == {name_key(user.name)} for names in actors)
+
+    return is_own

@@ -21,7 +21,7 @@ from tests.reader_service.notifications.office import CONFIG, approve, count, pe
 from tests.reader_service.notifications.servers import MailServer, eventually, webhook
 from tests.reader_service.services import Service, serving
 from tests.reader_service.web.dashboard.team import submit
-from tests.workspaces import access_file, commit, make_workspace, pressmark, set_environment
+from tests.workspaces import access_file, commit, git, make_workspace, pressmark, set_environment
 
 NOTES = {"Plan.md": "# Plan\n", "HR/Pay.md": "# Pay\n", "../manifests/access.json": access_file(("HR/**", ["hr"]))}
 
@@ -74,15 +74,21 @@ def test_messages_outlive_a_kill_and_a_server_that_hangs_delays_no_publish(root,
     ]
 
 
-def test_a_publish_by_a_command_while_no_service_runs_is_told(root, mail):
+def test_a_sync_while_no_service_runs_is_told_to_all_but_its_author_and_so_is_a_rollback(root, mail):
     with serving(root) as service:
-        watch(person(service, "cat", "read"), "Plan.md")
+        first = service.workspace.publications().current()
+        for name in ("cat", "dan"):
+            watch(person(service, name, "read"), "Plan.md")
     commit(root, {"content/Plan.md": None, "content/Later/Plan.md": "# Plan\n"})
+    git(root, "commit", "--amend", "--no-edit", "--author", "Dan <dan@example.org>")
     mail.start()
     with serving(root) as service:  # It syncs before it starts.
         settle(service.database)
-    (sent,) = mail.mails
-    assert "http://docs.example.org/workspace/docs/Later/Plan.md" in sent.body
+        (sent,) = mail.mails
+        assert sent.recipients == ["cat@example.org"]
+        assert "http://docs.example.org/workspace/docs/Later/Plan.md" in sent.body
+        assert pressmark(root, "snapshot", "rollback", first.internal).returncode == 0
+        assert "/workspace/docs/Plan.md" in eventually(lambda: mail.to("dan"))[0].body
 
 
 @pytest.mark.both_databases
