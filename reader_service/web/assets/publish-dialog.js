@@ -1,7 +1,7 @@
 // From saved drafts, or the working copy's files, to a result: differences, confirmation, publish.
 // The page includes partials/publishing.html.
 import { userName } from "./api.js";
-import { settle, settleDraft } from "./publish-conflict.js";
+import { forgetReviewed, settle, settleDraft } from "./publish-conflict.js";
 import { trulyPublic } from "./publish-crossings.js";
 import { element, notice, pageUrl, problems } from "./publish-elements.js";
 import { operation, perform } from "./publish-operation.js";
@@ -33,6 +33,7 @@ async function publish({ request, links }, onState, sent = false) {
   tell(!sent);
   try {
     const record = await perform(request, { onKnown: tell, sent });
+    forgetReviewed(request.json.drafts);
     onState("published");
     return { record, links };
   } catch (failure) {
