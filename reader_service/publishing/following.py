@@ -108,6 +108,7 @@ class _Follower:
     def _relinked(self, draft: Draft, author: Reader) -> Draft:
         """Its base is retyped as its text is, so that the rename's own edits never look like someone else's."""
 
+        @cache
         def retyped(data: bytes) -> bytes:
             return self._links.retyped(draft.path, data, lambda file: self._may_name(author, file))
 

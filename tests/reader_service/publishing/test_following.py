@@ -189,7 +189,7 @@ def test_drafts_follow_once_if_the_publish_is_taken_up_again(service, monkeypatc
 def test_the_old_path_serves_readers_agents_and_the_editor(service):
     bo, old, new, before = service.bo, "address/address plan.md", "地址.md", service.snapshot_id
     rename(service, old, new)
-    for place, query in (("docs", ""), ("docs", "?view=raw"), ("edit", "")):
+    for place, query in (("docs", ""), ("docs", "?view=raw"), ("docs", "?view=versions"), ("edit", "")):
         assert bo.get(f"/workspace/{place}/{old}{query}").headers["location"] == (
             f"/workspace/{place}/%E5%9C%B0%E5%9D%80.md{query}"
         )
