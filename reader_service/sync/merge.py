@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reader_service.publishing.publish import Built
-from reader_service.sync.partial import take_part
+from reader_service.sync.partial import as_part, take_part
 from reader_service.sync.proposal import Proposal
-from reader_service.sync.replay import PART_TRAILER, replayed
+from reader_service.sync.replay import replayed
 from reader_service.sync.tree_merge import Clash, TreeMerge, require_merging_git
 from reader_service.sync.trees import tree_of
 from reader_service.sync.upstream import Upstream, commits_beyond, contains, merge_base
@@ -64,7 +64,7 @@ def merged(copy: WorkingCopy, upstream: Upstream, ours: str, theirs: str, propos
 
 def _in_part(upstream: Upstream, merge: TreeMerge, ours: str, theirs: str, since: str) -> Merged:
     def commit_of(tree: str) -> str:
-        message = f"Take upstream's changes that do not clash\n\n{PART_TRAILER}: {since}..{theirs}"
+        message = as_part("Take upstream's changes that do not clash", since, theirs)
         return ours if tree == merge.ours else commit_tree(merge.copy, tree, [ours], PRESSMARK, PRESSMARK, message)
 
     part = take_part(upstream.checkout.workspace, merge, theirs, commit_of)

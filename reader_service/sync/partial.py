@@ -17,6 +17,7 @@ from site_builder.source.manifest import ACCESS_FILE
 from site_builder.source.model import Vault
 from site_builder.workspace import Workspace
 
+PART_TRAILER = "\n\nUpstream: "
 _ROUNDS = 6
 """Each is a build. After so many, all of upstream waits."""
 
@@ -26,6 +27,11 @@ class Part(NamedTuple):
     base: str
     """The tree that the next merge starts from."""
     built: Built | None
+
+
+def as_part(message: str, since: str, theirs: str) -> str:
+    """Names the commits that a part comes from, for the audit trail, since they are not in its history yet."""
+    return f"{message}{PART_TRAILER}{since}..{theirs}"
 
 
 def take_part(workspace: Workspace, merge: TreeMerge, theirs: str, commit_of: Callable[[str], str]) -> Part:

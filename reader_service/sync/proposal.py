@@ -34,7 +34,7 @@ def look_at_proposal(upstream: Upstream, ours: str, theirs: str) -> Proposal:
         return Proposal()
     if not commits_beyond(repository, PUSHED, theirs, upstream.followed, upstream.returned):
         return Proposal()
-    is_gone = False
+    tip, is_gone = None, False
     with suppress(RemoteFailure):  # The push says why.
         tip = _fetch_branch(upstream)
         is_gone = tip is None or contains(repository, theirs, tip)
@@ -43,8 +43,8 @@ def look_at_proposal(upstream: Upstream, ours: str, theirs: str) -> Proposal:
     reviewed = seen if seen and not contains(repository, ours, seen) and search.holds_whole(seen) else None
     if reviewed:
         repository.run("update-ref", upstream.reviewed, reviewed)
-    is_current = not is_gone and seen == repository.commit(upstream.reviewed)
-    return Proposal(search.absorbed(is_gone, reviewed), is_gone, seen if is_current else None)
+    is_current = not is_gone and tip == repository.commit(upstream.reviewed)
+    return Proposal(search.absorbed(is_gone, reviewed), is_gone, tip if is_current else None)
 
 
 def _fetch_branch(upstream: Upstream) -> str | None:

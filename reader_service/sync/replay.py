@@ -1,12 +1,11 @@
 """Starts the pushed branch afresh after a squash or a rebase, so that it lists only what upstream lacks."""
 
+from reader_service.sync.partial import PART_TRAILER
 from reader_service.sync.tree_merge import TreeMerge
 from reader_service.sync.trees import tree_of, write_object
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import PRESSMARK, commit_tree
 
-PART_TRAILER = "Upstream"
-"""Marks a commit that takes in a part of upstream, and names the range of commits that this comes from."""
 _KEPT_HEADERS = (b"author ", b"committer ", b"encoding ")
 
 
@@ -17,7 +16,7 @@ def replayed(copy: WorkingCopy, ours: str, absorbed: str, theirs: str, tree: str
     walk = ("rev-list", "--reverse", "--first-parent", "--no-merges", ours, "--not", absorbed, theirs, "--")
     for commit in repository.run(*walk).decode().split() if tree != now else ():
         headers, _, message = repository.run("cat-file", "commit", commit).partition(b"\n\n")
-        if f"\n{PART_TRAILER}: ".encode() in message:
+        if PART_TRAILER.encode() in message:
             continue
         after = TreeMerge(copy, tree_of(repository, f"{commit}^"), now, tree_of(repository, commit)).tree
         if after != now:

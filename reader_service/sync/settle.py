@@ -26,9 +26,10 @@ from reader_service.publishing.redaction import validation_failed
 from reader_service.publishing.worker import Job
 from reader_service.sync.clashes import Clashes, no_such_clash, version_of
 from reader_service.sync.manifests import as_before_for, is_valid
-from reader_service.sync.partial import take_part
+from reader_service.sync.partial import as_part, take_part
 from reader_service.sync.tree_merge import Clash, Side, TreeMerge, manifest_names, merged_content
 from reader_service.sync.trees import File, content, files_of, with_content, with_files
+from reader_service.sync.upstream import merge_base
 from reader_service.sync.waiting import Waiting, forget_waiting, mark_waiting
 from reader_service.working_copy.clone import find_copy, require_copy
 from reader_service.working_copy.commits import PRESSMARK, Person, commit_tree
@@ -175,8 +176,9 @@ class _Decision:
         forget_waiting(clashes.upstream, but=commit if merge.clashes else None)
 
     def _commit(self, tree: str, *merged: str) -> str:
-        parents = [self.clashes.head, *merged]
-        return commit_tree(self.clashes.copy, self._with_entries(tree), parents, self.author, PRESSMARK, _MESSAGE)
+        copy, head, theirs = self.clashes.copy, self.clashes.head, self.clashes.waiting.theirs
+        message = _MESSAGE if merged else as_part(_MESSAGE, merge_base(copy.repository, head, theirs) or head, theirs)
+        return commit_tree(copy, self._with_entries(tree), [head, *merged], self.author, PRESSMARK, message)
 
     def _with_entries(self, tree: str) -> str:
         """The name that stays keeps its lines in the manifests, and one that goes leads to it."""

@@ -1,5 +1,5 @@
 // The Sync page's actions: running a sync, and settling a clash with upstream.
-import { API, api, Refusal } from "./api.js";
+import { API, api } from "./api.js";
 import { forgetClash, settleClash } from "./clash-screen.js";
 import { say as sayOnDesk } from "./desk-words.js";
 import { showCrossings, trulyPublic } from "./publish-crossings.js";
@@ -45,11 +45,11 @@ function chooseName({ path, ours_path, theirs_path }) {
   const names = element("ul", {}, item("clash_name_ours", ours_path), item("clash_name_theirs", theirs_path));
   return steps.show(
     say("conflict_title", path),
-    [notice("warning", sayOnDesk("clash_renamed"), names)],
+    [notice("warning", `${sayOnDesk("clash_renamed")} ${sayOnDesk("clash_which_name")}`, names)],
     [
       { label: say("cancel") },
-      { label: sayOnDesk("clash_keep_our_name"), value: "ours" },
-      { label: sayOnDesk("clash_keep_their_name"), value: "theirs" },
+      { label: say("keep_mine"), value: "ours" },
+      { label: say("keep_theirs"), value: "theirs" },
     ],
   );
 }
@@ -117,9 +117,10 @@ async function publish({ path, version }, choice) {
       await perform(operation("sync/settle", { path, version, ...choice, confirm_public }));
       return true;
     } catch (failure) {
-      if (!(failure instanceof Refusal) || failure.code !== "exposure_unconfirmed") throw failure;
-      if (!(await confirm(failure.details))) return false;
-      confirm_public = failure.details.paths;
+      const { code, details } = Object(failure);
+      if (code !== "exposure_unconfirmed") throw failure;
+      if (!(await confirm(details))) return false;
+      confirm_public = details.paths;
     }
   }
 }
@@ -129,7 +130,7 @@ async function publish({ path, version }, choice) {
  * @param {unknown} failure
  */
 function showFailure(failure) {
-  const diagnostics = failure instanceof Refusal && failure.details?.diagnostics;
+  const diagnostics = Object(failure).details?.diagnostics;
   const causes = diagnostics ? [problems(diagnostics)] : [];
   const body = [notice("error", explain(failure), ...causes), element("p.flow-hint", {}, sayOnDesk("clash_kept"))];
   const back = { label: sayOnDesk("clash_back"), value: true, primary: true };
@@ -151,7 +152,7 @@ export async function settle({ path }) {
         forgetClash(clash.path, KIND);
         break;
       } catch (failure) {
-        const code = failure instanceof Refusal && failure.code;
+        const { code } = Object(failure);
         if (code === "not_found") return sayOnDesk("clash_gone");
         hasChanged = code === "source_conflict";
         if (!hasChanged && !(await showFailure(failure))) return undefined;

@@ -37,9 +37,15 @@ def status_pages(workspace: Workspace, database: Database, sections: Sections) -
     def sync_page(request: AnyRequest) -> Response[str]:
         require_copy(find_copy(workspace))
         status, held = status_for_publishers(workspace, scope_of(request).reader), is_held(workspace)
-        times = {"finished_at": _moment(status.finished_at), "succeeded_at": _moment(status.succeeded_at)}
-        pushes = bool(workspace.config.sync.push_branch)
-        return sections.show(request, "sync", status=status, held=held, pushes=pushes, **times)
+        return sections.show(
+            request,
+            "sync",
+            status=status,
+            held=held,
+            pushes=bool(workspace.config.sync.push_branch),
+            finished_at=_moment(status.finished_at),
+            succeeded_at=_moment(status.succeeded_at),
+        )
 
     handlers = [working_copy_page, sync_page]
     return Router("/", route_handlers=handlers, opt=Access.PUBLISH.rule)
