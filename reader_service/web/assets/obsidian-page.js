@@ -61,10 +61,13 @@ function selectNeeded(warning) {
  */
 async function settle(button) {
   const file = itemOf(button);
-  const { advice, ...sides } = JSON.parse(button.getAttribute("data-clash") ?? "");
+  const { advice, images, ...sides } = JSON.parse(button.getAttribute("data-clash") ?? "");
   const labels = { ours: say("obsidian_ours"), theirs: say("obsidian_theirs") };
+  /** @param {"ours" | "theirs"} side */
+  const picture = (side) => images[side] && element("img", { src: images[side], alt: labels[side] });
+  const previews = { ours: picture("ours"), theirs: picture("theirs") };
   const options = { kind: KIND, labels, advice: `${advice} ${say("obsidian_settle_hint")}` };
-  const outcome = await settleClash(steps, { path: file.path, ...sides }, options);
+  const outcome = await settleClash(steps, { path: file.path, ...sides, previews }, options);
   if (!outcome) return null;
   const json = { ...file, markdown: outcome.text, side: outcome.side };
   const settled = await ask(`${API}/working-copy/settle`, { method: "POST", json });

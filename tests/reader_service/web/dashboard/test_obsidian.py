@@ -72,9 +72,16 @@ def test_public_files_are_marked_pictures_shown_and_one_left_out_is_warned_of(te
     edits = {"Home.md": "![[logo.png]] Hello.\n", "logo.png": picture(120, "orange")}
     edits |= {"team/Plan.md": "![[图 1.png]]\n", "team/图 1.png": picture(140, "navy")}
     write(team.working_copy / "content", edits)
+    team.service.publish({"content/logo.png": picture(110, "teal")})
     page = listed(visit, team)
+    press(page, "Settle the conflict")
+    expect(dialog(page).locator("img")).to_have_count(2)
+    assert widths(dialog(page)) == [120, 110]
+    press(dialog(page), "Keep mine")
+    press(dialog(page), "Accept the merge")
+    expect(row(page, "logo.png").get_by_role("checkbox")).to_be_checked(timeout=PATIENCE_MS)
     assert [row(page, path).locator(".badge.public").count() for path in edits] == [1, 1, 0, 0]
-    assert (widths(row(page, "logo.png")), widths(row(page, "图 1.png"))) == ([100, 120], [140])
+    assert (widths(row(page, "logo.png")), widths(row(page, "图 1.png"))) == ([110, 120], [140])
 
     warning = row(page, "Plan.md").get_by_role("status")
     expect(warning).to_be_hidden()
@@ -83,7 +90,7 @@ def test_public_files_are_marked_pictures_shown_and_one_left_out_is_warned_of(te
     expect(row(page, "图 1.png").get_by_text("content/team/Plan.md needs this")).to_be_visible()
     press(page, "Publish selected")
     expect(dialog(page)).to_contain_text("content/team/Plan.md needs content/team/图 1.png", timeout=PATIENCE_MS)
-    assert widths(dialog(page)) == [100, 120]
+    assert widths(dialog(page)) == [110, 120]
     with page.expect_response("**/working-copy?part=true"):
         press(dialog(page), "Cancel")
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
@@ -114,9 +121,7 @@ def test_the_list_says_that_a_decision_cannot_be_reworded_and_lets_it_be_superse
     expect(page.get_by_role("button", name="发布所选")).to_be_disabled()
 
     superseded = NOTES[DECISION].replace("active", 'superseded\nsuperseded_by: "[[Use PostgreSQL]]"')
-    write(
-        vault, {DECISION: superseded, "decisions/Use PostgreSQL.md": "# Use PostgreSQL\n"}
-    )
+    write(vault, {DECISION: superseded, "decisions/Use PostgreSQL.md": "# Use PostgreSQL\n"})
     page = listed(visit, team)
     press(page, "Publish selected")
     confirm(page)
