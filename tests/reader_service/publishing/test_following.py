@@ -182,7 +182,8 @@ def test_drafts_follow_once_if_the_publish_is_taken_up_again(service, monkeypatc
     add(service.bo, "resumed/resumed plan.md", "Mine")
     monkeypatch.setattr(publishing, "_record", twice)
     rename(service, "resumed/resumed plan.md", "resumed/Again.md")
-    assert (calls, get(service.bo, "draft", "resumed/Fresh.md").json()["draft_revision"]) == ([200], 1)
+    with service.workspace.locked():  # The answer comes after the first time.
+        assert (calls, get(service.bo, "draft", "resumed/Fresh.md").json()["draft_revision"]) == ([200], 1)
     assert get(service.bo, "draft", "resumed/Again.md").json()["draft_revision"] == 2
 
 
