@@ -1,7 +1,7 @@
 // The one screen on which a clash is settled, whatever its two sides are. The page includes partials/publishing.html.
 import { choiceBetween, drawPlace } from "./clash-place.js";
 import { drawText, unmarked } from "./clash-text.js";
-import { readable, Work } from "./clash-work.js";
+import { mergeWithin, readable, Work } from "./clash-work.js";
 import { mergeTexts } from "./merge-texts.js";
 import { button, element, notice } from "./publish-elements.js";
 import { say } from "./publish-words.js";
@@ -16,6 +16,7 @@ import { writeMerge } from "./unsaved.js";
  * @property {string | null} base
  * @property {string | null} ours
  * @property {string | null} theirs
+ * @property {string | null} [merged]
  * @property {boolean} [binary]
  * @property {{ours?: HTMLElement, theirs?: HTMLElement}} [previews] Of the sides that exist and are not text.
  */
@@ -175,7 +176,8 @@ export async function settleClash(steps, conflict, { kind, labels, advice }) {
     return (await accepts(step)) && { side: step.side() };
   }
   const wasOpen = steps.dialog.open;
-  const step = await clashStep(path, kind, await mergeTexts({ path, base, ours, theirs }), labels);
+  const merge = await mergeTexts({ path, base, ours, theirs });
+  const step = await clashStep(path, kind, (merge.tooLong && mergeWithin(conflict)) || merge, labels);
   // The dialog may have been closed while the merge was made.
   if (wasOpen && !steps.dialog.open) return null;
   return step.isPlain || (await accepts(step)) ? { text: step.text() } : null;

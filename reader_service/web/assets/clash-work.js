@@ -55,6 +55,23 @@ function cutAtMarkers(text, known) {
   return { places, between: [...between, text.slice(from)].map(withoutMarkers) };
 }
 
+/**
+ * The merge that came with a conflict, for texts that are too long to send back. Null unless its markers are sure to
+ * be those of its places.
+ * @param {{ours: string | null, theirs: string | null, merged?: string | null}} conflict
+ * @returns {Merge | null}
+ */
+export function mergeWithin({ ours, theirs, merged }) {
+  if (!merged || [ours, theirs].some((text) => text?.match(ANY_MARKER))) return null;
+  const { places, between } = cutAtMarkers(merged, []);
+  let line = 1;
+  const conflicts = places.map((place, index) => {
+    line += ((places[index - 1]?.marked ?? "") + between[index]).split("\n").length - 1;
+    return { ...place, line };
+  });
+  return { merged, conflicts };
+}
+
 /** @param {string} text A stored text, which then has both sides of each place that was not settled. */
 export function readable(text) {
   const { places, between } = cutAtMarkers(text, []);

@@ -139,6 +139,15 @@ def test_a_clash_with_an_edit_in_obsidian_says_where_the_other_text_is_from(serv
     assert published(service, "Obsidian.md") == BY_HAND
 
 
+def test_a_note_that_is_too_long_for_the_merge_route_is_settled_place_by_place_too(ada, provoked):
+    provoked.append("413")
+    ada.press("Cancel")
+    refusal = {"code": "too_large", "message": "Too long."}
+    ada.page.route("**/merge", lambda route: route.fulfill(status=413, json=refusal))
+    merges_by_hand(opens_conflict(ada))
+    assert accepts(ada) == BY_HAND
+
+
 def test_work_that_an_earlier_version_stored_with_markers_comes_back_without_them(ada):
     def marked(start):
         ours, theirs = (
