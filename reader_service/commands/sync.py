@@ -72,7 +72,8 @@ def _about_clashes(workspace: Workspace, clashing: Clashing) -> Diagnostic:
     push = " Nothing is pushed until then." if workspace.config.sync.push_branch else ""
     message = (
         f"{describe(clashing.outcome)} Upstream's other changes do not wait. A publisher settles each clash on the "
-        f"Sync page, {page}.{push} To keep one side whole, add `--keep-ours PATH` or `--keep-theirs PATH`."
+        f"Sync page, {page}.{push} For a file that the web may not write, keep one side whole with "
+        "`--keep-ours PATH` or `--keep-theirs PATH`."
     )
     return error(CLASH, message)
 

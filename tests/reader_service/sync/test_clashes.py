@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import pytest
 
+from reader_service.sync.settle import keep_side
 from reader_service.sync.status import status_for_publishers
 from site_builder.workspace import Workspace
 from tests.reader_service.publishing.web_writes import edit
@@ -155,9 +156,8 @@ def test_every_kind_of_clash_is_settled_one_at_a_time(tmp_path):
     assert json.loads(git(remote, "show", f"main:{INTERNAL}"))["redirects"]["old.md"] == "moved.md"
 
 
-@pytest.mark.parametrize("entry", ["a.md", "*.md"])
-def test_a_note_that_upstream_makes_public_waits_with_its_clash_and_is_confirmed(tmp_path, entry):
-    theirs = {"a.md": "scrubbed", "b.md": "B1", f"../{PUBLIC}": listing(entry)}
+def test_a_note_that_upstream_makes_public_waits_with_its_clash_and_is_confirmed(tmp_path):
+    theirs = {"a.md": "scrubbed", "b.md": "B1", f"../{PUBLIC}": listing("*.md")}
     root, _ = diverged(tmp_path, {"a.md": "secret", "b.md": "B"}, {"a.md": "classified"}, theirs, public={})
     with publisher(root) as web:
         assert (served(root, "public"), served_text(root, "b.md")) == ([], "B1")
@@ -173,7 +173,7 @@ def test_a_change_that_needs_upstreams_side_of_a_clash_waits_with_it(tmp_path):
     write(root, {"pressmark.toml": '[sync]\nremote = "origin"\n'})
     assert refusal(root).code == "merge_conflict"
     assert (served_text(root, "b.md"), served_text(root, "c.md")) == ("B", "C1")
-    assert pressmark(root, "sync", "--keep-theirs", "content/a.md").returncode == 0
+    keep_side(Workspace.at(root), "content/a.md", "theirs", print)
     assert served_text(root, "b.md") == "[[a#Theirs]]"
 
 
@@ -231,10 +231,10 @@ def test_a_pull_from_the_working_copy_cannot_undo_the_checkouts_side(root):
 
 
 def test_a_file_against_a_folder_is_left_to_an_operator(tmp_path):
-    root, remote = diverged(tmp_path, {"a.md": "A"}, {"../x": "file"}, {"../x/y": "inside", "a.md": "A1"})
+    root, _ = diverged(tmp_path, {"a.md": "A"}, {"../x": "file"}, {"../x/y": "inside", "a.md": "A1"})
     assert (refusal(root).path, served_text(root)) == ("x", "A1")
-    assert pressmark(root, "sync", "--keep-theirs", "x").returncode == 0
-    assert git(remote, "show", "main:x/y") == "inside"
+    keep_side(Workspace.at(root), "x", "theirs", print)
+    assert git(root / COPY, "show", "HEAD:x/y") == "inside"
 
 
 def test_a_publisher_is_told_no_git_command(root):

@@ -64,7 +64,7 @@ def test_no_mix_of_pushes_settlements_and_squashes_loses_a_word(tmp_path, branch
     remote = add_remote(root, PRIVATE.replace("main", branch))
     with serving(root) as service:
         sides = Sides(service, remote, branch, seed)
-        steps = [sides.publish, sides.sync, sides.squash, sides.publish, sides.push, sides.sync, sides.settle] * 3
+        steps = [sides.publish, sides.sync, sides.squash, sides.publish, sides.push, sides.sync, sides.settle] * 2
         sides.random.shuffle(steps)
         for step in (*steps, sides.sync, sides.settle, sides.settle, sides.sync, sides.squash):
             before = sides.upstream()

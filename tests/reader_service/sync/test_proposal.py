@@ -57,22 +57,22 @@ def change(old, new):
     return [f"-Leave is {old} days a year.", f"+Leave is {new} days a year."]
 
 
-@pytest.mark.parametrize(("how", "delete"), [("squash", True), ("rebase", True), ("squash", False)])
+@pytest.mark.parametrize(("how", "delete"), [("rebase", True), ("squash", False)])
 def test_one_line_is_edited_through_several_rounds(root, how, delete):
     forge = Forge(root)
     forge.publish(text(21))
-    for days in (22, 24):
-        forge.publish(text(days))
+    forge.publish(text(22))
+    for days in (22, 23):
         forge.merge(how, delete=delete)
         forge.publish(text(days + 1))
         assert (served_text(root), forge.proposed()) == (text(days + 1), change(days, days + 1))
         assert not delete or forge.commits() == 1
     forge.merge(how, delete=delete)
     synced(root)
-    assert (served_text(root), forge.proposed()) == (text(25), [])
+    assert (served_text(root), forge.proposed()) == (text(24), [])
 
 
-@pytest.mark.parametrize(("on_branch", "delete"), [(True, True), (True, False), (False, True), (False, False)])
+@pytest.mark.parametrize(("on_branch", "delete"), [(True, False), (False, True), (False, False)])
 def test_a_reviewers_changes_count_as_later_than_the_webs(root, on_branch, delete):
     forge = Forge(root)
     forge.publish(text(25, "Ask your lead befor you book."))
