@@ -113,4 +113,4 @@ def find(connection: Connection, entry_id: str) -> Entry | None:
 def last_revision(connection: Connection) -> str | None:
     """The commit of the newest publish."""
     publishes = select(audit.c.revision).where(audit.c.share_id.is_(None))
-    return connection.scalar(publishes.order_by(audit.c.number.desc()).limit(1))
+    return connection.scalars(publishes.order_by(audit.c.number.desc()).limit(1)).first()

@@ -15,11 +15,11 @@ from site_builder.source.repository import NAMES_ONLY, PLAIN_LOG, Repository
 
 _MOST_READ = 10_000
 _MESSAGE_CHARACTERS, _NAME_CHARACTERS, _MOST_AUTHORS = 2_000, 100, 20
-_FORMAT = "--format=/%H %P%x00%at%x00%aN%x00%ae%x00%B"
+_FORMAT = "--format=/%H %P%x00%at%x00%aN%x00%ae%x00%ce%x00%B"
 """No file's name starts with a slash, so that marks a commit."""
 _CO_AUTHOR = re.compile(r"^co-authored-by:([^<\n]*).*\n?", re.IGNORECASE | re.MULTILINE)
 _TAKEN_FROM = re.compile(r"^Upstream: ([0-9a-f]{40,64})\.\.([0-9a-f]{40,64})$", re.MULTILINE)
-"""While a clash waits, a sync copies upstream's other changes into one commit, which ends with this."""
+"""While a clash waits, upstream's other changes are copied into commits that end with this, and not merged."""
 
 
 class _Logged(NamedTuple):
@@ -28,6 +28,7 @@ class _Logged(NamedTuple):
     time: str
     author: str
     email: str
+    committer_email: str
     message: str
     names: list[str]
 
@@ -36,7 +37,7 @@ def commits_between(copy: WorkingCopy, old: str | None, new: str) -> list[Record
     """Newest first, without Pressmark's own. Without `old`, the whole history."""
     repository = copy.repository
     logged = _log(repository, old, new)
-    for made in [commit for commit in logged if commit.email == PRESSMARK.email]:
+    for made in [commit for commit in logged if commit.committer_email == PRESSMARK.email]:
         for since, until in _TAKEN_FROM.findall(made.message):
             logged += _log(repository, since, until)
     written = {commit.id: commit for commit in logged if commit.email != PRESSMARK.email}
@@ -80,8 +81,8 @@ def _parse(log: bytes) -> Iterator[_Logged]:
             if commit:
                 yield commit
             commit_id, *parents = record[1:].decode().split()
-            time, author, email, message = (next(records).decode(errors="replace") for _ in range(4))
-            commit = _Logged(commit_id, parents, time, author, email, message, [])
+            time, author, email, committer, message = (next(records).decode(errors="replace") for _ in range(5))
+            commit = _Logged(commit_id, parents, time, author, email, committer, message, [])
         elif commit and (name := record if commit.names else record.removeprefix(b"\n")):
             commit.names.append(os.fsdecode(name))
     if commit:
@@ -91,7 +92,7 @@ def _parse(log: bytes) -> Iterator[_Logged]:
 def _recorded(copy: WorkingCopy, commit: _Logged, own: list[str]) -> RecordedCommit:
     message = commit.message.replace("\r\n", "\n")
     names = (name.strip()[:_NAME_CHARACTERS] for name in (commit.author, *_CO_AUTHOR.findall(message)))
-    message = _CO_AUTHOR.sub("", message).strip()
+    message = _TAKEN_FROM.sub("", _CO_AUTHOR.sub("", message)).strip()
     return RecordedCommit(
         revision=commit.id,
         authored_at=_moment(commit.time),

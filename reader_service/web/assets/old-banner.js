@@ -34,7 +34,6 @@ function followFragment(banner) {
   const text = /** @type {HTMLElement} */ (banner.querySelector("p"));
   const ofPage = { className: banner.className, nodes: [...text.childNodes] };
   const link = text.querySelector("a.current");
-  let asking = new AbortController();
 
   /** @param {{className: string, nodes: Node[]}} shown */
   function show({ className, nodes }) {
@@ -43,19 +42,16 @@ function followFragment(banner) {
   }
 
   async function update() {
-    asking.abort();
-    asking = new AbortController();
-    const { signal } = asking;
     // Until the answer comes, and if none does, the banner tells of the whole page and its link keeps the anchor.
     if (link instanceof HTMLAnchorElement) link.hash = location.hash;
     show(ofPage);
     const anchor = anchorOfAddress();
     if (!anchor) return;
-    const html = await send(banner.dataset.source, { query: { anchor }, signal })
+    const html = await send(banner.dataset.source, { query: { anchor } })
       .then((response) => response.text())
       .catch(() => "");
     const answer = new DOMParser().parseFromString(html, "text/html").querySelector("aside:not([data-unit=page]) p");
-    if (answer?.parentElement && !signal.aborted) {
+    if (answer?.parentElement && anchor === anchorOfAddress()) {
       show({ className: answer.parentElement.className, nodes: [...answer.childNodes] });
     }
   }

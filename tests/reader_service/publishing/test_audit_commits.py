@@ -7,7 +7,9 @@ import pytest
 from reader_service.publishing.audit import MOST_COMMITS
 from reader_service.sync.run import sync
 from site_builder.snapshot.rollback import release_hold, roll_back
+from tests.reader_service.backup.test_backup import fresh_clone, succeeds
 from tests.reader_service.services import API, serving
+from tests.reader_service.sync.test_clashes import diverged, publisher, settle
 from tests.reader_service.web.dashboard.team import save, submit
 from tests.reader_service.web.dashboard.team import write as post
 from tests.workspaces import access_file, git, make_workspace, write
@@ -167,3 +169,41 @@ def test_rollbacks_stand_in_their_place_on_every_page_and_name_no_hidden_note(se
             page = user.get(f"{API}/audit", params=query).json()
             paged, query = paged + page["entries"], query | {"cursor": page["next_cursor"]}
         assert paged == trail(user, limit=5)
+
+
+def test_a_commit_in_another_encoding_or_from_a_shallow_clone_misleads_nobody(root, tmp_path):
+    write(root, {"content/a.md": "Second"})
+    (tmp_path / "message").write_bytes("计划\r\n\r\nCo-Authored-By: 李雷 <li@example.org>\r\n".encode("gbk"))
+    git(root, "-c", "i18n.commitEncoding=GBK", "commit", "-qa", "--cleanup=verbatim", "-F", str(tmp_path / "message"))
+    git(tmp_path, "clone", "-q", "--depth=2", root.as_uri(), "shallow")
+    with serving(fresh_clone(tmp_path / "shallow", tmp_path / "clone")) as service:
+        reader = service.user("reader", "read")
+        ((authors, message),) = told(versions(reader, "a.md")["items"][0])
+        assert (authors[1:], message) == (["李雷"], "计划")
+        assert told(versions(reader, "old/b.md")["items"][0]) == []
+
+
+@pytest.mark.one_database
+def test_upstreams_commits_are_listed_while_a_clash_waits_and_when_it_is_settled(tmp_path):
+    start = dict.fromkeys(("a.md", "b.md", "c.md"), "One")
+    root, _ = diverged(tmp_path, start, {"a.md": "Ours", "b.md": "Ours"}, dict.fromkeys(start, "Theirs"))
+    with publisher(root) as web:
+        (theirs,) = versions(web, "c.md")["items"][0]["commits"]
+        for path in ("a.md", "b.md"):
+            settle(web, path, text="Both").raise_for_status()
+            settled, upstream = versions(web, path)["items"][0]["commits"]
+            assert (settled["authors"], upstream) == (["web"], theirs)
+
+
+@pytest.mark.one_database
+def test_a_backup_holds_the_commits_and_the_rollbacks(root, tmp_path):
+    with serving(root) as service:
+        first = service.snapshot_id
+        service.publish({"content/a.md": "Second"})
+        roll_back(service.workspace.store(), service.workspace.publications(), first)
+        before = trail(service.user("ann", "read", "publish"))
+    assert [(entry["kind"], len(entry["commits"])) for entry in before] == [("rollback", 0), ("sync", 1), ("sync", 1)]
+    succeeds(root, "backup", tmp_path / "saved.zip")
+    succeeds(clone := fresh_clone(root, tmp_path / "clone"), "restore", tmp_path / "saved.zip")
+    with serving(clone, publish=False) as service:
+        assert trail(service.sign_in("ann")) == before
