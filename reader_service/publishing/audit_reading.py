@@ -138,13 +138,18 @@ class AuditReading:
     def _commit(self, commit: RecordedCommit, snapshot_ids: list[str]) -> Commit | None:
         """Its message may name anything that it changed, so it takes all of that to read it."""
         about = [file for file in commit.about if not _HOUSEKEEPING.search(file) or file in self._newest.files]
-        known = {file for file in about if file in _SETTINGS or self.knows(file, snapshot_ids)}
-        is_whole = known.issuperset(about)
-        if self._is_narrowed(snapshot_ids):
-            # An unlisted file counts as a closed one, or the difference would show. These two name closed notes.
-            if not is_whole or not known.isdisjoint((ACCESS_FILE, _INTERNAL)):
+        is_narrowed = self._is_narrowed(snapshot_ids)
+        if is_narrowed and (ACCESS_FILE in about or _INTERNAL in about):  # These two name closed notes.
+            return None
+        known, is_whole = set(), True
+        for file in about:
+            if file in _SETTINGS or self.knows(file, snapshot_ids):
+                known.add(file)
+            elif is_narrowed:  # An unlisted file counts as a closed one, or the difference would show.
                 return None
-        elif is_whole and _INTERNAL in known:
+            else:
+                is_whole = False
+        if is_whole and _INTERNAL in known:
             is_whole = not self._changes_exclude(snapshot_ids)
         if not known:
             return None

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from reader_service.database.connection import Database
 from reader_service.database.tables import audit
@@ -66,6 +66,8 @@ def _audited(reading: AuditReading, path: str, version: Version, row: AuditRow |
     files = frozenset({reading.top + path, reading.past.source_path(version.snapshot_id, path)})
     own = reading.own_commit(row) if row.kind != SYNC and not files.isdisjoint(row.files) else None
     commits = [*filter(None, [own]), *reading.commits(row, files)][:MOST_COMMITS]
+    # One commit may hold a whole vault.
+    commits = [replace(each, files=[file for file in each.files if file in files]) for each in commits]
     notes = [note for note in reading.notes(row) if path in note.paths] if own and own.message else []
     publisher = row.publisher if commits else ""
     return AuditedVersion(

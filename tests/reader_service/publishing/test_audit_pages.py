@@ -60,7 +60,7 @@ def test_a_renamer_keeps_their_message_and_learns_of_no_mended_note(service):
     assert entry["message"] == "Rename"
     assert entry["files"] == ["content/Fresh.md", "content/Old.md", "manifests/internal-documents.json"]
     (version,) = cy.get(f"{API}/versions", params={"path": "Fresh.md"}).json()["items"]
-    assert [(each["message"], each["files"]) for each in version["commits"]] == [("Rename", entry["files"])]
+    assert [(each["message"], each["files"]) for each in version["commits"]] == [("Rename", ["content/Fresh.md"])]
     assert "Earlier versions, as “Old”" in cy.get("/workspace/docs/Fresh.md?view=versions").text
 
 
