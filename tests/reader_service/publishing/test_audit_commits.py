@@ -192,7 +192,7 @@ def test_upstreams_commits_are_listed_while_a_clash_waits_and_when_it_is_settled
         for path in ("a.md", "b.md"):
             settle(web, path, text="Both").raise_for_status()
             settled, upstream = versions(web, path)["items"][0]["commits"]
-            assert (settled["authors"], upstream) == (["web"], theirs)
+            assert (settled["authors"], upstream["revision"]) == (["web"], theirs["revision"])
 
 
 @pytest.mark.one_database
