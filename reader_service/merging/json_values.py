@@ -92,7 +92,8 @@ def _is_reordered(old: dict[str, Any], new: dict[str, Any]) -> bool:
 def _interleaved(order: list[str], others: dict[str, Any], kept: dict[str, Any]) -> list[str]:
     """Each of the others that is missing goes before the one that follows it."""
     before: dict[str, list[str]] = {}
-    placed, waiting = set(order), []
+    waiting: list[str] = []
+    placed = set(order)
     for key in others:
         if key in placed:
             before[key], waiting = waiting, []
