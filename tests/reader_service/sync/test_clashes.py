@@ -190,6 +190,9 @@ def test_areas_and_what_the_web_may_not_write_bind_a_settlement(tmp_path):
         assert waiting(hr).keys() == {"", *notes(dict.fromkeys(("HR/walrus.md", "Law/terms.md", "d.md")))}
         hidden, missing = (settle(web, path, side="ours") for path in ("HR/walrus.md", "HR/none.md"))
         assert (hidden.status_code, hidden.json()["message"]) == (404, missing.json()["message"])
+        for route in ("clash", "clash/file"):
+            asked = {"url": f"{API}/sync/{route}", "params": {"path": "content/HR/walrus.md", "side": "theirs"}}
+            assert (web.get(**asked).status_code, hr.get(**asked).status_code) == (404, 200)
         assert [settle(web, path, side="ours").status_code for path in ("Law/terms.md", "d.md")] == [403, 409]
         assert settle(hr, "Law/terms.md", side="ours").status_code == 200
         left = pressmark(root, "sync", "--keep-ours", "code.py", "--keep-theirs", "content/d.md")
