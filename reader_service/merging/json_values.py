@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from reader_service.merging.order import is_reordered, merged_order
+
 _ABSENT: Any = object()
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 
@@ -37,6 +39,11 @@ def _written(value: Any, candidates: list[str], like: str) -> str:
         with suppress(ValueError):
             if _load(text) == value:
                 return text
+    return dumped_like(value, like)
+
+
+def dumped_like(value: Any, like: str) -> str:
+    """With the indentation and the last line end of `like`."""
     indent = _INDENT.search(like)
     text = json.dumps(value, indent=indent and indent[0], ensure_ascii=False)
     # Half of a surrogate pair can be saved only as an escape.
@@ -71,32 +78,13 @@ def _lists(base: Any, winner: Any, other: Any) -> Any:
     # An entry that both took out, each for another, is one entry with two new values.
     if old.keys() - first.keys() - second.keys() and all(added) and added[0] != added[1]:
         return winner
-    if _is_reordered(old, second):
-        if _is_reordered(old, first):
-            return winner
-        first, second = second, first
+    if is_reordered(old, first) and is_reordered(old, second):
+        return winner
     items = _objects(*sides)
-    return [items[key] for key in _interleaved([key for key in first if key in items], second, items)]
+    return [items[key] for key in merged_order(old, first, second, items)]
 
 
 def _identity(item: Any) -> str:
     """A canvas's cards have ids, and areas have names."""
     names = [(key, item[key]) for key in ("id", "name") if isinstance(item, dict) and key in item]
     return json.dumps(names[0] if names else item, sort_keys=True)
-
-
-def _is_reordered(old: dict[str, Any], new: dict[str, Any]) -> bool:
-    return [key for key in old if key in new] != [key for key in new if key in old]
-
-
-def _interleaved(order: list[str], others: dict[str, Any], kept: dict[str, Any]) -> list[str]:
-    """Each of the others that is missing goes before the one that follows it."""
-    before: dict[str, list[str]] = {}
-    waiting: list[str] = []
-    placed = set(order)
-    for key in others:
-        if key in placed:
-            before[key], waiting = waiting, []
-        elif key in kept:
-            waiting.append(key)
-    return [each for key in order for each in (*before.get(key, ()), key)] + waiting

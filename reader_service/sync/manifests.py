@@ -1,11 +1,12 @@
 """Merges manifests by their entries. By lines, two that were both appended to would clash, or lose a comma."""
 
 import json
-import re
 from collections.abc import Collection
 from typing import Any, get_args
 
 from reader_service.changes import manifest_text
+from reader_service.merging.json_values import dumped_like
+from reader_service.merging.order import merged_order
 from site_builder.diagnostics import Refused
 from site_builder.source.encoding import decode, encode_like
 from site_builder.source.manifest import parse_manifest, read_json
@@ -13,7 +14,6 @@ from site_builder.source.names import nfc
 
 _Table = dict[str, Any]
 _LISTS: tuple[manifest_text.ListName, ...] = get_args(manifest_text.ListName)
-_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
 def is_valid(manifest: bytes) -> bool:
@@ -74,24 +74,9 @@ def as_before_for(base: bytes, theirs: bytes, held: Collection[str], gone: Colle
 
 
 def _merged_list(base: list[str], ours: list[str], theirs: list[str]) -> list[str]:
-    """An entry's place is its note's in the navigation, so a new one goes before the entry that followed it."""
+    """The order matters, since an entry's place is its note's in the navigation."""
     old, our, their = set(base), set(ours), set(theirs)
-    if _is_reordered(base, theirs) and not _is_reordered(base, ours):
-        return _merged_list(base, theirs, ours)
-    kept = [entry for entry in ours if entry in their or entry not in old]
-    before: dict[str, list[str]] = {}
-    added: list[str] = []
-    for entry in dict.fromkeys(theirs):
-        if entry in our:
-            before[entry], added = added, []
-        elif entry not in old:
-            added.append(entry)
-    return [*(each for entry in kept for each in (*before.pop(entry, ()), entry)), *added]
-
-
-def _is_reordered(base: list[str], side: list[str]) -> bool:
-    shared = set(base).intersection(side)
-    return [entry for entry in base if entry in shared] != [entry for entry in side if entry in shared]
+    return merged_order(base, ours, theirs, (our & their) | ((our | their) - old))
 
 
 def _table(data: bytes) -> _Table:
@@ -112,5 +97,4 @@ def _rewritten(data: bytes, wanted: _Table) -> bytes:
 
 
 def _dumped(table: _Table, like: bytes) -> bytes:
-    indent = _INDENT.search(decode(like).text)
-    return encode_like(json.dumps(table, ensure_ascii=False, indent=indent[0] if indent else None) + "\n", like)
+    return encode_like(dumped_like(table, decode(like).text), like)

@@ -8,8 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from reader_service.merging.alignment import Replacement, replacements
-from site_builder.diagnostics import Refused
-from site_builder.source.encoding import decode
+from reader_service.working_copy.conflicts import text_of
 from site_builder.source.repository import Repository
 
 
@@ -61,7 +60,7 @@ class Comparer:
 
 
 def _places(old: bytes | None, new: bytes | None, other: bytes | None) -> list[_Place]:
-    before, after, theirs = _text(old or b""), _text(new), _text(other)
+    before, after, theirs = text_of(old or b""), text_of(new), text_of(other)
     if before is None or after is None or theirs is None:
         size = max(1, len("".join(after.split())) if after and old is None else 0)
         return [_Place(size, size if other == new else 0, other != old)]
@@ -92,10 +91,3 @@ def _overlap(new: str, edit: Replacement, later: Replacement) -> str:
 
 def _size(text: str) -> int:
     return len("".join(text.split()))
-
-
-def _text(data: bytes | None) -> str | None:
-    try:
-        return None if data is None else decode(data).text
-    except Refused:
-        return None

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.conflicts import Conflict, three_way
+from reader_service.working_copy.conflicts import Conflict, text_of, three_way
 from reader_service.working_copy.contents import fingerprint
 from reader_service.working_copy.unpublished import Edit
-from site_builder.diagnostics import Refused
 from site_builder.media import MEDIA_TYPES, extension
-from site_builder.source.encoding import decode, encode_like
+from site_builder.source.encoding import encode_like
 
 Action = Literal["added", "changed", "deleted", "renamed"]
 
@@ -66,14 +65,6 @@ class Change:
 
     def written(self) -> dict[str, bytes | None]:
         return {self.path: self.data} | ({self.former.path: None} if self.former else {})
-
-
-def text_of(data: bytes | None) -> str | None:
-    try:
-        text = None if data is None else decode(data).text
-    except Refused:
-        return None
-    return None if text is None or "\0" in text else text
 
 
 def changes_of(

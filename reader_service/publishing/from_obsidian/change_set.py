@@ -9,7 +9,7 @@ from reader_service.changes.places import real_path, vault_path
 from reader_service.merging.markers import added_markers, marker_error
 from reader_service.publishing.builds import build
 from reader_service.publishing.exposure import Exposure, exposure_of
-from reader_service.publishing.from_obsidian.change import Change, among, changes_of, text_of
+from reader_service.publishing.from_obsidian.change import Change, among, changes_of
 from reader_service.publishing.from_obsidian.manifest_lines import manifest_lines, restored, unlisted_renames
 from reader_service.publishing.from_obsidian.query_files import embedded_bases, property_names, retypes, types_file
 from reader_service.publishing.from_obsidian.renames import case_renames, find_renames, renamed_by_publishes
@@ -21,6 +21,7 @@ from reader_service.publishing.redaction import selected_files
 from reader_service.publishing.stored_paths import stored_paths
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.commits import Edits
+from reader_service.working_copy.conflicts import text_of
 from reader_service.working_copy.unpublished import Edit, EditReader, changed_names
 from site_builder.areas import Reader
 from site_builder.diagnostics import Diagnostic

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from reader_service.changes.references import Site
 from reader_service.drafts.rules import is_decision_in_force
-from reader_service.publishing.from_obsidian.change import Change, text_of
+from reader_service.publishing.from_obsidian.change import Change
 from reader_service.publishing.from_obsidian.links import LinksAcross
+from reader_service.working_copy.conflicts import text_of
 from site_builder.diagnostics import Refused
 from site_builder.source.frontmatter import read_note
 from site_builder.source.model import Note, Properties

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from reader_service.changes.places import vault_path
 from reader_service.documents.likeness import ALIKE, likeness, pairs_of_words
-from reader_service.publishing.from_obsidian.change import text_of
 from reader_service.publishing.moves import find_moves
 from reader_service.working_copy.clone import WorkingCopy
+from reader_service.working_copy.conflicts import text_of
 from reader_service.working_copy.contents import blobs_of, committed
 from reader_service.working_copy.unpublished import Edit, EditReader, last_tracked
 from site_builder.diagnostics import Refused

@@ -21,7 +21,7 @@ from reader_service.publishing.from_obsidian.query_files import public_bases, wi
 from reader_service.publishing.from_obsidian.writable import internal_manifest, with_readable_entries
 from reader_service.publishing.stored_paths import stored_paths
 from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.conflicts import Conflict
+from reader_service.working_copy.conflicts import Conflict, text_of
 from reader_service.working_copy.contents import fingerprint
 from site_builder.diagnostics import Diagnostic
 from site_builder.media import kind
