@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from reader_service.changes.places import real_path
 from reader_service.documents.differences import Hunk, differences
 from reader_service.drafts.requests import Sha256
-from reader_service.publishing.from_obsidian.change import Action, Change, text_of, with_merge
+from reader_service.publishing.from_obsidian.change import Action, Change, with_merge
 from reader_service.publishing.from_obsidian.change_set import ChangeSet
 from reader_service.publishing.from_obsidian.decisions import Objection, objection_to
 from reader_service.publishing.from_obsidian.images import Images, images_of
