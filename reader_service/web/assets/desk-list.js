@@ -1,10 +1,10 @@
 // The list of a desk page: fetching it again, and choosing among its items.
 import { send } from "./api.js";
 import { showAttention } from "./desk-attention.js";
+import { showLocalTimes } from "./moments.js";
 
 const list = document.getElementById("__list");
 const boxes = () => [...list.querySelectorAll("[data-item] input:enabled")];
-const moments = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
 export const itemOf = (element) => JSON.parse(element.closest("[data-item]")?.dataset.item ?? "null");
 
@@ -22,9 +22,7 @@ function showChoice() {
 }
 
 function enliven() {
-  for (const time of list.querySelectorAll("time:not(.note-body *)")) {
-    time.textContent = moments.format(new Date(time.dateTime));
-  }
+  showLocalTimes(list);
   showChoice();
 }
 

@@ -1,5 +1,6 @@
 // What every page has: the user menu and the language switch.
 import { csrfToken } from "./api.js";
+import { showLocalTimes } from "./moments.js";
 import { watchSignIn } from "./sign-out.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
@@ -23,4 +24,5 @@ function closeWhenLeft(menu) {
 
 document.querySelectorAll("[data-language]").forEach((button) => button.addEventListener("click", switchLanguage));
 document.querySelectorAll("details.menu").forEach(closeWhenLeft);
+document.querySelectorAll(".listing.versions").forEach(showLocalTimes);
 if (csrfToken) watchSignIn();

@@ -4,6 +4,7 @@ import { copy } from "./clipboard.js";
 import { ask } from "./desk-dialog.js";
 import { itemOf, refresh } from "./desk-list.js";
 import { explain, Objection, say } from "./desk-words.js";
+import { moments } from "./moments.js";
 import { fill, read, reapplied } from "./people-form.js";
 import { toast } from "./toast.js";
 
@@ -15,7 +16,6 @@ import { toast } from "./toast.js";
 
 const PEOPLE = "/api/workspace/people";
 const problem = /** @type {HTMLElement} */ (document.getElementById("__problem"));
-const moments = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {string} name */
 const formOf = (name) => /** @type {HTMLFormElement} */ (document.querySelector(`[data-dialog="${name}"] form`));

@@ -1,5 +1,7 @@
 """Watching a page, and the count of what waits, with no channel set up."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.reader_service.notifications.office import send_back, settle
@@ -32,6 +34,14 @@ def test_a_reader_watches_a_page_and_is_led_to_its_change(team, visit):
     assert team.reader.get("/api/identity/notifications").json()["muted"] == ["watched"]
     press(page, "Stop watching")
     expect(page.get_by_text("None yet.")).to_be_visible()
+
+
+def test_versions_and_the_audit_trail_write_a_time_alike(team, visit):
+    page = visit(team.editor, f"{DOCS}/team/Plan.md?view=versions")
+    local = re.compile(r"^\w{3} \d+, \d{4}, \d+:\d\d\s[AP]M$")
+    expect(page.locator(".versions time").first).to_have_text(local)
+    page.goto("/workspace/audit")
+    expect(page.locator("#__list time").first).to_have_text(local)
 
 
 def test_the_bell_counts_reviews_and_returned_drafts_and_leads_to_them(team, visit):
