@@ -102,7 +102,8 @@ def document_routes(library: Library, trail: AuditTrail) -> Router:
         request: AnyRequest, path: Path, since: Since, snapshot: SnapshotId = None, history: History = False
     ) -> Differences:
         old, new = (library.view(scope_of(request), named, history=history) for named in (since, snapshot))
-        return Differences(new.snapshot_id, since, *compare_document(old, new, path))
+        found = compare_document(old, new, path, library.between(old, new))
+        return Differences(new.snapshot_id, since, found.source, found.shown)
 
     handlers = [list_documents, read_document, read_raw, read_attachment, search, list_versions, compare]
     return Router(API, route_handlers=handlers, opt=Access.READ.rule, tags=["Documents"])

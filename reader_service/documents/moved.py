@@ -67,3 +67,14 @@ def renamed_lately(library: Library, path: str) -> str | None:
         if path not in after and not (path := _sure_renames(before, after, snapshots.store.read).get(path, "")):
             return None
     return path
+
+
+def renamed_from(library: Library, path: str, snapshot_id: str) -> list[str]:
+    """The path that this note had before that snapshot renamed it, if it did. It knows no scope either."""
+    snapshots = library._snapshots
+    ids = (entry.internal for entry in snapshots.log(snapshots.published()))
+    earlier_id = next((earlier for earlier, later in pairwise(ids) if later == snapshot_id), None)
+    if earlier_id is None:
+        return []
+    renames = _sure_renames(*map(snapshots.sources.of, (earlier_id, snapshot_id)), snapshots.store.read)
+    return [old for old, new in renames.items() if new == path]

@@ -10,6 +10,7 @@ from reader_service.documents.addresses import PAGES, body_html, citation, page_
 from reader_service.documents.comparison import Comparison, compare_document
 from reader_service.documents.differences import differences
 from reader_service.documents.library import Library
+from reader_service.documents.moved import renamed_from
 from reader_service.documents.passages import section_at
 from reader_service.documents.raw import raw
 from reader_service.documents.standing import Standing
@@ -71,9 +72,12 @@ class DocumentPages:
             earlier = (place for place, event in enumerate(events) if event.published_at < rollback.published_at)
             events.insert(next(earlier, len(events)), rollback)
         unpinned = replace(self.view, pinned=False)
+        paths = self.view.former_paths(self.document.path)
+        if versions.items and not paths:
+            paths = renamed_from(library, self.document.path, versions.items[-1].snapshot_id)
         former = {
             path: address(f"{PAGES}/{quote(path)}", unpinned, {"view": "versions", "snapshot": found[0].snapshot_id})
-            for path in self.view.former_paths(self.document.path)
+            for path in paths
             if (found := library.versions(self.view.scope, path))
         }
         return self._page("versions", versions=versions.items, events=events, former=former)
@@ -85,10 +89,11 @@ class DocumentPages:
             since = earlier[0].snapshot_id if earlier else ""
         before = library.view(self.view.scope, since, history=self.view.history) if since else None
         if before:
-            found = compare_document(before, self.view, self.document.path)
+            found = compare_document(before, self.view, self.document.path, library.between(before, self.view))
         else:
             found = Comparison(differences("", raw(self.view, self.document).text), [])
-        return self._page("differences", before=before, hunks=found.source or found.shown, same_source=found.shown)
+        hunks = found.source or found.shown
+        return self._page("differences", before=before, hunks=hunks, same_source=found.shown, former=found.former_path)
 
     def since(self, standing: Standing) -> Page:
         """What changed in a cited place, from this snapshot to the served one."""
@@ -132,8 +137,8 @@ class DocumentPages:
             links.append((entry.title, listing or html.href(entry)))
         return trail_html(links, html.words["navigation"])
 
-    def _tab_url(self, tab: str, snapshot_id: str = "") -> str:
-        """In the view's snapshot, unless another is named."""
+    def _tab_url(self, tab: str, snapshot_id: str = "", path: str = "") -> str:
+        """In the view's snapshot, unless another is named. `path` is the document's there, if it differs."""
         query = {"view": "" if tab == "text" else tab, "snapshot": snapshot_id}
         view = replace(self.view, pinned=False) if snapshot_id else self.view
-        return address(f"{PAGES}/{quote(self.document.path)}", view, query)
+        return address(f"{PAGES}/{quote(path or self.document.path)}", view, query)
