@@ -138,4 +138,9 @@ def _upload_data(database: Database, upload: Upload) -> bytes:
 
 
 def _default_message(drafts: Sequence[Draft]) -> str:
-    return f"Publish {drafts[0].path}" + (f" and {len(drafts) - 1:,} more" if len(drafts) > 1 else "")
+    first = drafts[0]
+    if len(drafts) > 1:
+        return f"Publish {first.path} and {len(drafts) - 1:,} more"
+    if first.deletes:
+        return f"Delete {first.path}"
+    return f"Rename {first.path} to {first.renamed_to}" if first.renamed_to else f"Publish {first.path}"
