@@ -2,10 +2,10 @@ from cyclopts import App
 
 from reader_service.commands.database import current_database
 from reader_service.identity.accounts import Accounts
-from reader_service.notifications.channels import channels_in, mail_address
+from reader_service.notifications.channels import channels_in, mail_address, misnamed_in
 from reader_service.notifications.choices import language_of
 from reader_service.notifications.failures import Undelivered
-from reader_service.notifications.messages import Writer
+from reader_service.notifications.messages import NO_LINKS, Writer
 from site_builder.cli.context import current_workspace
 from site_builder.cli.output import JsonFlag, report, say, show
 from site_builder.diagnostics import Refused, error
@@ -29,11 +29,13 @@ def test(name: str | None = None, /, *, json: JsonFlag = False) -> int:
 
     workspace = current_workspace()
     channels = [channel for channel in channels_in(workspace.environment) if channel.is_shared == (name is None)]
-    if name is not None:
-        workspace.environment.require(MAIL_URL, "Mail")
-    elif not channels:
-        message = "There is no shared channel. Set PRESSMARK_CHANNEL_URL or, to try mail, name a user."
-        raise Refused(error("missing_secret", message))
+    warnings = misnamed_in(workspace.environment)
+    if not channels:
+        shared = "There is no shared channel. Set PRESSMARK_CHANNEL_URL or, to try mail, name a user."
+        message = shared if name is None else f"There is no mail server. Set {MAIL_URL}."
+        raise Refused(error("missing_secret", message), *warnings)
+    if not workspace.config.service.url:
+        warnings.append(NO_LINKS)
     address, language = (None, "") if name is None else _recipient(name)
     subject, body = Writer(workspace.config, dict(entries()), language).test()
     sent, failures = [], []
@@ -44,7 +46,7 @@ def test(name: str | None = None, /, *, json: JsonFlag = False) -> int:
             failures.append(error("undelivered", f"{channel.name}: {failure}"))
         else:
             sent.append(channel.name)
-    report(failures, json=json, sent=sent)
+    report([*failures, *warnings], json=json, sent=sent)
     if not json:
         show(*(f"Sent to {address or each}." for each in sent))
         if name is None and workspace.environment.get(MAIL_URL):

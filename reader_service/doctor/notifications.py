@@ -10,8 +10,9 @@ from reader_service.database.connection import Database
 from reader_service.database.tables import outbox, users
 from reader_service.doctor.blockages import Findings
 from reader_service.errors import ServiceError
-from reader_service.notifications.channels import Channel, channels_in, mail_address
+from reader_service.notifications.channels import Channel, channels_in, mail_address, misnamed_in
 from reader_service.notifications.failures import Undelivered
+from reader_service.notifications.messages import NO_LINKS
 from reader_service.outbox.rows import Backlog, backlogs
 from site_builder.diagnostics import error, warning
 from site_builder.environment import DATABASE_URL
@@ -22,6 +23,7 @@ _NAMES_SHOWN = 5
 
 
 def notifications(workspace: Workspace) -> Findings:
+    yield from misnamed_in(workspace.environment)
     if not (channels := channels_in(workspace.environment)):
         yield "off"
         return
@@ -35,7 +37,7 @@ def notifications(workspace: Workspace) -> Findings:
         else:
             yield channel.name
     if not workspace.config.service.url:
-        yield warning("no_service_url", "Messages have no links, since `[service] url` is not set. Set it.")
+        yield NO_LINKS
     with suppress(ServiceError):  # The check of the database tells of that.
         yield from _stored(workspace, channels)
 
@@ -62,7 +64,8 @@ def _backlog(backlog: Backlog) -> Findings:
     waited = time.time() - (backlog.oldest_at or time.time())
     why = backlog.failure or "Start `pressmark serve` on the host that publishes."
     if backlog.waiting and (backlog.failure or waited > _OLD_SECONDS):
-        message = f"messages are waiting: {backlog.waiting:,}, the oldest for {waited / 60:,.0f} minutes."
+        age = f"{waited / 60:,.0f} minutes" if waited >= 120 else "under 2 minutes"
+        message = f"messages are waiting: {backlog.waiting:,}, the oldest for {age}."
         yield warning("messages_waiting", f"{backlog.channel}: {message} {why}")
     if backlog.given_up:
         yield warning("messages_given_up", f"{backlog.channel}: messages were given up: {backlog.given_up:,}. {why}")

@@ -11,6 +11,8 @@ from reader_service.notifications.failures import Undelivered, reason_in
 
 _NOT_A_URL = "Apprise does not accept this URL. Compare it with Apprise's page for that service."
 _NOT_MAIL = "This must be like mailtos://USER:PASSWORD@HOST?from=ADDRESS, with the user and password percent-encoded."
+_WEB_ADDRESS = "For a webhook of your own, write jsons:// in place of https://, or json:// in place of http://."
+_NO_SENDER = "It names no sender. Add from=ADDRESS, as in mailto://HOST:25?from=ADDRESS."
 
 # Their records quote URLs. Apprise's are still made, since a call collects them and they tell why it failed.
 logging.getLogger("apprise").propagate = False
@@ -43,7 +45,8 @@ def _service(channel: Channel, sender: str) -> Any:
     asset = apprise.AppriseAsset(app_id=sender, app_desc=sender, async_mode=False, service_timeout=0)
     service = apprise.Apprise.instantiate(channel.url, asset=asset)
     if not (channel.is_shared or isinstance(service, NotifyEmail)):
-        raise Undelivered(_NOT_MAIL)
+        lacks_sender = channel.url.startswith("mailto") and "@" not in channel.url and "from=" not in channel.url
+        raise Undelivered(_NO_SENDER if lacks_sender else _NOT_MAIL)
     if service is None:
-        raise Undelivered(_NOT_A_URL)
+        raise Undelivered(f"{_NOT_A_URL} {_WEB_ADDRESS}" if channel.url.startswith("http") else _NOT_A_URL)
     return service

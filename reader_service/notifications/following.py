@@ -152,8 +152,8 @@ def _move(connection: Connection, row: _Row, page: Page, changed_at: float | Non
     values: dict[str, object] = {"path": page.path, "removed": page.change == "removed"}
     if changed_at:
         values |= {"changed_at": changed_at, "seen_in": current.seen_in if current.changed_at else row.snapshot_id}
-    if page.path != row.path or page.change == "removed" or row.removed:
-        values["seen_in"] = None  # Differences are shown only between two versions of one path.
+    if page.change == "removed" or row.removed:
+        values["seen_in"] = None  # One side of the differences is missing.
     if page.path != row.path:
         connection.execute(delete(watches).where(of_user, watches.c.path == page.path))
     connection.execute(update(watches).where(same).values(values))
@@ -164,13 +164,19 @@ def _owners(entry: _Row, content: str) -> Callable[[User, str], bool]:
     """Gives whether the change of the note at a vault path was a user's own."""
     # Whoever starts a sync brings in other people's changes. Settling a clash, an operation, is their own.
     asked = [] if entry.kind == SYNC and not entry.operation_id else [entry.publisher]
-    committers: dict[str, list[str]] = {}
+    committers: dict[str, list[tuple[str, str]]] = {}
     for commit in commits_in(entry):
+        authors = [(name, commit.addresses.get(name, "")) for name in commit.authors]
         for file in commit.files:
-            committers.setdefault(file.removeprefix(f"{content}/"), []).extend(commit.authors)
+            committers.setdefault(file.removeprefix(f"{content}/"), []).extend(authors)
 
     def is_own(user: User, path: str) -> bool:
-        actors = [committers[path]] if path in committers and not asked else [entry.authors, asked]
-        return any(set(map(name_key, names)) == {name_key(user.name)} for names in actors)
+        if path in committers and not asked:
+            return bool(committers[path]) and all(_is_author(user, *author) for author in committers[path])
+        return any(set(map(name_key, names)) == {name_key(user.name)} for names in (entry.authors, asked))
 
     return is_own
+
+
+def _is_author(user: User, name: str, address: str) -> bool:
+    return name_key(name) == name_key(user.name) or (bool(address) and address.casefold() == user.email.casefold())

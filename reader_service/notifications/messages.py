@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from reader_service.notifications.news import Item
 from reader_service.outbox.events import Kind
+from site_builder.diagnostics import warning
 from site_builder.outputs.wording import base_language
 from site_builder.source.config import Config
 
 Words = Mapping[str, Mapping[str, str]]
 """By key, then by language."""
+
+NO_LINKS = warning("no_service_url", "Messages have no links, since `[service] url` is not set. Set it.")
 
 _MOST_IN_MAIL, _MOST_IN_CHANNEL = 50, 4
 """Teams cuts a message at 1,000 characters."""
@@ -43,7 +46,9 @@ class Writer:
         return Message(self._subject(kind, items), "\n\n".join(parts))
 
     def test(self) -> Message:
-        return Message(self._headed(self._say("test_subject")), self._say("test"))
+        """Its link shows whether `service.url` is right."""
+        body = "\n".join(filter(None, (self._say("test"), self._link("/workspace/notifications"))))
+        return Message(self._headed(self._say("test_subject")), body)
 
     def _subject(self, kind: Kind, items: Sequence[Item]) -> str:
         if self.is_shared:  # Apprise does not escape a subject, so it holds nobody's text.
@@ -58,15 +63,15 @@ class Writer:
 
     def _paragraph(self, item: Item) -> str:
         note = (f"> {_one_line(line)}" for line in item.note.strip().splitlines())
-        return "\n".join(filter(None, (self._sentence(item), *note, self._link(item.url))))
+        differences = (link := self._link(item.differences_url)) and self._say("differences", link=link)
+        return "\n".join(filter(None, (self._sentence(item), *note, self._link(item.url), differences)))
 
     def _sentence(self, item: Item) -> str:
-        title = _one_line(item.title)
-        title = f"{title[: _LONGEST_TITLE - 1]}…" if len(title) > _LONGEST_TITLE else title
+        values = {"title": _short(item.title), "place": _short(item.place.removesuffix(".md")), "actor": item.actor}
         if not self.is_shared:
-            return self._say(item.what, title=title, actor=item.actor)
+            return self._say(item.what, **values)
         key = f"shared_{item.what}" if f"message_shared_{item.what}" in self.words else item.what
-        return self._say(key, title=title.translate(_NO_MENTIONS), actor=item.actor.translate(_NO_MENTIONS))
+        return self._say(key, **{name: value.translate(_NO_MENTIONS) for name, value in values.items()})
 
     def _link(self, url: str) -> str:
         service = self.config.service.url.rstrip("/")
@@ -75,6 +80,11 @@ class Writer:
     def _say(self, key: str, **values: str) -> str:
         words = self.words[f"message_{key}"]
         return words.get(self.language or base_language(self.config.site.language), words["en"]).format(**values)
+
+
+def _short(title: str) -> str:
+    title = _one_line(title)
+    return f"{title[: _LONGEST_TITLE - 1]}…" if len(title) > _LONGEST_TITLE else title
 
 
 def _one_line(text: str) -> str:

@@ -12,12 +12,14 @@ class Named(NamedTuple):
     title: str
     url: str
     """From the service's root. Empty if there is no page."""
+    path: str = ""
+    """Of that page."""
 
 
 def named(view: View, path: str) -> Named | None:
     """Of a published note, also if it has been renamed since."""
     document = view.whole.documents.get(path) or view.moved_to(path)
-    return Named(document.title, page_url(view, document.path)) if document else None
+    return Named(document.title, page_url(view, document.path), document.path) if document else None
 
 
 def named_if_removed(library: Library, view: View, path: str) -> Named | None:
@@ -28,3 +30,7 @@ def named_if_removed(library: Library, view: View, path: str) -> Named | None:
 
 def file_title(path: str) -> str:
     return posixpath.basename(path).removesuffix(".md")
+
+
+def differences_url(url: str, since: str) -> str:
+    return f"{url}{'&' if '?' in url else '?'}view=differences&since={since}"

@@ -8,14 +8,14 @@ from urllib.parse import urlencode
 from sqlalchemy import select
 
 from reader_service.database.connection import Database
-from reader_service.database.tables import users
+from reader_service.database.tables import users, watches
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.drafts import rows as drafts
 from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.drafts.reviews import may_review
-from reader_service.notifications.naming import file_title, named, named_if_removed
+from reader_service.notifications.naming import Named, differences_url, file_title, named, named_if_removed
 from reader_service.notifications.sync_troubles import still_troubles
 from reader_service.outbox.events import Event, Page
 from site_builder.areas import Reader
@@ -29,6 +29,9 @@ class Item(NamedTuple):
     title: str = ""
     actor: str = ""
     note: str = ""
+    place: str = ""
+    """The path that a page moves to."""
+    differences_url: str = ""
 
 
 class News:
@@ -56,7 +59,21 @@ class News:
         if found is None and event.kind == "published" and not self._is_shared:
             # Its author still hears of a note that no manifest lists, or that is gone again.
             found = named_if_removed(self._library, view, page.path)
-        return Item(f"{event.kind}_{page.change}", found.url, found.title) if found else None
+        if found is None:
+            return None
+        differences = self._unseen(event.subject, found) if event.kind == "watched" else ""
+        return Item(
+            f"{event.kind}_{page.change}", found.url, found.title, place=found.path, differences_url=differences
+        )
+
+    def _unseen(self, user_id: str, page: Named) -> str:
+        """Opening the page marks its changes as seen, so only this link keeps them at hand."""
+        if self._view.scope.is_guest:
+            return ""
+        own = select(watches.c.seen_in).where(watches.c.user_id == user_id, watches.c.path == page.path)
+        with self._database.read() as connection:
+            since = connection.scalar(own)
+        return differences_url(page.url, since) if since else ""
 
     def _draft(self, event: Event, page: Page) -> Item | None:
         draft = self._find_draft(event.subject, page.path)
@@ -73,7 +90,8 @@ class News:
         if event.kind == "returned":
             return Item("returned", "" if self._is_shared else "/workspace/drafts", title, note=note)
         query = urlencode({"path": draft.path, "user": draft.user_id})
-        return Item("review", f"/workspace/reviews/draft?{query}", title, note=note)
+        what = "review_removed" if draft.deletes else "review_moved" if draft.renamed_to else "review"
+        return Item(what, f"/workspace/reviews/draft?{query}", title, note=note, place=draft.renamed_to or "")
 
     def _find_draft(self, author_id: str, path: str) -> Draft | None:
         """A draft follows its note when that is renamed."""

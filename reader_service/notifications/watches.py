@@ -27,7 +27,7 @@ class Watch(Struct):
     changed_at: datetime | None
     """Of the last change that the user has not seen."""
     since: str | None
-    """The snapshot before the first such change, unless the note has moved or gone."""
+    """The snapshot before the first such change, unless the note has gone or come back."""
 
 
 class WatchList(Struct):

@@ -32,6 +32,8 @@ class RecordedCommit(Commit, frozen=True, omit_defaults=True):
     """The files that a merge takes from its other parents."""
     is_cut: bool = False
     """Set on the last one, if its entry had more than are kept."""
+    addresses: dict[str, str] = {}
+    """Its authors' e-mail addresses by name, which tell whose commit it is."""
 
     @property
     def about(self) -> list[str]:

@@ -14,10 +14,10 @@ from reader_service.working_copy.commits import PRESSMARK
 from site_builder.source.repository import NAMES_ONLY, PLAIN_LOG, Repository
 
 _MOST_READ = 10_000
-_MESSAGE_CHARACTERS, _NAME_CHARACTERS, _MOST_AUTHORS = 2_000, 100, 20
+_MESSAGE_CHARACTERS, _NAME_CHARACTERS, _ADDRESS_CHARACTERS, _MOST_AUTHORS = 2_000, 100, 254, 20
 _FORMAT = "--format=/%H %P%x00%at%x00%aN%x00%ae%x00%ce%x00%B"
 """No file's name starts with a slash, so that marks a commit."""
-_CO_AUTHOR = re.compile(r"^co-authored-by:([^<\n]*).*\n?", re.IGNORECASE | re.MULTILINE)
+_CO_AUTHOR = re.compile(r"^co-authored-by:([^<\n]*)<?([^>\n]*).*\n?", re.IGNORECASE | re.MULTILINE)
 _TAKEN_FROM = re.compile(r"^Upstream: ([0-9a-f]{40,64})\.\.([0-9a-f]{40,64})$", re.MULTILINE)
 """While a clash waits, upstream's other changes are copied into commits that end with this, and not merged."""
 
@@ -91,15 +91,19 @@ def _parse(log: bytes) -> Iterator[_Logged]:
 
 def _recorded(copy: WorkingCopy, commit: _Logged, own: list[str]) -> RecordedCommit:
     message = commit.message.replace("\r\n", "\n")
-    names = (name.strip()[:_NAME_CHARACTERS] for name in (commit.author, *_CO_AUTHOR.findall(message)))
+    addresses: dict[str, str] = {}
+    for name, address in ((commit.author, commit.email), *_CO_AUTHOR.findall(message)):
+        if name.strip() and len(addresses) < _MOST_AUTHORS:
+            addresses.setdefault(name.strip()[:_NAME_CHARACTERS], address.strip()[:_ADDRESS_CHARACTERS])
     message = _TAKEN_FROM.sub("", _CO_AUTHOR.sub("", message)).strip()
     return RecordedCommit(
         revision=commit.id,
         authored_at=_moment(commit.time),
-        authors=list(dict.fromkeys(filter(None, names)))[:_MOST_AUTHORS],
+        authors=list(addresses),
         message=message if len(message) <= _MESSAGE_CHARACTERS else f"{message[:_MESSAGE_CHARACTERS]}…",
         files=[copy.workspace_path(name) for name in own],
         merged=[copy.workspace_path(name) for name in sorted(set(commit.names).difference(own))],
+        addresses=addresses,
     )
 
 

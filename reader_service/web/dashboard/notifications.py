@@ -8,6 +8,7 @@ from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.identity.model import Visitor
 from reader_service.notifications.channels import channels_in, mail_address
 from reader_service.notifications.choices import choices_of, note_reading_language
+from reader_service.notifications.naming import differences_url
 from reader_service.notifications.routing import FOR_PUBLISHERS
 from reader_service.notifications.watches import Watches, WatchState
 from reader_service.outbox.events import KINDS, Kind
@@ -30,6 +31,7 @@ def notification_pages(workspace: Workspace, database: Database, watches: Watche
             request,
             "notifications",
             watches=watches.all(visitor.user),
+            differences_url=differences_url,
             choices=choices,
             kinds=[kind for kind in KINDS if _can_get(visitor, kind)],
             has_mail=has_mail,

@@ -1,5 +1,7 @@
 """Who is told what, by a service with a real mail server, a webhook, and a channel that is dead."""
 
+import re
+
 import pytest
 
 from reader_service.sync.run import sync
@@ -15,9 +17,9 @@ from tests.reader_service.notifications.office import (
     watched,
 )
 from tests.reader_service.notifications.servers import MailServer, eventually, webhook
-from tests.reader_service.services import serving
+from tests.reader_service.services import API, serving
 from tests.reader_service.web.dashboard.team import opened, save, submit, write
-from tests.workspaces import access_file, commit, make_workspace, set_environment
+from tests.workspaces import access_file, commit, git, make_workspace, set_environment
 
 PUBLIC = "manifests/public-documents.json"
 MANY = [f"many/{number}.md" for number in range(60)]
@@ -128,7 +130,7 @@ def test_a_watch_follows_its_page_until_it_is_deleted_and_restored(service):
     watch(gil, "old.MD")
     write(service.bob, "draft/rename", path="Old.md", draft_revision=0, new_path="新/New.md")
     approve(service.bob, service.bob, "Old.md")
-    assert told(service) == [("gil", "“Moving” was renamed or moved")]
+    assert told(service) == [("gil", "“Moving” was renamed or moved to “新/New”")]
     assert watched(gil) == {"新/New.md": True}
     assert gil.post(f"{WATCHES}/seen", json={"path": "新/New.md"}).status_code == 204
     assert gil.get("/workspace/watched").json()["changed"] == 0
@@ -159,6 +161,54 @@ def test_one_sync_is_one_mail_and_tells_nothing_that_is_hidden(service):
     service.publish({"content/Vendors/Terms.md": "# Terms\n\nNet 30.\n"})
     assert told(service) == [("ivy", "“Terms” has changed")]
     assert service.posts == []
+
+
+def test_a_mail_leads_to_all_unseen_changes_also_across_a_rename_in_git(service):
+    text = "# Trips\n\nBook trains before planes, and keep every receipt for the people in finance.\n"
+    service.publish({"content/Trips.md": text})
+    jo = person(service, "jo", "read")
+    watch(jo, "Trips.md")
+    service.publish({"content/Trips.md": text + "\nSleepers too.\n"})
+    told(service)
+    service.publish({"content/Trips.md": None, "content/Travel.md": text + "\nSleepers too.\n"})
+    body = eventually(lambda: service.mail.to("jo"))[0].body
+    (link,) = re.findall(r"What changed: http://docs.example.org(\S+)", body)
+    since = jo.get(WATCHES).json()["items"][0]["since"]
+    assert jo.get(f"{API}/differences", params={"path": "Travel.md", "since": since}).json()["hunks"]
+    jo.post(f"{WATCHES}/seen", json={})
+    page = jo.get(link).text
+    assert "Sleepers too." in page
+    assert "from “Trips” to “Travel”" in page
+    assert f"/workspace/docs/Trips.md?snapshot={since}" in page
+    assert "Earlier versions, as “Trips”" in jo.get("/workspace/docs/Travel.md?view=versions").text
+
+
+def test_a_rename_and_a_deletion_are_called_so_in_the_request_and_in_the_trail(service):
+    service.publish({"content/Desk.md": "# Desk\n", "content/Fax.md": "# Fax\n"})
+    for path, action, fields, request, message in (
+        ("Desk.md", "rename", {"new_path": "@all.md"}, "rename or move “Desk” to “＠all”", "Rename Desk.md to @all.md"),
+        ("Fax.md", "delete", {}, "delete “Fax”", "Delete Fax.md"),
+    ):
+        write(service.ann, f"draft/{action}", path=path, draft_revision=0, **fields)
+        write(service.ann, "draft/submit", path=path, draft_revision=opened(service.ann, path)["draft_revision"])
+        settle(service.database)
+        assert service.posts[-1]["message"].splitlines()[0] == f"ann asks to {request}"
+        approve(service.bob, service.ann, path)
+        assert service.cat.get(f"{API}/audit").json()["entries"][0]["message"] == message
+    settle(service.database)
+
+
+def test_a_superseded_page_is_told_but_not_to_the_owner_of_the_commits_address(service):
+    service.publish({"content/Rule.md": "# Rule\n"})
+    for name in ("kim", "lee"):
+        watch(person(service, name, "read"), "Rule.md")
+    commit(service.root, {"content/Rule.md": "---\nstatus: superseded\n---\n# Rule\n"})
+    git(service.root, "commit", "--amend", "--no-edit", "--author", "Lee Wong <LEE@example.org>")
+    sync(service.workspace)
+    assert told(service) == [("kim", "“Rule” was superseded")]
+    trail = service.bob.get(f"{API}/audit").text + service.bob.get(f"{API}/versions?path=Rule.md&history=true").text
+    assert "Lee Wong" in trail
+    assert "@example.org" not in trail
 
 
 def test_nobody_is_told_of_their_own_draft(service):

@@ -20,6 +20,8 @@ from tests.reader_service.hosts import host
 from tests.reader_service.notifications.office import CONFIG, approve, count, person, settle, watch
 from tests.reader_service.notifications.servers import MailServer, eventually, webhook
 from tests.reader_service.services import Service, serving
+from tests.reader_service.sync.remotes import add_remote
+from tests.reader_service.sync.syncing import COPY, synced
 from tests.reader_service.web.dashboard.team import submit
 from tests.workspaces import access_file, commit, git, make_workspace, pressmark, set_environment
 
@@ -122,6 +124,27 @@ def test_access_is_checked_when_a_server_is_back_and_a_refused_message_is_given_
         assert "refused the recipient (SMTP 550)" in str(list(notifications(service.workspace)))
 
 
+@pytest.mark.slow
+def test_several_workers_send_each_message_once_also_that_of_a_withheld_push(root, mail):
+    add_remote(root, 'remote = "origin"\npush_branch = "main"')
+    set_environment(root, PRESSMARK_MAIL_URL=mail.start().url)
+    workspace = Workspace.at(root)
+    with ExitStack() as stack:
+        running = stack.enter_context(host(root, "--workers", 2))
+        database = stack.enter_context(closing(open_database(workspace)))
+        service = Service(workspace, database, running.url, stack)
+        person(service, "bob", "read", "publish")
+        submit(person(service, "ann", "read", "write"), "Plan.md", "# Plan\n\nJune.\n")
+        commit(root / COPY, {"content/Internal.md": "Not for the remote"})
+        synced(root)
+        eventually(lambda: len(mail.mails) > 1)
+        settle(database)
+    assert sorted(each.subject.partition("] ")[2] for each in mail.mails) == [
+        "A sync withheld its push, so the remote is missing changes",
+        "ann asks for a review of “Plan”",
+    ]
+
+
 def test_without_a_channel_nothing_is_kept_for_later(serve):
     service = serve({"Plan.md": "# Plan\n"})
     person(service, "bob", "read", "publish")
@@ -151,3 +174,4 @@ def test_a_test_message_tells_why_it_failed_and_shows_no_secret(root, mail):
     assert "TYPO_URL: Apprise does not accept" in findings
     assert "hunter2" not in shared.stdout + shared.stderr + findings
     assert (len(hook.posts), len(mail.to("ann"))) == (1, 1)
+    assert "http://docs.example.org/workspace/notifications" in mail.to("ann")[0].body
