@@ -25,6 +25,8 @@ class Exposure:
     public: list[str]
     crossings: list[Crossing]
     public_entries: Sequence[PublicEntry] = ()
+    stays_public: Sequence[str] = ()
+    """Those of `public` that are new paths of pages which are public already."""
 
     @property
     def opened(self) -> list[str]:
@@ -46,7 +48,16 @@ def exposure_of(
     public_entries: Sequence[PublicEntry] = (),
 ) -> Exposure:
     """Compared with the newest publication. With a `reader`, it names only what they read, or else it raises."""
-    return replace(_gains(workspace, vault, made, moves, reader), public_entries=public_entries)
+    gains = _gains(workspace, vault, made, moves, reader)
+    return replace(gains, public_entries=public_entries, stays_public=_staying(workspace, gains.public, moves or {}))
+
+
+def _staying(workspace: Workspace, public: list[str], moves: Moves) -> list[str]:
+    moved = [path for path in public if path in moves]
+    if not (moved and (published := workspace.publications().current())):
+        return []
+    before = stored_paths(workspace, published.newest.public).by_path
+    return [path for path in moved if moves[path] in before]
 
 
 def _gains(workspace: Workspace, vault: Vault, made: Made, moves: Moves | None, reader: Reader | None) -> Exposure:
@@ -125,6 +136,10 @@ def require_confirmed(exposure: Exposure, confirmed: Collection[str]) -> None:
         if first not in exposure.opened:
             what = f"change the line of the public manifest that names {first}{others}"
         message = f"This would {what}. To agree, repeat the paths in confirm_public."
-        lists = {"crossings": exposure.crossings, "public_entries": list(exposure.public_entries)}
+        lists = {
+            "crossings": exposure.crossings,
+            "public_entries": list(exposure.public_entries),
+            "stays_public": list(exposure.stays_public),
+        }
         details = {name: found for name, found in lists.items() if found}
         raise ServiceError("exposure_unconfirmed", message, paths=exposure.paths, **details)

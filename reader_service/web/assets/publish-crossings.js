@@ -33,12 +33,13 @@ function item({ path, areas_before, areas_after, gains, loses }) {
 }
 
 /**
- * Those of the paths to confirm that become public. The others only leave an area, or have a line in the public manifest.
- * @param {{becomes_public: string[], crossings: Crossing[], public_entries?: {path: string}[]}} plan
+ * Those of the paths to confirm that become public. The others only leave an area, have a line in the public manifest,
+ * or are new paths of public pages.
+ * @param {{becomes_public: string[], crossings: Crossing[], public_entries?: {path: string}[], stays_public?: string[]}} plan
  */
-export function trulyPublic({ becomes_public, crossings, public_entries = [] }) {
+export function trulyPublic({ becomes_public, crossings, public_entries = [], stays_public = [] }) {
   const others = new Set([...crossings, ...public_entries].map(({ path }) => path));
-  return becomes_public.filter((path) => !others.has(path));
+  return becomes_public.filter((path) => !others.has(path) && !stays_public.includes(path));
 }
 
 /** @param {Crossing[]} crossings */

@@ -161,8 +161,8 @@ async function run({ drafts, files, onState, follow, draw }) {
       return await publish({ request, links }, onState).then(showResult);
     } catch (failure) {
       ticked = null;
-      const { paths, crossings = [], public_entries = [], diagnostics, conflicts } = failure.details ?? {};
-      learned = { ...(paths && { becomes_public: paths, crossings, public_entries }), ...(diagnostics && { diagnostics }), conflicts };
+      const { paths, crossings = [], public_entries = [], stays_public = [], diagnostics, conflicts } = failure.details ?? {};
+      learned = { ...(paths && { becomes_public: paths, crossings, public_entries, stays_public }), ...(diagnostics && { diagnostics }), conflicts };
       // A plan that was itself refused would be refused again. Its only conflict is a path that is taken.
       if (!found && conflicts) return settle(steps, conflicts[0], { own: false });
       const nextStepShowsIt = found && (paths || diagnostics || conflicts);
