@@ -88,13 +88,14 @@ class _Search:
         """The last commit must show by itself, since it may have been pushed after the branch was merged.
 
         Where a reviewer may have changed words, one sign is not enough: a colleague's own edit can give it too.
+        What upstream left untouched is never given up on a guess, since nobody may have seen it.
         """
         steps = self._comparer.compare(parent, last, self._arrivals)
         named = {other for other, step in steps.items() if step.touches_all and self._names(other, last)}
         likely = [other for other, step in steps.items() if step.is_half or step.is_reworded or other in named]
         return any(
             whole.is_whole
-            or sum((is_gone, whole.is_reworded, whole.is_half)) >= 2
+            or (whole.is_reworded and (is_gone or whole.is_half))
             or (other in named and (is_gone or whole.touches_all))
             for other, whole in self._whole(tip, likely).items()
         )

@@ -111,6 +111,15 @@ def test_a_squash_that_names_the_commit_may_replace_all_its_words(root):
     assert synced(root).commit == git(forge.remote, "rev-parse", "main")
 
 
+def test_a_closed_proposal_is_not_taken_for_merged_because_upstream_has_half_of_it(root):
+    forge = Forge(root)
+    forge.publish(text(25, "Ask your own team lead first."))
+    git(forge.remote, "branch", "-D", "web")
+    push_as_colleague(forge.remote, {"content/a.md": text(20, "Ask your own team lead first.")})
+    synced(root)
+    assert (served_text(root), forge.proposed()) == (text(25, "Ask your own team lead first."), change(20, 25))
+
+
 @pytest.mark.parametrize(("delete", "more"), [(True, "Ask first."), (False, "Ask your lead.")])
 def test_a_branch_that_was_not_merged_keeps_its_words(root, delete, more):
     forge = Forge(root)
