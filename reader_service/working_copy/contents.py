@@ -27,6 +27,15 @@ def committed(repository: Repository, commit: str, name: str) -> bytes | None:
     return _content(repository, blob) if blob else None
 
 
+def contents_of(repository: Repository, blobs: Mapping[str, str]) -> dict[str, bytes]:
+    """As `committed`, for many files with one call of git. `blobs` has their ids by name."""
+    data = repository.blobs(blobs.values())
+    return {
+        name: _resolved(repository, data[blob]) if blob in data else _content(repository, blob)
+        for name, blob in blobs.items()
+    }
+
+
 def on_disk(file: Path) -> bytes | None:
     """A symbolic link is read as git reads it: as its target's name."""
     try:
@@ -113,6 +122,9 @@ def records(texts: Iterable[str]) -> bytes:
 
 
 def _content(repository: Repository, blob: str) -> bytes:
-    data = repository.run("cat-file", "blob", blob)
+    return _resolved(repository, repository.run("cat-file", "blob", blob))
+
+
+def _resolved(repository: Repository, data: bytes) -> bytes:
     pointer = as_pointer(data)
     return (pointer and pointer.content([pointer.stored_in(repository.lfs_folder())])) or data

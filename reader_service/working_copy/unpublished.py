@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.contents import FileStates, as_committed, blobs_of, committed, on_disk
+from reader_service.working_copy.contents import FileStates, as_committed, blobs_of, committed, contents_of, on_disk
 from reader_service.working_copy.spellings import Spellings
 from site_builder.snapshot.model import sha256
 
@@ -81,8 +81,10 @@ def edits_of(copy: WorkingCopy, head: str, names: list[str]) -> list[Edit]:
     repository, known, edits = copy.repository, _Names(copy, head), []
     places = {name: known.disk.find(name) for name in names if not known.renamed_to(name)}
     unchanged = FileStates(repository, places).equal_to(known.tracked, places)
-    for name in (name for name in names if name not in unchanged and not known.is_alias(name)):
-        current = base = committed(repository, head, name)
+    changed = [name for name in names if name not in unchanged and not known.is_alias(name)]
+    at_head = contents_of(repository, {name: known.tracked[name] for name in changed if name in known.tracked})
+    for name in changed:
+        current = base = at_head.get(name)
         if commit := known.bases.get(_ref(name)):
             then = blobs_of(repository, commit)
             base = committed(repository, commit, name if name in then else [*known.disk.twins(name, then), name][0])

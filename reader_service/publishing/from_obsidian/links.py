@@ -1,17 +1,19 @@
 """Where the links of a changed file led at HEAD, and where they lead once the changes are published."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 from reader_service.changes.references import Site, sites
 from site_builder.diagnostics import Refused
 from site_builder.links.locator import Locator, Outside
 from site_builder.links.names import Found, Names
 from site_builder.media import is_base, kind
-from site_builder.pipeline.bodies import parse_body
-from site_builder.pipeline.parsing import options_of
+from site_builder.pipeline.parsing import options_of, parse_all
+from site_builder.progress import silent
 from site_builder.source.frontmatter import read_note
-from site_builder.source.model import Vault
+from site_builder.source.model import TextFile, Vault
 
 
 class Links:
@@ -38,9 +40,10 @@ class Links:
 
 
 class LinksAcross:
-    def __init__(self, before: Vault, after: Vault, renames: Mapping[str, str]) -> None:
+    def __init__(self, before: Vault, after: Vault, renames: Mapping[str, str], cache: Path | None) -> None:
         """`renames` is from each new path to the former one."""
         self.before, self.after = Links(before), Links(after)
+        self._cache = cache
         self._sites: dict[tuple[str, bytes], list[Site]] = {}
         self._new_paths = {old: new for new, old in renames.items()}
 
@@ -51,16 +54,23 @@ class LinksAcross:
 
     def sites(self, path: str, data: bytes | None) -> list[Site]:
         """Empty for a file that cannot be read: the build says why. A text that only moved is parsed once."""
-        if not data or kind(path) not in ("note", "view") or is_base(path):
-            return []
-        if (key := (path.rpartition("/")[2], data)) not in self._sites:
-            self._sites[key] = _sites_in(self.after.vault, path, data)
-        return self._sites[key]
+        self.prepare([(path, data)])
+        return self._sites.get(_key(path, data or b""), [])
+
+    def prepare(self, files: Iterable[tuple[str, bytes | None]]) -> None:
+        """Reads the links of many files in one go, mostly from what the builds have parsed."""
+        vault, unread = self.after.vault, dict[tuple[str, bytes], TextFile]()
+        for path, data in files:
+            if data and kind(path) in ("note", "view") and not is_base(path) and _key(path, data) not in self._sites:
+                self._sites[_key(path, data)] = []
+                with suppress(Refused):
+                    unread[_key(path, data)] = read_note(data, path, vault.config.limits)[0]
+        bodies = [file.to_parse for file in unread.values()]
+        parsed = list(parse_all(bodies, options_of(vault), self._cache, silent)) if bodies else []
+        for (key, file), body in zip(unread.items(), parsed, strict=True):
+            with suppress(Refused):
+                self._sites[key] = sites(key[1], body, vault.config.limits, file.form)
 
 
-def _sites_in(vault: Vault, path: str, data: bytes) -> list[Site]:
-    try:
-        file, _ = read_note(data, path, vault.config.limits)
-        return sites(data, parse_body(file.to_parse, options_of(vault)), vault.config.limits, file.form)
-    except Refused:
-        return []
+def _key(path: str, data: bytes) -> tuple[str, bytes]:
+    return path.rpartition("/")[2], data

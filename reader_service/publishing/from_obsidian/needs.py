@@ -15,6 +15,8 @@ def needs_of(change_set: ChangeSet, links: LinksAcross) -> dict[str, list[str]]:
     arriving = {row.path: row for row in rows if row.action in ("added", "renamed")}
     leaving = {row.origin.path: row for row in rows if row.action in ("deleted", "renamed")}
     needs: dict[str, set[str]] = {row.edit.path: set() for row in rows}
+    if arriving or leaving:
+        links.prepare(file for row in rows for file in ((row.path, row.data), (row.origin.path, row.origin.committed)))
     for row in rows:
         if arriving and row.path in change_set.selected:
             needs[row.edit.path].update(other.edit.path for other in _used(change_set, links, row, arriving))

@@ -62,7 +62,7 @@ class Shown:
     def __init__(self, workspace: Workspace, copy: WorkingCopy, change_set: ChangeSet) -> None:
         self._workspace, self._copy, self.change_set = workspace, copy, change_set
         renames = {change.path: change.former.path for change in change_set.rows if change.former}
-        self._links = LinksAcross(change_set.permissions.vault, change_set.vault, renames)
+        self._links = LinksAcross(change_set.permissions.vault, change_set.vault, renames, workspace.cache_folder())
 
     def files(self) -> list[ChangedFile]:
         needs = needs_of(self.change_set, self._links)
