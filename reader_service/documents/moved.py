@@ -76,5 +76,6 @@ def renamed_from(library: Library, path: str, snapshot_id: str) -> list[str]:
     earlier_id = next((earlier for earlier, later in pairwise(ids) if later == snapshot_id), None)
     if earlier_id is None:
         return []
-    renames = _sure_renames(*map(snapshots.sources.of, (earlier_id, snapshot_id)), snapshots.store.read)
+    before, after = map(snapshots.sources.of, (earlier_id, snapshot_id))
+    renames = _sure_renames(before, after, snapshots.store.read)
     return [old for old, new in renames.items() if new == path]

@@ -30,6 +30,11 @@ class Past:
             return None
         return not permissions.hides(path)
 
+    def last_read(self, path: str) -> bool:
+        """Whether the scope reads the newest note that was at this vault path."""
+        had = (entry.internal for entry in reversed(self._log) if path in self._snapshots.sources.of(entry.internal))
+        return bool(self.reads(next(had, ""), path))
+
     def source_path(self, snapshot_id: str, path: str) -> str:
         source = self._snapshots.sources.of(snapshot_id).get(path) if self.reads(snapshot_id, path) else None
         return source.source_path if source else ""

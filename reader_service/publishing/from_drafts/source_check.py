@@ -1,6 +1,7 @@
 """Whether each draft still begins from its source: HEAD's version, with any unpublished edit in the working copy."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -11,11 +12,12 @@ from reader_service.drafts.model import Draft
 from reader_service.drafts.paths import refusal
 from reader_service.errors import ServiceError
 from reader_service.merging.markers import added_markers, marker_error
+from reader_service.publishing.from_obsidian.renames import find_renames
 from reader_service.publishing.permissions import permissions_for
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.conflicts import Conflict, text_of, three_way
 from reader_service.working_copy.contents import fingerprint
-from reader_service.working_copy.unpublished import Edit, unpublished
+from reader_service.working_copy.unpublished import Edit, EditReader, changed_names, unpublished
 from site_builder.areas import Reader
 from site_builder.diagnostics import Diagnostic
 from site_builder.pipeline.parsing import options_for
@@ -46,7 +48,7 @@ class SourceCheck:
         for draft in drafts:
             if draft.renamed_to and self.vault.workspace_path(draft.renamed_to) in present:
                 raise refusal(draft.renamed_to, "exists, unpublished, in the working copy. Choose another path.")
-            if edit := edits.get(files[draft.path]):
+            if (edit := edits.get(files[draft.path])) and not self._is_only_renamed(draft, edit):
                 self._against_edit(draft, edit)
             else:
                 self._compare(draft, self.committed(files[draft.path]), draft.base)
@@ -81,6 +83,19 @@ class SourceCheck:
     def _published_text(self, draft: Draft) -> str | None:
         """A successor begins with the text of the note that it replaces."""
         return text_of(self.committed(source_file(self.vault, draft.supersedes or draft.path)))
+
+    def _is_only_renamed(self, draft: Draft, edit: Edit) -> bool:
+        """Then the draft goes out under the published name, and merges into the rename when that is published."""
+        is_plain = draft.source_sha256 and not (draft.deletes or draft.renamed_to or draft.supersedes)
+        return bool(is_plain) and edit.data is None and edit.path in self._renamed_in_obsidian
+
+    @cached_property
+    def _renamed_in_obsidian(self) -> set[str]:
+        """By their former workspace paths."""
+        names = {self._copy.workspace_path(name): name for name in changed_names(self._copy)}
+        root = self._copy.repository.root
+        files = {path: name for path, name in names.items() if not (name.endswith("/") or (root / name).is_symlink())}
+        return set(find_renames(EditReader(self._copy, self.head), self.vault, files).values())
 
     def _against_edit(self, draft: Draft, edit: Edit) -> None:
         if edit.committed is None and not self._would_be_listed(draft, edit):

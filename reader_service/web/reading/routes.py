@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 
 from reader_service.agents.plain_text import page_markdown
 from reader_service.documents.addresses import PAGES, page_url, with_query
+from reader_service.documents.former_address import page_now
 from reader_service.documents.library import Library
 from reader_service.documents.lookup import document_named
 from reader_service.documents.standing import Standing
@@ -116,7 +117,7 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         if not view.whole.find(note) and path in filters.of(view.visible).folders:
             return redirect(with_query(PAGES, view, folder=path))
         query = {"view": "" if tab == "text" else tab}
-        if not view.whole.find(note) and (moved := view.moved_to(path)):
+        if not view.whole.find(note) and (moved := page_now(library, view, path)):
             there = replace(view, history=view.history or moved.superseded)
             return redirect(address(f"{PAGES}/{quote(moved.path)}", there, query | {"since": since}))
         language = renderer.language(request)

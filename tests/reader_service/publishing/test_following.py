@@ -13,7 +13,7 @@ from tests.workspaces import access_file, make_workspace, write
 
 PNG = b"\x89PNG\r\n\x1a\n"
 TEXT = "# Plan\n\nThe first step is to [look](Other.md) around.\n\nThe last step is to go home.\n"
-FOLDERS = ["moves", "links", "taken", "acts", "queue", "git", "disk", "hidden", "case", "resumed", "address"]
+FOLDERS = ["moves", "links", "taken", "acts", "queue", "git", "disk", "hidden", "case", "resumed", "address", "early"]
 NOTES = {
     **{f"{folder}/{folder} plan.md": TEXT.replace("Plan", folder) for folder in FOLDERS},
     **{f"{folder}/Other.md": f"See [[{folder} plan]] now.\n" for folder in FOLDERS},
@@ -21,6 +21,7 @@ NOTES = {
     "Doomed.md": "Doomed",
     "HR/Pay.md": "Pay",
     "HR/Secret.md": "Secret",
+    "HR/Raise.md": "Who gets more",
     "../manifests/access.json": access_file(("HR/**", ["hr"])),
 }
 
@@ -139,6 +140,32 @@ def test_a_draft_follows_a_rename_in_obsidian(service):
     answer = publish_files(service.ann, service.ann.get(f"{API}/working-copy").json()["files"])
     assert answer.status_code == 200, answer.text
     assert goes_out(service.bo, new).endswith("Mine")
+
+
+def test_a_draft_published_before_a_rename_in_obsidian_merges_into_it(service):
+    old, new, vault = "early/early plan.md", "early/Sooner.md", service.root / COPY / "content"
+    write(vault, {old: None, new: NOTES[old].replace("first", "very first"), "early/Other.md": "See [[Sooner]].\n"})
+    add(service.bo, old, "Mine")
+    assert goes_out(service.bo, old) == NOTES[old] + "Mine"
+    assert not (vault / old).exists()
+    plan = service.ann.post(f"{API}/working-copy/plan", json=service.ann.get(f"{API}/working-copy").json()).json()
+    body = {"operation_id": request()["operation_id"], "files": plan["chosen"]}
+    assert service.ann.post(f"{API}/working-copy/publish", json=body).status_code == 200
+    both = NOTES[old].replace("first", "very first") + "Mine"
+    assert (get(service.bo, "raw", new).text, (vault / new).read_text()) == (both, both)
+    assert get(service.bo, "raw", old).status_code == 404
+
+
+def test_a_rename_in_git_keeps_the_address_for_those_who_read_both_paths(service):
+    def leads(client, path):
+        return client.get(f"/workspace/docs/{path}").headers.get("location", "").removeprefix("/workspace/docs/")
+
+    service.publish({"content/HR/Raise.md": None, "content/Open.md": NOTES["HR/Raise.md"]})
+    assert [leads(client, "HR/Raise.md") for client in (service.ann, service.bo)] == ["Open.md", ""]
+    service.publish({"content/Open.md": None, "content/Wide.md": NOTES["HR/Raise.md"]})
+    assert [leads(service.bo, path) for path in ("Open.md", "Open", "Never.md")] == ["Wide.md", "Wide.md", ""]
+    service.publish({"content/Wide.md": None, "content/HR/Shut.md": NOTES["HR/Raise.md"]})
+    assert [leads(client, "Open.md") for client in (service.ann, service.bo)] == ["HR/Shut.md", ""]
 
 
 def test_an_author_who_may_not_read_the_new_place_learns_nothing_and_loses_nothing(service):
