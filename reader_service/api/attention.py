@@ -21,6 +21,8 @@ class Attention(Struct):
     returned: int = 0
     """Of the user's own drafts."""
     sync_clashing: bool = False
+    sync_push_failed: bool = False
+    """Readers miss nothing, so it has a notice of its own."""
     sync: int = 0
     """The clashes that wait, and a failure."""
 
@@ -41,6 +43,12 @@ def attention_routes(workspace: Workspace, drafts: DraftService) -> Router:
             return counts
         status = status_for_publishers(workspace, scope_of(request).reader)
         failed, clashing = status.trouble == "failed", status.trouble == "clashing"
-        return replace(counts, sync_failed=failed, sync_clashing=clashing, sync=len(status.clashes) + failed)
+        return replace(
+            counts,
+            sync_failed=failed and not status.is_push_failed,
+            sync_push_failed=status.is_push_failed,
+            sync_clashing=clashing,
+            sync=len(status.clashes) + failed,
+        )
 
     return Router("/workspace/attention", route_handlers=[what_awaits], include_in_schema=False)

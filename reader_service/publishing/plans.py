@@ -29,6 +29,8 @@ class PlannedPage(Struct):
     """After the publish. For a page that is deleted, before it."""
     areas: list[str] | UnsetType = UNSET
     """The names of those that it is in, if any."""
+    supersedes_public: str | UnsetType = UNSET
+    """The public decision that it supersedes, whose page on the site changes too."""
 
 
 class PublishPlan(Struct, kw_only=True):
@@ -46,6 +48,8 @@ class PublishPlan(Struct, kw_only=True):
     """Published pages that are not edited but show something else: a query's result, an embed or a link."""
     becomes_public: list[str] = []
     """Also what leaves an area for more readers."""
+    stays_public: list[str] = []
+    """Those of `becomes_public` that are new paths of pages which are public already."""
     crossings: list[Crossing] = []
     public_entries: list[PublicEntry] = []
     """The lines of the public manifest that change. `becomes_public` has a path for each."""
@@ -60,6 +64,8 @@ class PublishPlan(Struct, kw_only=True):
     """By path, the differences of each draft that was given a `merged` text."""
     kept_drafts: list[str] = []
     """Deleted pages whose author has unpublished words in the draft, which stays."""
+    from_obsidian: list[str] = []
+    """Those of `files` in which a draft takes along an unpublished edit from Obsidian. Only for a publisher."""
 
 
 def also_changed(workspace: Workspace, library: Library, scope: Scope, planned: Snapshot) -> list[str]:

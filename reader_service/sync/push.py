@@ -1,12 +1,13 @@
 """Sends the working copy's commits to `[sync] push_branch`, if it may. Never by force."""
 
 import os
+import re
 from typing import NamedTuple
 
 from reader_service.sync.public_commits import first_secret
 from reader_service.sync.remote import NAME, Remote, common_dir
 from reader_service.sync.remote_failure import RemoteFailure
-from reader_service.sync.upstream import contains
+from reader_service.sync.upstream import Upstream, commits_beyond, contains
 from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.lfs import lfs_objects_in
@@ -15,6 +16,8 @@ from site_builder.snapshot.names import short
 
 PUSHED = "refs/pressmark/pushed"
 IS_CHECKOUT = "the remote is your checkout"
+PUSH_REFUSED = "push_refused"
+_BEHIND = re.compile(r"\[rejected\] .* \((?:non-fast-forward|fetch first)\)")
 
 
 class Push(NamedTuple):
@@ -33,12 +36,26 @@ def push(checkout: Checkout, copy: WorkingCopy, commit: str) -> Push:
     try:
         return _push(checkout, copy, remote, commit, f"refs/heads/{branch}")
     except RemoteFailure as failure:
-        advice = failure.advice or (
-            f'If "{branch}" has commits of its own, merge them into the branch that is synced; if it is protected, '
-            "allow the push or set another `push_branch`. Then sync again."
+        message = f"Readers have the new snapshot, but the push failed: {_explained(failure, branch)}"
+        raise Refused(error(PUSH_REFUSED, message)) from None
+
+
+def has_unpushed(checkout: Checkout, copy: WorkingCopy) -> bool:
+    """Whether the working copy has commits that were neither pushed nor seen upstream."""
+    upstream = Upstream(checkout, copy.repository)
+    return bool(commits_beyond(copy.repository, "HEAD", upstream.fetched, upstream.followed, PUSHED))
+
+
+def _explained(failure: RemoteFailure, branch: str) -> str:
+    if _BEHIND.search(str(failure)):
+        return (
+            f'"{branch}" has commits that were not made here, such as a reviewer\'s, and a push never overwrites them. '
+            "Sync again once they are in the branch that is synced."
         )
-        message = f"Readers have the new snapshot, but the push failed: {failure}. {advice}"
-        raise Refused(error("push_refused", message)) from None
+    advice = (
+        failure.advice or f'If "{branch}" is protected, allow the push or set another `push_branch`. Then sync again.'
+    )
+    return f"{failure}. {advice}"
 
 
 def _push(checkout: Checkout, copy: WorkingCopy, remote: Remote, commit: str, ref: str) -> Push:

@@ -6,6 +6,8 @@ from site_builder.source.git_program import untrusted
 
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 _CHATTER = re.compile(r"@{2,}|Please make sure you have the correct access rights\s+and the repository exists\.")
+_HINT = re.compile(r"^hint:.*", re.MULTILINE)
+"""git's hints are for someone with a shell in a clone."""
 _AS_SERVICE = "As the user who runs Pressmark,"
 _ADVICE = {
     r"REMOTE HOST IDENTIFICATION HAS CHANGED": (
@@ -40,6 +42,7 @@ class RemoteFailure(Exception):
     def of(cls, output: str, url: str) -> "RemoteFailure":
         if refusal := untrusted(output):
             return cls("git refused to read it", refusal.diagnostics[0].message)
-        said = _CREDENTIALS.sub("", " ".join(_CHATTER.sub("", output).split()).replace(url, "the remote"))
+        words = _CHATTER.sub("", _HINT.sub("", output)).split()
+        said = _CREDENTIALS.sub("", " ".join(words).replace(url, "the remote"))
         advice = next((advice for sign, advice in _ADVICE.items() if re.search(sign, said)), None)
         return cls(said.rstrip("."), advice)

@@ -15,7 +15,7 @@ from reader_service.errors import ServiceError
 from reader_service.publishing.redaction import redacted
 from reader_service.publishing.stored_paths import newest_paths
 from reader_service.sync.clashes import FOR_OPERATORS, Clashes, ClashSummary
-from reader_service.sync.push import IS_CHECKOUT
+from reader_service.sync.push import IS_CHECKOUT, PUSH_REFUSED
 from site_builder.areas import Reader
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors, warning
 from site_builder.locks import holding
@@ -57,6 +57,11 @@ class SyncStatus(Struct, frozen=True):
         if self.clashes and not has_errors(found for found in self.diagnostics if found.code != CLASH):
             return "clashing"
         return self.state if self.state == "failed" or self.state == "withheld" else ""
+
+    @property
+    def is_push_failed(self) -> bool:
+        """Nothing else failed, so readers have everything."""
+        return {found.code for found in self.diagnostics if found.severity == "error"} == {PUSH_REFUSED}
 
 
 def read_status(workspace: Workspace) -> SyncStatus:

@@ -66,6 +66,7 @@ def dry_run(
         pages=[_page(draft, before if draft.deletes else after, check.vault.areas_at) for draft in drafts],
         also_changes=also_changed(workspace, library, scope, made.internal),
         becomes_public=exposure.paths,
+        stays_public=list(exposure.stays_public),
         crossings=exposure.crossings,
         public_entries=plan.public_entries,
         diagnostics=redacted(workspace, made.diagnostics, shown, reader=scope.reader),
@@ -74,6 +75,7 @@ def dry_run(
         indirect_files=[change.path for change in changes if change and change.path not in check.typed],
         merged_hunks={d.path: check.hunks(d) for d, asked in zip(drafts, choices.drafts, strict=True) if asked.merged},
         kept_drafts=_kept(drafts),
+        from_obsidian=[path for path, data in sorted(check.accepted.items()) if data and visitor.may("publish")],
     )
 
 
@@ -129,4 +131,5 @@ def _change(path: str, old: bytes | None, new: bytes | None) -> FileChange | Non
 
 def _page(draft: Draft, public: set[str], areas_at: Callable[[str], tuple[Area, ...]]) -> PlannedPage:
     path = draft.renamed_to or draft.path
-    return PlannedPage(path, path in public, [area.name for area in areas_at(path)] or UNSET)
+    retired = draft.supersedes if draft.supersedes and draft.supersedes in public else UNSET
+    return PlannedPage(path, path in public, [area.name for area in areas_at(path)] or UNSET, retired)

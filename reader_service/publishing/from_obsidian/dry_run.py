@@ -66,6 +66,7 @@ def plan_files(
         pages=list(_pages(shown)),
         also_changes=also_changed(workspace, library, scope, change_set.made.internal),
         becomes_public=exposure.paths,
+        stays_public=list(exposure.stays_public),
         crossings=exposure.crossings,
         diagnostics=redacted(workspace, shown.diagnostics(), change_set.selected, reader=scope.reader),
         public_entries=list(exposure.public_entries),

@@ -59,6 +59,8 @@ class WorkingCopyChanges(Struct):
     diagnostics: list[Diagnostic]
     public_entries: list[PublicEntry] | UnsetType = UNSET
     """The lines of the public manifest that change, if any."""
+    stays_public: list[str] | UnsetType = UNSET
+    """Those of `newly_public` that are public under their old names, if any."""
 
 
 class PublishFiles(Struct, frozen=True):
@@ -95,8 +97,8 @@ def list_changes(workspace: Workspace, database: Database, scope: Scope) -> Work
         change_set = find_change_set(workspace, copy, None, reader=scope.reader)
     shown, exposure = Shown(workspace, copy, change_set), change_set.exposure
     diagnostics = redacted(workspace, shown.diagnostics(), change_set.selected, reader=scope.reader)
-    entries = list(exposure.public_entries) or UNSET
-    return WorkingCopyChanges(shown.files(), exposure.paths, exposure.crossings, diagnostics, entries)
+    entries, renamed = list(exposure.public_entries) or UNSET, list(exposure.stays_public) or UNSET
+    return WorkingCopyChanges(shown.files(), exposure.paths, exposure.crossings, diagnostics, entries, renamed)
 
 
 def settle_clash(workspace: Workspace, database: Database, scope: Scope, asked: Settlement) -> Settled:

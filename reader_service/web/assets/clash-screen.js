@@ -142,7 +142,9 @@ function sideStep({ ours, theirs, binary, previews }, labels) {
     side = take === "ours" ? take : "theirs";
     draw();
   });
-  const group = element("section.clash-place", { role: "group", tabIndex: -1 }, sides, controls);
+  const isGone = { ours: ours === null && !previews?.ours, theirs: theirs === null && !previews?.theirs };
+  const outcome = element("div", { ariaLive: "polite" });
+  const group = element("section.clash-place", { role: "group", tabIndex: -1 }, sides, controls, outcome);
   const { tell, status, choices } = progress(() => {
     if (!side) group.focus();
     return !side;
@@ -150,6 +152,8 @@ function sideStep({ ours, theirs, binary, previews }, labels) {
 
   function draw() {
     show(side);
+    const deletes = side && isGone[side] && (!binary || hasPreview);
+    outcome.replaceChildren(deletes ? notice("warning", say("clash_deletes")) : "");
     tell(side ? 0 : 1, 1);
     group.classList.toggle("settled", side !== undefined);
   }

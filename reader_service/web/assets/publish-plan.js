@@ -43,14 +43,16 @@ function audience(plan) {
   const open = pages.filter((page) => page.public).map(({ path }) => path);
   const stays = open.length > 0;
   const isInArea = pages.some((page) => page.areas);
+  const retired = pages.filter((page) => page.supersedes_public && !page.public);
   return [
+    ...retired.map((page) => notice("warning", say("supersedes_public", page.supersedes_public, page.path))),
     stays && notice("public", say(pages.length > 1 ? "pages_public" : "page_public"), pages.length > 1 && paths(open)),
     exposed.length > 0 && notice("warning", say("becomes_public"), paths(exposed)),
     exposed.some((path) => /\.base$/i.test(path)) && notice("info", say("base_public")),
     showPublicEntries(plan),
     showCrossings(crossings),
     partial && !changes && notice("info", say("partial_plan")),
-    !partial && pages.length > 0 && !stays && !changes && notice("info", say(isInArea ? "page_in_area" : "page_internal")),
+    !partial && pages.length > 0 && !stays && !changes && !retired.length && notice("info", say(isInArea ? "page_in_area" : "page_internal")),
   ];
 }
 
@@ -62,8 +64,9 @@ function change(changed, draw = ({ hunks }) => differences(hunks)) {
     {},
     element("h3", {}, path),
     what && element("p.flow-hint", {}, what),
+    action === "supersede" && hunks.length > 0 && element("p.flow-hint", {}, say("against_superseded")),
     intent?.action === "rename" && hunks.length > 0 && notice("warning", say("draft_goes_too")),
-    shown ?? (hunks.length > 0 ? draw(changed) : element("p.flow-hint", {}, say("same_text"))),
+    shown ?? (hunks.length > 0 ? draw(changed) : element("p.flow-hint", {}, say(action === "rename" ? "text_stays" : "same_text"))),
   );
 }
 
@@ -78,6 +81,15 @@ function fileList(files) {
   );
 }
 
+/** A draft takes along Obsidian's edit of its own note, but not the new files that this edit uses. */
+function obsidianFirst({ from_obsidian = [], diagnostics }) {
+  const isMissing = ({ code }) => code === "broken_link" || code === "broken_embed";
+  const link = () => element("a.plain-link", { href: "/workspace/working-copy" }, say("obsidian_changes"));
+  return from_obsidian
+    .filter((path) => diagnostics.some((found) => found.path === path && isMissing(found)))
+    .map((path) => notice("warning", say("obsidian_first", path), link()));
+}
+
 export function showPlan(plan, follow, draw, offer) {
   const diagnostics = plan.diagnostics.filter((found) => !isBreak(plan, found));
   const errors = diagnostics.filter(isError);
@@ -90,6 +102,7 @@ export function showPlan(plan, follow, draw, offer) {
   const others = plan.also_changes.filter((path) => !plan.breaks?.some((found) => found.path === path));
   return [
     ...(plan.notices ?? []),
+    ...obsidianFirst(plan),
     plan.held && notice("warning", say("error_publishing_held")),
     errors.length > 0 && notice("error", say("error_validation_failed"), problems(errors, follow)),
     ...showBreaks(plan, plan.submits ? undefined : offer),

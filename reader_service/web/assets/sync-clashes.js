@@ -15,7 +15,7 @@ import { explain, say } from "./publish-words.js";
  * @typedef {Conflict & {kind: string, version: string, merged: string | null, ours_path: string, theirs_path: string,
  *   ours_author: string, theirs_author: string}} Clash
  * @typedef {{text?: string, side?: "ours" | "theirs"}} Choice
- * @typedef {{paths: string[], crossings?: Crossing[], public_entries?: {path: string}[]}} Exposure
+ * @typedef {{paths: string[], crossings?: Crossing[], stays_public?: string[], public_entries?: {path: string}[]}} Exposure
  */
 
 const KIND = "sync";
@@ -32,6 +32,7 @@ export async function syncNow() {
   /** @param {{severity: string, code: string}} found */
   const isOtherError = ({ severity, code }) => severity === "error" && code !== "merge_conflict";
   if (clashes.length && !diagnostics.some(isOtherError)) return sayOnDesk("sync_clashing", clashes.length);
+  if (diagnostics.find(isOtherError)?.code === "push_refused") return sayOnDesk("sync_push_failed");
   return sayOnDesk(withheld ? `sync_withheld_${withheld}` : `sync_${state}`);
 }
 
@@ -88,14 +89,16 @@ async function choose(clash, hasChanged) {
 }
 
 /** @param {Exposure} exposure */
-function confirm({ paths, crossings = [], public_entries = [] }) {
+function confirm({ paths, crossings = [], public_entries = [], stays_public = [] }) {
   /** @type {(text: string, names: string[]) => false | HTMLElement} */
   function listing(text, names) {
     const items = names.map((name) => element("li", {}, element("code", {}, name)));
     return names.length > 0 && notice("warning", text, element("ul", {}, items));
   }
   const named = [...new Set(public_entries.map(({ path }) => path))];
-  const exposed = trulyPublic({ becomes_public: paths, crossings }).filter((path) => !named.includes(path));
+  const exposed = trulyPublic({ becomes_public: paths, crossings, stays_public }).filter(
+    (path) => !named.includes(path),
+  );
   const body = [
     listing(say("becomes_public"), exposed),
     showCrossings(crossings),

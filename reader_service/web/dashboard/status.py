@@ -11,8 +11,11 @@ from reader_service.http.access import Access, AnyRequest
 from reader_service.http.gate import scope_of
 from reader_service.publishing.from_obsidian.requests import list_changes
 from reader_service.publishing.publish import is_held
+from reader_service.publishing.stored_paths import newest_paths
+from reader_service.sync.push import has_unpushed
 from reader_service.sync.status import status_for_publishers
 from reader_service.web.dashboard.sections import Sections
+from reader_service.working_copy.checkout import Checkout
 from reader_service.working_copy.clone import find_copy, require_copy
 from site_builder.workspace import Workspace
 
@@ -35,14 +38,18 @@ def status_pages(workspace: Workspace, database: Database, sections: Sections) -
 
     @get("/sync", sync_to_thread=True)
     def sync_page(request: AnyRequest) -> Response[str]:
-        require_copy(find_copy(workspace))
-        status, held = status_for_publishers(workspace, scope_of(request).reader), is_held(workspace)
+        copy, reader = require_copy(find_copy(workspace)), scope_of(request).reader
+        status, held = status_for_publishers(workspace, reader), is_held(workspace)
+        branch = workspace.config.sync.push_branch
+        # The commits that wait may all be in a closed area.
+        may_know = bool(branch) and reader.reads(newest_paths(workspace).areas)
         return sections.show(
             request,
             "sync",
             status=status,
             held=held,
-            pushes=bool(workspace.config.sync.push_branch),
+            push_branch=branch,
+            has_unpushed=may_know and has_unpushed(Checkout.of(workspace), copy),
             finished_at=_moment(status.finished_at),
             succeeded_at=_moment(status.succeeded_at),
         )

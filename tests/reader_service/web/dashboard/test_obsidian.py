@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.reader_service.sync.syncing import served_text
-from tests.reader_service.web.dashboard.team import DOCS, NOTES, PATIENCE_MS, confirm, dialog, press
+from tests.reader_service.web.dashboard.team import DOCS, NOTES, PATIENCE_MS, confirm, dialog, press, save
 from tests.workspaces import write
 
 pytestmark = [pytest.mark.slow, pytest.mark.one_database]
@@ -111,6 +111,22 @@ def test_a_rename_is_one_row_and_keeps_its_address(team, visit):
     expect(page.get_by_text("Nothing to publish")).to_be_visible(timeout=PATIENCE_MS)
     page.goto(f"{DOCS}/Home.md")
     assert page.url.endswith(f"{DOCS}/Start.md")
+
+
+def test_a_public_page_that_is_renamed_is_not_listed_as_becoming_public(team, visit):
+    team.service.publish({"manifests/public-documents.json": {"version": 1, "documents": ["*.md"]}})
+    write(team.working_copy / "content", {"Home.md": None, "Start.md": NOTES["Home.md"], "New.md": "Fresh"})
+    expect(listed(visit, team).locator(".site-banner li")).to_have_text(["New.md"])
+
+
+def test_a_draft_that_takes_an_edit_along_says_where_its_new_picture_waits(team, visit):
+    save(team.editor, "team/Plan.md", NOTES["team/Plan.md"].replace("May", "June"))
+    edits = {"team/Plan.md": NOTES["team/Plan.md"] + "\n![[new.png]]\n", "new.png": picture(50, "red")}
+    write(team.working_copy / "content", edits)
+    page = visit(team.editor, "/workspace/drafts")
+    press(page.locator(".desk-list"), "Publish")
+    link = dialog(page).get_by_role("link", name="Obsidian's changes")
+    expect(link).to_have_attribute("href", PAGE, timeout=PATIENCE_MS)
 
 
 def test_the_list_says_that_a_decision_cannot_be_reworded_and_lets_it_be_superseded(team, visit):

@@ -37,7 +37,11 @@ def test_clashes_with_the_remote_are_settled_on_the_sync_page(team, visit, tmp_p
     assert team.source("Home.md") == "# Home\n\nHello.\n"
 
     press(page, "Settle content/team/Spare.md")
-    accept(page, "Keep mine")
+    dialog(page).get_by_role("button", name="Keep theirs").click(timeout=PATIENCE_MS)
+    expect(dialog(page)).to_contain_text("This choice deletes the file")
+    press(dialog(page), "Keep mine")
+    expect(dialog(page)).not_to_contain_text("This choice deletes the file")
+    press(dialog(page), "Accept the merge")
     expect(page.locator(".toast")).to_have_text("Settled. Clashes to settle: 1", timeout=PATIENCE_MS)
 
     press(page, "Settle content/team/Plan.md")
@@ -63,3 +67,21 @@ def test_a_withheld_push_is_no_success_and_says_why(team, visit):
     expect(page.locator(".toast")).to_have_text("Not pushed: some of it is not public", timeout=PATIENCE_MS)
     expect(page.locator(".desk-status h2")).to_have_text("The push was withheld.")
     expect(page.locator(".desk-problems").first).to_contain_text("content/team/Plan.md")
+
+
+@pytest.mark.parametrize("team", [PRIVATE.replace('"main"', '"web"')], indirect=True, ids=["reviewed"])
+def test_the_page_tells_what_is_not_pushed_and_that_readers_miss_nothing(team, visit, tmp_path):
+    page = visit(team.reviewer, "/workspace/sync")
+    expect(page.locator(".desk-lead")).to_contain_text("the branch “web”")
+    expect(page.locator(".desk-status")).not_to_contain_text("The next sync pushes")
+    edit(team.editor, "team/Plan.md", "May", "June")
+    page.reload()
+    expect(page.locator(".desk-status")).to_contain_text("The next sync pushes")
+    push_as_colleague(tmp_path / "remote.git", {"content/Review.md": "Fine."}, "web")
+    press(page, "Sync now")
+    expect(page.locator(".toast")).to_have_text("Synced, but the push failed", timeout=PATIENCE_MS)
+    expect(page.locator(".desk-status h2")).to_have_text("The push failed.")
+    expect(page.locator(".desk-problems")).to_contain_text("has commits that were not made here")
+    expect(page.locator(".desk-problems")).not_to_contain_text("git")
+    page.goto("/workspace/docs")
+    expect(page.locator(".desk-notice:visible")).to_contain_text(["Readers are up to date"])
