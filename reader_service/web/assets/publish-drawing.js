@@ -1,6 +1,7 @@
 // A draft's changes as readers will see them, with the differences of its lines folded away.
 import { API, api } from "./api.js";
 import { differences, element } from "./publish-elements.js";
+import { markWords } from "./publish-marks.js";
 import { cut, passages, post, undo } from "./publish-passages.js";
 import { say } from "./publish-words.js";
 
@@ -87,6 +88,28 @@ function passage(html, kind, page) {
 }
 
 /**
+ * Where the same kinds of block follow each other on both sides, each is shown next to what replaces it.
+ * @param {string[]} pair The HTML before and after.
+ */
+function byBlock(pair) {
+  const [old, now] = pair.map((html) => [...parsed(html).childNodes].filter((node) => node.nodeValue?.trim() !== ""));
+  const isAlike = old.length === now.length && old.every((node, index) => node.nodeName === now[index].nodeName);
+  if (!isAlike || !old.every((node) => node instanceof Element)) return [pair];
+  const pairs = old.map((block, index) => [block.outerHTML, /** @type {Element} */ (now[index]).outerHTML]);
+  return pairs.filter(([before, after]) => before !== after);
+}
+
+/**
+ * @param {string[]} pair
+ * @param {HTMLElement} page
+ */
+function comparison([before, after], page) {
+  const [removed, added] = [before && passage(before, "removed", page), after && passage(after, "added", page)];
+  if (removed && added) markWords(removed.lastElementChild, added.lastElementChild);
+  return element("div", {}, removed, added);
+}
+
+/**
  * @param {Change} change
  * @param {HTMLElement} page
  */
@@ -107,9 +130,7 @@ async function draw({ path, action, hunks }, page) {
   const hasComments = sources.some(([before, after], at) => commentsIn(before, old[at]) !== commentsIn(after, now[at]));
   return [
     (hasComments || seen.length < pairs.length || !seen.length) && element("p.flow-hint", {}, say("drawn_unseen")),
-    ...seen.map(([before, after]) =>
-      element("div", {}, before && passage(before, "removed", page), after && passage(after, "added", page)),
-    ),
+    ...seen.flatMap(byBlock).map((pair) => comparison(pair, page)),
   ].filter(Boolean);
 }
 
