@@ -10,6 +10,7 @@ import { hasMerge, MERGE_KINDS } from "./unsaved.js";
 function notices(draft, publish) {
   const { action, path, renamed_to, supersedes, review, review_note, decision_in_force, source_moved } = draft.stored;
   const movedTo = draft.stored.draft_revision && draft.stored.moved_to;
+  const isGone = source_moved && draft.stored.current_sha256 === null;
   const write = (route, fields) => () => draft.write(route, fields).catch((failure) => toast(explain(failure)));
   // While its conflict has a notice, that one leads to it.
   const hasNotice = { publish: source_moved && draft.stored.draft_revision, tabs: draft.rival || draft.strays.length };
@@ -22,7 +23,8 @@ function notices(draft, publish) {
     begun && ["warning", say("merge_begun"), "merge_resume", () => resumeMerge(draft, begun, publish), begun],
     decision_in_force && action !== "rename" && ["warning", say("in_force"), "supersede", () => supersede(draft)],
     movedTo && ["warning", say("left_behind", movedTo), "open_moved", () => location.assign(pageUrl(movedTo, "edit"))],
-    source_moved && !movedTo && ["warning", say("source_moved"), ...(draft.stored.draft_revision ? ["merge_now", publish] : [])],
+    isGone && !movedTo && action !== "delete" && ["warning", say("source_gone")],
+    source_moved && !isGone && !movedTo && ["warning", say("source_moved"), ...(draft.stored.draft_revision ? ["merge_now", publish] : [])],
     action === "delete" && ["error", say("is_delete"), "keep_page", () => draft.save(true)],
     action === "rename" && [
       "info",

@@ -78,9 +78,11 @@ function showState() {
   if (stored.exists) part("[data-back]").href = pageUrl(stored.path);
 }
 
-function locate({ path: file, line }) {
+function locate({ path: file, line, code }) {
   if (file !== editor.dataset.file) return undefined;
   return () => {
+    // The rich view draws two of the three markers as a heading and a quote.
+    if (code === "conflict_marker") draft.surface.setMode("source");
     showPreview(false);
     draft.surface.goToLine(line);
   };
@@ -137,7 +139,7 @@ function saveOnShortcut(event) {
 
 draft.surface = await openSurface();
 draft.addEventListener("change", showState);
-draft.addEventListener("merged", () => toast(say("merged_in")));
+draft.addEventListener("merged", () => toast(say(draft.stored.draft_revision ? "merged_in" : "merged_published")));
 draft.addEventListener("moved", ({ detail }) => showNewPath(editor, draft, detail));
 draft.addEventListener("published-elsewhere", ({ detail }) => moveOn(detail));
 showNotices(part(".editor-notices"), draft, publish);

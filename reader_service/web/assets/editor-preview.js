@@ -35,6 +35,9 @@ export function livePreview(editor, draft, { locate, onAudience }) {
   const properties = document.createElement("div");
   let shown = { markdown: null, html: null, panel: "" };
   let timer = null;
+  // The same text has another audience, and other links, once the page is renamed or deleted.
+  const place = () => `${draft.stored.path}\n${draft.stored.exists}`;
+  const isShown = () => draft.surface.text() === shown.markdown && place() === shown.place;
   let typedAt = -Infinity;
 
   /** A panel that the author has folded stays so while they type. */
@@ -68,7 +71,7 @@ export function livePreview(editor, draft, { locate, onAudience }) {
   }
 
   async function render() {
-    const markdown = draft.surface.text();
+    const [markdown, asked] = [draft.surface.text(), place()];
     const wait = markdown.length > LONG_CHARACTERS ? typedAt + LONG_PAUSE_MS - performance.now() : 0;
     if (wait > 0) {
       timer = setTimeout(render, wait);
@@ -79,18 +82,18 @@ export function livePreview(editor, draft, { locate, onAudience }) {
       showBody(preview);
       showProblems(preview.diagnostics);
       onAudience(preview.public);
-      shown = { markdown, html: preview.html, panel: preview.panel };
+      shown = { markdown, place: asked, html: preview.html, panel: preview.panel };
       stale.hidden = true;
     } catch (failure) {
       stale.firstElementChild.textContent = say("preview_stale", failure.status === 401 ? "" : explain(failure));
       stale.hidden = false;
     }
     timer = null;
-    if (markdown !== draft.surface.text()) schedule();
+    if (markdown !== draft.surface.text() || asked !== place()) schedule();
   }
 
   function schedule() {
-    if (timer !== null || draft.lost || isSignedOut() || draft.surface.text() === shown.markdown) return;
+    if (timer !== null || draft.lost || isSignedOut() || isShown()) return;
     timer = setTimeout(render, shown.markdown === null && stale.hidden ? 0 : PAUSE_MS);
   }
 
