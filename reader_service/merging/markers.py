@@ -13,7 +13,9 @@ from site_builder.source.frontmatter import split_frontmatter
 _CANDIDATE = re.compile(r" {0,3}(?:([<>|])\1{6}(?:[ \t].*)?|(=)={6}[ \t]*)")
 _TELLING = re.compile(r"<{7}|>{7}")
 # With one of the names that git and Pressmark give a side, the line is no deep quote.
-_NAMED_END = re.compile(r" *>{7} (?:ours|theirs|HEAD|Stashed changes|(?:origin|refs)/\S+|[0-9a-f]{7,64}(?: \(.*)?)\s*")
+_NAMED_END = re.compile(
+    r" *>{7} (?:ours|theirs|HEAD|main|master|Stashed changes|(?:origin|refs)/\S+|[0-9a-f]{7,64}(?: \(.*)?)\s*"
+)
 _TAG = re.compile("\ue000([0-9]+)\ue000")
 _CODE_BLOCKS = ("fence", "code_block")
 
@@ -38,7 +40,7 @@ def added_markers(old: str | None, new: str, options: Options) -> list[int]:
 def marker_error(path: str, line: int) -> Diagnostic:
     message = (
         "This line is a conflict marker, left by an unfinished merge. Keep the text that you want and remove the "
-        "marker lines, or put them in a code block."
+        "lines that begin with <<<<<<<, ======= and >>>>>>>, or put them in a code block."
     )
     return error("conflict_marker", message, path, line)
 

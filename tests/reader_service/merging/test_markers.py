@@ -16,6 +16,7 @@ CLASH = "<<<<<<< HEAD\n六月\n=======\nJuly\n>>>>>>> other\n"
         ("", f"---\n{CLASH}a: 1\n---\n", [2, 4, 6]),
         ("", f"---\na: 1\n---\n```\n{CLASH}```\n\n<<<<<<<", [12]),
         ("", "June\n\nJuly\n>>>>>>> theirs\n", [4]),
+        ("", "June\n=======\nJuly\n>>>>>>> main\n", [4]),
         (f"a\n\n{CLASH}", f"<<<<<<< HEAD\n\nb\n\na\n\n{CLASH}", [1]),
         (f"```\n{CLASH}```\n", CLASH, [1, 3, 5]),
         (CLASH, f"More.\n\n{CLASH}", []),
