@@ -8,6 +8,7 @@ const CONTEXT_CHARACTERS = 140;
 const ROW = /^\s*\|/;
 const RULE = /^[\s|:-]*$/;
 const HEADING = /^#{1,6}[ \t]+(.*)/;
+const WIKILINK = /(?<!!)\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g;
 const CELL_EDGE = /(?<!\\)\|/;
 
 /** @param {string} text */
@@ -66,13 +67,13 @@ export function drawText(spans, header) {
 }
 
 /** @param {string | undefined} line */
-const asContext = (line) =>
-  line && !RULE.test(line)
-    ? line
-        .replace(HEADING, "$1")
-        .replace(/^\s*\||\|\s*$/g, "")
-        .replace(/\s*\|\s*/g, " · ")
-    : "";
+function asContext(line) {
+  if (!line || RULE.test(line)) return "";
+  const text = line.replace(HEADING, "$1").replace(WIKILINK, "$1");
+  if (!ROW.test(text)) return text;
+  const cells = text.split(CELL_EDGE).map((cell) => cell.trim());
+  return cells.filter(Boolean).join(" · ");
+}
 
 /**
  * What tells a reader where in the note a place is.

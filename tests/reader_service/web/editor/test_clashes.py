@@ -139,6 +139,16 @@ def test_a_clash_with_an_edit_in_obsidian_says_where_the_other_text_is_from(serv
     assert published(service, "Obsidian.md") == BY_HAND
 
 
+def test_the_lines_around_a_place_show_a_link_by_its_label_and_only_a_row_by_its_cells(ada):
+    around = """async ([before, after]) => {
+      const url = performance.getEntriesByType("resource").find(({ name }) => name.includes("clash-text.js")).name;
+      const { above, below } = (await import(url)).surroundings(before, after);
+      return [above, below];
+    }"""
+    lines = ["See [[Plan#Dig|digging]], a|b.\n", "| [[Plan\\|小麦]] | 八月 |\n"]
+    assert ada.page.evaluate(around, lines) == ["See digging, a|b.", "小麦 · 八月"]
+
+
 def test_a_note_that_is_too_long_for_the_merge_route_is_settled_place_by_place_too(ada, provoked):
     provoked.append("413")
     ada.press("Cancel")
