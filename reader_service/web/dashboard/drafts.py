@@ -23,6 +23,9 @@ def draft_pages(library: Library, drafts: DraftService, sections: Sections) -> R
         if path:
             versions = library.versions(scope_of(request), path)
             return sections.show(request, "deleted", "deleted_versions", path=path, versions=versions)
-        return sections.show(request, "deleted", notes=library.deleted(scope_of(request)))
+        scope = scope_of(request)
+        view = library.view(scope, library.published().newest.internal, history=True)
+        notes = [note for note in library.deleted(scope) if not view.moved_to(note.path)]
+        return sections.show(request, "deleted", notes=notes)
 
     return Router("/", route_handlers=[drafts_page, deleted_page], opt=Access.WRITE.rule)
