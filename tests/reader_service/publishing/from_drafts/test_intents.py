@@ -1,8 +1,12 @@
+import shutil
+
 import pytest
 
+from site_builder.workspace import WORKING_COPY_FOLDER
 from tests.reader_service.drafts.writing import act, digest, id_of, save
 from tests.reader_service.publishing.authors import GRANTS, draft, publish, refused
-from tests.reader_service.services import API
+from tests.reader_service.services import API, serving
+from tests.workspaces import make_workspace
 
 pytestmark = pytest.mark.slow
 
@@ -40,3 +44,17 @@ def test_no_way_of_deleting_loses_the_words_of_a_draft(serve):
     service.publish({"content/linked.md": "Later"})
     assert act(ann, "draft/delete", "linked.md", before["draft_revision"], source_sha256=digest("Later")).is_success
     assert save(ann, "linked.md", "Mine").json()["source_sha256"] == digest("L")
+
+
+def test_a_replica_lists_the_pages_that_link_to_a_deleted_note(tmp_path):
+    notes = {"old.md": "Old", "link.md": "[[old]]", "embed.md": "![[old]]", "mended.md": "[[old]]", "other.md": "O"}
+    root = make_workspace(tmp_path / "ws", notes)
+    with serving(root) as service:
+        service.user("ann", *GRANTS)
+    shutil.rmtree(service.workspace.state / WORKING_COPY_FOLDER)
+    with serving(root, publish=False) as replica:
+        ann = replica.sign_in("ann")
+        drafts = [{"path": "old.md", "draft_revision": 0, "intent": DELETE}, choice(save(ann, "mended.md", "No link"))]
+        plan = ann.post(f"{API}/publish/plan", json={"drafts": drafts}).json()
+    assert plan["partial"]
+    assert {found["path"]: found["embed"] for found in plan["breaks"]} == {"link.md": False, "embed.md": True}
