@@ -47,6 +47,7 @@ function differing(before, after) {
       common[i][j] = isSame ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
     }
   }
+  /** @type {Word[][]} */
   const [removed, added] = [[], []];
   let [i, j] = [0, 0];
   while (i < old.length && j < now.length) {
@@ -63,6 +64,7 @@ function differing(before, after) {
  * @param {"del" | "ins"} tag
  */
 function wrap(words, tag) {
+  /** @type {{node: Text, at: number, end: number}[]} */
   const runs = [];
   for (const { text, node, at } of words) {
     const last = runs.at(-1);
