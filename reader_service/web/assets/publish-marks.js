@@ -22,7 +22,7 @@ function wordsIn(body) {
   const walker = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = /** @type {Text} */ (walker.currentNode);
-    if (node.parentElement.closest(DRAWN_LATER)) continue;
+    if (node.parentElement?.closest(DRAWN_LATER)) continue;
     for (const found of node.data.matchAll(WORD)) words.push({ text: found[0], node, at: found.index });
   }
   return words;
@@ -37,7 +37,7 @@ function differing(before, after) {
   const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < most && before[head].text === after[head].text) head++;
-  while (head + tail < most && before.at(-1 - tail).text === after.at(-1 - tail).text) tail++;
+  while (head + tail < most && before.at(-1 - tail)?.text === after.at(-1 - tail)?.text) tail++;
   const [old, now] = [before, after].map((words) => words.slice(head, words.length - tail));
   if (old.length * now.length > MOST_COMPARISONS) return [old, now];
   const common = Array.from({ length: old.length + 1 }, () => new Uint16Array(now.length + 1));
