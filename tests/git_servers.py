@@ -4,6 +4,7 @@ import base64
 import getpass
 import os
 import secrets
+import signal
 import socket
 import subprocess
 import threading
@@ -21,6 +22,8 @@ def new_key(file, passphrase=""):
 
 class OpenSSH(Server):
     """Lets the user who runs the tests in with `key`. It also offers to ask for a password."""
+
+    stop_signal = signal.SIGTERM  # It would ignore SIGINT if the tests were started in the background.
 
     def prepare(self):
         sshd = program("sshd", "OpenSSH server", "/usr/sbin")
