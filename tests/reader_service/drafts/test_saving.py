@@ -95,7 +95,7 @@ def test_a_rollback_does_not_change_what_a_draft_begins_from(serve):
     publications = service.workspace.publications()
     first = publications.current()
     service.publish({"content/a.md": "second"})
-    publications.serve(publications.current(), first, held=True)
+    publications.serve(publications.current(), first.newest, held=True)
     assert get(service.user("ann", "read", "write"), "draft/start", "a.md").json()["markdown"] == "second"
 
 
