@@ -12,7 +12,7 @@ from reader_service.drafts.model import Draft
 from reader_service.drafts.paths import refusal
 from reader_service.errors import ServiceError
 from reader_service.merging.markers import added_markers, marker_error
-from reader_service.publishing.from_obsidian.renames import find_renames
+from reader_service.publishing.disk_renames import find_renames
 from reader_service.publishing.permissions import permissions_for
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.conflicts import Conflict, text_of, three_way

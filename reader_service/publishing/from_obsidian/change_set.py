@@ -8,11 +8,11 @@ from functools import partial
 from reader_service.changes.places import real_path, vault_path
 from reader_service.merging.markers import added_markers, marker_error
 from reader_service.publishing.builds import build
+from reader_service.publishing.disk_renames import case_renames, find_renames, renamed_by_publishes
 from reader_service.publishing.exposure import Exposure, exposure_of
 from reader_service.publishing.from_obsidian.change import Change, among, changes_of
 from reader_service.publishing.from_obsidian.manifest_lines import manifest_lines, restored, unlisted_renames
 from reader_service.publishing.from_obsidian.query_files import embedded_bases, property_names, retypes, types_file
-from reader_service.publishing.from_obsidian.renames import case_renames, find_renames, renamed_by_publishes
 from reader_service.publishing.from_obsidian.writable import moves_among, writable
 from reader_service.publishing.hidden_links import Written, as_if_missing
 from reader_service.publishing.moves import Moves

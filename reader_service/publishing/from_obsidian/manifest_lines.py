@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from reader_service.changes import manifest_text
 from reader_service.changes.manifest_moves import ManifestEdits, PublicEntry, Read, manifest_edits
 from reader_service.changes.places import real_path, vault_path
+from reader_service.publishing.disk_renames import may_be_listed
 from reader_service.publishing.from_obsidian.change import Change
-from reader_service.publishing.from_obsidian.renames import may_be_listed
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import committed
 from reader_service.working_copy.unpublished import last_tracked

@@ -42,7 +42,7 @@ def status_pages(workspace: Workspace, database: Database, sections: Sections) -
         status, held = status_for_publishers(workspace, reader), is_held(workspace)
         branch = workspace.config.sync.push_branch
         # The commits that wait may all be in a closed area.
-        may_know = bool(branch) and reader.reads(newest_paths(workspace).areas)
+        may_know = bool(branch) and scope_of(request).reads(newest_paths(workspace).areas)
         return sections.show(
             request,
             "sync",
