@@ -49,7 +49,9 @@ def exposure_of(
 ) -> Exposure:
     """Compared with the newest publication. With a `reader`, it names only what they read, or else it raises."""
     gains = _gains(workspace, vault, made, moves, reader)
-    return replace(gains, public_entries=public_entries, stays_public=_staying(workspace, gains.public, moves or {}))
+    # A successor is among the moves too, but is a new page beside the old one.
+    renames = {new: old for new, old in (moves or {}).items() if old not in made.internal.documents}
+    return replace(gains, public_entries=public_entries, stays_public=_staying(workspace, gains.public, renames))
 
 
 def _staying(workspace: Workspace, public: list[str], moves: Moves) -> list[str]:
