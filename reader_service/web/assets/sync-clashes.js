@@ -22,6 +22,12 @@ const KIND = "sync";
 const PICTURE = /\.(avif|bmp|gif|jpe?g|png|svg|webp)$/i;
 const steps = new Steps(document.querySelector("#__publish"));
 
+/**
+ * Chinese puts no space after a full stop.
+ * @param {...(string | false)} parts
+ */
+const sentences = (...parts) => parts.filter(Boolean).join(" ").replaceAll("。 ", "。");
+
 /** @param {string} key */
 const waitFor = (key) =>
   steps.show(sayOnDesk("clash_title"), [element("p.flow-wait", { role: "status" }, sayOnDesk(key))]);
@@ -46,7 +52,7 @@ function chooseName({ path, ours_path, theirs_path }) {
   const names = element("ul", {}, item("clash_name_ours", ours_path), item("clash_name_theirs", theirs_path));
   return steps.show(
     say("conflict_title", path),
-    [notice("warning", `${sayOnDesk("clash_renamed")} ${sayOnDesk("clash_which_name")}`, names)],
+    [notice("warning", sentences(sayOnDesk("clash_renamed"), sayOnDesk("clash_which_name")), names)],
     [
       { label: say("cancel") },
       { label: say("keep_mine"), value: "ours" },
@@ -82,9 +88,9 @@ async function choose(clash, hasChanged) {
     theirs: sayOnDesk("clash_theirs", clash.theirs_author),
   };
   const cause = sayOnDesk(`clash_${side ? "edited" : clash.kind}`);
-  const advice = [hasChanged && sayOnDesk("clash_changed"), cause, sayOnDesk("clash_publishes")].filter(Boolean);
+  const advice = sentences(hasChanged && sayOnDesk("clash_changed"), cause, sayOnDesk("clash_publishes"));
   const previews = { ours: preview(clash, "ours"), theirs: preview(clash, "theirs") };
-  const choice = await settleClash(steps, { ...clash, previews }, { kind: KIND, labels, advice: advice.join(" ") });
+  const choice = await settleClash(steps, { ...clash, previews }, { kind: KIND, labels, advice });
   return choice && { side, ...choice };
 }
 

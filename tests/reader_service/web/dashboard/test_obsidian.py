@@ -49,7 +49,7 @@ def test_clashes_are_settled_on_the_page_and_a_clean_merge_needs_nothing(team, v
     expect(row(page, "Plan.md").get_by_role("checkbox")).to_be_disabled()
 
     for path, choice, texts in (("Plan.md", "Keep both", ["July", "June"]), ("Spare.md", "Keep mine", ["wanted"])):
-        press(row(page, path), "Settle the conflict")
+        press(row(page, path), "Settle the clash")
         for text in texts:
             expect(dialog(page)).to_contain_text(text)
         assert "<<<<<<<" not in page.content()
@@ -74,7 +74,7 @@ def test_public_files_are_marked_pictures_shown_and_one_left_out_is_warned_of(te
     write(team.working_copy / "content", edits)
     team.service.publish({"content/logo.png": picture(110, "teal")})
     page = listed(visit, team)
-    press(page, "Settle the conflict")
+    press(page, "Settle the clash")
     expect(dialog(page).locator("img")).to_have_count(2)
     assert widths(dialog(page)) == [120, 110]
     press(dialog(page), "Keep mine")

@@ -41,7 +41,7 @@ def ada(service, arrive, provoked):
 
 def opens_conflict(writer, path="Plan.md"):
     writer.press("Publish…")
-    writer.is_asked(f"Conflict in {path}")
+    writer.is_asked(f"Clash in {path}")
     return writer
 
 
@@ -116,7 +116,7 @@ def test_a_reviewer_publishes_drafts_whose_pages_have_changed(service, arrive):
     publishes(reviewer)
     assert published(service, "Clean.md") == THEIRS.replace("first", "deep")
     reviews("Reviewed.md")
-    reviewer.is_asked("Conflict in Reviewed.md")
+    reviewer.is_asked("Clash in Reviewed.md")
     merges_by_hand(reviewer)
     reviewer.press("Accept the merge")
     expect(reviewer.dialog).to_contain_text("spring")

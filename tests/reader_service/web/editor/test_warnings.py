@@ -39,6 +39,6 @@ def test_a_writer_is_told_of_an_unpublished_edit_without_its_text(service, arriv
     bo = arrive(service, "bo", grants=("read", "write")).edit("Plan.md")
     bo.type_after("Last step.", " Bo's.")
     bo.page.get_by_role("button", name="Submit").first.click()
-    bo.is_asked("Conflict in Plan.md")
+    bo.is_asked("Clash in Plan.md")
     expect(bo.dialog).to_contain_text("holds text that is not published")
     expect(bo.dialog).not_to_contain_text("walrus")
