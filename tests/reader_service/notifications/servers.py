@@ -41,8 +41,9 @@ class MailServer:
 
     def start(self):
         serving = self._loop.create_server(lambda: SMTP(self, hostname="test", loop=self._loop), sock=self.socket)
-        self._loop.run_until_complete(serving)
+        # Playwright may have a loop running in the test's own thread.
         self._thread.start()
+        asyncio.run_coroutine_threadsafe(serving, self._loop).result()
         return self
 
     def to(self, name):
