@@ -40,7 +40,7 @@ class StaticFiles:
 
 
 def static_routes(files: StaticFiles) -> Router:
-    @get("/{fingerprint:str}/{name:str}", opt=Access.OPEN.rule, sync_to_thread=True)
+    @get("/{fingerprint:str}/{name:str}", opt=Access.OPEN.rule, sync_to_thread=False)
     def static_file(fingerprint: FromPath[str], name: FromPath[str]) -> Response[bytes]:
         if name not in files.contents:
             raise ServiceError("not_found", "There is nothing at this address.")

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from reader_service.http.access import AnyRequest
@@ -14,10 +14,11 @@ LANGUAGE_COOKIE = "pressmark_language"
 _ACCEPTED = re.compile(r"\s*([\w-]+)\s*(?:;\s*q=([01](?:\.\d*)?))?\s*")
 
 
-def entries() -> Iterator[tuple[str, dict[str, str]]]:
+@cache
+def entries() -> tuple[tuple[str, dict[str, str]], ...]:
     """Each key, with its words by language."""
-    for file in sorted(Path(__file__).with_name("wording").glob("*.toml")):
-        yield from tomllib.loads(file.read_text("utf-8")).items()
+    files = sorted(Path(__file__).with_name("wording").glob("*.toml"))
+    return tuple(entry for file in files for entry in tomllib.loads(file.read_text("utf-8")).items())
 
 
 def language_of(request: AnyRequest, site_language: str) -> str:
