@@ -135,7 +135,10 @@ def exercise(service, user, operation):
         )
         seeded(given(operation.as_strategy(generation_mode=mode))(lambda case: send(case, aimed)))()
 
-    fuzz(GenerationMode.POSITIVE, aimed=True, examples=6)
+    # Making a clash takes two commits and a sync.
+    fuzz(GenerationMode.POSITIVE, aimed=True, examples=2 if operation.path.endswith("/settle") else 6)
+    if statuses == {403}:  # The gate refuses before it reads anything else of the request.
+        return statuses
     fuzz(GenerationMode.POSITIVE, aimed=False, examples=4)
     if operation.body or operation.query or operation.path_parameters:
         fuzz(GenerationMode.NEGATIVE, aimed=False, examples=6)

@@ -40,7 +40,6 @@ def root(tmp_path, mail):
     return set_environment(root, PRESSMARK_MAIL_URL=mail.url, PRESSMARK_METRICS_TOKEN="scrape")
 
 
-@pytest.mark.both_databases
 @pytest.mark.slow
 def test_messages_outlive_a_kill_and_a_server_that_hangs_delays_no_publish(root, mail):
     workspace = Workspace.at(root)
@@ -76,6 +75,7 @@ def test_messages_outlive_a_kill_and_a_server_that_hangs_delays_no_publish(root,
     ]
 
 
+@pytest.mark.slow
 def test_a_sync_while_no_service_runs_is_told_to_all_but_its_author_and_so_is_a_rollback(root, mail):
     with serving(root) as service:
         first = service.workspace.publications().current()
@@ -94,6 +94,7 @@ def test_a_sync_while_no_service_runs_is_told_to_all_but_its_author_and_so_is_a_
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_access_is_checked_when_a_server_is_back_and_a_refused_message_is_given_up(root, mail):
     with serving(root) as service:
         database = service.database

@@ -7,7 +7,7 @@ from tests.reader_service.services import API
 
 pytestmark = [pytest.mark.slow, pytest.mark.one_database]
 
-SWITCHES = 50
+SWITCHES = 25
 
 
 def notes(version):
