@@ -121,6 +121,8 @@ def exercise(service, user, operation):
         for values in (case.path_parameters, case.query, case.body):
             if isinstance(values, dict):
                 values.update({name: real[name] for name in real if name in values})
+        if "side" in real:  # It is optional, but a settlement needs it or a text.
+            case.body["side"] = real["side"]
         answer = case.call(base_url=service.url, **credentials)
         statuses.add(answer.status_code)
         case.validate_response(answer, checks=CHECKS)
