@@ -33,14 +33,6 @@ def with_entries(data: bytes, name: ListName, entries: Collection[str]) -> bytes
     return _appended(data, name, list(map(_quoted, entries)))
 
 
-def with_entry_renamed(data: bytes, name: ListName, old: str, new: str) -> bytes:
-    return with_entries_changed(data, name, {old: new})
-
-
-def without_entry(data: bytes, name: ListName, entry: str) -> bytes:
-    return with_entries_changed(data, name, {entry: None})
-
-
 def with_entries_changed(data: bytes, name: ListName, changes: Mapping[str, str | None]) -> bytes:
     """Each entry is renamed in its place or, for None, removed."""
     return _changed(data, name, changes, "entry")

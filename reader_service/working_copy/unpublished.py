@@ -132,11 +132,6 @@ def remember_restored(copy: WorkingCopy, name: str) -> None:
     _update(copy, [f"update {_restored_ref(name)} {commit}" for commit in last_tracked(copy, [name]).values()])
 
 
-def forget_base(copy: WorkingCopy, name: str) -> None:
-    """Call this once HEAD's version has been merged into the file."""
-    forget_bases(copy, [name])
-
-
 def forget_bases(copy: WorkingCopy, names: Iterable[str]) -> None:
     if refs := set(map(_ref, names)):
         _update(copy, [f"delete {ref}" for ref in refs & _bases(copy).keys()])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reader_service.changes.manifest_text import with_entry, without_entry
+from reader_service.changes.manifest_text import with_entries_changed, with_entry
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,6 @@ def test_any_entry_can_be_removed_and_added_again(entries, indent):
     data = json.dumps({"exclude": entries, "documents": entries, "version": 1}, indent=indent).encode()
     for entry in entries:
         others = [other for other in entries if other != entry]
-        removed = without_entry(data, "documents", entry)
+        removed = with_entries_changed(data, "documents", {entry: None})
         assert json.loads(removed) == {"exclude": entries, "documents": others, "version": 1}
         assert json.loads(with_entry(removed, "documents", entry))["documents"] == [*others, entry]
