@@ -28,6 +28,11 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name.strip()).casefold()
 
 
+def name_of(connection: Connection, user_id: str) -> str:
+    """Empty if there is no such user."""
+    return connection.scalar(select(users.c.name).where(users.c.id == user_id)) or ""
+
+
 class Accounts:
     def __init__(self, database: Database, *, passwords: bool = True) -> None:
         """Without `passwords`, an admin who has only a password cannot take over from the last one."""

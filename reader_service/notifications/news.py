@@ -8,13 +8,14 @@ from urllib.parse import urlencode
 from sqlalchemy import select
 
 from reader_service.database.connection import Database
-from reader_service.database.tables import users, watches
+from reader_service.database.tables import watches
 from reader_service.documents.library import Library
 from reader_service.documents.scope import Scope
 from reader_service.drafts import rows as drafts
 from reader_service.drafts.model import Draft
 from reader_service.drafts.originals import Originals
 from reader_service.drafts.reviews import may_review
+from reader_service.identity.accounts import name_of
 from reader_service.notifications.naming import Named, differences_url, file_title, named, named_if_removed
 from reader_service.notifications.sync_troubles import still_troubles
 from reader_service.outbox.events import Event, Page
@@ -48,7 +49,8 @@ class News:
             if still_troubles(self._workspace, self._reader, event):
                 yield Item(f"sync_{event.trouble}", "/workspace/sync")
             return
-        actor = self._name_of(event.actor)
+        with self._database.read() as connection:
+            actor = name_of(connection, event.actor)
         for page in event.pages:
             if item := self._draft(event, page) if event.kind in ("review", "returned") else self._page(event, page):
                 yield item._replace(actor=actor)
@@ -99,7 +101,3 @@ class News:
         with self._database.read() as connection:
             found = drafts.find(connection, author_id, path)
             return found or (drafts.find(connection, author_id, moved.path) if moved else None)
-
-    def _name_of(self, user_id: str) -> str:
-        with self._database.read() as connection:
-            return connection.scalar(select(users.c.name).where(users.c.id == user_id)) or ""

@@ -51,6 +51,14 @@ def add(connection: Connection, operation: Operation, work: bytes | None = None)
     connection.execute(insert(operations).values(asdict(operation) | {"work": work}))
 
 
+def add_once(connection: Connection, operation: Operation, work: bytes) -> Operation:
+    """Gives the operation as it is stored: the first one, if this request was sent before."""
+    if first := earlier(connection, operation):
+        return first
+    add(connection, operation, work)
+    return operation
+
+
 def set_work(connection: Connection, operation_id: str, work: bytes) -> None:
     connection.execute(update(operations).where(operations.c.id == operation_id).values(work=work))
 

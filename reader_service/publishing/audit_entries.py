@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from reader_service.database.connection import Database
-from reader_service.database.tables import users
+from reader_service.identity.accounts import name_of
 from reader_service.operations import rows as operations
 from reader_service.publishing import work
 from reader_service.publishing.audit import SYNC, Commit, Entry, Note, last_revision
@@ -63,8 +63,4 @@ def _notes(connection: Connection, operation_id: str | None) -> list[Note]:
     for draft in work.decode(operation.work).drafts:
         if draft.review == "submitted" and (text := draft.review_note.strip()):
             paths.setdefault((draft.user_id, text), []).extend(draft.paths)
-    return [Note(_name(connection, user_id), text, about) for (user_id, text), about in paths.items()]
-
-
-def _name(connection: Connection, user_id: str) -> str:
-    return connection.scalar(select(users.c.name).where(users.c.id == user_id)) or ""
+    return [Note(name_of(connection, user_id), text, about) for (user_id, text), about in paths.items()]

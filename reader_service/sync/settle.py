@@ -72,10 +72,7 @@ def request_settlement(database: Database, publisher: User, request: Settlement)
         raise ServiceError("invalid", 'Send the merged `text`, or the `side` to keep: "ours" or "theirs".')
     operation = operations.new(request.operation_id, publisher.id, SETTLE, request)
     with database.write() as connection:
-        if first := operations.earlier(connection, operation):
-            return first
-        operations.add(connection, operation, msgspec.json.encode(_Work(request)))
-    return operation
+        return operations.add_once(connection, operation, msgspec.json.encode(_Work(request)))
 
 
 def settle_clash(job: Job) -> None:

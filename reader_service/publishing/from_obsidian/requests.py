@@ -138,10 +138,7 @@ def _outcome(shown: Shown, change: Change, asked: Settlement) -> str | bytes | N
 def request_files(database: Database, publisher: User, request: PublishFiles) -> Operation:
     operation = operations.new(request.operation_id, publisher.id, WORKING_COPY, request)
     with database.write() as connection:
-        if first := operations.earlier(connection, operation):
-            return first
-        operations.add(connection, operation, msgspec.json.encode(_Work(request)))
-    return operation
+        return operations.add_once(connection, operation, msgspec.json.encode(_Work(request)))
 
 
 def publish_files(job: Job) -> None:
