@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from site_builder.building.indexer import indexing_for_service
 from site_builder.building.signals import uninterrupted
 from site_builder.building.site_folder import finish_site, require_replaceable, site_writer
 from site_builder.building.staging import Staging
@@ -28,19 +27,15 @@ class Built:
 def build_workspace(
     workspace: Workspace, site: Path, *, rev: str | None = None, strict: bool = False, progress: Progress = silent
 ) -> Built:
-    """The caller holds the workspace lock.
-
-    The service's indexer runs in a process of its own, while this one writes and stores.
-    """
+    """The caller holds the workspace lock."""
     site = site.resolve()
     store = workspace.store()
     require_replaceable(workspace, site)
     made = validate(workspace, rev=rev, strict=strict, progress=progress)
     with Staging(site) as staging, ExitStack() as writing:
-        with ExitStack() as indexing, _adding(made.diagnostics):
+        with _adding(made.diagnostics):
             pages = site_writer(workspace, made.public, staging)
             require_sound(pages.warnings, strict=strict)
-            indexing.enter_context(indexing_for_service(made.internal, workspace.cache_folder(), progress))
             pages.write_pages(progress)
             intact = dict(_intact_of_last_build(store))
             writer = writing.enter_context(store.writing())

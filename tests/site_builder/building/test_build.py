@@ -1,17 +1,13 @@
 import os
 import signal
-import subprocess
-import sys
 from unittest.mock import Mock
 
 import pytest
 
-from site_builder.building import indexer
 from site_builder.building.build import build_workspace
 from site_builder.building.site_folder import replace_site
 from site_builder.building.validate import validate
 from site_builder.diagnostics import Refused
-from site_builder.snapshot.search.index import Index
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.snapshot.store import BUILT, Store
 from site_builder.workspace import Workspace
@@ -84,27 +80,13 @@ def test_a_search_that_fails_after_the_storing_changes_nothing(edited, monkeypat
     assert outputs(edited) == before
 
 
-def test_a_large_vaults_search_index_comes_from_another_process(root, tmp_path, monkeypatch):
-    # In a virtual environment on Windows, python.exe starts the real interpreter as its child.
-    launcher = tmp_path / "python"
-    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
-    launcher.chmod(0o755)
-    monkeypatch.setattr(sys, "executable", str(launcher))
-    monkeypatch.setattr(indexer, "_DOCUMENTS_FOR_A_PROCESS", 1)
-    monkeypatch.setattr(indexer, "usable_cores", lambda: 2)
-    monkeypatch.setattr(Index, "update", None)
+def test_a_build_leaves_the_services_index_to_the_first_search(root):
     write(root, {"content/bread.md": "Rye and spelt"})
-    built = build(root)
-    hits = Indexes(root / ".pressmark" / "cache").search(built.internal, "spelt", built.internal.documents, 5)
-    assert [hit.path for hit in hits] == ["bread.md"]
-
-
-def test_the_indexer_ends_when_its_build_has_gone(tmp_path):
-    command = [sys.executable, "-m", indexer.__name__, tmp_path]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.close()
-        assert process.wait(timeout=60) == 1
-        assert process.stderr.read() == b""
+    built, cache = build(root), root / ".pressmark" / "cache"
+    assert not (cache / "search").exists()
+    assert [hit.path for hit in Indexes(cache).search(built.internal, "spelt", built.internal.documents, 5)] == [
+        "bread.md"
+    ]
 
 
 def test_a_signal_while_storing_changes_nothing(edited, request):

@@ -4,13 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from site_builder.building.build import build_workspace
 from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.search.files import KEPT
 from site_builder.snapshot.search.indexes import Indexes
-from site_builder.workspace import Workspace
 from tests.site_builder.snapshot.samples import snapshot_of
-from tests.workspaces import make_workspace
 
 WORDS = ["apple", "apples", "apply", "banana", "cherry", "c#", "max_wait", "数据", "备份", "猫"]
 
@@ -96,23 +93,6 @@ def test_threads_and_separate_users_of_one_folder_each_get_their_own_snapshot(tm
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(lambda turn: found(users[turn % 2], snapshots[turn % 7], "apple"), range(140)))
     assert answers == [[f"{turn % 7}.md"] for turn in range(140)]
-
-
-def test_a_build_indexes_the_internal_snapshot(tmp_path):
-    workspace = Workspace.at(make_workspace(tmp_path, {"index.md": "Apple."}))
-    built = build_workspace(workspace, workspace.site)
-    assert found(Indexes(workspace.cache_folder()), unreadable(built.internal), "apple") == ["index.md"]
-
-
-def test_a_build_succeeds_when_indexing_fails(tmp_path):
-    def fail_indexing(stage, done, total):
-        if stage == "Indexing":
-            raise MemoryError
-
-    workspace = Workspace.at(make_workspace(tmp_path, {"index.md": "Apple."}))
-    built = build_workspace(workspace, workspace.site, progress=fail_indexing)
-    assert not (workspace.cache_folder() / "search").exists()
-    assert found(Indexes(workspace.cache_folder()), built.internal, "apple") == ["index.md"]
 
 
 def test_small_edits_are_found_without_a_file_of_their_own_until_they_add_up(tmp_path):
