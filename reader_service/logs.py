@@ -24,6 +24,9 @@ class JsonLines(logging.Formatter):
 
 
 def log_to_stderr() -> None:
+    # A line names no thread, process or place in the code, and looking them up would slow every request.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None  # noqa: SLF001  The switch that Python's Logging HOWTO gives.
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

@@ -5,11 +5,11 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import Connection, Executable, Row, exc
+from sqlalchemy import Connection, exc
 
 from reader_service.database.engines import postgresql_engine, sqlite_engine
+from reader_service.database.impatient import AnyRow, AnySelect, ImpatientReader
 from reader_service.database.long_work import long_work
 from reader_service.errors import ServiceError
 from reader_service.waiting import WouldWait
@@ -29,8 +29,7 @@ class Database:
         self._opened: tuple[int, int] | None = None
         self.is_local = not url
         self._engine = sqlite_engine(self._file, read_only=read_only) if self.is_local else postgresql_engine(url)
-        self._impatient_engine = sqlite_engine(self._file, busy_seconds=0)
-        self._impatient: Connection | None = None
+        self._impatient = ImpatientReader(self._file)
         self._free = threading.BoundedSemaphore(_CONNECTIONS)
 
     @contextmanager
@@ -70,27 +69,14 @@ class Database:
             yield connection
             connection.commit()
 
-    def first(
-        self, query: Executable, parameters: Mapping[str, object], *, wait: bool = True
-    ) -> Row[*tuple[Any, ...]] | None:
+    def first(self, query: AnySelect, parameters: Mapping[str, object], *, wait: bool = True) -> AnyRow | None:
         """Only the event loop may ask without `wait`, and only a local file that is not busy answers it."""
         if wait:
             with self.read() as connection:
                 return connection.execute(query, parameters).first()
         if not self._opened or _identity(self._file) != self._opened:
             raise WouldWait
-        try:
-            # Kept open, since taking a connection from a pool costs as much as the query.
-            self._impatient = self._impatient or self._impatient_engine.connect()
-            return self._impatient.execute(query, parameters).first()
-        except exc.DBAPIError as problem:  # If it is more than a lock, the patient try will report it.
-            self._close_impatient()
-            raise WouldWait from problem
-
-    def _close_impatient(self) -> None:
-        if self._impatient:
-            self._impatient.close()
-        self._impatient = None
+        return self._impatient.first(query, parameters)
 
     @contextmanager
     def frozen(self) -> Iterator[Connection]:
@@ -100,8 +86,7 @@ class Database:
             yield connection
 
     def close(self) -> None:
-        self._close_impatient()
-        self._impatient_engine.dispose()
+        self._impatient.close()
         self._engine.dispose()
 
 

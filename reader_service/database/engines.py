@@ -14,14 +14,14 @@ _BUSY_SECONDS = 10
 _PATIENCE = {"connect_timeout": "5", "tcp_user_timeout": "10000", "keepalives_idle": "10"}
 
 
-def sqlite_engine(file: Path, *, read_only: bool = False, busy_seconds: int = _BUSY_SECONDS) -> Engine:
+def sqlite_engine(file: Path, *, read_only: bool = False) -> Engine:
     if read_only:
         # Without a log beside it, even a reader would make one, unless told that the file cannot change.
         mode = {"mode": "ro"} if file.with_name(f"{file.name}-wal").exists() else {"immutable": "1"}
         return create_engine(URL.create("sqlite", database=f"file:{quote(str(file))}", query={"uri": "true", **mode}))
     url = URL.create("sqlite", database=str(file))
     engine = create_engine(
-        url, connect_args={"timeout": busy_seconds}, pool_size=16, max_overflow=-1, hide_parameters=True
+        url, connect_args={"timeout": _BUSY_SECONDS}, pool_size=16, max_overflow=-1, hide_parameters=True
     )
     event.listen(engine, "connect", _prepare_sqlite)
     return engine

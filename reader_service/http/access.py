@@ -1,6 +1,7 @@
 """The rule that each route states, as `opt=Access.READ.rule`. A route that states none is closed to everyone."""
 
 from enum import Enum
+from functools import cached_property
 from typing import Any, cast
 
 from litestar import Request
@@ -27,7 +28,7 @@ class Access(Enum):
     def rule(self) -> dict[str, "Access"]:
         return {"access": self}
 
-    @property
+    @cached_property
     def grants(self) -> tuple[Grant, ...]:
         """Any one of them is enough."""
         if self is Access.WRITE_OR_PUBLISH:

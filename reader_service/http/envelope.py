@@ -1,8 +1,8 @@
 """Wraps the whole app, so that routing errors too get their request id, their headers and their line in the log."""
 
 import logging
+import random
 import time
-import uuid
 from collections.abc import Callable
 from typing import cast
 
@@ -34,13 +34,14 @@ def request_id(scope: Scope) -> str:
 
 def enveloped(app: ASGIApp, observe: Callable[[str, str, int, float], None]) -> ASGIApp:
     """`observe` is told each request's method, route template, status and seconds."""
+    ids = random.Random()  # An id is no secret, and needs no call to the system.
 
     async def envelope(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != ScopeType.HTTP:
             await app(scope, receive, send)
             return
         method, started, status = scope["method"], time.perf_counter(), 0
-        identifier = uuid.uuid4().hex
+        identifier = ids.randbytes(16).hex()
         # The app answers HEAD as GET; the server, which keeps its own scope, leaves the body out.
         changes = {"method": "GET" if method == "HEAD" else method, "state": {"request_id": identifier}}
         inner = cast(HTTPScope, {**scope, **changes})

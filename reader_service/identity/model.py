@@ -1,5 +1,7 @@
 """A user, and a user as known to one request."""
 
+from itertools import compress
+from operator import attrgetter
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
@@ -9,6 +11,7 @@ from site_builder.areas import Reader
 
 Grant = Literal["read", "write", "publish", "guest", "admin"]
 GRANTS: tuple[Grant, ...] = get_args(Grant)
+_granted = attrgetter(*(f"may_{grant}" for grant in GRANTS))
 
 
 class User(Struct, frozen=True):
@@ -23,7 +26,7 @@ class User(Struct, frozen=True):
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> "User":
-        grants = tuple(grant for grant in GRANTS if getattr(row, f"may_{grant}"))
+        grants = tuple(compress(GRANTS, _granted(row)))
         return cls(row.id, row.name, grants, row.email, row.disabled, tuple(row.groups), bool(row.password_hash))
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from reader_service.http.access import AnyRequest
@@ -22,11 +22,18 @@ def entries() -> tuple[tuple[str, dict[str, str]], ...]:
 
 
 def language_of(request: AnyRequest, site_language: str) -> str:
-    wishes = (request.cookies.get(LANGUAGE_COOKIE, ""), *_accepted(request), site_language)
+    return _language(
+        request.cookies.get(LANGUAGE_COOKIE, ""), request.headers.get("accept-language", ""), site_language
+    )
+
+
+@lru_cache(64)
+def _language(chosen: str, header: str, site_language: str) -> str:
+    wishes = (chosen, *_accepted(header), site_language)
     return next((language for language in map(base_language, wishes) if language in LANGUAGES), "en")
 
 
-def _accepted(request: AnyRequest) -> list[str]:
-    matches = map(_ACCEPTED.fullmatch, request.headers.get("accept-language", "").split(","))
+def _accepted(header: str) -> list[str]:
+    matches = map(_ACCEPTED.fullmatch, header.split(","))
     weights = {match[1]: float(match[2] or 1) for match in matches if match}
     return sorted((tag for tag, weight in weights.items() if weight), key=lambda tag: -weights[tag])

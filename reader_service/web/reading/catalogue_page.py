@@ -13,7 +13,7 @@ from reader_service.documents.library import Library
 from reader_service.documents.view import View
 from reader_service.web.addresses import address
 from reader_service.web.reading.filters import Filters
-from reader_service.web.reading.sidebar import sidebar
+from reader_service.web.reading.sidebar import Sidebars
 from reader_service.web.rendering import Page, Renderer
 from site_builder.neutral import Target
 from site_builder.outputs.surroundings import surroundings
@@ -44,8 +44,8 @@ class Selection(Struct, frozen=True):
 
 
 class CataloguePages:
-    def __init__(self, library: Library, renderer: Renderer) -> None:
-        self._library, self._renderer = library, renderer
+    def __init__(self, library: Library, renderer: Renderer, sidebars: Sidebars) -> None:
+        self._library, self._renderer, self._sidebars = library, renderer, sidebars
 
     def render(self, language: str, view: View, filters: Filters, selection: Selection, number: int) -> Page:
         """A number past the end gives the last page."""
@@ -75,7 +75,7 @@ class CataloguePages:
             last=last,
             url_of_page=lambda other: address(PAGES, view, {**asdict(selection), "page": str(other)}),
         )
-        return Page(title, main, surroundings(sidebar(self._renderer, language, view), selection.folder, None, ()))
+        return Page(title, main, surroundings(self._sidebars.of(language, view), selection.folder, None, ()))
 
 
 def _hit_url(view: View, hit: Hit) -> str:

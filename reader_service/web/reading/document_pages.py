@@ -18,7 +18,7 @@ from reader_service.documents.view import View
 from reader_service.drafts.rules import is_decision_in_force
 from reader_service.publishing.audit_versions import AuditedVersion, Rollback, Versions
 from reader_service.web.addresses import address
-from reader_service.web.reading.sidebar import sidebar
+from reader_service.web.reading.sidebar import Sidebars
 from reader_service.web.rendering import DIAGRAM_POLICY, NOTE_POLICY, Page, Renderer
 from site_builder.outputs.navigation_html import NavigationHtml
 from site_builder.outputs.pages import has_diagram
@@ -33,6 +33,7 @@ _BACKLINKS_SHOWN = 50
 @dataclass(frozen=True)
 class DocumentPages:
     renderer: Renderer
+    sidebars: Sidebars
     language: str
     origin: str
     view: View
@@ -109,7 +110,7 @@ class DocumentPages:
 
     def _page(self, tab: str, **context: object) -> Page:
         view, document = self.view, self.document
-        html = sidebar(self.renderer, self.language, view)
+        html = self.sidebars.of(self.language, view)
         main = self.renderer.part(
             self.language,
             f"document/{tab}",

@@ -4,51 +4,32 @@ Both are cached as bytes, so a page that was read before needs no template.
 """
 
 import secrets
-import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass
 
 from litestar import Response
 from markupsafe import Markup, escape
-from msgspec.structs import asdict
 
 from reader_service.documents.view import View
 from reader_service.http.access import AnyRequest, visitor_of
 from reader_service.lru_cache import SizedLruCache
+from reader_service.web.reading.contents import Content
 from reader_service.web.rendering import DIAGRAM_POLICY, Page, Renderer
 from site_builder.outputs.surroundings import Surroundings
 
 _CACHE_BYTES = 8_000_000
 
 
-@dataclass(frozen=True)
-class Content:
-    slots: Mapping[str, bytes]
-    """Compressed: each page has a sidebar of its own, and a large vault's would not fit in the cache."""
-    policy: str
-
-    @classmethod
-    def of(cls, page: Page, folder: str, switch_url: str) -> "Content":
-        slots = {"title": page.title, "main": page.main, **asdict(page.surroundings or Surroundings())}
-        slots |= {"folder": folder, "switch_url": switch_url}
-        return cls({name: zlib.compress(escape(text).encode(), 1) for name, text in slots.items()}, page.policy)
-
-    def __len__(self) -> int:
-        return sum(map(len, self.slots.values()))
-
-
 class _Layout:
     def __init__(self, html: str, mark: str) -> None:
         """In the HTML, each slot is its name between two marks."""
         pieces = html.split(mark)
-        self._pieces, self._names = [piece.encode() for piece in pieces], pieces[1::2]
+        self._pieces, self._names = [piece.encode() for piece in pieces[::2]], pieces[1::2]
 
     def around(self, content: Content, banner: str) -> bytes:
-        pieces = self._pieces.copy()
-        pieces[1::2] = [
-            escape(banner).encode() if name == "banner" else zlib.decompress(content.slots[name])
-            for name in self._names
-        ]
+        slots = {**content.slots, "banner": (escape(banner).encode() if banner else b"",)}
+        pieces = [self._pieces[0]]
+        for name, after in zip(self._names, self._pieces[1:], strict=True):
+            pieces += slots[name]
+            pieces.append(after)
         return b"".join(pieces)
 
     def __len__(self) -> int:

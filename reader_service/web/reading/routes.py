@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from urllib.parse import quote
 
 from litestar import Response, Router, get
-from litestar.concurrency import sync_to_thread
 from litestar.params import FromPath, FromQuery, QueryParameter
 from markupsafe import Markup
 from msgspec.structs import asdict
@@ -21,15 +20,15 @@ from reader_service.documents.view import View
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_of, served_view
 from reader_service.http.origin import Origin
-from reader_service.lru_cache import SizedLruCache
 from reader_service.publishing.audit_pages import AuditTrail
 from reader_service.web.addresses import GRAPH, TREE, address
 from reader_service.web.reading.catalogue_page import CataloguePages, Selection
+from reader_service.web.reading.contents import Content, Contents
 from reader_service.web.reading.document_pages import DocumentPages
 from reader_service.web.reading.filters import FiltersCache
-from reader_service.web.reading.layouts import Content, Layouts
+from reader_service.web.reading.layouts import Layouts
 from reader_service.web.reading.old_banner import old_banner
-from reader_service.web.reading.sidebar import sidebar, stretch
+from reader_service.web.reading.sidebar import Sidebars, stretch
 from reader_service.web.rendering import Page, Renderer, html_response, redirect
 from site_builder.outputs.graph import graph_json
 from site_builder.snapshot.model import Document
@@ -39,13 +38,16 @@ Anchor = Annotated[str, QueryParameter(max_length=2000)]
 Place = Annotated[int, QueryParameter(ge=0)]
 PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
 
-_CACHE_BYTES = 64_000_000
-
 
 def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer: Renderer) -> Router:
-    filters, catalogue_pages = FiltersCache(), CataloguePages(library, renderer)
-    layouts, page_cache = Layouts(renderer), SizedLruCache[Content](_CACHE_BYTES)
-    library.after_switch.append(page_cache.clear)
+    filters, sidebars = FiltersCache(), Sidebars(renderer)
+    catalogue_pages, layouts, contents = CataloguePages(library, renderer, sidebars), Layouts(renderer), Contents()
+    library.after_switch += contents.clear, sidebars.clear
+
+    def content_of(view: View, page: Page, query: Mapping[str, str], document: Document | None = None) -> Content:
+        """`query` holds the parameters that a switch of history mode keeps."""
+        folder = document.path.rpartition("/")[0] if document else query.get("folder", "")
+        return contents.of(page, folder, _switch_url(view, document, query))
 
     def respond(request: AnyRequest, view: View, content: Content, standing: Standing | None = None) -> Response[bytes]:
         language = renderer.language(request)
@@ -79,13 +81,21 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
 
         def render() -> Content:
             page = catalogue_pages.render(language, view, filters.of(view.visible), selection, number)
-            return _content(view, page, asdict(selection))
+            return content_of(view, page, asdict(selection))
 
         key = view.key, language, selection, number, library.search_version if selection.q else 0
-        return respond(request, view, page_cache.get(key, render))
+        return respond(request, view, contents.kept.get(key, render))
 
-    @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule)
-    async def document_page(
+    async def page_from_memory(request: AnyRequest) -> Response[bytes] | None:
+        """A page that was read before needs no parameters parsed, and no thread."""
+        if request.scope["query_string"] or _prefers_markdown(request):
+            return None
+        view, language, path = served_view(request), renderer.language(request), request.path_params["path"]
+        content = contents.kept.find(document_key(request, view, language, path.removeprefix("/"), "text"))
+        return None if content is None else layouts.respond(request, language, view, content)
+
+    @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule, before_request=page_from_memory, sync_to_thread=True)
+    def document_page(
         request: AnyRequest,
         path: FromPath[str],
         tab: Tab = "text",
@@ -96,22 +106,6 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         history: FromQuery[bool] = False,
     ) -> Response[str] | Response[bytes]:
         path = path.removeprefix("/")
-        if not (request.scope["query_string"] or _prefers_markdown(request)):
-            view, language = served_view(request), renderer.language(request)
-            if (content := page_cache.find(document_key(request, view, language, path, tab))) is not None:
-                return layouts.respond(request, language, view, content)
-        return await sync_to_thread(render_document, request, path, tab, since, until, anchor, snapshot, history)
-
-    def render_document(
-        request: AnyRequest,
-        path: str,
-        tab: Tab,
-        since: str,
-        until: str,
-        anchor: str,
-        snapshot: str | None,
-        history: bool,
-    ) -> Response[str] | Response[bytes]:
         view = library.view(scope_of(request), snapshot, history=history)
         note = path if view.whole.find(path) else f"{path}.md"
         if not view.whole.find(note) and path in filters.of(view.visible).folders:
@@ -128,26 +122,26 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
             return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot_id})
         document = view.document(note)
         writes, shares = _writes(request, view, document.path), visitor_of(request).may("publish")
-        pages = DocumentPages(renderer, language, origin.of(request), view, document, writes, shares)
+        pages = DocumentPages(renderer, sidebars, language, origin.of(request), view, document, writes, shares)
         key = document_key(request, view, language, document.path, tab)
         standing = Standing.of(library, view, document, anchor) if until or not view.served else None
         match tab:
             case "banner":
                 return html_response(Markup() if view.served else old_banner(renderer, language, view, standing))
             case "text":
-                content = page_cache.get(key, lambda: _content(view, pages.text(), query, document))
+                content = contents.kept.get(key, lambda: content_of(view, pages.text(), query, document))
             case "raw":
-                content = page_cache.get(key, lambda: _content(view, pages.raw(), query, document))
+                content = contents.kept.get(key, lambda: content_of(view, pages.raw(), query, document))
             # The others are not cached: they change when other snapshots are pruned.
             case "versions":
                 versions = trail.versions(view, document.path, visitor_of(request).user.name)
-                content = _content(view, pages.versions(library, versions), query, document)
+                content = content_of(view, pages.versions(library, versions), query, document)
             case "differences" if until and standing:
                 if standing.fate == "superseded":  # Its successor is another note, with nothing to compare.
                     return redirect(page_url(view, document.path, standing.found.before.anchor))
-                content = _content(view, pages.since(standing), query | {"until": until, "anchor": anchor}, document)
+                content = content_of(view, pages.since(standing), query | {"until": until, "anchor": anchor}, document)
             case "differences":
-                content = _content(view, pages.differences(library, since), query | {"since": since}, document)
+                content = content_of(view, pages.differences(library, since), query | {"since": since}, document)
         return respond(request, view, content, standing)
 
     @get(TREE, opt=Access.READ.rule, sync_to_thread=True)
@@ -160,7 +154,7 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         history: FromQuery[bool] = False,
     ) -> Response[str]:
         view = library.view(scope_of(request), snapshot, history=history)
-        html = sidebar(renderer, renderer.language(request), view)
+        html = sidebars.of(renderer.language(request), view)
         return html_response(Markup(stretch(html, folder, start, before)))
 
     @get(GRAPH, opt=Access.READ.rule, sync_to_thread=True)
@@ -183,12 +177,6 @@ def _writes(request: AnyRequest, view: View, path: str) -> bool:
 
 def _neighbourhood(view: View, document: Document) -> Iterable[Document]:
     return {each.path: each for each in (document, *view.among(document.links), *view.backlinks(document))}.values()
-
-
-def _content(view: View, page: Page, query: Mapping[str, str], document: Document | None = None) -> Content:
-    """`query` holds the parameters that a switch of history mode keeps."""
-    folder = document.path.rpartition("/")[0] if document else query.get("folder", "")
-    return Content.of(page, folder, _switch_url(view, document, query))
 
 
 def _prefers_markdown(request: AnyRequest) -> bool:

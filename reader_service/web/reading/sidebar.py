@@ -1,6 +1,10 @@
 """The navigation of one view, with the reader's addresses."""
 
+import threading
+from collections.abc import Hashable
 from functools import partial
+
+from cachetools import LRUCache
 
 from reader_service.documents.addresses import page_url, with_query
 from reader_service.documents.view import View
@@ -11,9 +15,33 @@ from site_builder.outputs.wording import words_for
 
 STRETCH = 50
 """How many entries of one section are sent at once."""
+_KEPT = 16
 
 
-def sidebar(renderer: Renderer, language: str, view: View) -> NavigationHtml:
+class Sidebars:
+    """Each remembers the entries that it has drawn, which the next page shows again. Threads may share one."""
+
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer, self._lock = renderer, threading.Lock()
+        self._kept = LRUCache[Hashable, NavigationHtml](_KEPT)
+
+    def of(self, language: str, view: View) -> NavigationHtml:
+        if not view.served:  # It would keep an old snapshot in memory.
+            return _sidebar(self._renderer, language, view)
+        with self._lock:
+            found = self._kept.get(key := (view.key, language))
+        if found is None:
+            found = _sidebar(self._renderer, language, view)
+            with self._lock:
+                self._kept[key] = found
+        return found
+
+    def clear(self) -> None:
+        with self._lock:
+            self._kept.clear()
+
+
+def _sidebar(renderer: Renderer, language: str, view: View) -> NavigationHtml:
     def source_of(key: str, positions: range) -> str:
         is_before = positions.start == 0 and positions.stop < len(navigation.sections[key].children)
         if is_before:

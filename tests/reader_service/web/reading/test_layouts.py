@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from markupsafe import Markup
 
 from reader_service.database.connection import DATABASE_FILE
-from reader_service.web.reading.layouts import Content
+from reader_service.web.reading.contents import Contents
 from reader_service.web.rendering import Page
 from site_builder.outputs.surroundings import Surroundings
 from tests.workspaces import pressmark
@@ -56,6 +56,27 @@ def test_a_cached_page_is_not_given_without_the_database(serve):
     assert ann.get(PAGE).status_code == 503
 
 
-def test_a_long_sidebar_takes_little_room_in_the_cache():
-    tree = Markup("".join(f'<li class="md-nav__item"><a href="/n/{n}">Note {n}</a></li>' for n in range(300)))
-    assert len(Content.of(Page("A", Markup("A"), Surroundings(tree=tree)), "", "/")) < len(tree) / 5
+def page_with_sidebar(notes):
+    tree = Markup("".join(f'<li class="md-nav__item"><a href="/notes/{n}.md">Note {n}</a></li>' for n in notes))
+    return Page("A", Markup("A"), Surroundings(tree=tree))
+
+
+def test_a_long_sidebar_like_another_takes_little_room_in_the_cache():
+    contents, pages = Contents(), [page_with_sidebar(range(start, start + 300)) for start in (0, 1)]
+    first, second = (contents.of(page, "", "/") for page in pages)
+    tree = pages[1].surroundings.tree
+    assert len(first) > len(tree) > 5 * len(second)
+    assert b"".join(second.slots["tree"]).decode() == tree
+
+
+def test_a_sidebar_follows_a_new_title(serve):
+    service = serve({"a.md": "A", "b.md": "# Before"})
+    ann = service.user("ann", "read")
+
+    def sidebar(language):
+        page = BeautifulSoup(ann.get(PAGE, headers={"Accept-Language": language}).text, "html.parser")
+        return [link.text for link in page.select(".md-nav--primary a.md-nav__link")]
+
+    assert "Before" in sidebar("en")
+    service.publish({"content/b.md": "# Afterwards"})
+    assert "Afterwards" in sidebar("en") and "Before" not in sidebar("zh")
