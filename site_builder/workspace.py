@@ -18,7 +18,8 @@ from site_builder.locks import holding
 from site_builder.memory_cache import MemoryCache
 from site_builder.snapshot.blobs import Blobs, FileBlobs
 from site_builder.snapshot.cached_blobs import CachedBlobs
-from site_builder.snapshot.ledger import Ledger
+from site_builder.snapshot.file_ledger import FileLedger
+from site_builder.snapshot.ledger import BucketLedger
 from site_builder.snapshot.publications import Publications
 from site_builder.snapshot.store import STORE_ENTRIES, STORE_FOLDER, Store
 from site_builder.source.config import CONFIG_FILE, Config, load_config
@@ -93,13 +94,17 @@ class Workspace:
         """With a local cache, if it is in a bucket. What stores or checks must see what the bucket itself holds."""
         return Store(CachedBlobs(self._bucket, self.state / "cache")) if self._bucket else self.store()
 
-    def store(self) -> Store:
+    def store(self, ledger: str = "objects") -> Store:
+        """A writer that checks only a few objects names a `ledger` of its own, and so never loads the large one."""
         # The store hides its folder from git, which must not happen to a folder of the user's.
         names = {path.name for path in self.snapshots.glob("[!.]*")} - {"README.md"}
         if names and names.isdisjoint(STORE_ENTRIES):
             message = f"The snapshot store goes here, but this folder holds {min(names)}. Rename the folder."
             raise Refused(error("foreign_folder", message, STORE_FOLDER))
-        return Store(self.blobs(), Ledger(self._bucket.etags, self.state / "cache") if self._bucket else None)
+        cache = self.state / "cache"
+        if self._bucket:
+            return Store(self._bucket, BucketLedger(self._bucket.etags, cache))
+        return Store(self.blobs(), FileLedger(self.snapshots, cache / f"{ledger}.stamps"))
 
     def publications(self) -> Publications:
         return Publications(self.blobs())

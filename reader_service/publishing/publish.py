@@ -131,7 +131,7 @@ def publish_commit(
     if confirm_public is not None:
         require_confirmed(exposure, confirm_public)
     before = workspace.publications().current()
-    # A sync reads every object back, which repairs a damaged store. Other publishes skip that, to be quick.
+    # A sync checks every object, which repairs a damaged store. Other publishes skip that, to be quick.
     trusted = None if cause.kind == _SYNC.kind else before
     _store(workspace, made, progress, trusted)
     _index(workspace, made, progress)
@@ -206,7 +206,7 @@ def _build(
 
 
 def _store(workspace: Workspace, made: Made, progress: Progress, trusted: Pointer | None = None) -> None:
-    with workspace.store().writing() as writer:
+    with workspace.store("changes" if trusted else "objects").writing() as writer:
         progress("Storing", 0, 2)
         writer.add(made.public, trusted.public if trusted else None)
         progress("Storing", 1, 2)

@@ -13,7 +13,7 @@ from site_builder.snapshot.cached_blobs import keep
 from site_builder.snapshot.store import OBJECTS, object_key
 
 
-class Ledger:
+class BucketLedger:
     def __init__(self, list_etags: Callable[[str], Mapping[str, str]], cache: Path) -> None:
         self._list_etags, self._cache, self._file = list_etags, cache, cache / "etags.json"
 
@@ -27,12 +27,15 @@ class Ledger:
         self._save(known | {key: listed[key] for key in sound if key in listed})
         return lacking
 
-    def note_written(self, etags: Mapping[str, str], parts: Mapping[str, bytes]) -> None:
+    def note_written(self, digests: Iterable[str], etags: Mapping[str, str], parts: Mapping[str, bytes]) -> None:
         """The manifest's parts are cached too, since the next publish compares its own with them."""
         self._save(self._load() | dict(etags))
         for digest, part in parts.items():
             if object_key(digest) in etags:
                 keep(self._cache / object_key(digest), part)
+
+    def close(self) -> None:
+        """It is saved at each step."""
 
     def _load(self) -> dict[str, str]:
         try:

@@ -4,6 +4,7 @@ Joined, the parts are the very bytes that hash to the snapshot's id. Where they 
 change to one note rewrites one part, and the others are shared with earlier snapshots.
 """
 
+import hashlib
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import pairwise
@@ -18,13 +19,13 @@ from site_builder.snapshot.model import (
     Snapshot,
     SnapshotManifest,
     canonical_json,
-    sha256,
 )
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Moment = Annotated[datetime, Meta(tz=True)]
 
 _ENTRIES_PER_PART = 8
+"""It divides 256, so the last byte of a hash decides."""
 
 
 class Record(Struct, frozen=True):
@@ -55,7 +56,7 @@ def cut_into_parts(snapshot: Snapshot) -> list[bytes]:
     entries: list[Attachment | Document] = [*manifest.attachments, *manifest.documents]  # As the sorted keys fall.
     cuts = [0]
     for entry in entries:
-        if int(sha256(entry.path.encode()), 16) % _ENTRIES_PER_PART == 0:
+        if hashlib.sha256(entry.path.encode()).digest()[-1] % _ENTRIES_PER_PART == 0:
             encoded = canonical_json(entry)
             cuts.append(whole.index(encoded, cuts[-1]) + len(encoded))
     return [whole[start:end] for start, end in pairwise([*cuts, len(whole)])]

@@ -5,11 +5,11 @@ So whatever a reader can find is whole, without a lock and whenever a writer was
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 import msgspec
 
@@ -19,9 +19,6 @@ from site_builder.snapshot.blobs import Blobs, map_over
 from site_builder.snapshot.journal import undone_on_failure
 from site_builder.snapshot.model import FORMAT, Snapshot, SnapshotManifest, canonical_json, sha256
 from site_builder.snapshot.records import Moment, Pointer, Record, cut_into_parts
-
-if TYPE_CHECKING:
-    from site_builder.snapshot.ledger import Ledger
 
 STORE_FOLDER = "snapshots"
 STORE_FORMAT = 1
@@ -46,8 +43,19 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
+class Ledger(Protocol):
+    """Knows which objects are as they were when they were last written or found sound."""
+
+    def lacking(self, digests: Iterable[str], read_back: Callable[[list[str]], Collection[str]]) -> Collection[str]: ...
+
+    def note_written(self, digests: Iterable[str], etags: Mapping[str, str], parts: Mapping[str, bytes]) -> None: ...
+
+    def close(self) -> None:
+        """A writer has finished, and what it wrote stays."""
+
+
 class Store:
-    def __init__(self, blobs: Blobs, ledger: "Ledger | None" = None) -> None:
+    def __init__(self, blobs: Blobs, ledger: Ledger | None = None) -> None:
         self._blobs, self._ledger = blobs, ledger
         if (data := blobs.get(_FORMAT_KEY)) is not None:
             _require_format(_FORMAT_KEY, data, STORE_FORMAT)
@@ -116,7 +124,7 @@ class Store:
         return {digest: refusal for digest, refusal in found if refusal}
 
     def lacking(self, digests: Iterable[str]) -> Collection[str]:
-        """As `faults`, but an object in a bucket is not read again while its ETag stays the same."""
+        """As `faults`, but an object is not read again while its ETag, or its file's size and times, stay the same."""
         distinct = dict.fromkeys(digests)
         return self._ledger.lacking(distinct, self.faults) if self._ledger else self.faults(distinct)
 
@@ -142,6 +150,8 @@ class Store:
             first = {_IGNORE_KEY: _IGNORE_RULES, _FORMAT_KEY: canonical_json(_Versioned(STORE_FORMAT))}
             blobs.put((key, data) for key, data in first.items() if blobs.get(key) is None)
             yield Store(blobs, self._ledger)
+        if self._ledger:
+            self._ledger.close()
 
     def add(self, snapshot: Snapshot, trusted: str | None = None) -> None:
         """Writes what the store lacks of the snapshot, and mends what it holds damaged.
@@ -191,8 +201,8 @@ class Store:
         attachments = {attachment.sha256 for attachment in snapshot.manifest.attachments}
         lacking = self.lacking([*self._in_doubt(snapshot, parts, trusted), *parts])
         etags = self._blobs.put((object_key(digest), content(digest)) for digest in lacking)
-        if self._ledger and etags:
-            self._ledger.note_written(etags, parts)
+        if self._ledger and lacking:
+            self._ledger.note_written(lacking, etags, parts)
 
 
 def object_key(digest: str) -> str:
