@@ -66,7 +66,7 @@ class Source:
         self.budget: Budget = host.budget if host else Budget(options.elements)
         self.budget.spend(text.count("\n") // LINES_PER_ELEMENT)
         self.scanner = Scanner(text)
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self.line_starts = [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
         self.comments: list[Span] = []
         self.definitions: dict[str, Destination] = host.definitions if host else {}
         self.footnote_names: set[str] = host.footnote_names if host else set()
@@ -116,14 +116,18 @@ class Source:
 class Excerpt:
     """Text cut from the source without the `> ` and indentation that start its lines."""
 
+    _line_ends: Sequence[int] = ()
+
     def __init__(self, source: Source, text: str, end: int) -> None:
         """`end` is where the text ends in the source. Its other lines end where the source's do."""
         self.source = source
         self.text = text
-        self.scanner = Scanner(text)
         self._end = end
-        self._last_break = text.rfind("\n")
-        self._line_ends: list[int] = []
+        self._last_break = text.rfind("\n") if "\n" in text else -1
+
+    @cached_property
+    def scanner(self) -> Scanner:
+        return Scanner(self.text)
 
     def offset(self, position: int) -> int:
         if position > self._last_break:
@@ -136,6 +140,9 @@ class Excerpt:
         return end - (self._line_ends[index] - position)
 
     def span(self, start: int, end: int) -> Span:
+        if start > self._last_break < end:
+            shift = self._end - len(self.text)
+            return shift + start, shift + end
         return self.offset(start), self.offset(end)
 
     def hide_comment(self, start: int, limit: int) -> int:

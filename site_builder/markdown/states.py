@@ -8,24 +8,58 @@ from typing import Any, Literal
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
-from markdown_it.rules_inline.state_inline import Scanned
+from markdown_it.rules_inline.state_inline import Delimiter, Scanned
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
+from msgspec import Struct
 
-from site_builder.markdown import budget
+from site_builder.markdown.budget import BLOCK_TOKEN, INLINE_TOKEN, PLACED_TOKEN
+from site_builder.markdown.flanking import flanking
 from site_builder.markdown.source import Destination, Excerpt, Source, TooDeep
+from site_builder.markdown.tokens import new_token
 
-# It begins with a plain set of characters, which lets `re` skip through prose.
-SYNTAX_START = re.compile(r"[\n\\`&*_~=%$#@<\[!^hw](?<![hw](?!ttps?://|ww\.))")
-"""Where an inline rule may apply."""
-_CJK = re.compile(
-    "[\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]"
-)
+SYNTAX_CHARACTERS = "\n\\`&*_~=%$#@<[!^"
+"""Where an inline rule may apply, besides the start of a URL."""
+_MAY_RUN_ON = re.compile(r"(?:%%|<!--|\$\$).*")
+_RUN = re.compile(r"(.)\1*+")
+
+
+def syntax_start(characters: str) -> re.Pattern[str]:
+    # It begins with a plain set of characters, which lets `re` skip through prose.
+    return re.compile(rf"[{re.escape(characters)}hw](?<![hw](?!ttps?://|ww\.))")
+
+
+SYNTAX_START = syntax_start(SYNTAX_CHARACTERS)
 
 
 class BlockState(StateBlock):
+    def __init__(self, src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> None:
+        super().__init__(src, md, env, tokens)
+        self.source: Source = env["source"]
+        self.budget = self.source.budget
+        marks = _MAY_RUN_ON.finditer(src) if "%%" in src or "<!--" in src or "$$" in src else ()
+        self.may_run_on = {self.source.line_at(mark.start()) - 1 for mark in marks}
+        """The lines on which a comment or a formula may start."""
+
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        source_of(self).budget.spend(budget.BLOCK_TOKEN)
-        return super().push(ttype, tag, nesting)
+        self.budget.spend(BLOCK_TOKEN)
+        token, level = new_token(ttype, tag, nesting), self.level
+        token.level = level - 1 if nesting < 0 else level
+        self.level = level + nesting
+        self.tokens.append(token)
+        return token
+
+    def push_line(self, opening: str, closing: str, tag: str, line: int, text: str, end: int) -> None:
+        """Adds a block of one line, and moves past it. `text` ends at `end`, and without a space."""
+        self.budget.spend(3 * BLOCK_TOKEN)
+        text, level, after = text.lstrip(" \t"), self.level, line + 1
+        meta = {"excerpt": Excerpt(self.source, text, end), "in_table": False}
+        self.tokens += (
+            new_token(opening, tag, 1, map=[line, after], level=level),
+            new_token("inline", "", 0, map=[line, after], level=level + 1, content=text, meta=meta),
+            new_token(closing, tag, -1, level=level),
+        )
+        self.line = after
 
 
 def source_of(state: StateBlock) -> Source:
@@ -65,8 +99,7 @@ class Bracket:
     is_link: bool = False
 
 
-@dataclass(slots=True)
-class Run:
+class Run(Struct):
     """Shared by the states that read one paragraph, heading or cell."""
 
     excerpt: Excerpt
@@ -77,13 +110,37 @@ class Run:
 
 
 class InlineState(StateInline):
+    """One is made for most lines of a vault, so it sets up only what our rules and those that we call need."""
+
+    level = linkLevel = 0
+    backticksScanned = False
+
     def __init__(self, md: MarkdownIt, run: Run, start: int, end: int, depth: int = 0) -> None:
-        super().__init__(run.excerpt.text, md, {}, [])
+        self.md = md
         self.run = run
-        self.excerpt = run.excerpt
+        self.excerpt = excerpt = run.excerpt
+        self.budget = excerpt.source.budget
+        self.src = excerpt.text
         self.pos = self.start = start
         self.posMax = end
         self.depth = depth
+        self.tokens: list[Token] = []
+        self.tokens_meta = []
+        self.delimiters: list[Delimiter] = []
+        self.backticks = {}
+        self.unread: list[str] = []
+        """The parts of `pending`, the text that is no token yet. None is empty."""
+
+    @property
+    def pending(self) -> str:
+        return "".join(self.unread)
+
+    @pending.setter
+    def pending(self, value: str) -> None:
+        self.unread[:] = [value] if value else []
+
+    def append_pending(self, text: str) -> None:
+        self.unread.append(text)
 
     def parse(self) -> list[Token]:
         self.md.inline.tokenize(self)
@@ -106,25 +163,30 @@ class InlineState(StateInline):
         return tokens
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        self.excerpt.source.budget.spend(budget.INLINE_TOKEN)
-        return super().push(ttype, tag, nesting)
+        self.budget.spend(INLINE_TOKEN)
+        if unread := self.unread:
+            self.tokens.append(new_token("text", "", 0, content="".join(unread)))
+            unread.clear()
+        token = new_token(ttype, tag, nesting)
+        self.tokens.append(token)
+        return token
 
     def emit(self, kind: str, end: int, content: str = "", **meta: Any) -> Token:
         """Makes a token of the text up to `end`, and moves there."""
-        self.excerpt.source.budget.spend(budget.PLACED_TOKEN)
+        self.budget.spend(PLACED_TOKEN)
         token = self.push(kind, "", 0)
-        token.content = content
-        token.meta = {"span": self.excerpt.span(self.pos, end), **meta}
+        token.content, token.meta = content, meta
+        if "span" not in meta:
+            meta["span"] = self.excerpt.span(self.pos, end)
         self.pos = end
         return token
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        """Chinese puts no space after `**注意：**`, so beside it punctuation does not stop emphasis, but for `_`."""
-        scanned = super().scanDelims(start, canSplitWord)
-        before, after = self.src[start - 1 : start], self.src[start + scanned.length : start + scanned.length + 1]
-        if canSplitWord and before.strip() and after.strip() and _CJK.search(before + after):
-            return Scanned(True, True, scanned.length)
-        return scanned
+        text = self.src
+        run = _RUN.match(text, start, self.posMax)
+        end = run.end() if run else start
+        can_open, can_close = flanking(text[start - 1 : start], text[end : end + 1], canSplitWord, end == self.posMax)
+        return Scanned(can_open, can_close, end - start)
 
     def _too_deep(self) -> TooDeep:
         return TooDeep(self.excerpt.source.line_at(self.excerpt.offset(self.start)))

@@ -1,6 +1,5 @@
 """Obsidian's rules with MkDocs' among them, less those of the extensions that a project does without."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -27,10 +26,9 @@ from site_builder.markdown.mkdocs.rules.slash_block import slash_block
 from site_builder.markdown.mkdocs.rules.tab import tab
 from site_builder.markdown.mkdocs.snippets.files import SnippetFiles
 from site_builder.markdown.mkdocs.states import MkDocsBlockState, MkDocsInlineState, mkdocs_state
+from site_builder.markdown.rules.emphasis import delimiters
 from site_builder.markdown.source import Source
 from site_builder.markdown.states import InlineRule
-
-_SYNTAX_START = re.compile(r"[\n\\`&*_~=%$#@<\[!^{:+;hw](?<![hw](?!ttps?://|ww\.))")
 
 
 class _Blocks(Blocks):
@@ -85,6 +83,9 @@ def _inline_rules(without: tuple[str, ...]) -> dict[str, tuple[InlineRule, ...]]
 
     rules = {
         **INLINE_RULES,
+        # Its attribute lists and its bold look at the marks that are open.
+        "*": (delimiters,),
+        "_": (delimiters,),
         "\\": (*of("arithmatex", arithmatex.inline), *INLINE_RULES["\\"]),
         "$": of("arithmatex", *INLINE_RULES["$"]),
         "#": of("tag", *INLINE_RULES["#"]),
@@ -101,7 +102,7 @@ def _inline_rules(without: tuple[str, ...]) -> dict[str, tuple[InlineRule, ...]]
 
 @lru_cache(maxsize=8)
 def _grammar(without: tuple[str, ...]) -> _Grammar:
-    grammar = _Grammar(_Blocks(), _block_rules(without), _inline_rules(without), _SYNTAX_START)
+    grammar = _Grammar(_Blocks(), _block_rules(without), _inline_rules(without))
     grammar.inline.ruler2.after("emphasis", "marks", marks.pair_marks)
     return grammar
 

@@ -23,7 +23,8 @@ _MARKDOWN_ATTRIBUTE = re.compile(r"""\smarkdown(?:=["']?(?:1|span|block)["']?)?[
 
 
 def warn_of_mkdocs_syntax(tokens: Sequence[Token], source: Source) -> None:
-    if any(sign in source.text for sign in _SIGNS) and (line := next(_lines(tokens, source), None)):
+    signs = [sign for sign in _SIGNS if sign in source.text]
+    if signs and (line := next(_lines(tokens, source, signs), None)):
         message = (
             "this looks like MkDocs' syntax, which is shown as typed. "
             "To have it read, set `mkdocs = true` under [markdown] in pressmark.toml"
@@ -31,9 +32,9 @@ def warn_of_mkdocs_syntax(tokens: Sequence[Token], source: Source) -> None:
         source.report("warning", "mkdocs_syntax", message, line)
 
 
-def _lines(tokens: Sequence[Token], source: Source) -> Iterator[int]:
+def _lines(tokens: Sequence[Token], source: Source, signs: Sequence[str]) -> Iterator[int]:
     for index, block in enumerate(tokens):
-        if not block.children or not block.map or not any(sign in block.content for sign in _SIGNS):
+        if not block.children or not block.map or not any(map(block.content.__contains__, signs)):
             continue
         prose = "".join(map(_as_prose, block.children))
         is_heading = tokens[index - 1].type == "heading_open"

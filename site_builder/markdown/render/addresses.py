@@ -5,12 +5,23 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from markdown_it.common.normalize_url import normalizeLink
+
 from site_builder.markdown.model import NOT_TYPED, Reference
 from site_builder.markdown.source import trimmed_span, unmasked
 
 _HASH = re.compile(r"(?<!&)\\?#")
 _QUERY = re.compile(r"\?(?![^=]*\.md\Z)")
 _SIZE = re.compile(r"\s*([0-9]{1,5})(?:\s*x\s*([0-9]{1,5}))?\s*")
+_ENCODED = re.compile(
+    r"https?://[a-z0-9-]{1,50}+(?:\.[a-z0-9-]{1,50}+){0,4}+(?:/(?:[\w;/?:@&=+$,.!~*'()#-]++|%[0-9A-Fa-f]{2})*+)?",
+    re.ASCII,
+)
+
+
+def encoded_url(url: str) -> str:
+    """Most need no encoding, which markdown-it finds out a character at a time."""
+    return url if _ENCODED.fullmatch(url) else normalizeLink(url)
 
 
 def local_reference(

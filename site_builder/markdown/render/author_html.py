@@ -1,7 +1,6 @@
 """An author's tags: cleaned, with slots for their ids and local URLs, and kept from closing what they did not open."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from html import unescape
 
@@ -53,11 +52,11 @@ class AuthorHtml:
     def __init__(self, output: Output) -> None:
         self._output = output
         self._open: list[_Open] = []
-        self._counts: Counter[str] = Counter()
+        self._counts: dict[str, int] = {}
 
     def write(self, token: Token, run: object) -> None:
         if token.content.startswith("</"):
-            if self._counts[token.tag]:
+            if self._counts.get(token.tag):
                 while self._close_last(run) != token.tag:
                     pass
         else:
@@ -130,9 +129,9 @@ class AuthorHtml:
 
     def _push(self, element: _Open, token: Token) -> None:
         self._open.append(element)
-        self._counts[element.tag] += 1
+        self._counts[element.tag] = self._counts.get(element.tag, 0) + 1
         source = self._output.source
-        if len(self._open) - sum(self._counts[tag] for tag in _SELF_ENDING) > source.options.nesting:
+        if len(self._open) - sum(self._counts.get(tag, 0) for tag in _SELF_ENDING) > source.options.nesting:
             raise TooDeep(source.line_at(token.meta["span"][0]))
 
     def _attributes(self, token: Token) -> tuple[dict[str, str], dict[str, Reference], list[Part]]:

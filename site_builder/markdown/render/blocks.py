@@ -1,10 +1,10 @@
 """Blocks to HTML, with the edits that they make to the Markdown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from markdown_it.token import Token
+from msgspec import Struct
 
 from site_builder.markdown.anchors import slug
 from site_builder.markdown.budget import HEADING, INLINE_TOKEN, PLACED_TOKEN
@@ -26,8 +26,7 @@ from site_builder.markdown.rules.diagram import linked_labels
 from site_builder.markdown.stored_facts import StoredItem
 
 
-@dataclass(frozen=True, slots=True)
-class WrittenHeading:
+class WrittenHeading(Struct, frozen=True):
     node: Node
     anchor: str
     title: str
@@ -71,15 +70,15 @@ class BlockWriter:
         self._has_directions = output.findings.has_directions
 
     def write_all(self, nodes: list[Node]) -> None:
-        author_html = AuthorHtml(self.output)
+        author_html, html = AuthorHtml(self.output), self._html
         for node in nodes:
-            start = len(self._html)
+            start = len(html)
             self._write(node, author_html)
-            node.html = (start, len(self._html))
+            node.html = (start, len(html))
         author_html.close_all()
 
     def _write(self, node: Node, author_html: AuthorHtml) -> None:
-        token, source = node.token, self.output.source
+        token = node.token
         match token.type:
             case "paragraph_open":
                 self._paragraph(node, author_html)
@@ -108,7 +107,7 @@ class BlockWriter:
                 if token.info.lower().split()[:1] == ["mermaid"]:
                     self._diagram_links(node)
             case "maths_block":
-                offset = source.line_start(node.lines[0])
+                offset = self.output.source.line_start(node.lines[0])
                 if formula := self.output.findings.formulas.html(token.content, offset, display=True):
                     self._open(node, "div", ' class="math-block"')
                     self._html += (*formula, "</div>\n")
@@ -184,11 +183,11 @@ class BlockWriter:
             self._html += (slot, f"</{tag}>\n")
 
     def _paragraph(self, node: Node, author_html: AuthorHtml) -> None:
-        is_bare = node.token.hidden or node.shows_nothing
-        if is_bare:
-            self._anchors(self._claim_names(node))
-        else:
+        is_bare = node.token.hidden or (not node.content and node.shows_nothing)
+        if not is_bare:
             self._open(node, "p", self._attributes(node))
+        elif node.names:
+            self._anchors(self._claim_names(node))
         if node.inline and "task" in node.inline.meta:
             checked = "" if node.inline.meta["task"] == " " else ' checked=""'
             self._html.append(self._task_box.format(f'<input type="checkbox" disabled=""{checked}>'))
@@ -208,7 +207,8 @@ class BlockWriter:
         self.headings.append(WrittenHeading(node, anchor, " ".join(title.split())))
         attributes = self._attributes(node) + (direction(node) if self._has_directions else "")
         self._html += (f'<{node.token.tag} id="', Id(anchor), f'"{attributes}>')
-        self._anchors(self._claim_names(node))
+        if node.names:
+            self._anchors(self._claim_names(node))
         self._text.inline(node, author_html)
         self._html.append(f"</{node.token.tag}>\n")
 

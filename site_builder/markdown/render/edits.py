@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from operator import itemgetter
 
 from site_builder.markdown.model import Part, Template
 from site_builder.markdown.render.templates import joined
 from site_builder.markdown.source import Source, Span
 
 _PREFIX = re.compile(r"[ \t>]*")
+_START, _END = itemgetter(0), itemgetter(1)
 _SPACES = re.compile(r"[ \t]*")
 
 
@@ -36,7 +38,7 @@ class Comments:
         if not self.spans:
             return self._text[start:end]
         parts = []
-        index = bisect_right(self.spans, start, key=lambda span: span[1])
+        index = bisect_right(self.spans, start, key=_END)
         while index < len(self.spans) and self.spans[index][0] < end:
             parts.append(self._text[start : self.spans[index][0]])
             start = self.spans[index][1]
@@ -59,19 +61,24 @@ class Edits:
         self.replace(_with_line(self._source, start, end))
 
     def template(self, start: int, end: int) -> Template:
+        edits, text = self._edits, self._comments.text_without
         parts: list[Part] = []
-        index = bisect_right(self._edits, start, key=lambda edit: edit[1])
-        while index < len(self._edits) and self._edits[index][0] < end:
-            edit_start, edit_end, replacement = self._edits[index]
-            parts += (self._comments.text_without(start, edit_start), *replacement)
+        index = bisect_right(edits, start, key=_END)
+        while index < len(edits) and edits[index][0] < end:
+            edit_start, edit_end, replacement = edits[index]
+            parts.append(text(start, edit_start))
+            parts += replacement
             start = edit_end
             index += 1
-        return joined([*parts, self._comments.text_without(start, end)])
+        rest = text(start, end)
+        if parts:
+            return joined([*parts, rest])
+        return (rest,) if rest else ()
 
     def take(self, start: int, end: int) -> Template:
         """The template of the stretch edited last, whose edits are then forgotten: it moves into a slot."""
         template = self.template(start, end)
-        del self._edits[bisect_left(self._edits, start, key=lambda edit: edit[0]) :]
+        del self._edits[bisect_left(self._edits, start, key=_START) :]
         return template
 
     def line_breaks(self) -> list[int] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from markdown_it.token import Token
 
 from site_builder.markdown.rules.inline_field import FoundField, Prose
+from site_builder.markdown.tokens import new_token
 
 _BEFORE_KEY = '<span class="inline-field"><span class="inline-field-key">'
 _AFTER_KEY = '</span> <span class="inline-field-value">'
@@ -31,7 +32,7 @@ def with_fields(prose: Prose, fields: Sequence[FoundField]) -> Iterator[Token]:
 
 
 def _markup(html: str) -> Token:
-    return Token("field_markup", "", 0, content=html)
+    return new_token("field_markup", "", 0, content=html)
 
 
 def paired(tokens: list[Token]) -> list[Token]:

@@ -8,6 +8,7 @@ from markdown_it.token import Token
 from site_builder.markdown.mkdocs.attributes import hide_their_element
 from site_builder.markdown.render.hidden_spans import hidden_spans
 from site_builder.markdown.source import Source, Span
+from site_builder.markdown.tokens import new_token
 
 
 def without_hidden(tokens: list[Token], source: Source) -> list[Token]:
@@ -87,7 +88,7 @@ class _Pruner:
 
     def _shown(self, token: Token) -> Token:
         if token.type == "footnote_mark" and token.content in self._hidden_footnotes:
-            return Token("text", "", 0, content=f"[^{token.content}]")
+            return new_token("text", "", 0, content=f"[^{token.content}]")
         if token.children:
             token.children = self._inline(token.children, is_hidden=False)
         return token

@@ -3,33 +3,35 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 from msgspec.structs import replace
 
 from site_builder.markdown.allow_list import url_kind
 from site_builder.markdown.model import NOT_TYPED, Embed, FootnoteMark, Fragment, Link, Reference, Tag, Template
-from site_builder.markdown.render.addresses import caption, local_reference
+from site_builder.markdown.render.addresses import caption, encoded_url, local_reference
 from site_builder.markdown.render.author_html import AuthorHtml
 from site_builder.markdown.render.output import Output
 from site_builder.markdown.render.outside_embeds import outside_image, outside_player
 from site_builder.markdown.render.queries import query_slot
-from site_builder.markdown.render.templates import attribute_text, dedented, escape, joined
+from site_builder.markdown.render.templates import dedented, escape, joined
 from site_builder.markdown.source import Destination, unmasked
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<|$]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|([~=%])(?=\1)")
+_MAY_BE_SYNTAX = re.compile(r"[\\`*\[\]<|$_&~=%]")
 _BREAKS = ("softbreak", "hardbreak")
 
 
 def as_markdown(text: str) -> str:
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text)
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text) if _MAY_BE_SYNTAX.search(text) else text
 
 
 def wikilink_label(token: Token) -> str:
     reference: Reference = token.meta["reference"]
+    if token.content or not reference.fragment:
+        return token.content or reference.target
     steps = (step.strip() for step in (reference.target, *reference.fragment.split("#")))
-    return token.content or " > ".join(filter(None, steps))
+    return " > ".join(filter(None, steps))
 
 
 def plain_text(tokens: Sequence[Token]) -> str:
@@ -50,16 +52,23 @@ def plain_text(tokens: Sequence[Token]) -> str:
 
 def shown(tokens: Sequence[Token]) -> list[Token]:
     """Without a block's marker or attribute list, and without the space that it or a comment leaves at either end."""
-    kept = [token for token in tokens if token.type != "block_id" and not token.meta.get("is_of_block")]
-    while kept and (kept[-1].type in _BREAKS or (kept[-1].type == "text" and not kept[-1].content.strip(" \t"))):
+    kept = [
+        token for token in tokens if not token.meta or not (token.type == "block_id" or token.meta.get("is_of_block"))
+    ]
+    while kept:
+        last = kept[-1]
+        if last.type == "text":
+            if text := last.content.rstrip(" \t"):
+                last.content = text
+                break
+        elif last.type not in _BREAKS:
+            break
         kept.pop()
-    if kept and kept[-1].type == "text":
-        kept[-1].content = kept[-1].content.rstrip(" \t")
     return kept
 
 
 class InlineWriter:
-    def __init__(self, output: Output, indent: str, *, single_line: bool = False, in_table: bool = False) -> None:
+    def __init__(self, output: Output, indent: str, single_line: bool = False, in_table: bool = False) -> None:
         self._output = output
         self._indent = indent
         self._single_line = single_line
@@ -71,6 +80,8 @@ class InlineWriter:
             match token.type:
                 case "text" | "text_special":
                     html.append(escape(token.content))
+                case _ if token.nesting:
+                    html.append(f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>")
                 case "softbreak" if output.source.options.strict_line_breaks:
                     html.append("\n")
                 case "softbreak" | "hardbreak":
@@ -108,8 +119,6 @@ class InlineWriter:
                     output.markdown.replace(token.meta["span"], as_markdown(token.content))
                 case "field_markup":
                     html.append(token.content)
-                case _:
-                    html.append(f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>")
 
     @property
     def _next_line(self) -> str | None:
@@ -165,8 +174,9 @@ class InlineWriter:
             self._warn_unsafe(token, url)
             self._output.html += label
         else:
-            attributes = {"class": "external-link", "href": normalizeLink(url), **({"title": title} if title else {})}
-            self._output.html += (f"<a{attribute_text(attributes)}>", *label, "</a>")
+            tooltip = f' title="{escape(title)}"' if title else ""
+            start_tag = f'<a class="external-link" href="{escape(encoded_url(url))}"{tooltip}>'
+            self._output.html += (start_tag, *label, "</a>")
 
     def _image(self, token: Token) -> None:
         destination: Destination = token.meta["destination"]
@@ -174,14 +184,14 @@ class InlineWriter:
         kind = url_kind(url, is_image=True)
         if kind == "local" and url.strip():
             self._slot(token, Embed(self._reference(token), *label, destination.title, indent=self._next_line))
-        elif kind == "outside" and (player := outside_player(normalizeLink(url), label, destination.title)):
+        elif kind == "outside" and (player := outside_player(encoded_url(url), label, destination.title)):
             self._output.html.append(player)
             # A reader of Markdown would take it for an image.
             start, label_end = token.meta["span"][0], token.meta["label"][1]
             self._output.markdown.replace((start, label_end), "[", as_markdown(label.alt or url))
             self._spell_out(token, url)
         elif kind == "outside":
-            self._output.html.append(outside_image(normalizeLink(url), label, destination.title))
+            self._output.html.append(outside_image(encoded_url(url), label, destination.title))
             if any(child.meta for child in token.children or ()):
                 # A link in the alt text is not resolved, so the Markdown must not name its target either.
                 self._output.markdown.replace(token.meta["label"], as_markdown(label.alt))
@@ -196,7 +206,7 @@ class InlineWriter:
         """Definitions are left out of the Markdown, so a link that uses one becomes an inline link."""
         if token.meta["is_defined_elsewhere"]:
             title = re.sub(r'["\\|]', r"\\\g<0>", token.meta["destination"].title.replace("\n", " "))
-            address = re.sub(r"[()]", r"\\\g<0>", normalizeLink(url))
+            address = re.sub(r"[()]", r"\\\g<0>", encoded_url(url))
             tail = f']({address} "{title}")' if title else f"]({address})"
             self._output.markdown.replace((token.meta["label"][1], token.meta["span"][1]), tail)
 

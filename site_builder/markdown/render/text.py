@@ -12,6 +12,7 @@ from site_builder.markdown.render.output import Output
 from site_builder.markdown.render.templates import escape, joined
 from site_builder.markdown.render.tree import Node
 from site_builder.markdown.rules.inline_field import MAY_HOLD_FIELD, Prose
+from site_builder.markdown.tokens import new_token
 
 
 class TextWriter:
@@ -23,16 +24,22 @@ class TextWriter:
         """The list item that is being written."""
 
     def inline(self, node: Node, author_html: AuthorHtml, *, single_line: bool = True) -> None:
-        in_table = bool(node.inline and node.inline.meta["in_table"])
-        writer = self._writer(self._output, node.indent, single_line=single_line, in_table=in_table)
-        if node.inline and MAY_HOLD_FIELD.search(node.inline.content):
-            start = node.inline.meta["excerpt"].offset(0)
-            self._with_fields(node.content, start, writer, author_html, in_task="task" in node.inline.meta)
+        inline, content = node.inline, node.content
+        if inline is None:
+            return
+        may_hold_field = ":" in inline.content and MAY_HOLD_FIELD.search(inline.content)
+        if len(content) == 1 and content[0].type == "text" and not may_hold_field and self._writer is InlineWriter:
+            self._html.append(escape(content[0].content))
         else:
-            writer.write(node.content, author_html)
-        author_html.end_run(writer)
-        if node.inline and "attribute_list" in node.inline.meta:
-            start, end = node.inline.meta["attribute_list"].meta["span"]
+            writer = self._writer(self._output, node.indent, single_line, inline.meta["in_table"])
+            if may_hold_field:
+                start = inline.meta["excerpt"].offset(0)
+                self._with_fields(content, start, writer, author_html, in_task="task" in inline.meta)
+            else:
+                writer.write(content, author_html)
+            author_html.end_run(writer)
+        if "attribute_list" in inline.meta:
+            start, end = inline.meta["attribute_list"].meta["span"]
             self._output.markdown.remove(start - (self._output.source.text[start - 1] == " " and single_line), end)
         if node.marker:
             start, end = node.marker.meta["span"]
@@ -52,7 +59,7 @@ class TextWriter:
             if "::" in text:
                 self._html.append(opening)
                 writer, author_html = InlineWriter(self._output, ""), AuthorHtml(self._output)
-                self._with_fields([Token("text", "", 0, content=text)], token.meta["start"], writer, author_html)
+                self._with_fields([new_token("text", "", 0, content=text)], token.meta["start"], writer, author_html)
                 opening = text = ""
             self._html.append(f"{opening}{escape(text)}</{token.tag}>\n")
         # One text takes less memory than one for each cell.

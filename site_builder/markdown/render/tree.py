@@ -1,29 +1,28 @@
 """The block tokens as a tree, in which each `^name` is hung on the block that it marks."""
 
-from dataclasses import dataclass, field
-
 from markdown_it.token import Token
+from msgspec import Struct
 
 from site_builder.markdown.render.inline import shown
 from site_builder.markdown.source import Source
+from site_builder.markdown.tokens import new_token
 
 _CONTAINERS = ("blockquote_open", "admonition_open", "list_item_open", "footnote_open")
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(Struct, eq=False):
     token: Token
     parent: "Node | None" = None
     indent: str = ""
     """What starts a further line within it."""
-    children: list["Node"] = field(default_factory=list)
+    children: list["Node"] = []
     last_shown: "Node | None" = None
     """Among the children that have been read to their end."""
     inline: Token | None = None
-    content: list[Token] = field(default_factory=list)
+    content: list[Token] = []
     """The inline tokens that are shown."""
     marker: Token | None = None
-    names: list[str] = field(default_factory=list)
+    names: list[str] = []
     html: tuple[int, int] = (0, 0)
     """Which parts of the output it was written to."""
 
@@ -41,12 +40,13 @@ class Node:
 
 def build_tree(tokens: list[Token], source: Source) -> tuple[Node, dict[str, Node]]:
     """The root, and the footnotes by name."""
-    root = node = Node(Token("root", "", 1, map=[0, len(source.line_starts) - 1]))
+    root = node = Node(new_token("root", "", 1, map=[0, len(source.line_starts) - 1]))
     footnotes: dict[str, Node] = {}
     for token in tokens:
         if token.nesting < 0:
             closed, node = node, node.parent or root
-            node.last_shown = node.last_shown if closed.shows_nothing else closed
+            if closed.content or not closed.shows_nothing:
+                node.last_shown = closed
         elif token.type == "inline":
             children = token.children or []
             node.inline, node.content = token, shown(children)

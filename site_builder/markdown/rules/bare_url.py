@@ -37,7 +37,7 @@ def _trimmed(url: str) -> str:
 def bare_url(state: InlineState) -> bool:
     if state.linkLevel:
         return False
-    is_value = state.pending.endswith(("::", ":: "))
+    is_value = "".join(state.unread[-3:]).endswith(("::", ":: "))
     match = _URL_IN_FIELD.match(state.src, state.pos, state.posMax) if is_value else None
     match = match or _URL.match(state.src, state.pos, state.posMax)
     if not match:

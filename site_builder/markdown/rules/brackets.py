@@ -13,6 +13,7 @@ from site_builder.markdown.source import Span
 from site_builder.markdown.states import Bracket, InlineState
 
 _SIGNIFICANT = re.compile(r"\\.|[!^]?\[|\]|`|%%|<!--|<(?=[A-Za-z])|\$\$?")
+_PLAIN_TAIL = re.compile(r"\(([^\x00-\x20\x7f()<\\]++)\)")
 _SPACE = re.compile(r"[ \t\n]*")
 _NAME = re.compile(r"\[((?:[^\[\]\\]|\\.){0,999}+)\]")
 _LONGEST_NAME = 999
@@ -39,6 +40,8 @@ def _skip_space(text: str, position: int) -> int:
 def inline_tail(state: InlineState, start: int) -> tuple[Span, Span, int] | None:
     """Of `(destination "title")` at `start`: the destination and the title without their delimiters, and the end."""
     text = state.src
+    if plain := _PLAIN_TAIL.match(text, start):
+        return plain.span(1), (start + 1, start + 1), plain.end()
     if not text.startswith("(", start):
         return None
     position = _skip_space(text, start + 1)

@@ -8,11 +8,17 @@ from site_builder.markdown.rules.query import expression_query
 from site_builder.markdown.states import InlineState
 
 _BACKTICKS = re.compile("`+")
+_PLAIN = re.compile(r"`([^\s`=$][^`\n]*+)`(?!`)")
+"""On one line, with no space to trim, and no query."""
 _COMMENT_LINE = re.compile(r"\n(?:%%|<!--)")
 
 
 def code_span(state: InlineState) -> bool:
     start = state.pos
+    if (plain := _PLAIN.match(state.src, start)) and plain.end() <= state.posMax:
+        token = state.push("code_inline", "code", 0)
+        token.markup, token.content, state.pos = "`", plain[1], plain.end()
+        return True
     if comment := state.excerpt.scanner.find(_COMMENT_LINE, start):
         rules_inline.backtick(state, True)
         end, state.pos = state.pos, start

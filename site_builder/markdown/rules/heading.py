@@ -1,18 +1,19 @@
-"""`# Heading`: markdown-it's rule, and where its text was typed."""
+"""`# Heading`."""
 
-from markdown_it import rules_block
-from markdown_it.rules_block import StateBlock
+import re
 
-from site_builder.markdown.source import Excerpt
-from site_builder.markdown.states import content_start, source_of
+from site_builder.markdown.states import BlockState
+
+_MARKS = re.compile(r"#{1,6}(?![^ \t])")
 
 
-def heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if not rules_block.heading(state, start, end, silent):
+def heading(state: BlockState, start: int, _end: int, silent: bool) -> bool:
+    marks = _MARKS.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
+    if not marks or state.is_code_block(start):
         return False
     if not silent:
-        opening, inline = state.tokens[-3:-1]
-        typed_at = state.src.index(inline.content, content_start(state, start) + len(opening.markup))
-        excerpt = Excerpt(source_of(state), inline.content, typed_at + len(inline.content))
-        inline.meta = {"excerpt": excerpt, "in_table": False}
+        text = state.src[marks.end() : state.eMarks[start]].rstrip(" \t")
+        if (unclosed := text.rstrip("#")).endswith((" ", "\t")):
+            text = unclosed.rstrip(" \t")
+        state.push_line("heading_open", "heading_close", f"h{len(marks[0])}", start, text, marks.end() + len(text))
     return True

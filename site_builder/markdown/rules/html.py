@@ -15,6 +15,7 @@ from site_builder.markdown.budget import INLINE_TOKEN
 from site_builder.markdown.scanner import COMMENT_OPENERS
 from site_builder.markdown.source import Excerpt, Source, unmasked
 from site_builder.markdown.states import InlineState, content_start, source_of
+from site_builder.markdown.tokens import new_token
 
 _NAME = re.compile(r"</?([A-Za-z][A-Za-z0-9-]*)")
 # CommonMark's, but possessive: a way back into each attribute would take 300 bytes.
@@ -49,7 +50,7 @@ def _tag_at(excerpt: Excerpt, start: int, limit: int, syntax: re.Pattern[str]) -
     match = syntax.match(excerpt.text, start, limit) if name else None
     if not match or _is_placeholder(match[0], name, excerpt.source, excerpt.offset(start)):
         return None
-    token, end = Token("html_tag", name, 0), match.end()
+    token, end = new_token("html_tag", name, 0), match.end()
     if name in EMPTIED_TAGS:
         closing = excerpt.scanner.find(_closing_tag(name), end)
         if match[0][1] == "/" or not closing or closing.end() > limit:
@@ -122,7 +123,7 @@ def _children(excerpt: Excerpt) -> list[Token]:
 
     def add_text(end: int) -> None:
         shown = unescape(unmasked(excerpt.masked(text_start, end)).replace("\\%%", "%%").replace("\\<!--", "<!--"))
-        tokens.append(Token("text", "", 0, content=shown))
+        tokens.append(new_token("text", "", 0, content=shown))
 
     while match := _IN_BLOCK.search(text, position):
         position = match.end()

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from site_builder.markdown.tokens import new_token
+
 MAY_HOLD_FIELD = re.compile(":(?::|%%|<)")
 """In typed text, where something hidden may part the colons."""
 LONGEST_LINE = 32_768
@@ -62,7 +64,7 @@ class Prose:
             token = self.tokens[index]
             index += 1
             if first < start or end < self._starts[index]:
-                token = Token("text", "", 0, content=token.content[max(start - first, 0) : end - first])
+                token = new_token("text", "", 0, content=token.content[max(start - first, 0) : end - first])
             tokens.append(token)
         return tokens
 

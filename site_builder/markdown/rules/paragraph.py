@@ -6,7 +6,7 @@ from markdown_it.rules_block import StateBlock
 
 from site_builder.markdown.rules.block_id import is_marker_line
 from site_builder.markdown.scanner import COMMENT_OPENERS
-from site_builder.markdown.states import content_start, push_inline, source_of
+from site_builder.markdown.states import BlockState, content_start, push_inline, source_of
 
 _MAY_RUN_ON = re.compile(r"%%|<!--|\$\$")
 _OPENER = re.compile(r"\\.|`+|%%|<!--|\$\$?")
@@ -79,7 +79,7 @@ class Lines:
         return end if opener == "$$" and stays_in_item and not (blank and blank.start() < end) else None
 
 
-def commented_paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def commented_paragraph(state: BlockState, start: int, end: int, silent: bool) -> bool:
     """Goes before the other rules, lest one of them find a table or HTML in a comment."""
     return (
         state.src.startswith(COMMENT_OPENERS, content_start(state, start))
@@ -88,8 +88,24 @@ def commented_paragraph(state: StateBlock, start: int, end: int, silent: bool) -
     )
 
 
-def paragraph(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
+def paragraph(state: BlockState, start: int, end: int, _silent: bool) -> bool:
     parent, state.parentType = state.parentType, "paragraph"
+    below = start + 1
+    # Most are one line, with a blank one or the next item of their list below it.
+    if start not in state.may_run_on and (
+        below >= end
+        or state.bMarks[below] + state.tShift[below] >= state.eMarks[below]
+        or (
+            0 <= state.sCount[below] < state.blkIndent
+            and below not in state.may_run_on
+            and _is_interrupted(state, below, end)
+        )
+    ):
+        state.parentType = parent
+        first = state.bMarks[start] + state.tShift[start]
+        text = state.src[first : state.eMarks[start]].rstrip(" \t")
+        state.push_line("paragraph_open", "paragraph_close", "p", start, text, first + len(text))
+        return True
     lines = Lines(state)
     last = lines.take(start)
     underline = ""
@@ -128,4 +144,5 @@ def _underline(state: StateBlock, line: int) -> str:
 
 
 def _is_interrupted(state: StateBlock, line: int, end: int) -> bool:
-    return any(rule(state, line, end, True) for rule in state.md.block.ruler.getRules("paragraph"))
+    (interrupts,) = state.md.block.ruler.getRules("paragraph")
+    return interrupts(state, line, end, True)

@@ -2,13 +2,11 @@
 
 import re
 
-from markdown_it.rules_block import StateBlock
-
 from site_builder.markdown.rules.block_id import is_marker_line
 from site_builder.markdown.rules.paragraph import Lines
 from site_builder.markdown.scanner import COMMENT_OPENERS, Scanner
 from site_builder.markdown.source import Excerpt, Span
-from site_builder.markdown.states import SYNTAX_START, content_start, push_inline, source_of
+from site_builder.markdown.states import SYNTAX_START, BlockState, content_start, push_inline
 
 _DELIMITER_ROW = re.compile(r"(?!-[ \t])\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+")
 _IN_ROW = re.compile(r"\\.|\||`+|%%|<!--|\[\[(?:(?!\[\[|\]\]).)*+\]\]")
@@ -17,7 +15,7 @@ _ALIGNMENTS = {(True, True): "center", (True, False): "left", (False, True): "ri
 _MOST_FILLED_CELLS = 65_536
 
 
-def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def table(state: BlockState, start: int, end: int, silent: bool) -> bool:
     if state.src.find("|", content_start(state, start), state.eMarks[start]) < 0:
         return False
     alignments = _alignments(state, start + 1) if start + 1 < end and not state.is_code_block(start) else []
@@ -30,7 +28,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     parent, state.parentType = state.parentType, "table"
     opening = state.push("table_open", "table", 1)
-    source_of(state).budget.spend(len(head))
+    state.budget.spend(len(head))
     state.push("thead_open", "thead", 1)
     _push_row(state, "th", head, alignments)
     state.push("thead_close", "thead", -1)
@@ -42,7 +40,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             missing = max(len(alignments) - len(cells), 0)
             filled += missing
             filling = [(cells[-1][1], cells[-1][1])] * missing if filled <= _MOST_FILLED_CELLS else []
-            source_of(state).budget.spend(len(filling))
+            state.budget.spend(len(filling))
             _push_row(state, "td", cells + filling, alignments)
         state.push("tbody_close", "tbody", -1)
     state.push("table_close", "table", -1)
@@ -51,19 +49,19 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _is_comment(state: StateBlock, cell: Span) -> bool:
+def _is_comment(state: BlockState, cell: Span) -> bool:
     text = state.src[cell[0] : cell[1]].strip()
     return text.startswith(COMMENT_OPENERS) and Scanner(text).comment_end(0) == len(text)
 
 
-def _alignments(state: StateBlock, line: int) -> list[str]:
+def _alignments(state: BlockState, line: int) -> list[str]:
     row = _DELIMITER_ROW.fullmatch(state.src, content_start(state, line), state.eMarks[line])
     if not row or state.sCount[line] < state.blkIndent or state.is_code_block(line):
         return []
     return [_ALIGNMENTS[cell[0] == ":", cell[-1] == ":"] for cell in row[0].replace("|", " ").split()]
 
 
-def _body(state: StateBlock, line: int, end: int) -> tuple[list[list[Span]], int]:
+def _body(state: BlockState, line: int, end: int) -> tuple[list[list[Span]], int]:
     rows = []
     terminators = state.md.block.ruler.getRules("blockquote")
     while line < end and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent:
@@ -74,7 +72,7 @@ def _body(state: StateBlock, line: int, end: int) -> tuple[list[list[Span]], int
             last = lines.take(line)
             if lines.only_comments:
                 start = content_start(state, line)
-                hidden = Excerpt(source_of(state), state.src[start : state.eMarks[last]], state.eMarks[last])
+                hidden = Excerpt(state.source, state.src[start : state.eMarks[last]], state.eMarks[last])
                 hidden.masked(0, len(hidden.text))
                 line = last + 1
                 continue
@@ -83,13 +81,13 @@ def _body(state: StateBlock, line: int, end: int) -> tuple[list[list[Span]], int
         if any(rule(state, line, end, True) for rule in terminators):
             break
         rows.append(_cells(state, line))
-        source_of(state).budget.spend(len(rows[-1]))
+        state.budget.spend(len(rows[-1]))
         line += 1
     return rows, line
 
 
-def _cells(state: StateBlock, line: int) -> list[Span]:
-    source = source_of(state)
+def _cells(state: BlockState, line: int) -> list[Span]:
+    source = state.source
     text, scanner = state.src, source.scanner
     position = start = content_start(state, line)
     line_end = state.eMarks[line]
@@ -114,11 +112,11 @@ def _cells(state: StateBlock, line: int) -> list[Span]:
     return cells
 
 
-def _push_row(state: StateBlock, tag: str, cells: list[Span], alignments: list[str]) -> None:
+def _push_row(state: BlockState, tag: str, cells: list[Span], alignments: list[str]) -> None:
     """Neighbouring cells of plain text share one token, since tokens of their own take 20 times the memory."""
     state.push("tr_open", "tr", 1)
     # In MkDocs' dialect any word may be an abbreviation.
-    may_share = not source_of(state).options.mkdocs
+    may_share = not state.source.options.mkdocs
     for column, (start, end) in enumerate(cells):
         text = state.src[start:end].strip(" \t")
         if may_share and column < len(alignments) and not SYNTAX_START.search(text):

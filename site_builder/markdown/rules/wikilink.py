@@ -9,6 +9,10 @@ from site_builder.markdown.states import InlineState
 
 _STOP = re.compile(r"\]\](?!\])|\[\[|\n|\\%|%%|<!--")
 _LINK_TAIL = re.compile(r"\([^\s().#/]*+[.#/][^\s()]*+\)")
+_PLAIN = re.compile(
+    r"\[\[(?=#?[^\s|#\]])([^\[\]\n\\%<|#]*+)#?([^\[\]\n\\%<|]*+)(?:\\?\|([^\[\]\n\\%<]*+))?\]\](?![\](])"
+)
+"""Its target, fragment and label, where no comment, escape or other bracket has a say."""
 _PIPE = re.compile(r"\\?\|")
 
 
@@ -44,19 +48,19 @@ def _end_at(text: str, start: int, end: int) -> int | None:
 def wikilink(state: InlineState) -> bool:
     is_embed = state.src[state.pos] == "!"
     start = state.pos + is_embed
-    end = wikilink_end(state, start)
-    if end is None:
-        return False
-    address, *labels = _PIPE.split(state.excerpt.masked(start + 2, end - 2))
-    target, _, fragment = address.partition("#")
     excerpt = state.excerpt
-    reference = Reference(
-        "wiki",
-        unmasked(target).strip(),
-        fragment.replace(MASK, "").strip(),
-        excerpt.source.line_at(excerpt.offset(start)),
-        excerpt.span(*trimmed_span(target, start + 2)),
-    )
-    label = unmasked("|".join(labels)).replace("\\%", "%").strip()
-    state.emit("wiki_embed" if is_embed else "wikilink", end, label, reference=excerpt.source.placed(reference))
+    if (plain := _PLAIN.match(state.src, start)) and (end := plain.end()) <= state.posMax:
+        target, fragment, label = plain.groups("")
+    elif end := wikilink_end(state, start) or 0:
+        address, *labels = _PIPE.split(excerpt.masked(start + 2, end - 2))
+        target, _, fragment = address.partition("#")
+        fragment, label = unmasked(fragment), unmasked("|".join(labels)).replace("\\%", "%")
+    else:
+        return False
+    name, source = target.replace(MASK, "").strip(), excerpt.source
+    first, last = (start + 2, start + 2 + len(name)) if name == target else trimmed_span(target, start + 2)
+    span = excerpt.span(state.pos, end)
+    reference = Reference("wiki", name, fragment.strip(), source.line_at(span[0]), excerpt.span(first, last))
+    kind = "wiki_embed" if is_embed else "wikilink"
+    state.emit(kind, end, label.strip(), reference=source.placed(reference), span=span)
     return True

@@ -8,6 +8,7 @@ from site_builder.markdown.mkdocs.attributes import LIST, attributes_of, hide_th
 from site_builder.markdown.scanner import COMMENT_OPENERS
 from site_builder.markdown.source import Source
 from site_builder.markdown.states import InlineRule, InlineState
+from site_builder.markdown.tokens import new_token
 
 _ON_ONE_LINE = ("heading_open", "td_open", "th_open", "dt_open")
 _ELEMENTS = ("link", "image", "url", "code_inline", "emoji", "icon", "keys")
@@ -24,7 +25,7 @@ def attribute_list(state: InlineState) -> bool:
             return False
     else:
         is_of_block = False
-        if state.pending or not _follows_element(state):
+        if state.unread or not _follows_element(state):
             return False
     state.emit("attribute_list", found.end(), found[0], words=attributes_of(found["words"]), is_of_block=is_of_block)
     return True
@@ -46,7 +47,7 @@ def noting_start(rule: InlineRule) -> InlineRule:
     """Code and emphasis do not know where they were typed, which it takes to leave a hidden one out."""
 
     def read(state: InlineState) -> bool:
-        start, count = state.pos, len(state.tokens) + bool(state.pending)
+        start, count = state.pos, len(state.tokens) + bool(state.unread)
         if not rule(state):
             return False
         for token in state.tokens[count:]:
@@ -82,7 +83,7 @@ def _attached(tokens: list[Token], source: Source) -> list[Token]:
             token.children = _attached(token.children, source)
         if token.type == "attribute_list" and not token.meta["is_of_block"]:
             if element is None:
-                token = Token("text", "", 0, content=token.content)
+                token = new_token("text", "", 0, content=token.content)
             elif hide_their_element(token.meta["words"]):
                 meta = kept[element].meta
                 source.comments.append((meta["span"][0] if "span" in meta else meta["start"], token.meta["span"][1]))

@@ -2,15 +2,13 @@
 
 import re
 
-from markdown_it.rules_block import StateBlock
-
 from site_builder.markdown.rules import heading as spaced
-from site_builder.markdown.states import content_start, push_inline
+from site_builder.markdown.states import BlockState, content_start, push_inline
 
 _UNSPACED = re.compile(r"(#{1,6}+)([^\s#!][^#]*+)#*+[ \t]*")
 
 
-def heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def heading(state: BlockState, start: int, end: int, silent: bool) -> bool:
     if spaced.heading(state, start, end, silent):
         return True
     found = _UNSPACED.fullmatch(state.src, content_start(state, start), state.eMarks[start])

@@ -11,6 +11,7 @@ from site_builder.markdown.mkdocs.snippets.files import SnippetFiles
 from site_builder.markdown.mkdocs.states import line_text
 from site_builder.markdown.source import Inclusion, Source, TooDeep
 from site_builder.markdown.states import InlineState, content_start, source_of
+from site_builder.markdown.tokens import new_token
 from site_builder.snippet_syntax import DIRECTIVE, SCISSORS, SECTION_MARK, Target, directives, target_of
 
 _ESCAPED = re.compile(r"(?<![^\n]);(?=;*+-++8<-)")
@@ -67,7 +68,7 @@ def appended(source: Source, files: SnippetFiles, names: Sequence[str]) -> list[
     lines = source.text.count("\n")
     targets = [target for target in map(target_of, names) if target.name in files]
     included = [_included(target, source, lines, files) for target in targets]
-    return [Token("snippet", "", 0, map=[lines, lines], meta={"included": included})] if included else []
+    return [new_token("snippet", "", 0, map=[lines, lines], meta={"included": included})] if included else []
 
 
 def escape(state: InlineState) -> bool:
