@@ -19,7 +19,10 @@ class SizedLruCache(Generic[_T]):
 
     def find(self, key: Hashable) -> _T | None:
         with self._lock:
-            return self._values.get(key)
+            try:
+                return self._values[key]
+            except KeyError:
+                return None
 
     def get(self, key: Hashable, make: Callable[[], _T]) -> _T:
         if (value := self.find(key)) is None:

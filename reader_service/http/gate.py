@@ -94,6 +94,7 @@ def bearer_token(request: AnyRequest) -> str | None:
 def _limit_size(request: AnyRequest) -> None:
     """A body that does not state its size is stopped at the same limit as it is read."""
     handler, length = request.route_handler, request.headers.get("content-length", "")
-    limit = handler.resolve_request_max_body_size() if isinstance(handler, HTTPRouteHandler) else None
-    if limit is not None and length.isdecimal() and int(length) > limit:
+    if not (length.isdecimal() and isinstance(handler, HTTPRouteHandler)):
+        return
+    if (limit := handler.resolve_request_max_body_size()) is not None and int(length) > limit:
         raise ServiceError("too_large", f"The request is over the limit of {limit:,} bytes.", limit=limit)

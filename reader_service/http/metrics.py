@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily
@@ -22,16 +23,17 @@ Gauge = tuple[str, str, Callable[[], float]]
 class Metrics:
     def __init__(self) -> None:
         self._registry = CollectorRegistry()
-        self._requests = Histogram(
+        requests = Histogram(
             "pressmark_request_seconds",
             "Requests, and how long they took.",
             ("method", "route", "status"),
             buckets=_BUCKETS,
             registry=self._registry,
         )
+        self._requests = cache(requests.labels)
 
     def observe(self, method: str, route: str, status: int, seconds: float) -> None:
-        self._requests.labels(method if method in _METHODS else "other", route, status).observe(seconds)
+        self._requests(method if method in _METHODS else "other", route, status).observe(seconds)
 
     def exposition(self, gauges: list[Gauge]) -> bytes:
         """In Prometheus' text format."""

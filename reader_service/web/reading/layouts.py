@@ -4,8 +4,9 @@ Both are cached as bytes, so a page that was read before needs no template.
 """
 
 import secrets
+from functools import partial
 
-from litestar import Response
+from litestar.types import ASGIApp, Receive, Scope, Send
 from markupsafe import Markup, escape
 
 from reader_service.documents.view import View
@@ -36,20 +37,28 @@ class _Layout:
         return sum(map(len, self._pieces))
 
 
+async def _send_page(html: bytes, policy: str, scope: Scope, receive: Receive, send: Send) -> None:
+    """Litestar's own response takes longer to make than the page does."""
+    headers = [
+        (b"content-security-policy", policy.encode()),
+        (b"content-type", b"text/html; charset=utf-8"),
+        (b"content-length", b"%d" % len(html)),
+    ]
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    await send({"type": "http.response.body", "body": html, "more_body": False})
+
+
 class Layouts:
     def __init__(self, renderer: Renderer) -> None:
         self._renderer = renderer
         self._cache: SizedLruCache[_Layout] = SizedLruCache(_CACHE_BYTES)
 
-    def respond(
-        self, request: AnyRequest, language: str, view: View, content: Content, banner: str = ""
-    ) -> Response[bytes]:
+    def respond(self, request: AnyRequest, language: str, view: View, content: Content, banner: str = "") -> ASGIApp:
         """`banner` is the markup that leads from an older snapshot to the one that is served."""
         # The visitor's grants are in the key and were just read from the database, so a change shows at once.
         key = (visitor_of(request), language, view.key, content.policy)
         layout = self._cache.get(key, lambda: self._render(request, view, content))
-        headers = {"Content-Security-Policy": content.policy}
-        return Response(layout.around(content, banner), media_type="text/html", headers=headers)
+        return partial(_send_page, layout.around(content, banner), content.policy)
 
     def _render(self, request: AnyRequest, view: View, content: Content) -> _Layout:
         mark = secrets.token_hex()  # Random, so that no name of a user or a site can be taken for a slot.

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from litestar import Response, Router, get
 from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.types import ASGIApp
 from markupsafe import Markup
 from msgspec.structs import asdict
 
@@ -49,7 +50,7 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         folder = document.path.rpartition("/")[0] if document else query.get("folder", "")
         return contents.of(page, folder, _switch_url(view, document, query))
 
-    def respond(request: AnyRequest, view: View, content: Content, standing: Standing | None = None) -> Response[bytes]:
+    def respond(request: AnyRequest, view: View, content: Content, standing: Standing | None = None) -> ASGIApp:
         language = renderer.language(request)
         banner = "" if view.served else old_banner(renderer, language, view, standing)
         return layouts.respond(request, language, view, content, banner)
@@ -74,7 +75,7 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         number: PageNumber = 1,
         snapshot: FromQuery[str | None] = None,
         history: FromQuery[bool] = False,
-    ) -> Response[bytes]:
+    ) -> ASGIApp:
         library.check_query(q)
         view, language = library.view(scope_of(request), snapshot, history=history), renderer.language(request)
         selection = Selection(q.strip(), type, status, tag, folder, links_to)
@@ -86,7 +87,7 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         key = view.key, language, selection, number, library.search_version if selection.q else 0
         return respond(request, view, contents.kept.get(key, render))
 
-    async def page_from_memory(request: AnyRequest) -> Response[bytes] | None:
+    async def page_from_memory(request: AnyRequest) -> ASGIApp | None:
         """A page that was read before needs no parameters parsed, and no thread."""
         if request.scope["query_string"] or _prefers_markdown(request):
             return None
@@ -104,22 +105,25 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         anchor: Anchor = "",
         snapshot: FromQuery[str | None] = None,
         history: FromQuery[bool] = False,
-    ) -> Response[str] | Response[bytes]:
+    ) -> ASGIApp:
+        def answer(response: Response[str]) -> ASGIApp:
+            return response.to_asgi_response(None, request)
+
         path = path.removeprefix("/")
         view = library.view(scope_of(request), snapshot, history=history)
         note = path if view.whole.find(path) else f"{path}.md"
         if not view.whole.find(note) and path in filters.of(view.visible).folders:
-            return redirect(with_query(PAGES, view, folder=path))
+            return answer(redirect(with_query(PAGES, view, folder=path)))
         query = {"view": "" if tab == "text" else tab}
         if not view.whole.find(note) and (moved := page_now(library, view, path)):
             there = replace(view, history=view.history or moved.superseded)
-            return redirect(address(f"{PAGES}/{quote(moved.path)}", there, query | {"since": since}))
+            return answer(redirect(address(f"{PAGES}/{quote(moved.path)}", there, query | {"since": since})))
         language = renderer.language(request)
         if visitor_of(request).may("write") and tab == "versions" and not view.whole.find(note):
-            return redirect(f"/workspace/deleted?path={quote(path)}")
+            return answer(redirect(f"/workspace/deleted?path={quote(path)}"))
         if tab == "markdown" or (tab == "text" and _prefers_markdown(request)):
             markdown = page_markdown(view, document_named(view, note))
-            return Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot_id})
+            return answer(Response(markdown, media_type="text/markdown", headers={"X-Snapshot-Id": view.snapshot_id}))
         document = view.document(note)
         writes, shares = _writes(request, view, document.path), visitor_of(request).may("publish")
         pages = DocumentPages(renderer, sidebars, language, origin.of(request), view, document, writes, shares)
@@ -127,7 +131,8 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         standing = Standing.of(library, view, document, anchor) if until or not view.served else None
         match tab:
             case "banner":
-                return html_response(Markup() if view.served else old_banner(renderer, language, view, standing))
+                banner = Markup() if view.served else old_banner(renderer, language, view, standing)
+                return answer(html_response(banner))
             case "text":
                 content = contents.kept.get(key, lambda: content_of(view, pages.text(), query, document))
             case "raw":
@@ -138,7 +143,7 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
                 content = content_of(view, pages.versions(library, versions), query, document)
             case "differences" if until and standing:
                 if standing.fate == "superseded":  # Its successor is another note, with nothing to compare.
-                    return redirect(page_url(view, document.path, standing.found.before.anchor))
+                    return answer(redirect(page_url(view, document.path, standing.found.before.anchor)))
                 content = content_of(view, pages.since(standing), query | {"until": until, "anchor": anchor}, document)
             case "differences":
                 content = content_of(view, pages.differences(library, since), query | {"since": since}, document)
