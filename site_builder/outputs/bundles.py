@@ -21,10 +21,10 @@ def bundles_for(snapshot: Snapshot) -> Bundles:
     """The two large ones go along only if a page uses them."""
     users: dict[str, Document] = {}
     for document in snapshot.manifest.documents:
-        body = snapshot.html(document)
-        if has_diagram(body):
+        body = snapshot.read(document.body_sha256)
+        if b'class="diagram' in body and has_diagram(body.decode()):
             users.setdefault("mermaid", document)
-        if '<span class="math-tex"' in body:
+        if b'<span class="math-tex"' in body:
             users.setdefault("maths", document)
     files = {name: sorted(BUNDLES.glob(f"{name}.*")) for name in (*_SMALL, *users)}
     warnings = tuple(_missing(name, document) for name, document in users.items() if not files[name])

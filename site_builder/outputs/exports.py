@@ -2,13 +2,11 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from html import escape
 from urllib.parse import quote
-from xml.sax.saxutils import escape
 
-import yaml
-
-from site_builder.neutral import Target, relink_markdown
+from site_builder.neutral import Target, UrlOf, relink_markdown
 from site_builder.outputs.footnotes import with_unused_labels
 from site_builder.outputs.markdown_text import link_text
 from site_builder.outputs.pages import current_documents
@@ -18,16 +16,20 @@ from site_builder.snapshot.model import Document, SiteSettings, Snapshot
 from site_builder.snapshot.panel import panel_of
 
 
-def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
-    here = plan.files[document.path]
+def successors_named(snapshot: Snapshot, document: Document) -> Sequence[str]:
+    """A proposal may claim to supersede a document that is still in force."""
+    return snapshot.successors(document) if document.superseded else document.superseded_by
+
+
+def raw_markdown(document: Document, markdown: str, successors: Sequence[str], locate: UrlOf) -> str:
+    """`locate` gives URLs from the site's root. To it a note's raw file is an attachment."""
+    here = locate(Target("attachment", document.path))
 
     def url_of(target: Target) -> str:
         if target.kind == "tag":
-            return root_of(here) + plan.url(target)
-        return _relative(plan.files[target.path], here) + target.hash
+            return root_of(here) + locate(target)
+        return _relative(locate(Target("attachment", target.path)), here) + target.hash
 
-    # A proposal may claim to supersede a document that is still in force.
-    successors = snapshot.successors(document) if document.superseded else document.superseded_by
     known = {
         "title": document.title,
         "summary": document.summary,
@@ -42,7 +44,7 @@ def raw_markdown(snapshot: Snapshot, plan: UrlPlan, document: Document) -> str:
     values = property_values(document, url_of)
     listed = {name: value for name, value in values.items() if name.lower() not in metadata}
     frontmatter = as_yaml(metadata, sort=False) + (as_yaml(listed, sort=True) if listed else "")
-    return f"---\n{frontmatter}---\n\n{relink_markdown(snapshot.markdown(document), url_of).lstrip(chr(10))}"
+    return f"---\n{frontmatter}---\n\n{relink_markdown(markdown, url_of).lstrip(chr(10))}"
 
 
 def llms_index(snapshot: Snapshot, plan: UrlPlan) -> str:
@@ -92,7 +94,7 @@ def catalogue(snapshot: Snapshot, plan: UrlPlan) -> str:
 
 
 def sitemap(site: SiteSettings, urls: Iterable[str]) -> str:
-    base = escape(_base_url(site))
+    base = escape(_base_url(site), quote=False)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',
@@ -117,6 +119,8 @@ def _relative(url: str, here: str) -> str:
 
 
 def as_yaml(values: object, *, sort: bool) -> str:
+    import yaml  # It is slow to import, and a build that changes no note never needs it.
+
     return yaml.safe_dump(values, allow_unicode=True, sort_keys=sort, width=sys.maxsize)
 
 

@@ -1,15 +1,16 @@
-"""What each page shows. A page's bytes follow from its `Page` and the site's settings alone."""
+"""What each page shows. A page's bytes follow from its `Page` and the site's `Common` alone."""
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from html import escape
 from typing import Literal
 from urllib.parse import quote, urlencode, urlsplit
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
-from site_builder.neutral import Target, relink_html
+from site_builder.neutral import Target, UrlOf, relink_html
 from site_builder.outputs.navigation import Entry, Navigation
 from site_builder.outputs.navigation_html import NavigationHtml
 from site_builder.outputs.panel import Shown, panel_html, under_title
@@ -17,12 +18,27 @@ from site_builder.outputs.surroundings import Surroundings, surroundings, trail_
 from site_builder.outputs.tags import tag_names, tagged
 from site_builder.outputs.urls import UrlPlan, root_of
 from site_builder.outputs.wording import words_for
-from site_builder.snapshot.model import Document, Snapshot
+from site_builder.snapshot.look import Look
+from site_builder.snapshot.model import Document, SiteSettings, Snapshot
 from site_builder.snapshot.panel import panel_of
+
+MISSING_URL = "404.html"
 
 _DIAGRAM = re.compile(r'<pre [^>]*class="diagram[" ]')
 NEIGHBOURS = 10
 """How many entries of a large tree a page shows on either side of itself, and of each section above it."""
+
+
+class Common(Struct, frozen=True, kw_only=True):
+    """What every page of a site is made with."""
+
+    site: SiteSettings
+    look: Look
+    files: dict[str, str]
+    """The URLs of the look's."""
+    tag_index: str | None
+    has_notes: bool
+    has_bundles: bool
 
 
 class Link(Struct, frozen=True):
@@ -44,9 +60,9 @@ class Page(Struct, frozen=True, kw_only=True):
 
 
 class NotePage(Page, frozen=True, kw_only=True):
-    panel: str
+    panel: str = ""
     """Empty also if it is in the body, under the title there."""
-    body: str
+    body: str = ""
     classes: tuple[str, ...]
     starts_with_title: bool
     aliases: tuple[str, ...]
@@ -64,6 +80,7 @@ class NotePage(Page, frozen=True, kw_only=True):
 
 class HomePage(Page, frozen=True, kw_only=True):
     contents: tuple[Entry, ...]
+    urls: dict[str, str]
 
 
 class ListingPage(Page, frozen=True, kw_only=True):
@@ -80,26 +97,23 @@ class Pages:
         self._snapshot = snapshot
         self._plan = plan
         self._site = snapshot.manifest.site
-        self._words = words_for(self._site.language)
         self._look = snapshot.look
-        listed = {document.path: document for document in current_documents(snapshot)}
-        self._navigation = Navigation(snapshot.manifest, listed)
         self._html = cache(self._navigation_html)
 
-    def note(self, document: Document) -> NotePage:
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        return words_for(self._site.language)
+
+    @cached_property
+    def _navigation(self) -> Navigation:
+        listed = {document.path: document for document in current_documents(self._snapshot)}
+        return Navigation(self._snapshot.manifest, listed)
+
+    def around(self, document: Document) -> NotePage:
+        """A note's page without its panel and its body, which `filled` adds."""
         url = self._plan.pages[document.path]
         root = root_of(url)
-
-        def url_of(target: Target) -> str:
-            return root + self._plan.url(target)
-
-        rows = panel_of(document)
-        panel, body = under_title(
-            panel_html(rows, url_of, self._site.language),
-            relink_html(self._snapshot.html(document), url_of),
-            starts_with_title=document.starts_with_title,
-        )
-        shown = Shown(rows)
+        shown = Shown(panel_of(document))
         backlinks = self._current(self._snapshot.backlinks.get(document.path, ()))
         hide, html = {*self._look.hide, *(document.hide or ())}, self._html(root)
         tags = () if "tags" in hide else shown.others("tags", document.tags)
@@ -112,10 +126,7 @@ class Pages:
             title=document.title,
             surroundings=surroundings(html, document.path, document, hide),
             summary=document.summary,
-            has_diagram=has_diagram(body),
             trail="" if "path" in hide else self._trail(root, sections),
-            panel=panel,
-            body=body,
             classes=document.classes or (),
             starts_with_title=document.starts_with_title,
             aliases=document.aliases,
@@ -130,8 +141,20 @@ class Pages:
             edit_url=self._look.edit_url and self._look.edit_url + quote(document.path),
         )
 
-    def generated(self) -> Iterator[Page]:
-        """The pages that no note stands behind."""
+    def generated_urls(self) -> list[str]:
+        """Of the pages that no note stands behind."""
+        plan = self._plan
+        tags = [plan.tag_index, *plan.tags.values()] if plan.tag_index else []
+        return [*[""] * ("" not in plan.pages.values()), *tags, MISSING_URL]
+
+    def generated(self, url: str) -> Page:
+        return self._generated[url]
+
+    @cached_property
+    def _generated(self) -> dict[str, Page]:
+        return {page.url: page for page in self._generate()}
+
+    def _generate(self) -> Iterator[Page]:
         if "" not in self._plan.pages.values():
             yield HomePage(
                 template="home",
@@ -141,13 +164,14 @@ class Pages:
                 surroundings=self._outside(root_of("")),
                 summary=self._site.description,
                 contents=self._navigation.root.children,
+                urls=self._plan.pages,
             )
         if self._plan.tag_index:
             yield from self._tag_pages(self._plan.tag_index)
         # A host shows this page at any depth, so its links alone start from the host's root.
         root = urlsplit(self._site.url).path.rstrip("/") + "/"
         title = self._words["not_found"]
-        yield Page(template="missing", url="404.html", root=root, title=title, surroundings=self._outside(root))
+        yield Page(template="missing", url=MISSING_URL, root=root, title=title, surroundings=self._outside(root))
 
     def navigation_json(self) -> bytes:
         """Every section's entries, for the stubs of a large tree. Its URLs are from `assets/`, where it is."""
@@ -210,6 +234,20 @@ class Pages:
 
     def _links(self, paths: Iterable[str]) -> tuple[Link, ...]:
         return tuple(Link(self._snapshot.documents[path].title, self._plan.pages[path]) for path in paths)
+
+
+def filled(page: NotePage, document: Document, body: str, locate: UrlOf, language: str) -> NotePage:
+    """`locate` gives URLs from the site's root."""
+
+    def url_of(target: Target) -> str:
+        return page.root + locate(target)
+
+    panel, body = under_title(
+        panel_html(panel_of(document), url_of, language),
+        relink_html(body, url_of),
+        starts_with_title=document.starts_with_title,
+    )
+    return replace(page, panel=panel, body=body, has_diagram=has_diagram(body))
 
 
 def has_diagram(body: str) -> bool:

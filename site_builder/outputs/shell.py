@@ -10,31 +10,29 @@ from site_builder import material
 from site_builder.media import extension
 from site_builder.outputs.frame import Frame, templates
 from site_builder.outputs.note_style import body_classes
-from site_builder.outputs.pages import Page
-from site_builder.outputs.urls import UrlPlan, root_of
+from site_builder.outputs.pages import Common, Page
+from site_builder.outputs.urls import root_of
 from site_builder.outputs.wording import words_for
-from site_builder.snapshot.model import Snapshot
 
 _SHARED_SLOTS = ("tools", "links_below", "end")
 
 
 class Shell:
-    def __init__(self, snapshot: Snapshot, plan: UrlPlan, *, has_bundles: bool) -> None:
-        self._site, self._look = site, look = snapshot.manifest.site, snapshot.look
-        self._files, self._has_bundles = plan.files, has_bundles
+    def __init__(self, common: Common) -> None:
+        self._site, self._look = site, look = common.site, common.look
+        self._files, self._has_bundles = common.files, common.has_bundles
         # Sites that preview links show no SVG.
         image = look.image or (look.logo if extension(look.logo) != "svg" else "")
         self._context = {
             "site": site,
             "look": look,
             "words": words_for(site.language),
-            "urls": plan.pages,
-            "image": image and plan.files[image],
-            "tag_index": "tags" not in look.hide and plan.tag_index,
-            "has_graph": has_bundles and "graph" not in look.hide and bool(plan.pages),
+            "image": image and common.files[image],
+            "tag_index": "tags" not in look.hide and common.tag_index,
+            "has_graph": common.has_bundles and "graph" not in look.hide and common.has_notes,
             "typeset": "md-typeset" if site.mkdocs else "",
             "body_classes": body_classes(mkdocs=bool(site.mkdocs)),
-            "icon": lambda name: Markup(material.octicon(name)),
+            "icon": cache(lambda name: Markup(material.octicon(name))),
         }
         self._frame, self._shared = cache(self._new_frame), cache(self._shared_slots)
 

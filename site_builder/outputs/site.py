@@ -5,51 +5,77 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from site_builder.diagnostics import Refused, error
-from site_builder.outputs.folders import NewFolder
-from site_builder.outputs.output_cache import OutputCache
-from site_builder.outputs.search.index import index_files
-from site_builder.outputs.site_files import SiteFiles
+from site_builder.outputs.folders import Difference
+from site_builder.outputs.ledger import Entry
+from site_builder.outputs.recipes import Recipe
+from site_builder.outputs.search.index import INDEX_FOLDER, index_files
+from site_builder.outputs.site_files import File, SiteFiles
+from site_builder.outputs.urls import UrlPlan
 from site_builder.progress import Progress, silent
+from site_builder.snapshot.model import Snapshot
 
 
 class SiteWriter:
-    """Fills an empty folder, which the caller then swaps in. Every failure is raised as Refused."""
+    """Makes only the files that could differ from the last site's. Every failure is raised as Refused."""
 
-    def __init__(
-        self, files: SiteFiles, folder: Path, *, cache: Path | None = None, previous: Path | None = None
-    ) -> None:
-        """`previous` is the site that it will replace, whose unchanged files are shared."""
-        self._files, self._new, self._cache = files, NewFolder(folder, previous), cache
+    def __init__(self, files: SiteFiles, difference: Difference, cache: Path | None = None) -> None:
+        self._files, self._difference, self._cache = files, difference, cache
         self.warnings = files.warnings
 
     def write_pages(self, progress: Progress = silent) -> None:
         """Every file but the search index."""
-        files, new, cache = self._files, self._new, OutputCache(self._cache)
-        with _explained():
-            for done, name in enumerate(files.names, 1):
-                if attachment := files.attachments.get(name):
-                    new.copy(name, attachment.sha256, files.snapshot.chunks)
-                else:
-                    self._write_page(name, cache)
-                progress("Writing pages", done, len(files.names))
-            cache.save()
+        files, difference = self._files, self._difference
+        with explained():
+            for done, (name, file) in enumerate(files.files.items(), 1):
+                earlier = difference.earlier(name)
+                if earlier and file.inputs and earlier.inputs == file.inputs:
+                    difference.entries[name] = earlier
+                    continue
+                self._write(name, file, earlier).inputs = file.inputs
+                progress("Writing pages", done, len(files.files))
 
-    def _write_page(self, name: str, cache: OutputCache) -> None:
-        content = earlier = self._new.earlier(name)
-        inputs = self._files.inputs(name)
-        if content is None or not (inputs and cache.confirms(name, inputs, content)):
-            content = self._files.read(name)
-            if inputs:
-                cache.add(name, inputs, content)
-        self._new.write(name, content, earlier)
+    def _write(self, name: str, file: File, earlier: Entry | None) -> Entry:
+        files, difference = self._files, self._difference
+        if attachment := files.attachments.get(name):
+            chunks = _chunks(files.snapshot, attachment.sha256)
+            return difference.put_object(name, bytes.fromhex(attachment.sha256), chunks, earlier)
+        if not isinstance(file.maker, Recipe):
+            return difference.put(name, files.read(name), earlier)
+        view = file.maker.view(file.key)
+        if earlier and earlier.shown == files.renderer.shown(view, earlier.targets):
+            difference.entries[name] = earlier
+            return earlier
+        content, shown, targets = files.renderer.render(file.maker, view)
+        entry = difference.put(name, content, earlier)
+        entry.shown, entry.targets = shown, targets
+        return entry
 
     def write_search_index(self, progress: Progress = silent) -> None:
-        with _explained():
-            self._new.write_all(index_files(self._files.snapshot, self._files.plan, self._cache, progress).items())
+        files = self._files
+        with explained():
+            write_index(files.snapshot, files.plan, files.inputs, self._difference, self._cache, progress)
+
+
+def write_index(
+    snapshot: Snapshot, plan: UrlPlan, inputs: bytes, difference: Difference, cache: Path | None, progress: Progress
+) -> None:
+    """`inputs` stands for the snapshot's documents and the plan."""
+    earlier = {name: difference.earlier(name) for name in difference.known if name.startswith(INDEX_FOLDER)}
+    same = {name: entry for name, entry in earlier.items() if entry and entry.inputs == inputs}
+    if same and len(same) == len(earlier):
+        difference.entries |= same
+        return
+    for name, content in index_files(snapshot, plan, cache, progress).items():
+        difference.put(name, content, earlier.get(name) or difference.earlier(name)).inputs = inputs
+
+
+def _chunks(snapshot: Snapshot, digest: str) -> Iterator[bytes]:
+    """The object is opened only when the first is asked for."""
+    yield from snapshot.chunks(digest)
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except OSError as failure:

@@ -1,6 +1,7 @@
 """Makes snapshots by hand, since outputs know nothing of vaults."""
 
 from site_builder.media import media_type
+from site_builder.outputs.folders import Difference
 from site_builder.outputs.site import SiteWriter
 from site_builder.outputs.site_files import SiteFiles
 from site_builder.snapshot.model import Attachment, Document, SiteSettings, Snapshot, SnapshotManifest, sha256
@@ -39,9 +40,9 @@ def snapshot_of(*notes, files=None, audience="public", **site):
     return Snapshot.of(manifest, objects.__getitem__)
 
 
-def write_site(snapshot, folder, **options):
+def write_site(snapshot, folder):
     """Gives the warnings."""
-    writer = SiteWriter(SiteFiles(snapshot), folder, **options)
+    writer = SiteWriter(SiteFiles(snapshot), Difference(folder))
     writer.write_pages()
     writer.write_search_index()
     return writer.warnings
