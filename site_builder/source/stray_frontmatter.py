@@ -17,6 +17,7 @@ _FENCE = re.compile(r"\s*+(?:```|~~~)")
 _BLANK = r"[\s\x00-\x1f\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\u3164\ufe0f\ufeff\ufffc\ufffd]"
 _SPACE = re.compile(rf"{_BLANK}*+")
 _UNSEEN = re.compile(r"%%(.*?)%%|<!--(.*?)-->|<%.*?%>|\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
+_RULE_AT_END = re.compile(rf"[{_DASHES}](?:(?<=[—–])|[{_DASHES}]{{2}}){_BLANK}{{0,8}}?\n")
 _LANDMARK = re.compile(
     r"^[ \t]*+(?:(?:[-*+]|[0-9]{1,9}[.)]) ++)?(?P<fence>(?P<mark>[`~])(?P=mark){2,}+)(?![^`\n]*+`)"
     r"(?s:.*?)(?:^[ \t]*+(?P=fence)(?P=mark)*+[ \t]*+$|\Z)"
@@ -91,7 +92,7 @@ def _in_comment(text: str, start: int) -> Iterator[tuple[int, list[str], bool]]:
 
 def _between_rules(body: str) -> Iterator[tuple[int, list[str]]]:
     """Outside code. A template that is inserted at the cursor leaves its frontmatter there."""
-    position = 0
+    position = 0 if _RULE_AT_END.search(body) else len(body)  # Far quicker than the search for landmarks.
     while mark := _LANDMARK.search(body, position):
         position = mark.end()
         if mark["rule"] and _PROPERTY.match(normalised(_line(body, position))):
