@@ -1,6 +1,7 @@
 """What Pressmark has to say about its input."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -36,7 +37,7 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     """By file and line, each once."""
-    return tuple(sorted(set(diagnostics), key=lambda d: (d.path, d.line, d.severity, d.code, d.message)))
+    return tuple(sorted(dict.fromkeys(diagnostics), key=attrgetter("path", "line", "severity", "code", "message")))
 
 
 class Refused(Exception):

@@ -23,7 +23,6 @@ from site_builder.markdown.model import Parsed
 from site_builder.media import is_base, kind
 from site_builder.pipeline.bodies import parse_body
 from site_builder.pipeline.parsing import options_of, parse_all
-from site_builder.progress import silent
 from site_builder.source.circles import Circle
 from site_builder.source.encoding import decode
 from site_builder.source.frontmatter import read_note
@@ -39,7 +38,7 @@ def move_notes(vault: Vault, moves: Mapping[str, str], edits: Edits, cache: Path
     files = {file.path: file for note in notes for file in (note.file, note.pointed) if file}
     # A file that is also listed through a symbolic link is retyped for the folder where it really is.
     real = {real_path(vault, path): files[path] for path in sorted(files, key=lambda p: real_path(vault, p) == p)}
-    parsed = parse_all([file.to_parse for file in real.values()], options_of(vault), cache, silent)
+    parsed = parse_all(list(real.values()), options_of(vault), cache)
     for (path, file), body in zip(real.items(), parsed, strict=True):
         try:
             data = Links(move, file.path).rewritten(file, body)

@@ -7,7 +7,6 @@ from site_builder.links.names import Found, Names
 from site_builder.links.outline import own_slots
 from site_builder.markdown.model import Embed
 from site_builder.pipeline.parsing import options_of, parse_all
-from site_builder.progress import silent
 from site_builder.source.model import Selection, Vault
 from site_builder.source.selection import NamedFiles
 
@@ -17,11 +16,11 @@ def embedders(vault: Vault, selection: Selection, bases: Collection[str]) -> dic
     wanted = {path for path in bases if path in vault.files.paths and not selection.rules.excludes(path)}
     if not wanted:
         return {}
-    named = ((note, NamedFiles([note], selection.audience, vault.config.site)) for note in selection.notes)
+    named = ((note, NamedFiles([note].copy, selection.audience, vault.config.site)) for note in selection.notes)
     notes = [note for note, names in named if any(path in names for path in wanted)]
     texts = [(note, file) for note in notes for file in (note.file, note.pointed) if file]
     locator, found = Locator(vault, selection, Names(vault.paths)), dict[str, set[str]]()
-    parsed = parse_all([file.to_parse for _, file in texts], options_of(vault), None, silent)
+    parsed = parse_all([file for _, file in texts], options_of(vault), None)
     for (note, file), body in zip(texts, parsed, strict=True):
         for slot in own_slots(body):
             target = locator.locate(file.path, slot.reference) if isinstance(slot, Embed) else None

@@ -1,8 +1,7 @@
 """A note's parts, and the one that a link's fragment means."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,15 +31,27 @@ _SLOT_ELEMENTS = 2
 """A filled slot has attributes, which take as much memory as its element."""
 
 
-@dataclass(frozen=True, eq=False)
-class Text:
-    """One parsed file on a note's page. A pointer page has two."""
+Parse = Callable[[TextFile], Parsed]
 
-    note: Note
-    file: TextFile
-    parsed: Parsed
-    renamed: Mapping[str, str]
-    """The ids that an earlier text of the page has taken, and what they are called instead."""
+
+class Text:
+    """One file on a note's page. A pointer page has two. It is parsed only when something of it is asked for."""
+
+    def __init__(self, note: Note, file: TextFile, parse: Parse, earlier: "Text | None" = None) -> None:
+        self.note, self.file, self._parse, self._earlier = note, file, parse, earlier
+
+    @cached_property
+    def parsed(self) -> Parsed:
+        return base_page(self.file) if not self._earlier and is_base(self.note.path) else self._parse(self.file)
+
+    @cached_property
+    def renamed(self) -> Mapping[str, str]:
+        """The ids that the earlier text of the page has taken, and what they are called instead."""
+        if not self._earlier:
+            return {}
+        earlier = set(self._earlier.parsed.ids)
+        taken = earlier.union(self.parsed.ids)
+        return {name: claim(name, taken) for name in self.parsed.ids if name in earlier}
 
     def anchor(self, name: str) -> str:
         return self.renamed.get(name, name)
@@ -140,20 +151,19 @@ def own_slots(parsed: Parsed) -> Iterator[Slot]:
 
 
 class Outline:
-    def __init__(self, note: Note, parsed: Mapping[str, Parsed]) -> None:
-        """`parsed` is by each file's workspace path."""
+    def __init__(self, note: Note, parse: Parse) -> None:
         self.note = note
-        self.ids: set[str] = set()
         self._places: dict[str, Place | None] = {}
-        self.texts = tuple(self._text(file, parsed[file.path]) for file in (note.file, note.pointed) if file)
-        self.passages = tuple(Passage(text, piece.content) for text in self.texts for piece in text.parsed.pieces)
+        own = Text(note, note.file, parse)
+        self.texts = (own, Text(note, note.pointed, parse, own)) if note.pointed else (own,)
 
-    def _text(self, file: TextFile, parsed: Parsed) -> Text:
-        if file is self.note.file and is_base(self.note.path):
-            parsed = base_page(file)
-        clashes = [name for name in parsed.ids if name in self.ids]
-        self.ids.update(parsed.ids)
-        return Text(self.note, file, parsed, {name: claim(name, self.ids) for name in clashes})
+    @cached_property
+    def ids(self) -> set[str]:
+        return {name for text in self.texts for name in (*text.parsed.ids, *text.renamed.values())}
+
+    @cached_property
+    def passages(self) -> tuple[Passage, ...]:
+        return tuple(Passage(text, piece.content) for text in self.texts for piece in text.parsed.pieces)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,20 +1,23 @@
 """Composes the documents of one circle, each with a record of where its references led.
 
-A document follows from its outline, the config, the results of its queries and those destinations, which hold the
-outlines of the notes that it embeds. While they stay the same it is not composed again, for either audience.
+A document follows from its outline, the config, the results of its queries and what it takes from those destinations.
+While they stay the same it is not composed again, for either audience.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from site_builder.diagnostics import Diagnostic, Refused, Severity
 from site_builder.links.embeds import EmbedCheck
-from site_builder.links.locator import Locator
 from site_builder.links.outline import Outline
 from site_builder.links.page_results import Outcome, Request
 from site_builder.links.properties import Typing
+from site_builder.links.resolver import base_named
 from site_builder.links.validation import relations
 from site_builder.pipeline.derivations import Derivation, DerivationCache
 from site_builder.pipeline.documents import addressed, compose
+from site_builder.pipeline.parsing import parse_problems
 from site_builder.pipeline.queries import Queries
 from site_builder.pipeline.recording import RecordingResolver
 from site_builder.source.model import Note, Selection, Vault
@@ -28,7 +31,6 @@ class Composer:
         self,
         vault: Vault,
         selection: Selection,
-        locator: Locator,
         outlines: Mapping[str, Outline],
         resolver: RecordingResolver,
         queries: Queries,
@@ -36,10 +38,13 @@ class Composer:
     ) -> None:
         self._cache = cache
         self._config, self._selection, self._outlines = vault.config, selection, outlines
-        self._public, self._locator = vault.public.reasons, locator
+        self._public = vault.public.reasons
         self._resolver, self._queries, self._typing = resolver, queries, Typing.of(vault, selection.audience)
         self._severity: Severity = "error" if vault.config.links.broken == "error" else "warning"
         self.diagnostics: list[Diagnostic] = []
+        """Of the notes that could not be composed. The others' are in their derivations."""
+        self.bases: set[str] = set()
+        """Those that the same notes embed."""
 
     def derive(
         self, notes: Sequence[Note], earlier: list[Mapping[str, Derivation]], after_each: Callable[[], None]
@@ -49,16 +54,13 @@ class Composer:
         derived, fresh = {}, []
         for start in range(0, len(notes), _NOTES_AT_ONCE):
             outlines = [self._outlines[note.path] for note in notes[start : start + _NOTES_AT_ONCE]]
-            sound, problems = embeds.check(outlines)
+            known = self._known(outlines, earlier)
+            sound, problems = embeds.check(outline for outline in outlines if outline.note.path not in known)
             self.diagnostics += problems
-            known = self._known([outline for outline in outlines if outline.note.path in sound], earlier)
             for outline in outlines:
-                path = outline.note.path
-                if path not in sound:
-                    self.diagnostics += relations(outline, self._resolver, self._severity).diagnostics
-                elif path in known:
-                    derived[path] = self._reused(known[path])
-                elif derivation := self._composed(outline):
+                if (path := outline.note.path) in known:
+                    derived[path] = self._reused(known[path], outline)
+                elif derivation := self._composed(outline, is_sound=path in sound):
                     derived[path] = derivation
                     fresh.append(derivation)
                 after_each()
@@ -77,34 +79,34 @@ class Composer:
             else:
                 missing.append(outline)
         if self._cache and missing:
-            stored = self._cache.load(missing, self._resolver, self._locator)
-            known |= {path: found for path, found in stored.items() if self._results_hold(found)}
+            stored = self._cache.load(missing)
+            known |= {path: found for path, found in stored.items() if self._holds(found, self._outlines[path])}
         return known
-
-    def _reused(self, found: Derivation) -> Derivation:
-        outline, audience = found.outline, self._selection.audience
-        self.diagnostics += found.diagnostics
-        public = outline.note.path in self._public
-        if (found.audience, found.locator, found.composed.document.public) == (audience, self._locator, public):
-            return found
-        self._resolver.answers.clear()
-        composed = addressed(found.composed, outline, self._resolver, self._typing, public=public)
-        answers = self._resolver.answers_after(found.answers)
-        return found._replace(audience=audience, locator=self._locator, answers=answers, composed=composed)
 
     def _holds(self, derivation: Derivation, outline: Outline) -> bool:
         properties = outline.note.properties
         # Each audience has its own rule for a succession that leads nowhere.
         if derivation.audience != self._selection.audience and (properties.supersedes or properties.superseded_by):
             return False
-        return derivation.outline is outline and self._resolver.confirms(derivation) and self._results_hold(derivation)
+        return (
+            derivation.fingerprint == outline.fingerprint
+            and self._resolver.confirms(derivation.answers)
+            and all(self._queries.digest(request) == digest for request, digest in derivation.results)
+        )
 
-    def _results_hold(self, derivation: Derivation) -> bool:
-        return all(self._queries.digest(request) == digest for request, digest in derivation.results)
+    def _reused(self, found: Derivation, outline: Outline) -> Derivation:
+        resolver, audience, public = self._resolver, self._selection.audience, outline.note.path in self._public
+        if (found.audience, found.composed.document.public) == (audience, public):
+            return found
+        resolver.start_recording()
+        composed = addressed(found.composed, outline, resolver, self._typing, public=public)
+        if added := resolver.answers():
+            found = replace(found, answers=found.answers + added, notes=found.notes | resolver.notes())
+        return replace(found, audience=audience, composed=composed)
 
-    def _composed(self, outline: Outline) -> Derivation | None:
-        resolver, audience = self._resolver, self._selection.audience
-        resolver.answers.clear()
+    def _composed(self, outline: Outline, *, is_sound: bool) -> Derivation | None:
+        resolver, path = self._resolver, outline.note.path
+        resolver.start_recording()
         results: dict[Request, bytes] = {}
 
         def answer(request: Request) -> Outcome:
@@ -113,13 +115,26 @@ class Composer:
             return self._queries.answer(request)
 
         found = relations(outline, resolver, self._severity)
-        self.diagnostics += found.diagnostics
+        bases = tuple(filter(None, (base_named(resolver.resolve(*embed)) for embed in outline.extent.embeds)))
+        diagnostics = [*found.diagnostics]
+        for text in outline.texts:
+            diagnostics += parse_problems(text.file, text.parsed)
         try:
-            composed = compose(outline, found, resolver, answer, self._config)
+            composed = compose(outline, found, resolver, answer, self._config) if is_sound else None
         except Refused as refusal:
-            self.diagnostics += refusal.diagnostics
+            composed, diagnostics = None, [*diagnostics, *refusal.diagnostics]
+        if composed is None:
+            self.diagnostics += diagnostics
+            self.bases.update(bases)
             return None
-        self.diagnostics += composed.diagnostics
-        composed = addressed(composed, outline, resolver, self._typing, public=outline.note.path in self._public)
-        answers, diagnostics = tuple(resolver.answers.values()), found.diagnostics + composed.diagnostics
-        return Derivation(outline, audience, self._locator, answers, tuple(results.items()), composed, diagnostics)
+        composed = addressed(composed, outline, resolver, self._typing, public=path in self._public)
+        return Derivation(
+            fingerprint=outline.fingerprint,
+            audience=self._selection.audience,
+            answers=resolver.answers(),
+            results=tuple(results.items()),
+            notes=resolver.notes() | {path},
+            bases=bases,
+            composed=composed,
+            diagnostics=(*diagnostics, *composed.diagnostics),
+        )

@@ -2,13 +2,14 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from site_builder.fingerprint import code_fingerprint
 
 _SPARE_ENTRIES = 500
+_PRESENT = "SELECT 1 FROM entries WHERE key = ?"
 
 
 def key_of(*inputs: str) -> bytes:
@@ -33,24 +34,33 @@ class SealedCache:
                     found[key] = row[1]
         return found
 
-    def save(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+    def lacking(self, keys: Collection[bytes]) -> list[bytes]:
+        """Reads no value, so `load` may yet find one of the others damaged."""
         with self._optional(), self._database() as database:
+            return [key for key in keys if not database.execute(_PRESENT, (key,)).fetchone()]
+        return list(keys)
+
+    def save(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+        with self._optional(), self._for_writing() as database:
             rows = ((key, _seal(key, value), value) for key, value in entries)
             database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
     def trim(self, in_use: Iterable[bytes], count: int) -> None:
         """Once many entries have none of these `count` keys, drops the older of them. Till then no key is read."""
-        with self._optional(), self._database() as database:
+        with self._optional(), self._for_writing() as database:
             if database.execute("SELECT count(*) FROM entries").fetchone()[0] <= count + 2 * _SPARE_ENTRIES:
                 return
             kept = set(in_use)
             unused = [row for row in database.execute("SELECT key FROM entries ORDER BY rowid") if row[0] not in kept]
             database.executemany("DELETE FROM entries WHERE key = ?", unused[:-_SPARE_ENTRIES])
 
+    def _database(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(self._file))
+
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
+    def _for_writing(self) -> Iterator[sqlite3.Connection]:
         self._file.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._file)) as database, database:
+        with self._database() as database, database:
             database.execute("PRAGMA synchronous = OFF")
             database.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, seal BLOB, value BLOB)")
             yield database

@@ -1,35 +1,27 @@
 """From a vault as read to its two snapshots, in memory. It writes nothing but the cache."""
 
-import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from site_builder.areas import Area, has_guests
+from site_builder.areas import has_guests
 from site_builder.diagnostics import Diagnostic, in_order
-from site_builder.links.facts import AudienceFacts
-from site_builder.links.locator import Locator
-from site_builder.links.names import Names
 from site_builder.outputs.urls import url_diagnostics
 from site_builder.pipeline.attachments import Attachments
-from site_builder.pipeline.composer import Composer
-from site_builder.pipeline.derivations import Derivation, DerivationCache
-from site_builder.pipeline.documents import Composed
+from site_builder.pipeline.derivations import Derivation
 from site_builder.pipeline.last_build import LastBuild, Parts
+from site_builder.pipeline.linking import Linked, Linker
 from site_builder.pipeline.look import look_for, look_warnings, site_settings
 from site_builder.pipeline.navigation import navigation_for, navigation_warnings, titled_by_labels
 from site_builder.pipeline.outlines import outlines_of
-from site_builder.pipeline.parsing import parse_problems
-from site_builder.pipeline.queries import Queries, Records
-from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.look import Look
 from site_builder.snapshot.model import Attachment, Document, Snapshot, SnapshotManifest
-from site_builder.source.circles import Circle
-from site_builder.source.model import Note, Selection, Vault
+from site_builder.source.model import Selection, Vault
 
 
 @dataclass(frozen=True)
@@ -41,127 +33,97 @@ class Made:
 
 
 def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress = silent) -> Made:
-    last_build = vault.files.tree.memory.latest(LastBuild)
+    memory = vault.files.tree.memory
+    last_build = memory.latest(LastBuild)
     last = last_build.recall(vault)
-    names = last.names if last.paths == vault.paths else Names(vault.paths)
+    attachments = Attachments(vault, last.attachments)
+    diagnostics, snapshots = [*vault.diagnostics, *look_warnings(vault)], []
     with outlines_of(vault, last.outlines, cache, progress) as outlines:
 
         def once_parsed(stage: str, done: int, total: int) -> None:
-            if outlines.are_all_parsed:
+            if not outlines.parser.is_busy:
                 progress(stage, done, total)
 
-        parts = Parts(last.settings, vault.paths, names, outlines)
-        maker = _Maker(vault, parts, last, cache, once_parsed)
-        public, internal = maker.snapshot(vault.public), maker.snapshot(vault.internal)
-        parts.outlines, parts.attachments = outlines.finish(), maker.attachments.known
-    diagnostics = [
-        *vault.diagnostics,
-        *maker.attachments.diagnostics,
-        *look_warnings(vault),
-        *navigation_warnings(vault),
-    ]
-    for text in {text.file.path: text for outline in parts.outlines.values() for text in outline.texts}.values():
-        diagnostics += parse_problems(text.file, text.parsed)
+        parts = Parts(last.settings, vault, last.names_for(vault), outlines.all, attachments=attachments.known)
+        edited = frozenset(outlines.changed) if last.differs_only_in_text(vault, outlines.changed) else None
+        linker = Linker(vault, parts, last, edited, attachments, cache, once_parsed)
+        is_in_place = edited is not None
+        for selection in (vault.public, vault.internal):
+            linked = linker.link(selection)
+            is_in_place = is_in_place and len(linked.derivations) == len(selection.notes)
+            before = last.manifests[selection.audience] if is_in_place else None
+            manifest = parts.manifests[selection.audience] = _manifest(vault, selection, linked, attachments, before)
+            objects = _Objects(manifest, linked.derivations, attachments)
+            snapshots.append(Snapshot.of(manifest, objects.read, objects.stream))
+            diagnostics += linked.diagnostics
+    # Queries read every note at each build.
+    if cache and not any(parts.results.values()):
+        parts.outlines = outlines.unloaded()
+    parts.place_problems = (
+        last.place_problems if is_in_place else [*navigation_warnings(vault), *url_diagnostics(snapshots[0].manifest)]
+    )
     last_build.keep(parts)
-    return Made(in_order([*diagnostics, *maker.diagnostics, *url_diagnostics(public.manifest)]), public, internal)
+    return Made(memory.latest(in_order, (*diagnostics, *attachments.diagnostics, *parts.place_problems)), *snapshots)
 
 
-class _Maker:
-    def __init__(self, vault: Vault, parts: Parts, last: Parts, cache: Path | None, progress: Progress) -> None:
-        """Fills in `parts`, from `last` where it can."""
-        self._vault, self._parts, self._last, self._cache, self._progress = vault, parts, last, cache, progress
-        self.attachments = Attachments(vault, last.attachments)
-        self._public_facts: AudienceFacts | None = None
-        self.diagnostics: list[Diagnostic] = []
-
-    def snapshot(self, selection: Selection) -> Snapshot:
-        vault = self._vault
-        composed, bases = self._composed(selection)
-        documents = tuple(each.document for each in composed)
-        if areas := vault.areas.all if selection.audience == "internal" else ():
-            names = {path: tuple(area.name for area in found) for path, found in vault.note_areas.items()}
-            documents = tuple(replace(each, areas=names.get(each.path, UNSET)) for each in documents)
-        paths = {document.path for document in documents}
-        objects = {digest: data for each in composed for digest, data in each.objects.items()}
-        look = look_for(vault, selection)
-        navigation = navigation_for(vault, selection, documents)
-        if navigation and vault.config.markdown.mkdocs:
-            documents = titled_by_labels(documents, navigation, selection.notes)
-        used = look.files.union(path for document in documents for path in document.attachments)
-        attachments = tuple(filter(None, (self.attachments.take(path, selection.audience) for path in sorted(used))))
-        stripped = self._for_guests(documents, attachments) if areas else ()
-        version = vault.version(selection, used | bases)
-        manifest = SnapshotManifest(
-            audience=selection.audience,
-            revision=version.revision,
-            working_draft=version.working_draft,
-            site=site_settings(vault.config),
-            documents=documents,
-            attachments=attachments,
-            exclude=selection.exclude if selection.audience == "internal" else (),
-            redirects={old: new for old, new in selection.redirects.items() if new in paths} or UNSET,
-            look=UNSET if look == Look() else look,
-            navigation=UNSET if navigation is None else navigation,
-            areas=areas or UNSET,
-            stripped=stripped or UNSET,
-        )
-        files = {attachment.sha256: attachment for attachment in (*attachments, *stripped)}
-
-        def stream(sha: str) -> Iterable[bytes]:
-            return [objects[sha]] if sha in objects else self.attachments.read(files[sha])
-
-        return Snapshot.of(manifest, lambda sha: b"".join(stream(sha)), stream)
-
-    def _for_guests(self, documents: Iterable[Document], whole: Iterable[Attachment]) -> tuple[Attachment, ...]:
-        """The attachments of their notes that the site would have in another form."""
-        theirs = (each for each in documents if has_guests(self._vault.note_areas.get(each.path, ())))
-        used = {path for document in theirs for path in document.attachments}
-        pairs = ((each, self.attachments.take(each.path, "public")) for each in whole if each.path in used)
-        return tuple(public for original, public in pairs if public and public != original)
-
-    def _composed(self, selection: Selection) -> tuple[list[Composed], frozenset[str]]:
-        """The documents, and the vault paths of the Bases that they embed."""
-        audience, vault, parts, last = selection.audience, self._vault, self._parts, self._last
-
-        def size(path: str) -> int:
-            attachment = self.attachments.take(path, audience)
-            return attachment.size if attachment else 0
-
-        def count() -> None:
-            self._progress(f"Linking {audience} notes", next(done), len(selection.notes))
-
-        done, folder = itertools.count(1), self._cache
-        results = [last.results.get(audience, {}), *parts.results.values()]
-        records = Records(results, folder and folder / f"results-{audience}.db")
-        cache = DerivationCache(folder, vault, audience, parts.outlines) if folder else None
-        earlier = [last.derivations.get(audience, {}), *parts.derivations.values()]
-        derived: dict[str, Derivation] = {}
-        facts = None
-        for areas, notes in _by_areas(vault, selection).items():
-            circle = Circle(vault, areas)
-            fresh = Locator(vault, selection, parts.names, circle)
-            locator = next(filter(fresh.agrees_with, [*parts.locators, *last.locators]), fresh)
-            resolver = RecordingResolver(vault, selection, locator, parts.outlines, circle)
-            facts = AudienceFacts(
-                vault, selection, circle, parts.outlines, locator, resolver.resolve_unrecorded, size, self._public_facts
-            )
-            queries = Queries(vault, facts, records)
-            composer = Composer(vault, selection, locator, parts.outlines, resolver, queries, cache)
-            derived |= composer.derive(notes, earlier, count)
-            self.diagnostics += composer.diagnostics
-            parts.locators.append(locator)
-            if audience == "public":
-                self._public_facts = facts
-        records.save()
-        parts.derivations[audience], parts.results[audience] = derived, records.recorded
-        composed = [derived[note.path].composed for note in selection.notes if note.path in derived]
-        return composed, facts.bases if facts else frozenset()
+def _manifest(
+    vault: Vault, selection: Selection, linked: Linked, files: Attachments, before: SnapshotManifest | None
+) -> SnapshotManifest:
+    """`before` has the same documents at the same addresses."""
+    documents = tuple([each.composed.document for each in linked.derivations.values()])
+    if areas := vault.areas.all if selection.audience == "internal" else ():
+        names = {path: tuple(area.name for area in found) for path, found in vault.note_areas.items()}
+        documents = tuple(replace(each, areas=names.get(each.path, UNSET)) for each in documents)
+    look = look_for(vault, selection)
+    navigation = before.navigation if before else navigation_for(vault, selection, documents)
+    if navigation and vault.config.markdown.mkdocs:
+        documents = titled_by_labels(documents, navigation, selection.notes)
+    if before and (areas or vault.config.markdown.mkdocs):
+        # Whoever compares two snapshots then finds most of their documents identical.
+        documents = tuple([old if old == new else new for old, new in zip(before.documents, documents, strict=True)])
+    used = look.files.union([path for document in documents for path in document.attachments])
+    attachments = tuple(filter(None, (files.take(path, selection.audience) for path in sorted(used))))
+    version = vault.version(selection, used | linked.bases)
+    return SnapshotManifest(
+        audience=selection.audience,
+        revision=version.revision,
+        working_draft=version.working_draft,
+        site=site_settings(vault.config),
+        documents=documents,
+        attachments=attachments,
+        exclude=selection.exclude if selection.audience == "internal" else (),
+        redirects={old: new for old, new in selection.redirects.items() if new in linked.derivations} or UNSET,
+        look=UNSET if look == Look() else look,
+        navigation=UNSET if navigation is None else navigation,
+        areas=areas or UNSET,
+        stripped=(areas and _for_guests(vault, documents, attachments, files)) or UNSET,
+    )
 
 
-def _by_areas(vault: Vault, selection: Selection) -> dict[tuple[Area, ...], list[Note]]:
-    """The public has no areas."""
-    areas = vault.note_areas if selection.audience == "internal" else {}
-    groups: dict[tuple[Area, ...], list[Note]] = {}
-    for note in selection.notes:
-        groups.setdefault(areas.get(note.path, ()), []).append(note)
-    return groups
+def _for_guests(
+    vault: Vault, documents: Iterable[Document], whole: Iterable[Attachment], files: Attachments
+) -> tuple[Attachment, ...]:
+    """The attachments of their notes that the site would have in another form."""
+    theirs = (each for each in documents if each.attachments and has_guests(vault.note_areas.get(each.path, ())))
+    used = {path for document in theirs for path in document.attachments}
+    pairs = ((each, files.take(each.path, "public")) for each in whole if each.path in used)
+    return tuple(public for original, public in pairs if public and public != original)
+
+
+class _Objects:
+    def __init__(self, manifest: SnapshotManifest, derivations: Mapping[str, Derivation], files: Attachments) -> None:
+        self._manifest, self._derivations, self._files = manifest, derivations, files
+
+    def read(self, digest: str) -> bytes:
+        return b"".join(self.stream(digest))
+
+    def stream(self, digest: str) -> Iterable[bytes]:
+        return [self._texts[digest]] if digest in self._texts else self._files.read(self._attachments[digest])
+
+    @cached_property
+    def _texts(self) -> dict[str, bytes]:
+        return {digest: data for each in self._derivations.values() for digest, data in each.composed.objects.items()}
+
+    @cached_property
+    def _attachments(self) -> dict[str, Attachment]:
+        return {each.sha256: each for each in (*self._manifest.attachments, *(self._manifest.stripped or ()))}

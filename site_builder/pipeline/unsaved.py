@@ -64,7 +64,9 @@ class UnsavedNotes:
         self._options = options_of(vault)
         built = vault.files.tree.memory.latest(LastBuild).recall(vault)
         self._results = list(built.results.values())
-        self._outlines = _Outlines(vault.internal, built.outlines, lambda body: parse_published(body, self._options))
+        self._outlines = _outlines_of(
+            vault.internal, built.outlines, lambda file: parse_published(file.to_parse, self._options)
+        )
         self._names = lru_cache(_KEPT_NAMES)(lambda added: Names({*vault.paths, *added}))
 
     def for_reader(
@@ -96,9 +98,8 @@ class UnsavedNotes:
         elif not note.pointed:
             problems += type_problems(properties, config.types, file.path)
 
-        parsed = self._parsed(note)
-        problems += parse_problems(file, parsed[file.path])
-        outline = Outline(note, parsed)
+        outline = Outline(note, self._parse)
+        problems += parse_problems(file, outline.texts[-1].parsed)
         severity: Severity = "error" if config.links.broken == "error" else "warning"
         resolver, queries = self._audience(vault.internal, outline, uploads)
         related = relations(outline, resolver, severity)
@@ -127,15 +128,15 @@ class UnsavedNotes:
 
         def outline_of(body: str) -> Outline:
             part = self._with_snippets(TextFile(file.path, file.data, file.sha256, body, 2), path, public=public)
-            return Outline(Note(path, part, note.properties), {part.path: parse_body(part.to_parse, self._options)})
+            return Outline(Note(path, part, note.properties), self._parse)
 
-        resolver, queries = self._audience(self._vault.internal, Outline(note, self._parsed(note)), uploads)
+        resolver, queries = self._audience(self._vault.internal, Outline(note, self._parse), uploads)
         writer = Excerpts(file.body, self._options, outline_of, resolver, queries.answer)
         return list(writer.write(excerpts, self._vault.config))
 
     def _note(self, path: str, data: bytes) -> tuple[Note, Properties, bool, list[Diagnostic]]:
         """With the properties that `data` has, whether the page is public, and what is wrong with its frontmatter."""
-        vault, listed = self._vault, self._outlines.notes.get(path)
+        vault, listed = self._vault, self._outlines[path].note if path in self._outlines else None
         pointer = listed if listed and listed.pointed else None
         file_path = listed.pointed.path if listed and listed.pointed else vault.workspace_path(path)
         file, properties, problems = self._read(data, file_path)
@@ -154,8 +155,8 @@ class UnsavedNotes:
         file = self._vault.with_snippets(file, audience, self._vault.areas_at(path))
         return msgspec.structs.replace(file, snippets=tuple(each for each in file.snippets if self._reads(each.path)))
 
-    def _parsed(self, note: Note) -> dict[str, Parsed]:
-        return {file.path: parse_body(file.to_parse, self._options) for file in (note.file, note.pointed) if file}
+    def _parse(self, file: TextFile) -> Parsed:
+        return parse_body(file.to_parse, self._options)
 
     def _read(self, data: bytes, path: str) -> tuple[TextFile, Properties, list[Diagnostic]]:
         """While the frontmatter is half typed, the body is still shown."""
@@ -205,25 +206,9 @@ class UnsavedNotes:
         return files.tree.size(files.tree_path(real)) if real else 0
 
 
-def _is_of(outline: Outline | None, note: Note) -> bool:
-    return outline is not None and outline.note == note
-
-
-class _Outlines(dict[str, Outline]):
-    """Has every note of the selection, but makes an outline only when it is asked for."""
-
-    def __init__(self, selection: Selection, built: Mapping[str, Outline], parse: Callable[[Body], Parsed]) -> None:
-        """`built` are those of the last build, which spare a query from parsing the whole vault."""
-        super().__init__(
-            (note.path, built[note.path]) for note in selection.notes if _is_of(built.get(note.path), note)
-        )
-        self.notes: Mapping[str, Note] = {note.path: note for note in selection.notes}
-        self._parse = parse
-
-    def __contains__(self, path: object) -> bool:
-        return path in self.notes
-
-    def __missing__(self, path: str) -> Outline:
-        note = self.notes[path]
-        parsed = {file.path: self._parse(file.to_parse) for file in (note.file, note.pointed) if file}
-        return self.setdefault(path, Outline(note, parsed))
+def _outlines_of(
+    selection: Selection, built: Mapping[str, Outline], parse: Callable[[TextFile], Parsed]
+) -> dict[str, Outline]:
+    """`built` are those of the last build, which spare a query from parsing the whole vault."""
+    kept = (built[note.path] for note in selection.notes if note.path in built and built[note.path].note == note)
+    return {note.path: Outline(note, parse) for note in selection.notes} | {each.note.path: each for each in kept}

@@ -1,5 +1,6 @@
 """Tells which files of a tree are the vault's, and which of those may be published at all."""
 
+import copy
 import posixpath
 from collections.abc import Iterator
 
@@ -42,6 +43,12 @@ class VaultFiles:
         self.paths = dict.fromkeys(p for p in visible if p not in self.unfollowed and p == _legible(p)).keys()
         """What a link can name. Sorted."""
 
+    def of(self, tree: Tree) -> "VaultFiles":
+        """For a tree that differs only in the bytes of some files."""
+        files = copy.copy(self)
+        files.tree = tree
+        return files
+
     def tree_path(self, path: str) -> str:
         return self._top + path
 
@@ -61,6 +68,9 @@ class VaultFiles:
 
     def blob(self, path: str) -> str:
         """git's id for the file's bytes. Empty unless they are committed."""
+        entry = self.tree.entries.get(self._top + path)
+        if entry and entry.kind == "file":
+            return entry.blob
         real = self.real(path)
         return self.tree.entries[self._top + real].blob if real else ""
 

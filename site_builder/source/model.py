@@ -101,6 +101,9 @@ class Note(Struct, frozen=True):
 class Rules(Protocol):
     """What an audience's manifests say of files other than its notes."""
 
+    def agrees_with(self, other: "Rules") -> bool:
+        """True only for the same manifests, areas and names of files, if every answer of `other` still holds."""
+
     def attachment_refusal(self, path: str) -> str | None:
         """Why the file at this vault path may not enter the snapshot (type, exclusion...); None if it may."""
 
@@ -135,9 +138,13 @@ class Selection:
     redirects: Mapping[str, str]
     """From a former vault path to that of one of the notes."""
 
+    def agrees_with(self, other: "Selection") -> bool:
+        """True only if the two differ in nothing but the text and properties of notes."""
+        return (self.reasons is other.reasons or self.reasons == other.reasons) and self.rules.agrees_with(other.rules)
+
     def snippet_paths(self) -> set[str]:
         """The workspace paths of the included files that are not among the notes."""
-        included = {path for note in self.notes for path in note.snippet_paths}
+        included = {path for note in self.notes if note.file.snippets or note.pointed for path in note.snippet_paths}
         return included and included - {note.file.path for note in self.notes}
 
 

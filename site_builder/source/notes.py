@@ -1,7 +1,7 @@
 """Reads listed notes, and the files that pointer pages show."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,16 +22,40 @@ class ReadNotes(Struct):
     vetoes: dict[tuple[Audience, str], str] = {}
     """By audience and vault path: which property of which file keeps the note out."""
     unreadable: set[str] = set()
-    problems: list[Diagnostic] = []
+    problems: dict[str, list[Diagnostic]] = {}
+    """By vault path."""
+    indirect: set[str] = set()
+    """The symbolic links and pointer pages, which follow from other files than their own."""
+
+    def without(self, paths: Set[str]) -> "ReadNotes":
+        notes = dict(self.notes)
+        for path in paths:
+            notes.pop(path, None)
+        return ReadNotes(
+            notes,
+            {key: cause for key, cause in self.vetoes.items() if key[1] not in paths},
+            self.unreadable - paths,
+            {path: found for path, found in self.problems.items() if path not in paths},
+            self.indirect - paths,
+        )
 
 
-def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audience, Listing]) -> ReadNotes:
-    result, texts = ReadNotes(), files.tree.memory.latest(Texts, files.config.limits)
+def read_notes(
+    paths: Iterable[str], files: VaultFiles, listings: Mapping[Audience, Listing], others: ReadNotes | None = None
+) -> ReadNotes:
+    """Adds them to `others`, if that is given."""
+    result, texts = others or ReadNotes(), files.tree.memory.latest(Texts, files.config.limits)
+    if others is None:
+        texts.keep_only(files.tree)
+
+    def report(path: str, problems: Iterable[Diagnostic]) -> None:
+        for problem in problems:
+            result.problems.setdefault(path, []).append(problem)
 
     def refuse(path: str, *problems: Diagnostic) -> None:
         result.notes.pop(path, None)
         result.unreadable.add(path)
-        result.problems += problems
+        report(path, problems)
 
     def record_vetoes(path: str, text: NoteText) -> None:
         for audience in listings:
@@ -39,10 +63,12 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
                 result.vetoes.setdefault((audience, path), f'"{found.name}" in {text.file.path}:{found.line}')
                 is_read = audience == "internal" or path in listings[audience].notes
                 if found.is_near and is_read:
-                    result.problems.append(_near_veto_warning(found, text.file.path))
+                    report(path, [_near_veto_warning(found, text.file.path)])
 
     real = {}
     for path in paths:
+        if not files.tree.is_file(files.tree_path(path)):
+            result.indirect.add(path)
         if is_view(path):
             try:
                 result.notes[path] = note = view_page(files, path)
@@ -73,8 +99,9 @@ def read_notes(paths: Iterable[str], files: VaultFiles, listings: Mapping[Audien
         result.notes[path] = note = Note(path, text.file, text.properties)
         if ("internal", path) in result.vetoes:
             continue
-        result.problems += type_problems(note.properties, files.config.types, note.file.path)
+        report(path, type_problems(note.properties, files.config.types, note.file.path))
         if fold(note.properties.type) == "pointer":
+            result.indirect.add(path)
             is_public = path in listings["public"].notes and ("public", path) not in result.vetoes
             try:
                 sources[path] = _source(note, files, [listings["public"]] if is_public else [*listings.values()])

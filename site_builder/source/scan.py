@@ -2,20 +2,20 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from site_builder.diagnostics import Refused, error
 from site_builder.memory_cache import MemoryCache
+from site_builder.source.commits import Commits, Files, listed
 from site_builder.source.config import CONFIG_FILE, OUTPUT_FOLDERS
 from site_builder.source.lfs import POINTER_SIZES, as_pointer
 from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.names import as_path
 from site_builder.source.repository import Repository, find_root
-from site_builder.source.tree import Entry, Kind, Tree
+from site_builder.source.tree import Entry, Tree
 
-_KINDS: dict[str, Kind] = {"120000": "symlink", "160000": "submodule"}
 _BOTH_SIDES_CHANGED = ("DU", "UD")
 
 
@@ -29,15 +29,14 @@ def scan(workspace: Path, rev: str | None, memory: MemoryCache) -> Tree:
         raise Refused(error("revision", f'There is no commit "{rev}": the workspace is not in a git repository.'))
     # A repository that ignores the whole workspace has nothing to say about the files in it.
     if repository is None or (rev is None and prefix and repository.ignores(prefix)):
-        return _with_entries(Tree(workspace, "", {}, memory), _walk(workspace))
+        entries, clashes = Files.of(_walk(workspace))
+        return Tree(workspace, "", entries, memory, clashes)
     commit = repository.commit("HEAD" if rev is None else rev)
     if commit is None and rev is not None:
         raise Refused(error("revision", f'git knows no commit "{rev}". Name a branch, a tag or a commit id.'))
-    committed = _committed(repository, commit) if commit else []
-    tree = _with_entries(
-        Tree(repository.root, as_path(prefix), {}, memory, repository=repository, commit=commit), committed
-    )
-    return _working_tree(tree, committed, repository, prefix) if rev is None else tree
+    entries, clashes = memory.latest(Commits).files(repository, commit) if commit else Files({})
+    tree = Tree(repository.root, as_path(prefix), entries, memory, clashes, repository, commit)
+    return _working_tree(tree, repository, prefix) if rev is None else tree
 
 
 def overlaid(tree: Tree, overlay: Mapping[str, bytes | None]) -> Tree:
@@ -54,11 +53,7 @@ def overlaid(tree: Tree, overlay: Mapping[str, bytes | None]) -> Tree:
     return replace(tree, entries=entries, base=tree.base or (tree if tree.commit else None))
 
 
-def _committed(repository: Repository, commit: str) -> list[Entry]:
-    return [Entry(name, _KINDS.get(mode, "file"), size, blob) for name, mode, blob, size in repository.files(commit)]
-
-
-def _working_tree(head: Tree, committed: list[Entry], repository: Repository, prefix: str) -> Tree:
+def _working_tree(head: Tree, repository: Repository, prefix: str) -> Tree:
     status = repository.status()
     present = {name.rstrip("/") for code, name in status if "D" not in code or code in _BOTH_SIDES_CHANGED}
     # Settings hold even where git ignores them, since a missing manifest would silently change what is selected.
@@ -70,34 +65,24 @@ def _working_tree(head: Tree, committed: list[Entry], repository: Repository, pr
     unchanged = _unchanged(head, on_disk, repository)
     on_disk = [unchanged.get(entry.name, entry) for entry in on_disk]
 
-    listed = {name for _, name in status}
-    tree = _with_entries(head, [*(entry for entry in committed if entry.name not in listed), *on_disk])
-    return replace(tree, base=head if head.commit else None)
+    changed = {name for _, name in status}
+    committed = listed(repository, head.commit) if head.clashes and head.commit else head.entries.values()
+    entries, clashes = Files.of([*(entry for entry in committed if entry.name not in changed), *on_disk])
+    return replace(head, entries=entries, clashes=clashes, base=head if head.commit else None)
 
 
-def _unchanged(head: Tree, listed: list[Entry], repository: Repository) -> dict[str, Entry]:
+def _unchanged(head: Tree, on_disk: list[Entry], repository: Repository) -> dict[str, Entry]:
     """The commit's entry for each file that differs only in line ends, Unicode form of its name, or in the index.
 
     git runs no filter here, so it also lists files that are just what their Git LFS pointer stands for.
     """
-    was = {e.name: head.entries[as_path(e.name)] for e in listed if e.kind == "file" and head.is_file(as_path(e.name))}
+    was = {e.name: head.entries[as_path(e.name)] for e in on_disk if e.kind == "file" and head.is_file(as_path(e.name))}
     same = {name for name, blob in repository.hashes(list(was)).items() if blob == was[name].blob}
     small = {name: entry.blob for name, entry in was.items() if name not in same and entry.size in POINTER_SIZES}
     texts = repository.blobs(small.values())
     pointers = {name: as_pointer(texts.get(blob, b"")) for name, blob in small.items()}
     same |= {name for name, pointer in pointers.items() if pointer and pointer.find([repository.root / name])}
     return {name: was[name] for name in same}
-
-
-def _with_entries(tree: Tree, entries: Iterable[Entry]) -> Tree:
-    by_path: dict[str, Entry] = {}
-    clashes = set()
-    for entry in entries:
-        path = as_path(entry.name)
-        if path in by_path:
-            clashes.add(path)
-        by_path[path] = entry
-    return replace(tree, entries=by_path, clashes=frozenset(clashes))
 
 
 def _on_disk(root: Path, name: str) -> Entry | None:

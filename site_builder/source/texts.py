@@ -32,10 +32,10 @@ class Texts:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._cached: Mapping[Wanted, _Cached] = {}
+        self._cached: dict[Wanted, _Cached] = {}
 
     def read(self, wanted: Mapping[str, Wanted], tree: Tree) -> dict[str, NoteText | Refused]:
-        cached = {file: known for file, known in self._cached.items() if file.real in tree.entries}
+        cached = {file: known for file in wanted.values() if (known := self._cached.get(file))}
         unchanged = {
             file for file, known in cached.items() if known.blob and known.blob == tree.entries[file.real].blob
         }
@@ -45,12 +45,14 @@ class Texts:
             try:
                 if file not in unchanged:
                     text = self._decode(file, contents.get(file.real), cached.get(file))
-                    cached[file] = _Cached(tree.entries[file.real].blob, text)
+                    self._cached[file] = cached[file] = _Cached(tree.entries[file.real].blob, text)
                 texts[key] = cached[file].text
             except Refused as refused:
                 texts[key] = refused
-        self._cached = cached
         return texts
+
+    def keep_only(self, tree: Tree) -> None:
+        self._cached = {file: known for file, known in self._cached.copy().items() if file.real in tree.entries}
 
     def _contents(
         self, wanted: Mapping[str, Wanted], unchanged: Container[Wanted], tree: Tree

@@ -5,7 +5,7 @@ A *tree path* is POSIX and NFC, and runs from the repository's root, or from the
 
 import hashlib
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -97,6 +97,23 @@ class Tree:
             elif part not in ("", "."):
                 done.append(part)
         return Route("/".join(done), tuple(symlinks))
+
+    def edits_since(self, other: "Tree") -> list[str] | None:
+        """The files that may hold other bytes than they do in `other`. None if more than that may differ."""
+        before = other.entries
+        if (self.root, self.prefix, self.clashes, len(self.entries)) != (
+            other.root,
+            other.prefix,
+            other.clashes,
+            len(before),
+        ):
+            return None
+        edited = [path for path, entry in self.entries.items() if not entry.blob or before.get(path) != entry]
+        return edited if all(self.is_file(path) and other.is_file(path) for path in edited) else None
+
+    @property
+    def symlinks(self) -> Collection[str]:
+        return self._targets.keys()
 
     def size(self, path: str) -> int:
         pointer = self._lfs_pointer(path)

@@ -4,19 +4,21 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
 
+from msgspec.structs import replace
+
 from site_builder.diagnostics import Diagnostic, Refused, error, in_order, warning
 from site_builder.memory_cache import MemoryCache
-from site_builder.source.access import SHUT, AccessFile, misplaced, parse_access, public_yet_closed
+from site_builder.source.access import SHUT, public_yet_closed
 from site_builder.source.config import CONFIG_FILE, Config, missing_config, parse_config
 from site_builder.source.files import VaultFiles
 from site_builder.source.history import History
-from site_builder.source.listing import Listing
-from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES, Manifest, parse_manifest
-from site_builder.source.model import Audience, Selection, Vault
-from site_builder.source.notes import read_notes
+from site_builder.source.last_readings import LastReadings
+from site_builder.source.layout import read_setting
+from site_builder.source.model import Selection, Vault
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
 from site_builder.source.property_types import (
     MOST_BYTES,
@@ -28,7 +30,7 @@ from site_builder.source.property_types import (
 )
 from site_builder.source.redirects import unused_redirects
 from site_builder.source.scan import overlaid, scan
-from site_builder.source.selection import select, vetoed_entries
+from site_builder.source.selection import READS, select, vetoed_entries
 from site_builder.source.snippets import Snippets
 from site_builder.source.tree import Tree
 from site_builder.source.version import Versions
@@ -52,48 +54,31 @@ def read_vault(
     tree = scan(workspace, rev, memory or MemoryCache())
     if overlay:
         tree = overlaid(tree, overlay)
-    return _read(VaultFiles(tree, config or _read_config(tree, rev)), on_disk=rev is None)
+    return _read(tree, config or _read_config(tree, rev), on_disk=rev is None)
 
 
 def with_overlay(vault: Vault, overlay: Mapping[str, bytes | None]) -> Vault:
     """Read again with these workspace paths written or, for None, deleted."""
-    return _read(VaultFiles(overlaid(vault.files.tree, overlay), vault.config), on_disk=False)
+    return _read(overlaid(vault.files.tree, overlay), vault.config, on_disk=False)
 
 
-def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
-    tree, problems = files.tree, list(files.problems())
-
-    listings: dict[Audience, Listing] = {}
-    for audience in MANIFEST_FILES:
-        try:
-            data = _read_setting(tree, MANIFEST_FILES[audience])
-            manifest = Manifest(audience) if data is None else parse_manifest(data, audience)
-        except Refused as refused:
-            manifest = Manifest(audience)
-            problems += refused.diagnostics
-        listings[audience] = Listing(manifest, files)
-
-    listed = {path for listing in listings.values() for path in listing.notes}
-    if len(listed) > (limit := files.config.limits.documents):
-        message = f"The manifests list {len(listed):,} notes, over {limit:,} ([limits] documents). Raise the limit."
-        problems.append(error("too_large", message, CONFIG_FILE))
-        listed.clear()
-    read = read_notes(sorted(listed), files, listings)
-
-    access, faults = _read_access(files)
+def _read(tree: Tree, config: Config, *, on_disk: bool) -> Vault:
+    layout, files, read, reasons = tree.memory.latest(LastReadings).read(tree, config)
+    listings, access = layout.listings, layout.access
+    problems = [*layout.problems, *chain.from_iterable(read.problems.values()), *damaged_types(files)]
     snippets = Snippets(files, listings, read, access)
-    if files.config.markdown.mkdocs:
-        read.notes = {path: snippets.in_note(note) for path, note in read.notes.items()}
+    if config.markdown.mkdocs:
+        read = replace(read, notes={path: snippets.in_note(note) for path, note in read.notes.items()})
         problems += snippets.problems()
 
-    problems += [*read.problems, *_left_out(files, listings), *damaged_types(files)]
-    for listing in listings.values():
-        problems += [*listing.problems, *vetoed_entries(listing, read)]
-    public, internal = select("public", files, listings, read), select("internal", files, listings, read)
+    public, internal = (select(audience, files, listings, read, reasons[audience]) for audience in READS)
     for selection in (public, internal):
-        problems += unused_redirects(listings[selection.audience].manifest, selection)
-    note_areas = {n.path: found for n in internal.notes if (found := access.of(n, files))}
-    problems += faults if access is SHUT else [*faults, *public_yet_closed(public.notes, note_areas)]
+        listing = listings[selection.audience]
+        problems += [*vetoed_entries(listing, read), *unused_redirects(listing.manifest, selection)]
+    note_areas = {n.path: found for n in internal.notes if (found := access.of(n, files))} if access.areas else {}
+    if note_areas and access is not SHUT:
+        problems += public_yet_closed(public.notes, note_areas)
+    pointers = (note for path in read.indirect if (note := read.notes.get(path)))
     problems += [*_checkout_problems(files), *_ignored_types(files, internal)] if on_disk else []
     if tree.repository and tree.repository.is_shallow():
         message = "This is a shallow clone, so revisions and snapshot ids may be off. Run `git fetch --unshallow`."
@@ -102,7 +87,7 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         config=files.config,
         strict_line_breaks=strict_line_breaks(files),
         property_types=property_types(files),
-        paths=tuple(files.paths),
+        paths=layout.paths,
         public=public,
         internal=internal,
         areas=access.areas,
@@ -111,42 +96,21 @@ def _read(files: VaultFiles, *, on_disk: bool) -> Vault:
         unreadable=frozenset(read.unreadable),
         stream_attachment=partial(_stream_attachment, files),
         read_base=cache(partial(read_base, files)),
-        history=History(files, {path: note.pointed.path for path, note in read.notes.items() if note.pointed}),
+        history=History(files, {note.path: note.pointed.path for note in pointers if note.pointed}),
         version=Versions(files, listings),
         with_snippets=snippets.in_text,
         files=files,
     )
 
 
-def _read_access(files: VaultFiles) -> tuple[AccessFile, list[Diagnostic]]:
-    try:
-        data = _read_setting(files.tree, ACCESS_FILE)
-        if data is None and (strays := list(misplaced(files.tree))):
-            return SHUT, strays
-        access = AccessFile() if data is None else parse_access(data)
-    except Refused as refused:
-        return SHUT, list(refused.diagnostics)
-    return access, list(access.unmatched(files))
-
-
 def _read_config(tree: Tree, rev: str | None) -> Config:
-    data = _read_setting(tree, CONFIG_FILE)
+    data = read_setting(tree, CONFIG_FILE)
     if data is None and rev is not None:
         message = f'The commit "{rev}" has no {CONFIG_FILE}. Commit it with the manifests, or name a later commit.'
         raise Refused(error("config_missing", message))
     if data is None:
         raise missing_config()
     return parse_config(data, depth=len(Path(tree.prefix).parts))
-
-
-def _read_setting(tree: Tree, workspace_path: str) -> bytes | None:
-    route = tree.follow(f"{tree.prefix}/{workspace_path}")
-    if route.real and tree.is_file(route.real):
-        return tree.read(route.real)
-    if route.real is None or (route.symlinks and tree.locate(workspace_path) in route.symlinks):
-        message = "This is behind a symbolic link that leads to no file in the repository. Put the file itself here."
-        raise Refused(error("outside", message, workspace_path))
-    return None
 
 
 def _stream_attachment(files: VaultFiles, path: str) -> Iterator[bytes]:
@@ -157,16 +121,6 @@ def _stream_attachment(files: VaultFiles, path: str) -> Iterator[bytes]:
         message = f"This attachment is over {limit:,} bytes ([limits] attachment_bytes). Shrink it, or raise the limit."
         raise Refused(error("too_large", message, files.workspace_path(path)))
     return files.tree.stream(files.tree_path(real))
-
-
-def _left_out(files: VaultFiles, listings: Mapping[Audience, Listing]) -> Iterator[Diagnostic]:
-    for path in files.unfollowed:
-        inside = f"{path}/*"
-        if not files.bar(inside) and not any(listing.excludes(inside) for listing in listings.values()):
-            is_submodule = files.tree.entries[files.tree_path(path)].kind == "submodule"
-            what = "Submodules and nested repositories" if is_submodule else "Symbolic links to folders"
-            message = f"{what} are not read. Move the notes into the vault, or exclude this in a manifest."
-            yield warning("not_read", message, files.workspace_path(path))
 
 
 def _checkout_problems(files: VaultFiles) -> Iterator[Diagnostic]:

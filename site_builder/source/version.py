@@ -1,8 +1,8 @@
 """Says which commit a snapshot comes from, judging by that snapshot's own inputs alone."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from site_builder.diagnostics import Refused
 from site_builder.media import is_base, kind
@@ -12,13 +12,27 @@ from site_builder.source.listing import Listing
 from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 from site_builder.source.model import Audience, Selection, Version
 from site_builder.source.names import as_path, fold
-from site_builder.source.notes import read_notes
+from site_builder.source.notes import ReadNotes, read_notes
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
 from site_builder.source.properties import may_show
 from site_builder.source.property_types import TYPES_FILE, parse_types, property_types, retyped
 from site_builder.source.repository import Repository
-from site_builder.source.selection import READS, NamedFiles, select
+from site_builder.source.selection import READS, NamedFiles, reasons_for, select
 from site_builder.source.tree import Tree
+
+
+@dataclass(frozen=True)
+class _Inputs:
+    """The tree paths that a snapshot is made from, with every symbolic link on the way to them."""
+
+    files: VaultFiles
+    notes: Container[str]
+    used: Container[str]
+    others: frozenset[str]
+
+    def __contains__(self, tree_path: object) -> bool:
+        path = self.files.vault_path(str(tree_path))
+        return tree_path in self.others or path in self.notes or path in self.used
 
 
 @dataclass(frozen=True)
@@ -30,14 +44,12 @@ class Versions:
         tree = self.files.tree
         if tree.repository is None or tree.commit is None:
             return Version(None, working_draft=True)
-        inputs = set(self._inputs(selection, used))
+        inputs = self._inputs(selection, used)
         revision = self._revision(tree.repository, tree.commit, inputs, selection)
         return Version(revision, tree.base is not None and self._differs(tree.base, inputs, selection))
 
-    def _inputs(self, selection: Selection, used: frozenset[str]) -> Iterator[str]:
-        """Tree paths, with every symbolic link on the way to them."""
-        files = self.files
-        in_vault = [*(note.path for note in selection.notes), *used]
+    def _inputs(self, selection: Selection, used: frozenset[str]) -> _Inputs:
+        files, tree = self.files, self.files.tree
         in_workspace = [
             CONFIG_FILE,
             *(MANIFEST_FILES[audience] for audience in READS[selection.audience]),
@@ -45,12 +57,12 @@ class Versions:
             *(note.pointed.path for note in selection.notes if note.pointed),
             *selection.snippet_paths(),
         ]
-        yield from files.symlinks
-        for path in filter(None, (*map(files.tree_path, in_vault), *map(files.tree.locate, in_workspace))):
-            route = files.tree.follow(path)
-            yield from (*route.symlinks, route.real or path)
+        direct = _Inputs(files, selection.reasons, used, frozenset())
+        starts = (*filter(direct.__contains__, tree.symlinks), *filter(None, map(tree.locate, in_workspace)))
+        routes = ((*(route := tree.follow(path)).symlinks, route.real or path) for path in starts)
+        return replace(direct, others=frozenset(files.symlinks).union(*routes))
 
-    def _revision(self, repository: Repository, start: str, inputs: set[str], selection: Selection) -> str | None:
+    def _revision(self, repository: Repository, start: str, inputs: _Inputs, selection: Selection) -> str | None:
         settings: dict[str, Callable[[bytes | None, bytes | None], bool]] = {
             self.files.tree_path(TYPES_FILE): lambda old, new: self._retypes(
                 parse_types(old), parse_types(new), selection
@@ -61,7 +73,7 @@ class Versions:
 
         def matters(old: str | None, new: str, names: Collection[str]) -> bool:
             paths = {as_path(name): name for name in names}
-            if not inputs.isdisjoint(paths):
+            if any(path in inputs for path in paths):
                 return True
             for path in settings.keys() & paths.keys():
                 before, after = (f"{commit}:{paths[path]}" for commit in (old, new))
@@ -77,11 +89,11 @@ class Versions:
         names = {name for name in retyped(old, new) if may_show(name, selection.audience, self.files.config.site)}
         return bool(names) and any(fold(name) in names for note in selection.notes for name in note.properties.nodes)
 
-    def _differs(self, base: Tree, inputs: set[str], selection: Selection) -> bool:
+    def _differs(self, base: Tree, inputs: _Inputs, selection: Selection) -> bool:
         entries = self.files.tree.entries
-        if any(entries.get(path) != base.entries.get(path) for path in inputs):
-            return True
         changed = [path for path, entry in base.entries.items() if entries.get(path) != entry]
+        if any(path in inputs for path in (*changed, *(entries.keys() - base.entries.keys()))):
+            return True
         if not changed and len(entries) == len(base.entries):
             return False
         try:
@@ -100,8 +112,9 @@ class Versions:
             return False
         listings = {audience: Listing(listing.manifest, before) for audience, listing in self.listings.items()}
         listed = {path for audience in READS[selection.audience] for path in listings[audience].notes}
-        was = select(selection.audience, before, listings, read_notes(listed - {*selection.reasons}, before, listings))
-        named = NamedFiles(selection.notes, selection.audience, self.files.config.site)
+        read = read_notes(listed - {*selection.reasons}, before, listings, ReadNotes())
+        was = select(selection.audience, before, listings, read, reasons_for(selection.audience, listings, read))
+        named = NamedFiles(lambda: selection.notes, selection.audience, self.files.config.site)
         sources = {path for audience in READS[selection.audience] for path in listings[audience].sources}
         markdown = self.files.config.markdown
         for path in sources.intersection(changed) if markdown.mkdocs else ():

@@ -38,7 +38,7 @@ class Linked:
         self.vault = vault
         self._last = vault.files.tree.memory.latest(LastBuild).recall(vault)
         with outlines_of(vault, self._last.outlines, cache_folder, silent) as outlines:
-            self.outlines = outlines.finish()
+            self.outlines = outlines.all
         self._resolver = cache(self._new_resolver)
 
     def resolver(self, path: str, audience: Audience = "internal") -> Resolver:
@@ -47,7 +47,7 @@ class Linked:
 
     @cached_property
     def _names(self) -> Names:
-        return self._last.names if self._last.paths == self.vault.paths else Names(self.vault.paths)
+        return self._last.names_for(self.vault)
 
     def _new_resolver(self, audience: Audience, areas: tuple[Area, ...]) -> Resolver:
         vault, circle = self.vault, Circle(self.vault, areas)

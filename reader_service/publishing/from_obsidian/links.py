@@ -11,7 +11,6 @@ from site_builder.links.locator import Locator, Outside
 from site_builder.links.names import Found, Names
 from site_builder.media import is_base, kind
 from site_builder.pipeline.parsing import options_of, parse_all
-from site_builder.progress import silent
 from site_builder.source.frontmatter import read_note
 from site_builder.source.model import TextFile, Vault
 
@@ -65,8 +64,7 @@ class LinksAcross:
                 self._sites[_key(path, data)] = []
                 with suppress(Refused):
                     unread[_key(path, data)] = read_note(data, path, vault.config.limits)[0]
-        bodies = [file.to_parse for file in unread.values()]
-        parsed = list(parse_all(bodies, options_of(vault), self._cache, silent)) if bodies else []
+        parsed = parse_all(list(unread.values()), options_of(vault), self._cache)
         for (key, file), body in zip(unread.items(), parsed, strict=True):
             with suppress(Refused):
                 self._sites[key] = sites(key[1], body, vault.config.limits, file.form)

@@ -1,20 +1,23 @@
 import sqlite3
 import subprocess
 from contextlib import closing
+from unittest import mock
 
 import pytest
 
-from site_builder.forms import Body
 from site_builder.markdown.model import Options
 from site_builder.markdown.parser import parse
+from site_builder.pipeline import workers
 from site_builder.pipeline.parsing import parse_all
+from site_builder.source.frontmatter import read_note
 
 TEXTS = ["# One\n[[Two]]", "two\nlines", "two\nlines"]
 
 
 def parse_counting(texts, options, cache):
-    parsed = []
-    return list(parse_all(list(map(Body, texts)), options, cache, lambda *step: parsed.append(step))), len(parsed)
+    files = [read_note(text.encode())[0] for text in texts]
+    with mock.patch.object(workers, "parse_each", wraps=workers.parse_each) as parse_each:
+        return list(parse_all(files, options, cache)), sum(len(call.args[0]) for call in parse_each.mock_calls)
 
 
 def test_a_text_is_parsed_once_for_each_set_of_options(tmp_path):
