@@ -1,13 +1,14 @@
 """The published snapshots, whole. Only this package may import it: nothing here knows who is asking."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from reader_service.documents.areas import NewestAreas, SnapshotAreas
 from reader_service.documents.lineage import Lineage, Moves, moves
 from reader_service.documents.sources import Sources
 from reader_service.errors import ServiceError
-from site_builder.snapshot.model import Snapshot
+from site_builder.snapshot.model import Snapshot, SnapshotManifest
 from site_builder.snapshot.publications import Publication, Published
+from site_builder.snapshot.reopening import ManifestReader, SoundRecords
 from site_builder.workspace import Workspace
 
 OPEN_SNAPSHOTS = 4
@@ -19,7 +20,8 @@ class Snapshots:
     def __init__(self, workspace: Workspace) -> None:
         self.store, self.publications = workspace.impatient.reader_store(), workspace.impatient.publications()
         self.sources = Sources(self.store)
-        self.open = lru_cache(OPEN_SNAPSHOTS)(self.store.open)
+        reader = ManifestReader(SnapshotManifest, workspace.memory.latest(SoundRecords))
+        self.open = lru_cache(OPEN_SNAPSHOTS)(partial(self.store.open, reader=reader))
         self.log = lru_cache(2)(self._read_log)
         self.switches = lru_cache(1)(lambda published: tuple(self.publications.switches(published)))
         self.newest = lru_cache(1)(self._find_newest)
@@ -27,7 +29,7 @@ class Snapshots:
         self._content, self._moves = workspace.config.content, lru_cache(_KEPT_MOVES)(self._find_moves)
 
     def forget(self) -> None:
-        """Frees those that are open."""
+        """Frees those that are open. The entries of the last one stay, since the next has most of them too."""
         for cached in (self.open, self.newest, self.areas):
             cached.cache_clear()
 

@@ -11,7 +11,7 @@ from itertools import chain
 from msgspec import Struct
 
 from site_builder.areas import Area
-from site_builder.snapshot.records import part_as_json
+from site_builder.snapshot.parts import part_as_json
 from site_builder.snapshot.store import Store, decode
 
 _KEPT_SNAPSHOTS, _KEPT_PARTS = 4096, 65536

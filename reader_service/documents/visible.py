@@ -61,6 +61,11 @@ class VisibleDocuments:
         return cls(snapshot, areas, permissions.is_narrow, documents, frozenset(attachments), redirects)
 
     @cached_property
+    def paths(self) -> frozenset[str]:
+        """Of its documents. Search remembers by this what it has worked out for them."""
+        return frozenset(self.documents)
+
+    @cached_property
     def corpus(self) -> frozenset[str] | None:
         """The paths that ranking may count, where there are areas."""
         return frozenset(self._snapshot.documents) if self._areas else None

@@ -33,6 +33,7 @@ from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.names import short
 from site_builder.snapshot.records import Pointer
+from site_builder.snapshot.reopening import SoundRecords
 from site_builder.snapshot.search.indexes import Indexes
 from site_builder.source.model import Vault
 from site_builder.workspace import Workspace
@@ -211,6 +212,8 @@ def _store(workspace: Workspace, made: Made, progress: Progress, trusted: Pointe
         writer.add(made.public, trusted.public if trusted else None)
         progress("Storing", 1, 2)
         writer.add(made.internal, trusted.internal if trusted else None)
+    for snapshot in (made.public, made.internal):
+        workspace.memory.latest(SoundRecords).note_built(snapshot)
 
 
 def _is_stored(workspace: Workspace, snapshots: Pointer) -> bool:

@@ -1,17 +1,18 @@
 """The paths in a stored snapshot and their areas, which a publish compares with those of the next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import msgspec
 
 from site_builder.areas import Area, Reader
 from site_builder.snapshot.model import Property, Snapshot
+from site_builder.snapshot.reopening import ManifestReader, SoundRecords
 from site_builder.source.areas import Areas
 from site_builder.workspace import Workspace
 
 
-class _Entry(msgspec.Struct):
+class _Entry(msgspec.Struct, frozen=True, gc=False):
     path: str
     source_path: str = ""
     source_sha256: str = ""
@@ -24,8 +25,8 @@ class _Entry(msgspec.Struct):
 class StoredPaths(msgspec.Struct, dict=True):
     """The rest of the snapshot's manifest is skipped, since it takes most of the time to decode."""
 
-    documents: list[_Entry]
-    attachments: list[_Entry]
+    documents: Sequence[_Entry]
+    attachments: Sequence[_Entry]
     exclude: list[str] = []
     areas: tuple[Area, ...] = ()
 
@@ -57,7 +58,13 @@ class StoredPaths(msgspec.Struct, dict=True):
 
 
 def stored_paths(workspace: Workspace, snapshot_id: str) -> StoredPaths:
-    return msgspec.json.decode(workspace.reader_store().manifest_json(snapshot_id), type=StoredPaths)
+    store, memory = workspace.reader_store(), workspace.memory
+    reader = memory.latest(_reader, memory.latest(SoundRecords))
+    return reader.read(store, snapshot_id, store.record(snapshot_id))
+
+
+def _reader(sound: SoundRecords) -> ManifestReader[StoredPaths]:
+    return ManifestReader(StoredPaths, sound)
 
 
 class _Panel(msgspec.Struct):

@@ -29,6 +29,8 @@ class Blobs(Protocol):
 
     def get(self, key: str) -> bytes | None: ...
 
+    def has(self, key: str) -> bool: ...
+
     def stream(self, key: str) -> Iterator[bytes]:
         """If the key is not there, reading the first chunk raises FileNotFoundError."""
 
@@ -63,6 +65,13 @@ class FileBlobs:
             return read_file(f"{self._root}/{key}")
         except FileNotFoundError:
             return None
+
+    def has(self, key: str) -> bool:
+        try:
+            os.stat(f"{self._root}/{key}")
+        except FileNotFoundError:
+            return False
+        return True
 
     def stream(self, key: str) -> Iterator[bytes]:
         return read_chunks(self._root / key)

@@ -52,6 +52,9 @@ class BucketBlobs:
             return self._bucket.get(key).bytes().to_bytes()
         return None
 
+    def has(self, key: str) -> bool:
+        return self.get(key) is not None
+
     def stream(self, key: str) -> Iterator[bytes]:
         with explained(may_be_missing=True):
             yield from map(bytes, self._bucket.get(key).stream(CHUNK_BYTES))

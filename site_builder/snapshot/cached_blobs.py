@@ -29,6 +29,9 @@ class CachedBlobs:
             keep(file, data)
         return data
 
+    def has(self, key: str) -> bool:
+        return self._blobs.has(key)
+
     def stream(self, key: str) -> Iterator[bytes]:
         file = self._folder / key
         if key.startswith(OBJECTS) and (has_hash(file, file.name) or keep(file, self._blobs.stream(key))):

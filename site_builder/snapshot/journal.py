@@ -21,6 +21,9 @@ class _Journal:
     def get(self, key: str) -> bytes | None:
         return self._blobs.get(key)
 
+    def has(self, key: str) -> bool:
+        return self._blobs.has(key)
+
     def stream(self, key: str) -> Iterator[bytes]:
         try:
             yield from self._blobs.stream(key)

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from site_builder.areas import Area
 from site_builder.snapshot.look import Look
 from site_builder.snapshot.navigation import Item
+from site_builder.snapshot.parts import Encoder, Part
+from site_builder.snapshot.parts import canonical_json as canonical_json
 
 FORMAT = 1
 ANY_DOCUMENT = "*"
@@ -24,11 +25,6 @@ Stream = Callable[[str], Iterable[bytes]]
 
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def canonical_json(value: object) -> bytes:
-    """UTF-8, keys sorted, no spaces, and only what JSON requires escaped."""
-    return msgspec.json.encode(value, order="sorted")
 
 
 class Section(Struct, frozen=True):
@@ -181,15 +177,25 @@ class Snapshot:
     manifest: SnapshotManifest
     read: Callable[[str], bytes]
     """An object by its hash: those very bytes, or Refused."""
-    encoded: bytes = field(default=b"", repr=False, compare=False)
+    parts: tuple[Part, ...] = field(default=(), repr=False, compare=False)
     """The manifest in canonical JSON, kept for the store. Empty for a snapshot that came from there."""
     stream: Stream | None = field(default=None, repr=False, compare=False)
     """How `chunks` gets an object. Without it, every object is in memory already."""
 
     @classmethod
-    def of(cls, manifest: SnapshotManifest, read: Callable[[str], bytes], stream: Stream | None = None) -> "Snapshot":
-        encoded = canonical_json(manifest)
-        return cls(sha256(encoded), manifest, read, encoded, stream)
+    def of(
+        cls,
+        manifest: SnapshotManifest,
+        read: Callable[[str], bytes],
+        stream: Stream | None = None,
+        encoder: Encoder | None = None,
+    ) -> "Snapshot":
+        snapshot_id, parts = (encoder or Encoder()).encode(manifest)
+        return cls(snapshot_id, manifest, read, parts, stream)
+
+    @property
+    def encoded(self) -> bytes:
+        return b"".join(part.data for part in self.parts)
 
     def chunks(self, digest: str) -> Iterable[bytes]:
         """As `read`, for an attachment. Wrong bytes raise Refused before the last chunk, so keep none until then."""

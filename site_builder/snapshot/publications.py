@@ -8,6 +8,7 @@ Rollbacks and releases have a log of their own, which is kept in the same way.
 import uuid
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import replace
@@ -60,9 +61,8 @@ class Publications:
         self._blobs = blobs
 
     def current(self) -> Published | None:
-        key = pointer_key(PUBLISHED)
-        data = self._blobs.get(key)
-        return None if data is None else decode(key, data, Published)
+        data = self._blobs.get(pointer_key(PUBLISHED))
+        return None if data is None else _decode_pointer(data)
 
     def log(self, published: Published) -> list[Publication]:
         """Oldest first, without those that were pruned."""
@@ -140,6 +140,12 @@ class Publications:
     def _point(self, published: Published) -> Published:
         self._blobs.put([(pointer_key(PUBLISHED), canonical_json(published))])
         return published
+
+
+@lru_cache(1)
+def _decode_pointer(data: bytes) -> Published:
+    """Every request reads it."""
+    return decode(pointer_key(PUBLISHED), data, Published)
 
 
 def _entry_key(number: int, log: str = PUBLICATIONS) -> str:

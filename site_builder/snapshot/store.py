@@ -4,21 +4,24 @@ Objects are written before the record that names them, and records before a poin
 So whatever a reader can find is whole, without a lock and whenever a writer was killed.
 """
 
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import msgspec
 
-from site_builder.chunks import Content, checked
+from site_builder.chunks import Content, checked, hash_and_size
 from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.blobs import Blobs, map_over
 from site_builder.snapshot.journal import undone_on_failure
 from site_builder.snapshot.model import FORMAT, Snapshot, SnapshotManifest, canonical_json, sha256
-from site_builder.snapshot.records import Moment, Pointer, Record, cut_into_parts
+from site_builder.snapshot.parts import Encoder, Part
+from site_builder.snapshot.records import Moment, Pointer, Record
+
+if TYPE_CHECKING:
+    from site_builder.snapshot.reopening import ManifestReader
 
 STORE_FOLDER = "snapshots"
 STORE_FORMAT = 1
@@ -34,7 +37,6 @@ OBJECTS, _RECORDS, _POINTERS = "objects/", "manifests/", "pointers/"
 PUBLICATIONS, ROLLBACKS = "publications/", "rollbacks/"
 _IGNORE_KEY, _IGNORE_RULES = ".gitignore", b"*\n!/README.md\n"
 STORE_ENTRIES = frozenset(key.rstrip("/") for key in (_FORMAT_KEY, OBJECTS, _RECORDS, _POINTERS, PUBLICATIONS))
-_QUOTED_HASH = re.compile(rb'"([0-9a-f]{64})"')
 
 _T = TypeVar("_T")
 
@@ -75,15 +77,13 @@ class Store:
         return None if data is None else decode(key, data, Pointer)
 
     def record(self, snapshot_id: str) -> Record:
-        return decode(record_key(snapshot_id), self.require(snapshot_id), Record)
+        if not snapshot_id.isalnum() or (data := self._blobs.get(record_key(snapshot_id))) is None:
+            raise _unknown(snapshot_id)
+        return decode(record_key(snapshot_id), data, Record)
 
-    def require(self, snapshot_id: str) -> bytes:
-        """The snapshot's record as it is stored, or Refused."""
-        data = self._blobs.get(record_key(snapshot_id)) if snapshot_id.isalnum() else None
-        if data is None:
-            message = f"There is no snapshot {snapshot_id}. `pressmark snapshot list` shows those that there are."
-            raise Refused(error("unknown_snapshot", message))
-        return data
+    def require(self, snapshot_id: str) -> None:
+        if not (snapshot_id.isalnum() and self._blobs.has(record_key(snapshot_id))):
+            raise _unknown(snapshot_id)
 
     def read(self, digest: str) -> bytes:
         key = object_key(digest)
@@ -93,6 +93,9 @@ class Store:
         if sha256(data) != digest:
             raise _damaged(key, "does not match its hash")
         return data
+
+    def read_all(self, digests: Collection[str]) -> list[bytes]:
+        return map_over(self._blobs, self.read, digests)
 
     def stream(self, digest: str) -> Iterator[bytes]:
         """As `read`, for an object of any size. Damage raises Refused before the last chunk."""
@@ -128,19 +131,25 @@ class Store:
         distinct = dict.fromkeys(digests)
         return self._ledger.lacking(distinct, self.faults) if self._ledger else self.faults(distinct)
 
+    def parts(self, snapshot_id: str, record: Record) -> list[bytes]:
+        parts = self.read_all(record.parts)
+        if hash_and_size(parts)[0] != snapshot_id:
+            raise _damaged(record_key(snapshot_id), "lists parts that do not hash to its id")
+        return parts
+
     def manifest_json(self, snapshot_id: str) -> bytes:
         """The bytes that were stored. Encoding the manifest again would add the fields of later versions."""
-        data = b"".join(map_over(self._blobs, self.read, self.record(snapshot_id).parts))
-        if sha256(data) != snapshot_id:
-            raise _damaged(record_key(snapshot_id), "lists parts that do not hash to its id")
-        return data
+        return b"".join(self.parts(snapshot_id, self.record(snapshot_id)))
 
-    def open(self, snapshot_id: str) -> Snapshot:
-        key, data = record_key(snapshot_id), self.manifest_json(snapshot_id)
-        _require_format(key, data, FORMAT)
-        manifest, record = decode(key, data, SnapshotManifest), self.record(snapshot_id)
+    def open(self, snapshot_id: str, reader: "ManifestReader[SnapshotManifest] | None" = None) -> Snapshot:
+        """With a `reader`, the parts that it has in memory may not be read again."""
+        record = self.record(snapshot_id)
+        if reader:
+            manifest = reader.read(self, snapshot_id, record)
+        else:
+            manifest = decode_manifest(snapshot_id, b"".join(self.parts(snapshot_id, record)), SnapshotManifest)
         if record != Record.of(manifest, record.stored_at, record.parts):
-            raise _damaged(key, "disagrees with its manifest")
+            raise _damaged(record_key(snapshot_id), "disagrees with its manifest")
         return Snapshot(snapshot_id, manifest, self.read, stream=self.stream)
 
     @contextmanager
@@ -158,9 +167,9 @@ class Store:
 
         `trusted` is the id of a stored snapshot. The objects of what the two have in common are not read back.
         """
-        parts = [(sha256(part), part) for part in cut_into_parts(snapshot)]
-        self._add_objects(snapshot, dict(parts), trusted)
-        record = Record.of(snapshot.manifest, datetime.now(UTC), (digest for digest, _ in parts))
+        parts = snapshot.parts or Encoder().encode(snapshot.manifest)[1]
+        self._add_objects(snapshot, parts, trusted)
+        record = Record.of(snapshot.manifest, datetime.now(UTC), (part.digest for part in parts))
         with suppress(Refused):
             stored = self.record(snapshot.id)
             if stored == msgspec.structs.replace(record, stored_at=stored.stored_at):
@@ -186,23 +195,27 @@ class Store:
     def note_unused(self, since: Mapping[str, datetime]) -> None:
         self._blobs.put([(_UNUSED_KEY, msgspec.json.encode(since))])
 
-    def _in_doubt(self, snapshot: Snapshot, parts: Mapping[str, bytes], trusted: str | None) -> Iterable[str]:
+    def _in_doubt(self, manifest: SnapshotManifest, parts: Iterable[Part], trusted: str | None) -> SnapshotManifest:
+        """Without the entries that the trusted snapshot has."""
         with suppress(Refused):
-            if trusted and (record := self.record(trusted)).audience == snapshot.manifest.audience:
-                new_parts = parts.keys() - record.parts
-                named = {found.decode() for digest in new_parts for found in _QUOTED_HASH.findall(parts[digest])}
-                return filter(named.__contains__, snapshot.manifest.objects())
-        return snapshot.manifest.objects()
+            if trusted and (record := self.record(trusted)).audience == manifest.audience:
+                stored = set(record.parts)
+                new = [part for part in parts if part.digest not in stored]
+                attachments = tuple(entry for part in new for entry in part.attachments)
+                documents = tuple(entry for part in new for entry in part.documents)
+                return msgspec.structs.replace(manifest, attachments=attachments, documents=documents)
+        return manifest
 
-    def _add_objects(self, snapshot: Snapshot, parts: Mapping[str, bytes], trusted: str | None) -> None:
+    def _add_objects(self, snapshot: Snapshot, parts: Sequence[Part], trusted: str | None) -> None:
         def content(digest: str) -> Content:
-            return parts.get(digest) or (snapshot.chunks if digest in attachments else snapshot.read)(digest)
+            return encoded.get(digest) or (snapshot.chunks if digest in attachments else snapshot.read)(digest)
 
-        attachments = {attachment.sha256 for attachment in snapshot.manifest.attachments}
-        lacking = self.lacking([*self._in_doubt(snapshot, parts, trusted), *parts])
-        etags = self._blobs.put((object_key(digest), content(digest)) for digest in lacking)
-        if self._ledger and lacking:
-            self._ledger.note_written(lacking, etags, parts)
+        in_doubt, encoded = self._in_doubt(snapshot.manifest, parts, trusted), {p.digest: p.data for p in parts}
+        attachments = {attachment.sha256 for attachment in in_doubt.attachments}
+        if lacking := self.lacking([*in_doubt.objects(), *encoded]):
+            etags = self._blobs.put((object_key(digest), content(digest)) for digest in lacking)
+            if self._ledger:
+                self._ledger.note_written(lacking, etags, encoded)
 
 
 def object_key(digest: str) -> str:
@@ -222,6 +235,16 @@ def decode(key: str, data: bytes, kind: type[_T]) -> _T:
         return msgspec.json.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as problem:
         raise _damaged(key, f"cannot be read ({problem})") from problem
+
+
+def decode_manifest(snapshot_id: str, data: bytes, kind: type[_T]) -> _T:
+    _require_format(record_key(snapshot_id), data, FORMAT)
+    return decode(record_key(snapshot_id), data, kind)
+
+
+def _unknown(snapshot_id: str) -> Refused:
+    message = f"There is no snapshot {snapshot_id}. `pressmark snapshot list` shows those that there are."
+    return Refused(error("unknown_snapshot", message))
 
 
 def _require_format(key: str, data: bytes, known: int) -> None:
