@@ -43,7 +43,6 @@ from reader_service.http.gate import Gate
 from reader_service.http.metrics import Metrics
 from reader_service.http.openapi import openapi_config
 from reader_service.http.origin import Origin
-from reader_service.identity.provider import Provider
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.identity.tokens import Tokens
@@ -80,8 +79,8 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
     vault_of = partial(published_vault, workspace, library)
     sign_ins = SignIns(database, passwords=config.service.password_sign_in)
     tokens = Tokens(database, config.service.token_requests_per_minute)
-    provider = Provider(config.oidc, environment.get(OIDC_CLIENT_SECRET))
-    single_sign_on = SingleSignOn(database, provider) if config.oidc.issuer else None
+    client_secret = environment.get(OIDC_CLIENT_SECRET)
+    single_sign_on = SingleSignOn(database, config.oidc, client_secret) if config.oidc.issuer else None
     origin = Origin(config.service.url)
     mcp = McpEndpoint(library, origin, _REQUEST_BYTES)
     drafts = DraftService(database, library, config)

@@ -56,9 +56,8 @@ def _database(workspace: Workspace) -> Database:
 
 
 def _app(workspace: Workspace, database: Database, replica: bool) -> ASGIApp:
-    app = create_app(workspace, database, replica=replica)
-    log_to_stderr()  # After the MCP SDK has set up a log of its own.
-    return app
+    log_to_stderr()
+    return create_app(workspace, database, replica=replica)
 
 
 def _worker_app(root: Path, config: Config, replica: bool) -> ASGIApp:

@@ -23,7 +23,7 @@ def test(name: str | None = None, /, *, json: JsonFlag = False) -> int:
     name
         The user to whose e-mail address it goes. Without one, it goes to each shared channel.
     """
-    # Slow to import, and --help imports every command.
+    # Slow to import, and a mistyped name imports every command.
     from reader_service.notifications.delivery import deliver
     from reader_service.web.wording import entries
 

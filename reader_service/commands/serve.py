@@ -43,7 +43,7 @@ def serve(
     replica
         Serve reads and drafts, and leave publishes to the host that has the working copy.
     """
-    from reader_service.server import run  # Slow to import, and --help imports every command.
+    from reader_service.server import run  # Slow to import, and a mistyped name imports every command.
 
     share_one_heap()
     workspace = _replica_workspace() if replica else current_workspace()

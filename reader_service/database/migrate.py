@@ -2,12 +2,8 @@
 
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from filelock import FileLock
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from reader_service.database.connection import DATABASE_FILE, Database
 from reader_service.database.long_work import long_work
@@ -15,6 +11,8 @@ from reader_service.errors import ServiceError
 from site_builder.diagnostics import Refused, error
 from site_builder.environment import DATABASE_URL
 from site_builder.workspace import Workspace
+
+_MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def open_database(workspace: Workspace) -> Database:
@@ -48,25 +46,30 @@ def _require_no_orphaned_log(file: Path) -> None:
 
 def format_of(connection: Connection) -> str | None:
     """None for a database that is empty."""
-    return MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
 def known_formats() -> set[str]:
-    return {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
+    """A migration's file is named after its revision."""
+    return {file.name[1:].partition("_")[0] for file in (_MIGRATIONS / "versions").glob("v*_*.py")}
 
 
 def upgrade(connection: Connection, to: str) -> None:
     """Within the caller's transaction."""
-    if (found := format_of(connection)) is not None and found not in known_formats():
+    found, known = format_of(connection), known_formats()
+    if found is not None and found not in known:
         message = f"The database has format {found}, of a later release. Upgrade Pressmark."
         raise Refused(error("newer_format", message))
-    config = _alembic()
-    config.attributes["connection"] = connection
+    if found != max(known, key=int):
+        _migrate(connection, to)
+
+
+def _migrate(connection: Connection, to: str) -> None:
+    from alembic import command, config  # Slow to import, and needed once for each release.
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     with long_work():
-        command.upgrade(config, to)
-
-
-def _alembic() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    return config
+        command.upgrade(settings, to)

@@ -2,7 +2,6 @@
 
 import hmac
 import logging
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from joserfc import jwt
 from joserfc.errors import JoseError
 from joserfc.jwk import KeySet
 
-from reader_service.errors import ServiceError
+from reader_service.identity.attempts import Attempt, error_code, refusal, unavailable
 from reader_service.identity.claims import GOOGLE, VERIFICATIONS, Claims
 from site_builder.source.config import Oidc, is_secure_address
 
@@ -30,17 +29,6 @@ _log = logging.getLogger(__name__)
 
 class _Misdescribed(ValueError):
     """The provider's description of itself cannot be used."""
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """One try at signing in. All of it follows from a secret in the browser's cookie, so any replica can finish it."""
-
-    secret: str = field(repr=False)
-    redirect_uri: str
-
-    def derived(self, purpose: str) -> str:
-        return hmac.digest(self.secret.encode(), purpose.encode(), "sha256").hex()
 
 
 @dataclass(frozen=True)
@@ -143,22 +131,6 @@ def _fetch(url: str, headers: Mapping[str, str] | None = None) -> dict[str, Any]
     answer = requests.get(url, headers=headers, timeout=_SECONDS)
     answer.raise_for_status()
     return dict(answer.json())
-
-
-def refusal(reason: str, **details: object) -> ServiceError:
-    """The reason goes to the log alone."""
-    _log.warning("A sign-in was refused. %s", reason)
-    return ServiceError("unauthenticated", "The provider did not confirm who you are. Try again.", **details)
-
-
-def unavailable(reason: str) -> ServiceError:
-    _log.error("The identity provider failed: %s", reason)
-    return ServiceError("unavailable", "The identity provider cannot be reached. Try again shortly.")
-
-
-def error_code(told: object) -> str:
-    """Only the code of an OAuth error is logged, since a provider's description may quote what it was sent."""
-    return told if isinstance(told, str) and re.fullmatch("[a-z_]{1,40}", told) else "an error"
 
 
 def _cause(problem: Exception) -> str:

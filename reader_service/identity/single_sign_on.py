@@ -14,19 +14,22 @@ from reader_service.database.connection import Database
 from reader_service.database.tables import identities, users
 from reader_service.identity.accounts import name_key
 from reader_service.identity.admins import has_admin
+from reader_service.identity.attempts import Attempt, refusal, unavailable
 from reader_service.identity.claims import Claims
 from reader_service.identity.groups import MOST_MAPPED_GROUPS, map_groups
 from reader_service.identity.model import GRANTS, User, Visitor
-from reader_service.identity.provider import Attempt, Provider, refusal, unavailable
 from reader_service.identity.sign_ins import start_sign_in
+from site_builder.source.config import Oidc
 
 _LONGEST_NAME = 56
 _log = logging.getLogger(__name__)
 
 
 class SingleSignOn:
-    def __init__(self, database: Database, provider: Provider) -> None:
-        self._database, self.provider = database, provider
+    def __init__(self, database: Database, settings: Oidc, client_secret: str) -> None:
+        from reader_service.identity.provider import Provider  # Slow to import, and many services have none.
+
+        self._database, self.provider = database, Provider(settings, client_secret)
 
     def finish(self, attempt: Attempt, state: str, code: str) -> Visitor:
         claims = self.provider.claims(attempt, state, code)

@@ -11,7 +11,7 @@ from litestar.params import FromQuery, QueryParameter
 from reader_service.errors import ServiceError
 from reader_service.http.access import Access, AnyRequest
 from reader_service.http.origin import Origin
-from reader_service.identity.provider import Attempt, error_code, refusal
+from reader_service.identity.attempts import Attempt, error_code, refusal
 from reader_service.identity.secrets import new_secret
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.web.addresses import LOGIN, SINGLE_SIGN_ON, local_url

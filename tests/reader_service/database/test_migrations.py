@@ -3,8 +3,9 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 
-from reader_service.database.migrate import open_database
+from reader_service.database.migrate import _MIGRATIONS, format_of, known_formats, open_database
 from reader_service.database.tables import metadata
 from site_builder.diagnostics import Refused
 from site_builder.workspace import Workspace
@@ -19,6 +20,13 @@ def workspace(tmp_path):
 def test_the_migrations_make_the_tables_that_the_code_uses(workspace):
     with closing(open_database(workspace)) as database, database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_the_formats_are_alembics_revisions(workspace):
+    scripts = ScriptDirectory(_MIGRATIONS)
+    assert known_formats() == {script.revision for script in scripts.walk_revisions()}
+    with closing(open_database(workspace)) as database, database.read() as connection:
+        assert format_of(connection) == scripts.get_current_head() == max(known_formats(), key=int)
 
 
 def test_a_database_of_a_later_release_is_refused(workspace):
