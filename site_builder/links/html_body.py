@@ -42,9 +42,11 @@ class HtmlBody:
         # An included note counts as embedded: if it is withdrawn, so are the versions of this page that show it.
         for text in {passage.text for passage in passages}:
             self.embeds.update(snippet.note for snippet in text.file.snippets if snippet.note)
-        return "".join(self._fill(text, content.html, embedded=embedded) for text, content in passages)
+        return "".join([self._fill(text, content.html, embedded=embedded) for text, content in passages])
 
     def _fill(self, text: Text, template: Template, *, embedded: bool, in_link: bool = False) -> str:
+        if len(template) == 1 and type(only := template[0]) is str:
+            return only
         out: list[str] = []
         split = False
         for part in template:
@@ -53,8 +55,8 @@ class HtmlBody:
                     out.append(part)
                 case Link():
                     out.append(self._link(text, part, embedded))
-                case Id(name):
-                    out.append(escape(self._embedded_id(text, part) if embedded else text.anchor(name)))
+                case Id():
+                    out.append(escape(self._embedded_id(text, part) if embedded else text.anchor(part.name)))
                 case Tag(name):
                     out.append(f'<a class="tag" href="{Target("tag", name).for_html()}">#{escape(name)}</a>')
                 case Url():
@@ -94,8 +96,9 @@ class HtmlBody:
         destination = self._page.resolver.resolve(text, link.reference)
         if (url := self._page.url(destination)) is None:
             return f'<span class="broken-link">{label}</span>'
-        kind = "external-link" if isinstance(destination, ToRepository) else "internal-link"
-        return f'<a href="{escape(url)}"{link.attributes}{_attributes(title=link.title)} class="{kind}">{label}</a>'
+        kind = "external-link" if type(destination) is ToRepository else "internal-link"
+        tooltip = _attributes(title=link.title) if link.title else ""
+        return f'<a href="{escape(url)}"{link.attributes}{tooltip} class="{kind}">{label}</a>'
 
     def _embed(self, text: Text, embed: Embed, in_link: bool) -> str:
         page = self._page
@@ -176,7 +179,7 @@ def _in_paragraph(written: list[str]) -> bool:
 
 
 def _attributes(**values: str | int | None) -> str:
-    return "".join(f' {name.replace("_", "-")}="{escape(str(value))}"' for name, value in values.items() if value)
+    return "".join([f' {name.replace("_", "-")}="{escape(str(value))}"' for name, value in values.items() if value])
 
 
 def _framed(scene: str, drawing: Drawing) -> str:

@@ -18,6 +18,7 @@ from site_builder.neutral import Target
 
 _CONTAINER_MARKS = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t])*")
 _OPEN_MARKUP = re.compile(r"(?:[-+*.)][ \t]+\[.\][ \t]+|(?<!\S)[*_=~]{1,5})\Z")
+_LABEL_SYNTAX = re.compile(r"[\\\[\]|*`<]")
 _BLANK = " \t>"
 
 
@@ -47,6 +48,8 @@ class MarkdownBody:
         return [*pieces[:-1], *map(closed, pieces[-1:])]
 
     def _fill(self, text: Text, template: Template) -> str:
+        if len(template) == 1 and type(only := template[0]) is str:
+            return only
         out: list[str] = []
         after_note: str | None = None
         quotes: list[int] = []
@@ -57,7 +60,7 @@ class MarkdownBody:
                     written = part
                 case Link():
                     written = self._link(text, part)
-                    if (prose := as_prose(written)) != written and _starts_line(out):
+                    if written[:1] != "[" and (prose := as_prose(written)) != written and _starts_line(out):
                         written = prose
                 case Url():
                     written = self._page.attribute(text, part)
@@ -147,12 +150,14 @@ class MarkdownBody:
 
 
 def _escaped(label: str) -> str:
-    return re.sub(r"([\\\[\]|*`<])", r"\\\1", label)
+    return _LABEL_SYNTAX.sub(lambda mark: "\\" + mark[0], label)
 
 
 def _link(label: str, url: str | None, tooltip: str) -> str:
+    if not tooltip:
+        return f"[{label}]({url})"
     quoted = re.sub(r'([\\"|])', r"\\\1", tooltip)
-    return f'[{label}]({url} "{quoted}")' if tooltip else f"[{label}]({url})"
+    return f'[{label}]({url} "{quoted}")'
 
 
 def _indented(blocks: str, indent: str) -> str:

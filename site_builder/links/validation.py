@@ -34,7 +34,9 @@ def relations(outline: Outline, resolver: Resolver, severity: Severity) -> Relat
         paths = []
         for text, reference, embed in references:
             destination = resolver.resolve(text, reference)
-            diagnostics.extend(_faults(text, reference, destination, embed, severity))
+            is_sound = isinstance(destination, ToDocument) and not (embed or destination.rival) and destination.place
+            if not is_sound:
+                diagnostics.extend(_faults(text, reference, destination, embed, severity))
             if isinstance(destination, ToDocument) and destination.outline is not outline:
                 paths.append(destination.path)
         return tuple(dict.fromkeys(paths))
@@ -60,8 +62,8 @@ def relations(outline: Outline, resolver: Resolver, severity: Severity) -> Relat
 def _references(outline: Outline) -> Iterator[tuple[Text, Reference, bool]]:
     for text in outline.texts:
         for slot in slots(text, [piece.content.html for piece in text.parsed.pieces]):
-            if isinstance(slot, Link | Embed | Url) and not slot.reference.is_implied:
-                yield text, slot.reference, isinstance(slot, Embed)
+            if (type(slot) is Link or type(slot) is Embed or type(slot) is Url) and not slot.reference.is_implied:
+                yield text, slot.reference, type(slot) is Embed
 
 
 def mention_reference(mention: Mention, body_line: int = 1) -> Reference:

@@ -100,6 +100,8 @@ def is_foreign(tag: str) -> bool:
 
 
 def url_kind(url: str, *, is_image: bool = False) -> Literal["local", "outside", "unsafe"]:
+    if url.startswith("https://"):  # Most are, and nothing after the scheme has a say.
+        return "outside"
     plain = _IGNORED_BY_BROWSERS.sub("", url).lower()
     if scheme := _SCHEME.match(plain):
         return "outside" if scheme[1] in SCHEMES or (is_image and _RASTER_IMAGE.match(plain)) else "unsafe"

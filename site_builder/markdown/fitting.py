@@ -8,12 +8,16 @@ from markdown_it.token import Token
 
 # "normalize" would replace the NULs around neutral links.
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable(["normalize", "inline"])
+_FENCE_AT_MARGIN = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
+"""One in a quote or deeper in a list ends with that."""
 _BLOCK_MARK = re.compile(r"\A(?:(\d{1,9})(?=[.)](?:\s|\Z))|(?=(?:#{1,6}|[-+])(?:\s|\Z)|>))")
 
 
 def closed(markdown: str) -> str:
     """A fence may run to the end of its file, but must not swallow what follows the file's text elsewhere."""
     if "```" not in markdown and "~~~" not in markdown:
+        return markdown
+    if not _FENCE_AT_MARGIN.search(markdown):
         return markdown
     ended = markdown.removesuffix("\n") + "\n"
     last = _BLOCKS.parse(f"{ended}\nmore")[-1]

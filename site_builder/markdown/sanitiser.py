@@ -14,6 +14,7 @@ from site_builder.neutral import CANDIDATE, SCHEME
 _START_TAG = re.compile(r'<([a-z0-9]+)((?: [^\s="<>]+="[^"]*")*)>')
 _ATTRIBUTE = re.compile(r' ([^\s="<>]+)="([^"]*)"')
 _TAB_ID = re.compile(r"(?:embed:)?__tabbed_[0-9_:-]+")
+_OWN_URL = f"{SCHEME}:"
 _OWN_FILE = f"{SCHEME}:attachment/"
 
 
@@ -73,14 +74,14 @@ def _checked(tag: str, name: str, value: str) -> str | None:
 
 
 def _checked_on_page(tag: str, name: str, value: str) -> str | None:
-    if name == "class":  # Most of the calls.
+    if name in ("class", "id") or (name in URL_ATTRIBUTES and value.startswith(_OWN_URL)):  # Most of the calls.
         return value
     if name in ("name", "for"):
         return value if _TAB_ID.fullmatch(value) else None
     if name == "srcset":
         found = (each for each in CANDIDATE.finditer(value) if _checked_on_page("img", "src", each["url"]))
         return ", ".join(each[0].strip() for each in found)
-    return value if name in URL_ATTRIBUTES and value.startswith(f"{SCHEME}:") else _checked(tag, name, value)
+    return _checked(tag, name, value)
 
 
 def _enable_tab(tag: re.Match[str]) -> str:
