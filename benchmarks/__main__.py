@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import httpx
 
 from benchmarks import machine, report, vaults
-from benchmarks.measurements import PUBLISHES, Measurements
+from benchmarks.measurements import FEW_PUBLISHES, PUBLISHES, Measurements
 from benchmarks.processes import Unmeasured
 from benchmarks.rows import ROWS
 from site_builder.diagnostics import Refused
@@ -21,7 +21,7 @@ def main() -> int:
     options = _options()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with TemporaryDirectory(prefix="pressmark-bench-") as scratch:
-        publishes = PUBLISHES if "store" in options.only else options.runs
+        publishes = PUBLISHES if "store" in options.only else FEW_PUBLISHES
         measured = Measurements(options.vault.resolve(), Path(scratch), options.runs, publishes)
         try:
             return 0 if _measure(measured, options.only, as_json=options.json) else 1

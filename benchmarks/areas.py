@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks import rates, vaults
 from benchmarks.measurements import Measurements
 from benchmarks.processes import Unmeasured
-from benchmarks.reader import Reader, served
+from benchmarks.reader import Reader, searches, served
 from benchmarks.report import Result, Target
 from site_builder.source.manifest import ACCESS_FILE, MANIFEST_FILES
 
@@ -43,7 +43,7 @@ def row(measured: Measurements) -> Iterator[Result]:
         if readable >= every:
             raise Unmeasured("The areas shut the reader out of no note.")
         note = f"the reader may read {readable:,} of {every:,} notes"
-        for work, addresses in (("Reader page", narrowed.pages()), ("Search", narrowed.searches())):
+        for work, addresses in (("Reader page", narrowed.pages()), ("Search", searches(narrowed.title_queries()))):
             own, without = _rates([narrowed, free], addresses, measured.runs)
             target = Target("at least", 0.8)
             yield Result(f"{work} with {AREAS} areas", own, "a second", target, without, "without areas", note)

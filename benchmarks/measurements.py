@@ -1,7 +1,7 @@
 """The runs that the rows are made of. Each is made when a row first needs it, and only once."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import cycle, islice
@@ -14,7 +14,7 @@ from benchmarks.builders import MATERIAL, ZENSICAL, Builder, Peer
 from benchmarks.processes import Run, Unmeasured
 from benchmarks.reader import Reader, served
 
-PUBLISHES = 100
+PUBLISHES, FEW_PUBLISHES = 100, 20
 
 
 class Scale(NamedTuple):
@@ -23,6 +23,7 @@ class Scale(NamedTuple):
     bytes_a_page: float
     first_queries: Sequence[int] = ()
     """The bytes that each fetches, if they were measured."""
+    publish_seconds: float = 0
 
 
 class Publishing(NamedTuple):
@@ -50,9 +51,9 @@ class Measurements:
         seconds = self._median("pressmark build", [self._own.cold() for _ in range(self.runs)])
         return _scale(self._own, seconds)
 
-    @cached_property
-    def own_rebuild(self) -> float:
-        return self._median("pressmark build", [self._own.after_edit(self._edited.path) for _ in range(self.runs)])
+    def own_rebuild(self, edit: Callable[[Path], str]) -> float:
+        note = self._edited.path
+        return self._median("pressmark build", [self._own.after_edit(note, edit) for _ in range(self.runs)])
 
     @cached_property
     def material_cold(self) -> float:
@@ -91,8 +92,8 @@ class Measurements:
         reader = self.reader()
         reader.search("index")  # The first index is no growth.
         before = reader.stored_bytes()
-        seconds = [reader.publish_edit(path) for path in islice(cycle(reader.editable()), self._publishes)]
-        return Publishing(median(seconds), (reader.stored_bytes() - before) / len(seconds))
+        seconds = _publish_seconds(reader, self._publishes)
+        return Publishing(seconds, (reader.stored_bytes() - before) / self._publishes)
 
     def reader(self) -> Reader:
         """On a workspace of its own, so that no build's files count as its store."""
@@ -112,12 +113,19 @@ class Measurements:
         """Of the vault as it is. `config` is more lines of pressmark.toml."""
         return vaults.make_workspace(self._scratch / name, self._files(), config)
 
-    def cold_build_of(self, files: vaults.Files, runs: int, *, searches: bool = False) -> Scale:
+    def cold_build_of(self, files: vaults.Files, runs: int, *, then_use: bool = False) -> Scale:
+        """With `then_use`, its site is searched and its service publishes."""
         root = self._scratch / "scaled"
         try:
             builder = builders.own_builder(root, files)
             scale = _scale(builder, median(builder.cold().seconds for _ in range(runs)))
-            return scale._replace(first_queries=site_search.first_query_bytes(root)) if searches else scale
+            if not then_use:
+                return scale
+            first_queries = site_search.first_query_bytes(root)
+            with served(root) as reader:
+                reader.search("index")
+                seconds = _publish_seconds(reader, FEW_PUBLISHES)
+            return scale._replace(first_queries=first_queries, publish_seconds=seconds)
         finally:
             shutil.rmtree(root, ignore_errors=True)
 
@@ -165,6 +173,10 @@ class Measurements:
     def _note_peak(self, program: str, run: Run) -> None:
         if run.peak_bytes > self.peaks.get(program, 0):
             self.peaks[program], self.largest[program] = run.peak_bytes, run.largest
+
+
+def _publish_seconds(reader: Reader, count: int) -> float:
+    return median(reader.publish_edit(path) for path in islice(cycle(reader.editable()), count))
 
 
 def _medians(pairs: list[list[float]]) -> WithAndWithout:

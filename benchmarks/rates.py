@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
+from typing import NamedTuple
 
 from benchmarks.processes import LOOPBACK, Unmeasured, free_port, output_of, running
 from benchmarks.reader import answers, client_of
@@ -14,17 +15,23 @@ from benchmarks.reader import answers, client_of
 _CONNECTIONS, _SECONDS = 16, 3
 
 
+class _Load(NamedTuple):
+    answers: int
+    rate: float
+
+
 def rate(url: str, addresses: Sequence[str], runs: int, cookie: str = "") -> float:
     """The median of the runs, after one that does not count. Each starts at the first address."""
-    if (wrk := shutil.which("wrk")) is None:
-        raise Unmeasured("Request rates need `wrk`. Install it.")
-    with NamedTemporaryFile("w") as listed:
-        print(*addresses, sep="\n", file=listed, flush=True)
-        options = ["--threads=1", f"--connections={_CONNECTIONS}", f"--duration={_SECONDS}s", "--timeout=30s"]
-        script = f"--script={Path(__file__).with_suffix('.lua')}"
-        command = [wrk, *options, script, f"--header=Cookie: {cookie}", url, "--", listed.name]
-        _load(command)
-        return median(_load(command) for _ in range(runs))
+    _load(url, addresses, cookie)
+    return median(_load(url, addresses, cookie).rate for _ in range(runs))
+
+
+def rate_of_first_requests(url: str, addresses: Sequence[str], runs: int, cookie: str) -> float:
+    """As `rate`, but no address is asked for twice."""
+    loads = [_load(url, addresses[run::runs], cookie) for run in range(runs)]
+    if any(load.answers + _CONNECTIONS > len(addresses) // runs for load in loads):
+        raise Unmeasured("The notes have too few words for so many different queries.")
+    return median(load.rate for load in loads)
 
 
 def bare_rate(folder: Path, runs: int) -> float:
@@ -36,8 +43,15 @@ def bare_rate(folder: Path, runs: int) -> float:
         return rate(f"http://{LOOPBACK}:{port}", ["/"], runs)
 
 
-def _load(command: Sequence[str]) -> float:
-    counts: dict[str, int] = json.loads(output_of(command).splitlines()[-1])
+def _load(url: str, addresses: Sequence[str], cookie: str) -> _Load:
+    if (wrk := shutil.which("wrk")) is None:
+        raise Unmeasured("Request rates need `wrk`. Install it.")
+    with NamedTemporaryFile("w") as listed:
+        print(*addresses, sep="\n", file=listed, flush=True)
+        options = ["--threads=1", f"--connections={_CONNECTIONS}", f"--duration={_SECONDS}s", "--timeout=30s"]
+        script = f"--script={Path(__file__).with_suffix('.lua')}"
+        printed = output_of([wrk, *options, script, f"--header=Cookie: {cookie}", url, "--", listed.name])
+    counts: dict[str, int] = json.loads(printed.splitlines()[-1])
     if counts["good"] != counts["answers"]:
         raise Unmeasured(f"Only {counts['good']} of {counts['answers']} answers were 200.")
-    return counts["good"] / counts["microseconds"] * 1e6
+    return _Load(counts["good"], counts["good"] / counts["microseconds"] * 1e6)

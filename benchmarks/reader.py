@@ -41,10 +41,10 @@ class Reader:
     def pages(self) -> list[str]:
         return [_page(item["path"]) for item in self._items]
 
-    def searches(self) -> list[str]:
+    def title_queries(self) -> list[str]:
         """The first one, two or three words of each title."""
         queries = (" ".join(item["title"].split()[: 1 + place % 3]) for place, item in enumerate(self._items))
-        return [f"{_API}/search?{urlencode({'q': query})}" for query in dict.fromkeys(queries)]
+        return list(dict.fromkeys(queries))
 
     def visit(self, addresses: Iterable[str]) -> None:
         for address in addresses:
@@ -117,6 +117,10 @@ def answers(client: httpx.Client, url: str) -> bool:
         return client.get(url).is_success
     except httpx.TransportError:
         return False
+
+
+def searches(queries: Iterable[str]) -> list[str]:
+    return [f"{_API}/search?{urlencode({'q': query})}" for query in queries]
 
 
 def _page(path: str) -> str:

@@ -1,27 +1,41 @@
 """The table: what each row compares, and its target."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from statistics import median
 
-from benchmarks import areas, catalogue, editor, meaning, preview, rates, vaults
+from benchmarks import areas, catalogue, editor, meaning, preview, queries, rates, vaults
 from benchmarks.measurements import PUBLISHES, Measurements, Scale
+from benchmarks.reader import searches
 from benchmarks.report import Result, Target
 
 _REBUILD, _BARE = "Zensical after one edit", "bare handler"
 _FLAT_NOTES, _TIMES = 500, 10
+_DRAWN = 20_000
+"""More queries than one run can ask."""
 
 
 def _cold(measured: Measurements) -> Iterator[Result]:
-    own = measured.own_cold.seconds
-    peers = {"Zensical": measured.zensical_cold, "MkDocs Material": measured.material_cold}
-    faster, slower = sorted(peers, key=peers.__getitem__)
-    against = f"{faster}; {slower} {peers[slower]:.2f} s"
-    yield Result("Cold `build`", own, "s", Target("at most", 0.5, 0.3), peers[faster], against)
+    own, peer = measured.own_cold.seconds, measured.zensical_cold
+    against = f"Zensical; MkDocs Material {measured.material_cold:.2f} s"
+    yield Result("Cold `build`", own, "s", Target("at most", 0.35, 0.25), peer, against)
 
 
 def _edit(measured: Measurements) -> Iterator[Result]:
-    target = Target("at most", 0.75, 0.2)
-    yield Result("`build` after one edit", measured.own_rebuild, "s", target, measured.zensical_rebuild, _REBUILD)
+    yield _rebuild(measured, "one edit", vaults.edit, Target("at most", 0.25, 0.1))
+
+
+def _new_note(measured: Measurements) -> Iterator[Result]:
+    yield _rebuild(measured, "a new note", vaults.add_beside, Target("at most", 0.4, 0.2))
+
+
+def _title(measured: Measurements) -> Iterator[Result]:
+    yield _rebuild(measured, "a changed title", vaults.retitle, Target("at most", 0.4, 0.2))
+
+
+def _rebuild(measured: Measurements, change: str, edit: Callable[[Path], str], target: Target) -> Result:
+    own = measured.own_rebuild(edit)
+    return Result(f"`build` after {change}", own, "s", target, measured.zensical_rebuild, _REBUILD)
 
 
 def _preview(measured: Measurements) -> Iterator[Result]:
@@ -30,11 +44,18 @@ def _preview(measured: Measurements) -> Iterator[Result]:
 
 
 def _page(measured: Measurements) -> Iterator[Result]:
-    yield _rate(measured, "Reader page", measured.reader().pages(), Target("at least", 0.15, 0.5))
+    yield _rate(measured, "Reader page", measured.reader().pages(), Target("at least", 0.25, 0.5))
 
 
 def _search(measured: Measurements) -> Iterator[Result]:
-    yield _rate(measured, "Search", measured.reader().searches(), Target("at least", 0.02))
+    reader, target = measured.reader(), Target("at least", 0.03, 0.1)
+    notes = queries.words_of(vaults.files_of(measured.source))
+    new = dict.fromkeys(queries.drawn(notes, _DRAWN * measured.runs))
+    reader.search("index")  # The first search waits for the index.
+    own = rates.rate_of_first_requests(reader.url, searches(new), measured.runs, reader.cookie)
+    yield Result("Search with queries not asked before", own, "a second", target, measured.bare_rate, _BARE)
+    for kind, each in (("common words", queries.common(notes)), ("words of titles", reader.title_queries())):
+        yield _rate(measured, f"Search with {kind}", searches(each), target)
 
 
 def _rate(measured: Measurements, work: str, addresses: list[str], target: Target) -> Result:
@@ -45,7 +66,7 @@ def _rate(measured: Measurements, work: str, addresses: list[str], target: Targe
 
 
 def _publish(measured: Measurements) -> Iterator[Result]:
-    work, target = "Web publish, until a reader sees it", Target("at most", 0.1, 0.02)
+    work, target = "Web publish, until a reader sees it", Target("at most", 0.04, 0.02)
     yield Result(work, measured.publishing.seconds, "s", target, measured.zensical_rebuild, _REBUILD)
 
 
@@ -59,7 +80,7 @@ def _memory(measured: Measurements) -> Iterator[Result]:
     measured.stop_service()
     peak, program = max((peak, name) for name, peak in measured.peaks.items() if name.startswith("pressmark"))
     note = f"{process} in `{program}`" if (process := measured.largest[program]) else f"`{program}`"
-    yield Result(work, peak / 1e6, "MB", Target("at most", 500), note=note)
+    yield Result(work, peak / 1e6, "MB", Target("at most", 400, 250), note=note)
 
 
 def _flat(measured: Measurements) -> Iterator[Result]:
@@ -68,9 +89,13 @@ def _flat(measured: Measurements) -> Iterator[Result]:
 
 
 def _tenfold(measured: Measurements) -> Iterator[Result]:
-    large = measured.cold_build_of(vaults.multiplied(measured.source, _TIMES), runs=1, searches=True)
+    small = measured.publishing.seconds
+    measured.stop_service()
+    large = measured.cold_build_of(vaults.multiplied(measured.source, _TIMES), runs=1, then_use=True)
     yield from _growth("from the vault", measured.own_cold, large)
     yield _first_query(f"{large.notes:,} notes from the vault: a first search on the site", large.first_queries, 400)
+    work, against = f"{large.notes:,} notes from the vault: web publish", f"{measured.own_cold.notes:,} notes"
+    yield Result(work, large.publish_seconds, "s", Target("at most", 3, 1.5), small, against)
 
 
 def _site_search(measured: Measurements) -> Iterator[Result]:
@@ -102,6 +127,8 @@ def _growth(kind: str, small: Scale, large: Scale) -> Iterator[Result]:
 ROWS: dict[str, Callable[[Measurements], Iterator[Result]]] = {
     "cold": _cold,
     "edit": _edit,
+    "new-note": _new_note,
+    "title": _title,
     "site-search": _site_search,
     "preview": _preview,
     "page": _page,

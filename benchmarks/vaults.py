@@ -21,6 +21,7 @@ _CONFIG = f'content = "{CONTENT}"\n[links]\nbroken = "warn"\n[site]\nname = "Ben
 _GIT_SETTINGS = ("user.name=Pressmark", "user.email=pressmark@localhost", "commit.gpgSign=false", "gc.auto=0")
 _FRONTMATTER = re.compile(rb"\A(?:\xef\xbb\xbf)?---\r?\n.*?\n---\r?\n", re.DOTALL)
 _PERMALINK = re.compile(rb"""(?m)^(permalink: *["']?)/?""")
+_TITLE = re.compile(rb"(?mi)^title:.*\n(?:[ \t].*\n)*")
 _END_OF_PROSE = re.compile(r"(?m)(?<=\w\w\.|。)(?=\r?$)".encode())
 
 
@@ -99,6 +100,22 @@ def edit(note: Path) -> str:
     word = new_word()
     with note.open("ab") as file:
         file.write(f"\n\n{word}\n".encode())
+    return word
+
+
+def add_beside(note: Path) -> str:
+    """Adds a note of one new word, which links to this one, and gives the word."""
+    word = new_word()
+    note.with_name(f"{word}.md").write_text(f"{word} [[{note.stem}]]\n", encoding="utf-8")
+    return word
+
+
+def retitle(note: Path) -> str:
+    """Makes a new word its title, and gives the word."""
+    word, text = new_word(), note.read_bytes()
+    head = match[0] if (match := _FRONTMATTER.match(text)) else b"---\n---\n"
+    opening, _, rest = _TITLE.sub(b"", head).partition(b"\n")
+    note.write_bytes(b"%s\ntitle: %s\n%s%s" % (opening, word.encode(), rest, body_of(text)))
     return word
 
 
