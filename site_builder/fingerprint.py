@@ -1,20 +1,28 @@
 import hashlib
+import os
 import sys
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
-_LIBRARIES = (
-    *("markdown-it-py", "Pygments", "math-core", "bleach", "nh3", "msgspec", "PyYAML", "python-frontmatter"),
-    *("Jinja2", "MarkupSafe", "mkdocs", "mkdocs-material", "pymdown-extensions"),
-)
+from site_builder.plain_files import read_file
 
 
 @cache
 def code_fingerprint() -> bytes:
     """Of all that shapes a result besides its input. It is in the key of whatever is cached."""
-    digest = hashlib.sha256(repr([sys.version_info[:2], *map(version, _LIBRARIES)]).encode())
-    for file in sorted(Path(__file__).parent.rglob("*")):
-        if file.suffix in (".py", ".html"):
-            digest.update(file.read_bytes())
+    digest = hashlib.sha256(repr([sys.version_info[:2], *sorted(_installed())]).encode())
+    for folder, _, names in sorted(os.walk(Path(__file__).parent)):
+        for name in sorted(names):
+            if name.endswith((".py", ".html")):
+                digest.update(read_file(f"{folder}/{name}"))
     return digest.digest()
+
+
+def _installed() -> set[str]:
+    """Each library's name and version. To ask importlib.metadata would take a twentieth of a warm build."""
+    found = set()
+    for place in sys.path:
+        with suppress(OSError):
+            found |= {each.name for each in Path(place).iterdir() if each.name.endswith((".dist-info", ".egg-info"))}
+    return found

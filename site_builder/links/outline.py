@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from site_builder.forms import DRAWINGS
-from site_builder.links.base_page import base_page
 from site_builder.markdown.anchors import heading_key
 from site_builder.markdown.model import (
     Drawing,
@@ -42,7 +41,11 @@ class Text:
 
     @cached_property
     def parsed(self) -> Parsed:
-        return base_page(self.file) if not self._earlier and is_base(self.note.path) else self._parse(self.file)
+        if self._earlier or not is_base(self.note.path):
+            return self._parse(self.file)
+        from site_builder.links.base_page import base_page  # It brings the query engine, which is slow to import.
+
+        return base_page(self.file)
 
     @cached_property
     def renamed(self) -> Mapping[str, str]:
@@ -98,11 +101,12 @@ def slots(text: Text, templates: Sequence[Template], *, in_markdown: bool = Fals
             if isinstance(part, str):
                 continue
             yield part
-            if isinstance(part, Link):
+            # A struct's metaclass makes a failing isinstance four times as slow.
+            if type(part) is Link:
                 pending.append(part.label)
-            elif isinstance(part, Drawing):
+            elif type(part) is Drawing:
                 pending.append(part.content)
-            elif isinstance(part, FootnoteMark) and part.footnote not in seen:
+            elif type(part) is FootnoteMark and part.footnote not in seen:
                 seen.add(part.footnote)
                 footnote = text.parsed.footnotes[part.footnote]
                 pending.append(footnote.markdown if in_markdown else footnote.html)
@@ -118,25 +122,28 @@ class Extent(NamedTuple):
     @classmethod
     def of(cls, passages: Sequence[Passage]) -> "Extent":
         found = [(text, slot) for text, content in passages for slot in slots(text, [content.html])]
-        html = [part for _, content in passages for part in _texts(content.html)]
-        markdown = (part for _, content in passages for part in _texts(content.markdown))
+        html, markdown = list[str](), list[str]()
+        for _, content in passages:
+            _gather(content.html, html)
+            _gather(content.markdown, markdown)
+        whole = " ".join(html)
         return cls(
             max(sum(map(len, html)), sum(map(len, markdown))),
-            sum(part.count("<") - part.count("</") for part in html) + _SLOT_ELEMENTS * len(found),
-            tuple((text, slot.reference) for text, slot in found if isinstance(slot, Embed)),
+            whole.count("<") - whole.count("</") + _SLOT_ELEMENTS * len(found),
+            tuple((text, slot.reference) for text, slot in found if type(slot) is Embed),
         )
 
 
-def _texts(template: Template) -> Iterator[str]:
+def _gather(template: Template, texts: list[str]) -> None:
     for part in template:
-        if isinstance(part, str):
-            yield part
-        elif isinstance(part, Link):
-            yield from _texts(part.label)
-        elif isinstance(part, Drawing):
-            yield from _texts(part.content)
-        elif isinstance(part, Embed):
-            yield part.alt
+        if type(part) is str:
+            texts.append(part)
+        elif type(part) is Link:
+            _gather(part.label, texts)
+        elif type(part) is Drawing:
+            _gather(part.content, texts)
+        elif type(part) is Embed:
+            texts.append(part.alt)
 
 
 def own_slots(parsed: Parsed) -> Iterator[Slot]:

@@ -1,7 +1,8 @@
 """Resolves links for a writer on the web, and redacts every mention of a file that the writer cannot read."""
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic, warning
 from site_builder.links.locator import NO_MATCH, Locator

@@ -4,12 +4,13 @@ A name is looked up among all files first and the audience checked after, so it 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from urllib.parse import quote
 
+from msgspec import Struct
+
 from site_builder import media
-from site_builder.links.locator import Locator, Missing, Outside
+from site_builder.links.locator import Locator, Missing
 from site_builder.links.names import Found
 from site_builder.links.outline import Outline, Place, Text
 from site_builder.markdown.model import Reference
@@ -17,8 +18,7 @@ from site_builder.source.circles import Circle
 from site_builder.source.model import Selection, Vault
 
 
-@dataclass(frozen=True)
-class ToDocument:
+class ToDocument(Struct, frozen=True):
     outline: Outline
     fragment: str
     rival: str | None = None
@@ -35,20 +35,17 @@ class ToDocument:
         return self.outline.place(self.fragment)
 
 
-@dataclass(frozen=True)
-class ToAttachment:
+class ToAttachment(Struct, frozen=True):
     path: str
     fragment: str
     rival: str | None = None
 
 
-@dataclass(frozen=True)
-class ToRepository:
+class ToRepository(Struct, frozen=True):
     url: str
 
 
-@dataclass(frozen=True)
-class ToView:
+class ToView(Struct, frozen=True):
     name: str
     """Canvas, Base or Excalidraw."""
     base: str = ""
@@ -56,8 +53,7 @@ class ToView:
     is_closed: bool = False
 
 
-@dataclass(frozen=True)
-class Broken:
+class Broken(Struct, frozen=True):
     reason: str | None
     """For the author, never for an output. None where another diagnostic already says it."""
     withheld: str | None = None
@@ -108,13 +104,12 @@ class Resolver:
     def _look_up(self, text: Text, reference: Reference) -> Destination:
         if not reference.target.strip():
             return ToDocument(self._outlines[text.note.path], reference.fragment)
-        match self._locator.locate(text.file.path, reference):
-            case Found() as found:
-                return self._file(found, reference.fragment)
-            case Outside(path):
-                return self._listed_file(path, reference.fragment) or Broken(None)
-            case Missing(reason):
-                return Broken(reason)
+        located = self._locator.locate(text.file.path, reference)
+        if isinstance(located, Found):
+            return self._file(located, reference.fragment)
+        if isinstance(located, Missing):
+            return Broken(located.reason)
+        return self._listed_file(located.workspace_path, reference.fragment) or Broken(None)
 
     def _listed_file(self, workspace_path: str, fragment: str) -> Destination | None:
         """A file that is not published itself, but that `sources` or `references` lets a link reach."""
@@ -132,9 +127,9 @@ class Resolver:
         return ToDocument(self._outlines[found.path], fragment, found.rival, self._is_closed(found.path))
 
     def _file(self, found: Found, fragment: str) -> Destination:
-        path, kind = found.path, media.kind(found.path)
-        if path in self._selection.reasons:
+        if found.path in self._selection.reasons:
             return self._document(found, fragment)
+        path, kind = found.path, media.kind(found.path)
         if media.is_base(path) and self._is_closed(path):
             return ToView("Base", path, is_closed=True)
         refusal = None if kind == "note" else self._attachment_refusal(path)

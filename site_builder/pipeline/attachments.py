@@ -4,6 +4,9 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import msgpack
 
 from site_builder import media
 from site_builder.areas import has_guests
@@ -11,7 +14,8 @@ from site_builder.attachments.findings import Finding, Unreadable, metadata_warn
 from site_builder.chunks import checked, hash_and_size
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.forms import DRAWINGS, export_paths
-from site_builder.snapshot.model import Attachment
+from site_builder.pipeline.sealed_cache import SealedCache, key_of
+from site_builder.snapshot.model import Attachment, canonical_json
 from site_builder.source.model import Audience, Vault
 
 
@@ -29,8 +33,11 @@ Known = Mapping[tuple[str, str], Hashed]
 
 
 class Attachments:
-    def __init__(self, vault: Vault, last: Known) -> None:
-        self._vault, self._last = vault, last
+    def __init__(self, vault: Vault, last: Known | None, cache: Path | None) -> None:
+        """`last` is what this process knows from a build with the same config. Without it, the cache is read."""
+        self._vault, self._cache = vault, cache and SealedCache(cache / "attachments.db")
+        self._key = key_of(canonical_json(vault.config).decode()) if cache else b""
+        self._last = self._load() if last is None else last
         outside = (
             *vault.public.notes,
             *(n for n in vault.internal.notes if has_guests(vault.note_areas.get(n.path, ()))),
@@ -67,6 +74,15 @@ class Attachments:
         changed = error("file_changed", "this changed during the build; build again", self._vault.workspace_path(path))
         chunks = checked(self._vault.stream_attachment(path), original.sha256, lambda: Refused(changed))
         return chunks if attachment == original else _stripped(path, chunks, set())
+
+    def save(self) -> None:
+        if self._cache and self.known != self._last:
+            self._cache.save([(self._key, msgpack.encode(self.known))])
+            self._cache.trim([self._key], 1)
+
+    def _load(self) -> Known:
+        encoded = self._cache and self._cache.load([self._key]).get(self._key)
+        return msgpack.decode(encoded, type=dict[tuple[str, str], Hashed]) if encoded else {}
 
     def _inspected(self, path: str) -> Hashed:
         strips, place = self._vault.config.attachments.strip or path in self._exports, self._vault.workspace_path(path)

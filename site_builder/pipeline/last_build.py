@@ -26,7 +26,7 @@ class Parts:
     locators: dict[tuple[Audience, tuple[Area, ...]], Locator] = field(default_factory=dict)
     derivations: dict[Audience, Mapping[str, Derivation]] = field(default_factory=dict)
     results: dict[Audience, Mapping[bytes, Recorded]] = field(default_factory=dict)
-    attachments: Known = field(default_factory=dict)
+    attachments: Known | None = None
     manifests: dict[Audience, SnapshotManifest] = field(default_factory=dict)
     place_problems: list[Diagnostic] = field(default_factory=list)
     """Those of addresses and of the navigation."""

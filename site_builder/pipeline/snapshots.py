@@ -36,7 +36,7 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
     memory = vault.files.tree.memory
     last_build = memory.latest(LastBuild)
     last = last_build.recall(vault)
-    attachments = Attachments(vault, last.attachments)
+    attachments = Attachments(vault, last.attachments, cache)
     diagnostics, snapshots = [*vault.diagnostics, *look_warnings(vault)], []
     with outlines_of(vault, last.outlines, cache, progress) as outlines:
 
@@ -56,6 +56,7 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
             objects = _Objects(manifest, linked.derivations, attachments)
             snapshots.append(Snapshot.of(manifest, objects.read, objects.stream))
             diagnostics += linked.diagnostics
+    attachments.save()
     # Queries read every note at each build.
     if cache and not any(parts.results.values()):
         parts.outlines = outlines.unloaded()

@@ -23,7 +23,7 @@ def as_path(name: str) -> str:
 
 def fold(text: str) -> str:
     """One spelling for all letter cases and Unicode forms."""
-    return nfc(nfc(text).casefold())
+    return text.lower() if text.isascii() else nfc(nfc(text).casefold())
 
 
 @lru_cache(maxsize=_REMEMBERED_KEYS)
