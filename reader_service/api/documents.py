@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated
 
 from litestar import Response, Router, get
+from litestar.concurrency import sync_to_thread
 from litestar.openapi import ResponseSpec
 from litestar.params import QueryParameter
 
@@ -21,6 +22,7 @@ from reader_service.http.errors import Problem
 from reader_service.http.gate import scope_of
 from reader_service.publishing.audit_pages import AuditTrail
 from reader_service.publishing.audit_versions import Versions
+from reader_service.waiting import WouldWait
 
 _RANGES = {
     206: ResponseSpec(bytes, generate_examples=False, media_type="*/*", description="The bytes that `Range` asks for"),
@@ -74,8 +76,8 @@ def document_routes(library: Library, trail: AuditTrail) -> Router:
         read = partial(library.read_attachment, view, id)
         return file_response(request, view.attachment(id), read, {"X-Snapshot-Id": view.snapshot_id})
 
-    @get("/search", sync_to_thread=True, summary="Search")
-    def search(
+    @get("/search", summary="Search")
+    async def search(
         request: AnyRequest,
         q: Query,
         type: Filter = "",
@@ -86,9 +88,11 @@ def document_routes(library: Library, trail: AuditTrail) -> Router:
         history: History = False,
         syntax: Syntax = False,
     ) -> Hits:
-        return Answers(library, scope_of(request)).search(
-            q, catalogue.Filters(type, status, tag, history), snapshot, limit, syntax=syntax
-        )
+        answers, filters = Answers(library, scope_of(request)), catalogue.Filters(type, status, tag, history)
+        try:
+            return answers.search(q, filters, snapshot, limit, syntax=syntax, wait=False)
+        except WouldWait:
+            return await sync_to_thread(answers.search, q, filters, snapshot, limit, syntax=syntax)
 
     @get("/versions", sync_to_thread=True, summary="List a document's published versions")
     def list_versions(

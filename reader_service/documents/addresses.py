@@ -36,7 +36,9 @@ def page_url(view: View, path: str, anchor: str = "", *, pin: bool = False) -> s
 
 def citation(view: View, path: str, anchor: str = "") -> str:
     """It names the snapshot, and history mode only if the document needs it."""
-    return page_url(replace(view, history=False, pinned=True), path, anchor)
+    document = view.whole.documents.get(path)
+    history = "&history=true" if document and document.superseded else ""
+    return f"{PAGES}/{_quoted(path)}?snapshot={view.snapshot_id}{history}{Target('document', path, anchor).hash}"
 
 
 def url_of(view: View, target: Target) -> str:

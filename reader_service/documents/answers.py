@@ -11,6 +11,7 @@ from reader_service.documents.renames import Renames
 from reader_service.documents.schemas import Catalogue, Hits
 from reader_service.documents.scope import Scope
 from reader_service.errors import ServiceError
+from reader_service.waiting import WouldWait
 
 DEFAULT_HITS = 20
 
@@ -41,15 +42,24 @@ class Answers:
         cursor: str | None = None,
         *,
         syntax: bool = False,
+        wait: bool = True,
     ) -> Hits:
-        """`limit` counts the hits of all pages together. With `syntax`, the query may have operators."""
+        """`limit` counts the hits of all pages together. With `syntax`, the query may have operators.
+
+        Without `wait`, it may raise WouldWait.
+        """
         self.library.check_query(query)  # An invalid request is refused before an unknown snapshot is.
         limit, question = _checked(limit), digest(["search", query, filters, *["syntax"] * syntax])
         at = Cursor.read(cursor, question, snapshot) if cursor else None
-        view = self.library.view(self.scope, at.snapshot_id if at else snapshot, history=filters.history)
+        if not at and snapshot is None and filters == catalogue.Filters():
+            view = self.library.served(self.scope, wait=wait)
+        elif wait:
+            view = self.library.view(self.scope, at.snapshot_id if at else snapshot, history=filters.history)
+        else:
+            raise WouldWait
         at = at or Cursor(view.snapshot_id, question, limit=limit)
         hits = self.library.search(
-            view, query, catalogue.paths_matching(view, filters), _checked(at.limit), syntax=syntax
+            view, query, catalogue.paths_matching(view, filters), _checked(at.limit), syntax=syntax, wait=wait
         )
         paths = [hit.path for hit in hits]
         return page_from(at, paths, lambda part, following: Hits.of(view, hits[part], following), self.fits)

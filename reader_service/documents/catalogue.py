@@ -36,7 +36,7 @@ class Filters(Struct, frozen=True):
 
 def paths_matching(view: View, filters: Filters) -> Container[str]:
     if not (filters.type or filters.status or filters.tag):
-        return view.documents
+        return view.visible.paths
     return {document.path for document in matching(view, filters.type, filters.status, filters.tag)}
 
 

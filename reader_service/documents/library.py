@@ -23,7 +23,7 @@ from reader_service.waiting import WouldWait
 from site_builder.environment import STORE_URL
 from site_builder.progress import Progress
 from site_builder.snapshot.publications import Published
-from site_builder.snapshot.search.indexes import Indexes
+from site_builder.snapshot.search.indexes import Indexes, NotQuick
 from site_builder.snapshot.search.model import Hit
 from site_builder.snapshot.search.operators import Query, with_operators
 from site_builder.snapshot.search.text import tidy
@@ -143,15 +143,31 @@ class Library:
     def deleted(self, scope: Scope) -> list[DeletedNote]:
         return deleted_notes(self._snapshots, scope)
 
-    def search(self, view: View, query: str, among: Container[str], limit: int, *, syntax: bool = False) -> list[Hit]:
-        """`among` holds the paths that may be found: the view's, or some of them."""
+    def search(
+        self, view: View, query: str, among: Container[str], limit: int, *, syntax: bool = False, wait: bool = True
+    ) -> list[Hit]:
+        """`among` holds the paths that may be found: the view's, or some of them.
+
+        Without `wait`, raises WouldWait unless it is a short search by words in an index that is in memory.
+        """
         self.check_query(query)
         if not query.strip():
             return []
+        try:
+            return self._search(view, query, among, limit, syntax=syntax, wait=wait)
+        except NotQuick:
+            raise WouldWait from None
+
+    def _search(
+        self, view: View, query: str, among: Container[str], limit: int, *, syntax: bool, wait: bool
+    ) -> list[Hit]:
         if view.scope.is_guest:
-            return self._guests_indexes.search(view.whole.for_own_index, query, among, limit, syntax=syntax)
+            return self._guests_indexes.search(view.whole.for_own_index, query, among, limit, syntax=syntax, wait=wait)
+        if self.meaning and not wait:
+            raise WouldWait
         stored = self._snapshots.open(view.snapshot_id) if view.is_narrowed else view._snapshot
-        by_words = partial(self._indexes.search, stored, query, among, syntax=syntax, corpus=view.whole.corpus)
+        corpus = view.whole.corpus
+        by_words = partial(self._indexes.search, stored, query, among, syntax=syntax, corpus=corpus, wait=wait)
         words, conditions = with_operators(tidy(query)) if syntax else Query(query)
         # Whoever quotes or excludes a word is asking about the words themselves.
         if not (self.meaning and words) or not all(each.key for each in conditions):

@@ -37,6 +37,11 @@ class Entry(msgspec.Struct, frozen=True, array_like=True):
     about: str
     passages: list[Passage]
 
+    @property
+    def opening(self) -> int:
+        """The place of the first passage that has text."""
+        return next((place for place, each in enumerate(self.passages) if each.text), 0)
+
 
 class Field(NamedTuple):
     """A stretch of text. No phrase reaches from one into the next."""

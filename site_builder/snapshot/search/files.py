@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.search.index import FORMAT, Index
 
 KEPT = 4
@@ -23,7 +24,7 @@ _CHECKSUM_BYTES = _LENGTH_BYTES = 4
 
 
 class IndexFiles:
-    """Each is a list of its documents' digests, an SQLite database, and a checksum of these and the snapshot's id."""
+    """Each is a list of its documents' body hashes, an index, and a checksum of these and the snapshot's id."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -33,41 +34,41 @@ class IndexFiles:
         try:
             data = memoryview(self._path(snapshot_id).read_bytes())
             content, checksum = data[:-_CHECKSUM_BYTES], data[-_CHECKSUM_BYTES:]
-            database = content[_LENGTH_BYTES + int.from_bytes(content[:_LENGTH_BYTES]) :]
-            return Index(database) if database and checksum == _checksum(snapshot_id, content) else None
-        except (OSError, sqlite3.Error):
+            index = content[_LENGTH_BYTES + int.from_bytes(content[:_LENGTH_BYTES]) :]
+            return Index(index) if index and checksum == _checksum(snapshot_id, content) else None
+        except (OSError, sqlite3.Error, msgspec.DecodeError):
             return None
 
     def latest(self) -> Index | None:
         """The sound one that was used last."""
         return next(filter(None, map(self.load, self._ids())), None)
 
-    def latest_digests(self) -> set[bytes]:
+    def latest_bodies(self) -> list[str]:
         """What the one that was used last says it holds. It is not checked, so no answer may rest on it."""
         for snapshot_id in self._ids():
             with suppress(OSError, msgspec.DecodeError), self._path(snapshot_id).open("rb") as file:
                 length = min(int.from_bytes(file.read(_LENGTH_BYTES)), _KEPT_BYTES)
-                return msgspec.msgpack.decode(file.read(length), type=set[bytes])
-        return set()
+                return msgspec.msgpack.decode(file.read(length), type=list[str])
+        return []
 
     def mark_used(self, snapshot_id: str) -> None:
         now = time.time_ns()  # The file system's own clock can be too coarse to tell two uses apart.
         with suppress(OSError):
             os.utime(self._path(snapshot_id), ns=(now, now))
 
-    def save(self, snapshot_id: str, index: Index) -> None:
+    def save(self, snapshot: Snapshot, index: Index) -> None:
         """Without a sync: what a power cut leaves half written fails its checksum."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        digests = msgspec.msgpack.encode(list(index.digests()))
-        parts = len(digests).to_bytes(_LENGTH_BYTES), digests, index.serialize()
+        bodies = msgspec.msgpack.encode([document.body_sha256 for document in snapshot.manifest.documents])
+        parts = len(bodies).to_bytes(_LENGTH_BYTES), bodies, index.serialize()
         written = self._folder / f"{uuid.uuid4().hex}{_UNFINISHED}"
         try:
             with written.open("wb") as file:
-                file.writelines([*parts, _checksum(snapshot_id, *parts)])
-            written.replace(self._path(snapshot_id))
+                file.writelines([*parts, _checksum(snapshot.id, *parts)])
+            written.replace(self._path(snapshot.id))
         finally:
             written.unlink(missing_ok=True)
-        self.mark_used(snapshot_id)
+        self.mark_used(snapshot.id)
         for path in self._surplus():
             path.unlink(missing_ok=True)
 

@@ -1,26 +1,27 @@
-"""One snapshot's FTS5 database, held in memory. One thread at a time may use it."""
+"""One snapshot's entries and their FTS5 database, held in memory. One thread at a time may use it."""
 
 import json
 import math
 import sqlite3
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from operator import itemgetter
+from typing import NamedTuple
 
 import msgspec
 
 from site_builder.progress import Progress
-from site_builder.snapshot.model import Snapshot
+from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.search.fields import TABLE_WEIGHTS, Column, Entry, digest_of, entry_of, fields_of
+from site_builder.snapshot.search.memo import Memo
+from site_builder.snapshot.search.packed import PackedEntry, pack, unpack
 from site_builder.snapshot.search.text import GAP, spaced
 
-FORMAT = 4
+FORMAT = 5
 """Raise it with any change to the file, to the tables or to how text becomes tokens."""
 
 _SCHEMA = """
-    CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT NOT NULL, digest BLOB NOT NULL);
-    CREATE TABLE entries (id INTEGER PRIMARY KEY, entry BLOB NOT NULL);
     CREATE VIRTUAL TABLE titles USING fts5(title, content='', tokenize='porter ascii');
     CREATE VIRTUAL TABLE aliases USING fts5(alias, content='', tokenize='porter ascii');
     CREATE VIRTUAL TABLE texts USING fts5(headings, about, body, content='', tokenize='porter ascii');
@@ -32,62 +33,91 @@ _SCHEMA = """
 _COLUMN_WEIGHTS = {
     table: ", ".join(str(column.value[2]) for column in Column if column.value[0] == table) for table in TABLE_WEIGHTS
 }
-_REMEMBERED_PHRASES, _REMEMBERED_PREFIXES = 4096, 1024
+_SELECT_SCORES = {
+    table: f"SELECT rowid, bm25({table}, {weights}) FROM {table}(?)" for table, weights in _COLUMN_WEIGHTS.items()
+}
 _K1, _B = 1.2, 0.75
 """FTS5's own constants for BM25."""
 Strengths = tuple[Sequence[int], Sequence[float]]
-_Frequencies = tuple[Sequence[int], Sequence[int]]
+_Frequencies = list[tuple[str, Sequence[int], Sequence[int]]]
+"""Each table, the documents that hold a phrase there, and how often each does."""
 _Counts = Sequence[tuple[str, int]]
 """Words, each with the number of documents that hold it. The commonest first."""
+
+
+class _Held(msgspec.Struct, array_like=True, gc=False):
+    number: int
+    digest: bytes
+    packed: bytes
+
+
+class Changes(NamedTuple):
+    """From what an index holds to a snapshot. An edited document is in both."""
+
+    stale: list[str]
+    lacking: list[Document]
+
+    @property
+    def size(self) -> int:
+        return max(len(self.stale), len(self.lacking))
 
 
 class Index:
     def __init__(self, data: bytes | memoryview | None = None) -> None:
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        self._held: dict[str, _Held] = {}
         if data is None:
             self._database.executescript(_SCHEMA)
         else:
-            self._database.deserialize(data)
+            self._held, database = msgspec.msgpack.decode(data, type=tuple[dict[str, _Held], memoryview])
+            self._database.deserialize(database)
+        self.paths = {held.number: path for path, held in self._held.items()}
+        """By the number that the other methods know a document by."""
+        self._documents: Mapping[str, Document] = {}
+        """Those of the last update. To compare two documents is far quicker than to take the digest of one."""
+        self.memo = Memo()
 
     def __del__(self) -> None:
         self._database.close()
 
     def serialize(self) -> bytes:
-        return self._database.serialize()
+        return msgspec.msgpack.encode((self._held, self._database.serialize()))
 
-    def update(self, snapshot: Snapshot, progress: Progress) -> None:
-        """Before any search: makes it this snapshot's index, reading only the documents that differ."""
-        lacking = {digest_of(document): document for document in snapshot.manifest.documents}
+    def changes(self, snapshot: Snapshot) -> Changes:
+        wanted, known, held = snapshot.documents, self._documents, self._held
+        differing = [new for path, new in wanted.items() if (old := known.get(path)) is not new and old != new]
+        lacking = [new for new in differing if new.path not in held or held[new.path].digest != digest_of(new)]
+        stale = [path for path in held if path not in wanted] + [new.path for new in lacking if new.path in held]
+        return Changes(stale, lacking)
+
+    def update(self, snapshot: Snapshot, progress: Progress, changes: Changes | None = None) -> None:
+        """Makes it this snapshot's index, reading only the documents that differ. If it fails, it is of no more use."""
+        stale, lacking = changes or self.changes(snapshot)
         with self._database:
-            for digest, number in self.digests().items():
-                if lacking.pop(digest, None) is None:
-                    self._remove(number)
-            for done, (digest, document) in enumerate(lacking.items()):
+            # FTS5 starts a new part of its tables whenever a row's number is lower than the last.
+            for path in sorted(stale, key=lambda path: self._held[path].number):
+                self._remove(path)
+            first = max(self.paths, default=0) + 1
+            for done, document in enumerate(lacking):
                 progress("Indexing", done, len(lacking))
-                self._add(document.path, digest, entry_of(document, snapshot.html(document)))
+                self._add(first + done, document, entry_of(document, snapshot.html(document)))
             if len(lacking) > len(snapshot.manifest.documents) // 2:
                 # FTS5 has written its tables in many parts, each of which a search would have to consult.
                 for table in (*TABLE_WEIGHTS, "spellings"):
                     self._database.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+        self._documents = snapshot.documents
+        if stale or lacking:
+            self.memo = Memo()
 
-    def digests(self) -> dict[bytes, int]:
-        return dict(self._database.execute("SELECT digest, id FROM documents"))
-
-    @cached_property
-    def paths(self) -> dict[int, str]:
-        """By the number that the other methods know a document by."""
-        return dict(self._database.execute("SELECT id, path FROM documents"))
-
-    def entry(self, number: int) -> Entry:
-        (data,) = self._database.execute("SELECT entry FROM entries WHERE id = ?", (number,)).fetchone()
-        return msgspec.msgpack.decode(data, type=Entry)
+    def entry(self, number: int) -> PackedEntry:
+        return unpack(self._held[self.paths[number]].packed)
 
     def strengths(self, folded: str, *, is_exact: bool = False) -> Iterator[tuple[int, float]]:
         """How much each document that holds a phrase is about it, however rare the phrase is.
 
         One that `is_exact` is not looked for among the parts of camelCase names.
         """
-        return zip(*self._strengths(folded, is_exact), strict=True)
+        return zip(*self.memo.get(("strengths", folded, is_exact), lambda: self._score(folded, is_exact)), strict=True)
 
     def headed(self, folded: str) -> set[int]:
         """The documents with the phrase in their title or in a heading."""
@@ -110,9 +140,11 @@ class Index:
         select = "SELECT term, doc FROM json_each(?) CROSS JOIN vocabulary ON term = value ORDER BY doc DESC, term"
         return self._database.execute(select, (json.dumps(list(words), ensure_ascii=False),)).fetchall()
 
-    @cached_property
-    def counts_from(self) -> Callable[[str], _Counts]:
-        return lru_cache(_REMEMBERED_PREFIXES)(partial(_counts_from, self._database))
+    def counts_from(self, prefix: str) -> _Counts:
+        select = (
+            "SELECT term, doc FROM vocabulary WHERE term BETWEEN ?1 AND ?1 || char(0x10ffff) ORDER BY doc DESC, term"
+        )
+        return self._database.execute(select, (prefix,)).fetchall()
 
     @property
     def size(self) -> int:
@@ -120,80 +152,77 @@ class Index:
 
     @cached_property
     def lengths(self) -> dict[str, dict[int, int]]:
-        """By table, the number of tokens in each document's row."""
+        """By table, the number of tokens in each document's row. Once read, it is kept up to date."""
         rows = {table: self._database.execute(f"SELECT id, sz FROM {table}_docsize") for table in TABLE_WEIGHTS}
         return {table: {number: _sum_of_varints(sizes) for number, sizes in each} for table, each in rows.items()}
 
-    @cached_property
-    def frequencies(self) -> Callable[[str, bool], dict[str, _Frequencies]]:
-        """As `strengths`, but by table and before lengths are weighed: how often each row holds the phrase."""
-        averages = {table: sum(each.values()) / len(each) for table, each in self.lengths.items() if each}
-        return lru_cache(_REMEMBERED_PHRASES)(partial(_frequencies, self._database, self.lengths, averages))
+    def frequencies(self, folded: str, *, is_exact: bool) -> _Frequencies:
+        """As `strengths`, but by table and before lengths are weighed."""
+        return self.memo.get(("frequencies", folded, is_exact), lambda: list(self._count(folded, is_exact)))
 
-    @cached_property
-    def _strengths(self) -> Callable[[str, bool], Strengths]:
-        """Remembered, since the commonest words are both the dearest to score and the most often typed."""
-        count = "SELECT count(*) FROM {}"
-        sizes = {table: self._database.execute(count.format(table)).fetchone()[0] for table in TABLE_WEIGHTS}
-        # Not a bound method, whose cycle would keep the database in memory until the collector runs.
-        return lru_cache(_REMEMBERED_PHRASES)(partial(_score, self._database, sizes))
+    def _score(self, folded: str, is_exact: bool) -> Strengths:
+        found: dict[int, float] = {}
+        for table, rows in self._scored_rows(folded, is_exact):
+            factor = -TABLE_WEIGHTS[table] / _fts5_idf(len(rows), self._rows_in(table))
+            for number, score in rows:
+                found[number] = found.get(number, 0.0) + score * factor
+        return compact(found)
 
-    def _add(self, path: str, digest: bytes, entry: Entry) -> None:
+    def _count(self, folded: str, is_exact: bool) -> Iterator[tuple[str, Sequence[int], Sequence[int]]]:
+        """FTS5 tells only the score, so `bm25` is solved for the frequency, which whole column weights keep whole."""
+        for table, rows in self._scored_rows(folded, is_exact):
+            own = self.lengths[table]
+            average, most = self._average_length(table), -(_K1 + 1) * _fts5_idf(len(rows), len(own))
+            counts = (_K1 * (1 - _B + _B * own[n] / average) * score / (most - score) for n, score in rows)
+            yield table, array("i", map(itemgetter(0), rows)), array("i", map(round, counts))
+
+    def _scored_rows(self, folded: str, is_exact: bool) -> Iterator[tuple[str, list[tuple[int, float]]]]:
+        """For each table that has the phrase."""
+        phrase = (_phrase(folded),)
+        for table, select in _SELECT_SCORES.items():
+            if not (is_exact and table == "parts") and (rows := self._database.execute(select, phrase).fetchall()):
+                yield table, rows
+
+    def _rows_in(self, table: str) -> int:
+        count = f"SELECT count(*) FROM {table}_docsize"
+        return self.memo.get(("rows", table), lambda: int(self._database.execute(count).fetchone()[0]))
+
+    def _average_length(self, table: str) -> float:
+        lengths = self.lengths[table]
+        return self.memo.get(("average", table), lambda: sum(lengths.values()) / len(lengths))
+
+    def _add(self, number: int, document: Document, entry: Entry) -> None:
         execute = self._database.execute
-        number = execute("INSERT INTO documents (path, digest) VALUES (?, ?)", (path, digest)).lastrowid
-        execute("INSERT INTO entries VALUES (?, ?)", (number, msgspec.msgpack.encode(entry)))
+        self.paths[number], self._held[document.path] = document.path, _Held(number, digest_of(document), pack(entry))
         for table, row in _rows(entry).items():
             execute(
                 f"INSERT INTO {table} (rowid, {', '.join(row)}) VALUES (?{', ?' * len(row)})", (number, *row.values())
             )
+            if table in self._lengths_read:
+                (sizes,) = execute(f"SELECT sz FROM {table}_docsize WHERE id = ?", (number,)).fetchone()
+                self.lengths[table][number] = _sum_of_varints(sizes)
 
-    def _remove(self, number: int) -> None:
-        for table, row in _rows(self.entry(number)).items():
+    def _remove(self, path: str) -> None:
+        held = self._held.pop(path)
+        del self.paths[number := held.number]
+        for table, row in _rows(unpack(held.packed).entry()).items():
             delete = f"INSERT INTO {table} ({table}, rowid, {', '.join(row)}) VALUES ('delete', ?{', ?' * len(row)})"
             self._database.execute(delete, (number, *row.values()))
-        for table in ("documents", "entries"):
-            self._database.execute(f"DELETE FROM {table} WHERE id = ?", (number,))
+            if table in self._lengths_read:
+                del self.lengths[table][number]
+
+    @property
+    def _lengths_read(self) -> Container[str]:
+        """The tables in `lengths`, which only a vault with areas asks for."""
+        return self.lengths if "lengths" in vars(self) else ()
 
 
-def _score(database: sqlite3.Connection, sizes: dict[str, int], folded: str, is_exact: bool) -> Strengths:
-    found: dict[int, float] = {}
-    for table, rows in _scored_rows(database, folded, is_exact):
-        factor = -TABLE_WEIGHTS[table] / _fts5_idf(len(rows), sizes[table])
-        for number, score in rows:
-            found[number] = found.get(number, 0.0) + score * factor
-    return array("q", found), array("d", found.values())
-
-
-def _scored_rows(
-    database: sqlite3.Connection, folded: str, is_exact: bool
-) -> Iterator[tuple[str, list[tuple[int, float]]]]:
-    phrase = _phrase(folded)
-    for table, weights in _COLUMN_WEIGHTS.items():
-        if not (is_exact and table == "parts"):
-            yield (
-                table,
-                database.execute(f"SELECT rowid, bm25({table}, {weights}) FROM {table}(?)", (phrase,)).fetchall(),
-            )
+def compact(strengths: dict[int, float]) -> Strengths:
+    return array("i", list(strengths)), array("d", list(strengths.values()))
 
 
 def bm25(frequency: int, relative_length: float) -> float:
     return frequency * (_K1 + 1) / (frequency + _K1 * (1 - _B + _B * relative_length))
-
-
-def _frequencies(
-    database: sqlite3.Connection,
-    lengths: dict[str, dict[int, int]],
-    averages: dict[str, float],
-    folded: str,
-    is_exact: bool,
-) -> dict[str, _Frequencies]:
-    """FTS5 tells only the score, so `bm25` is solved for the frequency, which whole column weights keep whole."""
-    found: dict[str, _Frequencies] = {}
-    for table, rows in _scored_rows(database, folded, is_exact):
-        own, most = lengths[table], -(_K1 + 1) * _fts5_idf(len(rows), len(lengths[table]))
-        counts = (_K1 * (1 - _B + _B * own[n] / averages[table]) * score / (most - score) for n, score in rows)
-        found[table] = array("q", map(itemgetter(0), rows)), array("l", map(round, counts))
-    return found
 
 
 def _sum_of_varints(data: bytes) -> int:
@@ -203,13 +232,6 @@ def _sum_of_varints(data: bytes) -> int:
         if byte < 0x80:
             total, value = total + value, 0
     return total
-
-
-def _counts_from(database: sqlite3.Connection, prefix: str) -> _Counts:
-    where = "term >= ?1 AND term <= ?1 || char(0x10ffff)"
-    return database.execute(
-        f"SELECT term, doc FROM vocabulary WHERE {where} ORDER BY doc DESC, term", (prefix,)
-    ).fetchall()
 
 
 def _rows(entry: Entry) -> dict[str, dict[str, str]]:

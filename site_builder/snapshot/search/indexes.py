@@ -1,7 +1,7 @@
-"""Searches snapshots. An index comes from memory, else from disk, else from the last one and what has changed."""
+"""Searches snapshots. An index is brought from one snapshot to the next in memory, and now and then saved to disk."""
 
 import threading
-from collections.abc import Container, Sequence, Set
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,28 +11,57 @@ from cachetools import LRUCache
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.search.corpus import Corpus
-from site_builder.snapshot.search.fields import Entry, digest_of
 from site_builder.snapshot.search.files import IndexFiles
 from site_builder.snapshot.search.index import Index
 from site_builder.snapshot.search.model import Hit
 from site_builder.snapshot.search.operators import Query, with_operators
-from site_builder.snapshot.search.query import Kind, terms_of
+from site_builder.snapshot.search.packed import PackedEntry
+from site_builder.snapshot.search.query import Kind, Term, terms_of
 from site_builder.snapshot.search.ranking import Match, Matcher, best_documents, found_by
 from site_builder.snapshot.search.snippets import Highlighter
 from site_builder.snapshot.search.text import tidy
 
-_IN_MEMORY, _CORPORA = 2, 64
-_DOCUMENTS_PER_CHANGE = 50
-_MOST_CHANGES = 40
+_IN_MEMORY, _CORPORA, _MATCHERS = 2, 64, 32
+_DOCUMENTS_PER_CHANGE, _MOST_CHANGES = 50, 40
+"""Fewer changes than this are indexed again sooner than a whole index is saved or loaded."""
+_DOCUMENTS_PER_CHANGE_AT_PUBLISH = 10
+"""A publish leaves fewer than this to the next search, so that on average it pays for no more than its own change."""
+_MOST_QUICK_TERMS, _MOST_QUICK_HITS, _MOST_QUICK_POSTINGS = 24, 50, 100_000
+_TURN_SECONDS = 0.01
+"""If a quick search gave up at once, then under load each would find the lock held by one that had gone to a thread."""
+
+_Paths = frozenset[str]
+
+
+class NotQuick(Exception):
+    """The search would have to wait, or may take long. Nothing was done."""
 
 
 @dataclass
 class _Slot:
-    """Each snapshot has its own lock, so indexing an old one holds up no search of the one that is served."""
+    """Each has its own lock, so indexing an old snapshot holds up no search of the one that is served."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
+    snapshot_id: str = ""
+    """What the index holds now."""
     index: Index | None = None
-    corpora: LRUCache[frozenset[str], Corpus] = field(default_factory=lambda: LRUCache(_CORPORA))
+    corpora: LRUCache[_Paths, Corpus] = field(default_factory=lambda: LRUCache(_CORPORA))
+    matchers: LRUCache[tuple[_Paths, _Paths | None], Matcher] = field(default_factory=lambda: LRUCache(_MATCHERS))
+
+    def take(self) -> Index | None:
+        """Leaves it empty."""
+        index, self.index, self.snapshot_id = self.index, None, ""
+        self.corpora.clear()
+        self.matchers.clear()
+        return index
+
+    def matcher(self, index: Index, among: Container[str], corpus: _Paths | None) -> Matcher:
+        paths = among if isinstance(among, frozenset) else frozenset(filter(among.__contains__, index.paths.values()))
+        if (matcher := self.matchers.get((paths, corpus))) is None:
+            if corpus is not None and corpus not in self.corpora:
+                self.corpora[corpus] = Corpus(index, corpus)
+            matcher = self.matchers[paths, corpus] = Matcher(index if corpus is None else self.corpora[corpus], paths)
+        return matcher
 
 
 class Indexes:
@@ -41,20 +70,17 @@ class Indexes:
     def __init__(self, cache: Path, in_memory: int = _IN_MEMORY) -> None:
         self._files = IndexFiles(cache / "search")
         self._slots = LRUCache[str, _Slot](in_memory)
+        self._last: _Slot | None = None
+        self._spare: _Slot | None = None
         self._lock = threading.Lock()
 
-    def is_at_hand(self, snapshot: Snapshot) -> bool:
-        """Whether the first search would hardly wait."""
-        return _is_near(self._files.latest_digests(), snapshot)
-
     def ensure(self, snapshot: Snapshot, progress: Progress = silent) -> None:
-        """Does now what would keep the first search waiting."""
-        if self.is_at_hand(snapshot):
-            return
-        slot = self._slot(snapshot.id)
-        with slot.lock:
-            slot.index = self._obtain(snapshot, progress)
-            slot.corpora.clear()
+        """Does now what would keep the first search waiting for long, and saves it for any process."""
+        documents, saved = snapshot.manifest.documents, self._files.latest_bodies()
+        known = set(saved)
+        changes = max(sum([each.body_sha256 not in known for each in documents]), abs(len(saved) - len(documents)))
+        if changes >= len(documents) // _DOCUMENTS_PER_CHANGE_AT_PUBLISH:
+            self._from_disk(snapshot, progress)
 
     def search(
         self,
@@ -65,74 +91,94 @@ class Indexes:
         *,
         syntax: bool = False,
         corpus: frozenset[str] | None = None,
+        wait: bool = True,
     ) -> list[Hit]:
         """The best documents whose paths are in `among`, best first. Without `syntax`, the query has no operators.
 
-        With `corpus`, the other documents have no part in the ranking. `among` lies within it.
+        With `corpus`, the other documents have no part in the ranking. `among` lies within it, and is quickest as a
+        frozenset that is given each time. Without `wait`, it may raise NotQuick.
         """
         asked = with_operators(tidy(query)) if syntax else Query(tidy(query))
         if not ((terms := terms_of(asked)) or asked.conditions):
             return []
         slot = self._slot(snapshot.id)
-        with slot.lock:
-            index = slot.index = slot.index or self._obtain(snapshot, silent)
-            if corpus is not None and corpus not in slot.corpora:
-                slot.corpora[corpus] = Corpus(index, corpus)
-            matcher, paths = Matcher(index if corpus is None else slot.corpora[corpus], among), index.paths
-            matches = matcher.matches(terms)
-            numbers = found_by(matches) if terms else {number for number, path in paths.items() if path in among}
-            for each in asked.conditions:
-                if each.key:
-                    numbers = {n for n in numbers if each.fits(paths[n], snapshot.documents[paths[n]].tags)}
-                elif each.is_negated:
-                    numbers -= matcher.strengths(each.value, is_exact=True).keys()
-            found = {number: index.entry(number) for number in best_documents(matches, numbers, paths, limit)}
+        is_quick = slot.snapshot_id == snapshot.id and _is_quick(len(terms) + len(asked.conditions), limit, snapshot)
+        if not ((wait or is_quick) and slot.lock.acquire(timeout=-1 if wait else _TURN_SECONDS)):
+            raise NotQuick
+        try:
+            if slot.index is None or slot.snapshot_id != snapshot.id:
+                if not wait:
+                    raise NotQuick
+                slot.index, slot.snapshot_id = self._obtain(snapshot, slot), snapshot.id
+            index = slot.index
+            matches, numbers = _find(slot.matcher(index, among, corpus), terms, asked, snapshot, index.paths)
+            best = best_documents(matches, numbers, index.paths, limit)
+            found = [(number, snapshot.documents[index.paths[number]], index.entry(number)) for number in best]
+        finally:
+            slot.lock.release()
         self._files.mark_used(snapshot.id)
         highlighter = Highlighter(matches)
-        return [
-            _hit(snapshot.documents[paths[number]], entry, highlighter, _matched(matches, number))
-            for number, entry in found.items()
-        ]
+        return [_hit(document, entry, highlighter, _matched(matches, number)) for number, document, entry in found]
 
     def forget(self) -> None:
-        """Frees those in memory."""
+        """Frees those in memory but the one that was used last, which the next snapshot to be searched takes over."""
         with self._lock:
             self._slots.clear()
+            self._spare = self._last
 
     def _slot(self, snapshot_id: str) -> _Slot:
         with self._lock:
-            return self._slots.setdefault(snapshot_id, _Slot())
+            if (slot := self._slots.get(snapshot_id)) is None:
+                slot = self._slots[snapshot_id] = self._spare or _Slot()
+                self._spare = None
+            self._last = slot
+            return slot
 
-    def _obtain(self, snapshot: Snapshot, progress: Progress) -> Index:
-        if index := self._files.load(snapshot.id):
-            self._files.mark_used(snapshot.id)
+    def _obtain(self, snapshot: Snapshot, slot: _Slot) -> Index:
+        if (index := slot.take()) and (changes := index.changes(snapshot)).size <= _MOST_CHANGES:
+            index.update(snapshot, silent, changes)
             return index
-        index = self._files.latest() or Index()
-        is_near = _is_near(index.digests().keys(), snapshot)
-        index.update(snapshot, progress)
-        if not is_near:
+        del index  # Or two would be in memory at once.
+        return self._from_disk(snapshot, silent)
+
+    def _from_disk(self, snapshot: Snapshot, progress: Progress) -> Index:
+        if own := self._files.load(snapshot.id):
+            self._files.mark_used(snapshot.id)
+        index = own or self._files.latest() or Index()
+        changes = index.changes(snapshot)
+        index.update(snapshot, progress, changes)
+        if not own and changes.size >= min(index.size // _DOCUMENTS_PER_CHANGE, _MOST_CHANGES):
             with suppress(OSError):  # On a full or read-only disk, it serves from memory.
-                self._files.save(snapshot.id, index)
+                self._files.save(snapshot, index)
         return index
 
 
-def _is_near(digests: Set[bytes], snapshot: Snapshot) -> bool:
-    """Whether so few documents differ from an index that to index them again is quicker than to save another."""
-    wanted = set(map(digest_of, snapshot.manifest.documents))
-    changes = max(len(wanted - digests), len(digests - wanted))
-    return changes < min(len(wanted) // _DOCUMENTS_PER_CHANGE, _MOST_CHANGES)
+def _is_quick(terms: int, limit: int, snapshot: Snapshot) -> bool:
+    postings = terms * len(snapshot.manifest.documents)
+    return terms <= _MOST_QUICK_TERMS and limit <= _MOST_QUICK_HITS and postings <= _MOST_QUICK_POSTINGS
+
+
+def _find(
+    matcher: Matcher, terms: Sequence[Term], asked: Query, snapshot: Snapshot, paths: dict[int, str]
+) -> tuple[list[Match], set[int]]:
+    matches = matcher.matches(terms)
+    numbers = found_by(matches) if terms else matcher.visible()
+    for each in asked.conditions:
+        if each.key:
+            numbers = {n for n in numbers if each.fits(paths[n], snapshot.documents[paths[n]].tags)}
+        elif each.is_negated:
+            numbers -= matcher.strengths(each.value, is_exact=True).keys()
+    return matches, numbers
 
 
 def _matched(matches: Sequence[Match], number: int) -> tuple[str, ...]:
     """A phrase that only raises a document is left out: its words are among the others."""
-    held = (match for match in matches if number in match.strengths and match.term.kind is not Kind.PHRASE)
-    return tuple(dict.fromkeys(spelling for match in held for spelling in match.spellings))
+    held = [match for match in matches if number in match.strengths and match.term.kind is not Kind.PHRASE]
+    return tuple(dict.fromkeys([spelling for match in held for spelling in match.spellings]))
 
 
-def _hit(document: Document, entry: Entry, highlighter: Highlighter, matched: tuple[str, ...]) -> Hit:
-    if not entry.passages:
+def _hit(document: Document, entry: PackedEntry, highlighter: Highlighter, matched: tuple[str, ...]) -> Hit:
+    if not entry.shown:
         return Hit(document.path, document.title, "", "", "", matched)
-    passage = highlighter.best(entry.passages)
-    # A heading that is followed at once by another shows the next text.
-    shown = next((each for each in entry.passages[entry.passages.index(passage) :] if each.text), passage)
-    return Hit(document.path, document.title, passage.anchor, passage.heading, highlighter.snippet(shown), matched)
+    passage, snippet = highlighter.best(entry)
+    return Hit(document.path, document.title, passage.anchor, passage.heading, snippet, matched)

@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from msgspec import Struct
 
+from site_builder.snapshot.search.packed import PackedEntry
 from site_builder.snapshot.search.passages import Passage
 from site_builder.snapshot.search.query import Kind
 from site_builder.snapshot.search.ranking import Match
@@ -22,15 +21,16 @@ _LONGEST_WORD = 20
 _MOST_SPANS = 12
 """Of one spelling in one passage: more would hardly fit in a snippet."""
 _HEADING_WEIGHT, _EMBED_WEIGHT = 1.5, 0.9
+_OPEN, _CLOSE = "\n", "\r"
+"""They stand for the tags while a snippet is escaped. Tidy text has neither."""
 _WORD = re.compile(f"{LETTER}+")
 _NEXT_WORD = re.compile(rf"[\x00-/:-`{{-\x7f]*+({LETTER}+)")
+_WHOLE_WORD = re.compile(f"(?<!{LETTER}){LETTER}+")
 _IN_A_WORD = re.compile(f"(?<={LETTER}){LETTER}")
+_MAY_BEGIN_A_PART = re.compile("(?<=[A-Za-z0-9])[A-Z]|(?<![A-Za-z0-9])[A-Za-z0-9][a-z0-9]*+[A-Z]")
 
-
-class _Span(NamedTuple):
-    start: int
-    end: int
-    term: int
+_Span = tuple[int, int, int]
+"""Its start, its end and its term."""
 
 
 class _Needle(Struct, frozen=True):
@@ -42,81 +42,99 @@ class _Needle(Struct, frozen=True):
     """The stems of the words that must come next."""
 
 
+class _Term(Struct, frozen=True):
+    importance: float
+    needles: list[_Needle]
+    beginnings: list[bytes]
+
+
 class Highlighter:
     def __init__(self, matches: Sequence[Match]) -> None:
         found = [match for match in matches if match.strengths]
         self._importance = [match.importance for match in found]
-        self._needles = [
-            _needle(term, spelling, match.term.kind) for term, match in enumerate(found) for spelling in match.spellings
-        ]
-        texts = sorted({(needle.term, needle.text) for needle in self._needles})
-        # A text that begins with another of its term is only found where that one is.
-        self._beginnings = [
-            (term, text)
-            for place, (term, text) in enumerate(texts)
-            if not any(term == other and text.startswith(start) for other, start in texts[:place])
+        self._terms = [
+            _Term(match.importance, needles, _beginnings(needles))
+            for term, match in enumerate(found)
+            if (needles := [_needle(term, spelling, match.term.kind) for spelling in match.spellings])
         ]
 
-    def best(self, passages: Sequence[Passage]) -> Passage:
-        """The first of the best; where only a name matched, the first that has text."""
-        best, best_score = next((passage for passage in passages if passage.text), passages[0]), 0.0
-        for ceiling, passage in sorted(self._ceilings(passages), key=lambda pair: -pair[0]):
-            if ceiling <= best_score:
+    def best(self, entry: PackedEntry) -> tuple[Passage, str]:
+        """The first of the best passages, and its snippet; where only a name matched, the first that has text."""
+        best, best_score = None, 0.0
+        ceilings = self._ceilings(entry)
+        for place in sorted(range(len(ceilings)), key=ceilings.__getitem__, reverse=True):
+            if ceilings[place] <= best_score:
                 break
-            if (score := self._score(passage)) > best_score:
-                best, best_score = passage, score
-        return best
+            score, spans = self._examine(passage := entry.passage(place))
+            if score > best_score:
+                best, best_score = (place, passage, spans), score
+        place, passage, spans = best or (entry.opening, entry.passage(entry.opening), [])
+        shown = passage
+        if not passage.text:  # A heading that is followed at once by another shows the next text.
+            later = map(entry.passage, range(place + 1, len(entry.shown)))
+            _, spans = self._examine(shown := next((each for each in later if each.text), passage))
+        return passage, self._snippet(shown, sorted(spans))
 
-    def snippet(self, passage: Passage) -> str:
-        text, spans = passage.text, self._spans(passage.folded, passage.text)
-        if spans and not keeps_offsets(text, passage.folded):
+    def _snippet(self, passage: Passage, spans: list[_Span]) -> str:
+        text, folded = passage.text, passage.folded
+        if spans and not keeps_offsets(text, folded):
             offsets = fold_offsets(text)
-            spans = [_Span(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
+            spans = [(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
         start, end = self._window(text, spans)
         html, at = ["…" if start else ""], start
-        for first, last in _joined(span for span in spans if start <= span.start < end):
-            html += escape(text[at:first]), f"<mark>{escape(text[first:last])}</mark>"
+        for first, last in _joined(spans, start, end):
+            html += text[at:first], _OPEN, text[first:last], _CLOSE
             at = last
-        return "".join([*html, escape(text[at:end]), "…" if max(at, end) < len(text) else ""])
+        html += text[at:end], "…" if max(at, end) < len(text) else ""
+        return escape("".join(html)).replace(_OPEN, "<mark>").replace(_CLOSE, "</mark>")
 
-    def _ceilings(self, passages: Sequence[Passage]) -> Iterator[tuple[float, Passage]]:
-        """The most that each can score, by a bare substring test, so that few need a closer look."""
-        worths: defaultdict[int, dict[int, float]] = defaultdict(dict)
-        for term, text in self._beginnings:
-            for place, passage in enumerate(passages):
-                if text in passage.folded_heading:
-                    worths[place][term] = _HEADING_WEIGHT
-                elif text in passage.folded:
-                    worths[place].setdefault(term, 1.0)
-        return ((self._total(passages[place], worths[place]), passages[place]) for place in sorted(worths))
+    def _ceilings(self, entry: PackedEntry) -> list[float]:
+        """The most that each passage can score, by a bare substring test, so that few need a closer look."""
+        ceilings, find, starts = [0.0] * len(entry.shown), entry.folded.find, entry.starts
+        for term in self._terms:
+            worths: dict[int, float] = {}
+            for text in term.beginnings:
+                at = find(text)
+                while at >= 0:
+                    line = bisect_right(starts, at) - 1
+                    if not line & 1:
+                        worths[line >> 1] = term.importance * _HEADING_WEIGHT
+                    elif line >> 1 not in worths:
+                        worths[line >> 1] = term.importance
+                    at = find(text, starts[(line | 1) + 1])
+            for place, worth in worths.items():
+                ceilings[place] += worth
+        for place in entry.embedded:
+            ceilings[place] *= _EMBED_WEIGHT
+        return ceilings
 
-    def _score(self, passage: Passage) -> float:
-        heading, text = passage.folded_heading, passage.folded
-        worths: dict[int, float] = {}
-        for needle in self._needles:
-            if needle.text in heading and any(_find(needle, heading, passage.heading)):
-                worths[needle.term] = _HEADING_WEIGHT
-            elif needle.term not in worths and needle.text in text and any(_find(needle, text, passage.text)):
-                worths[needle.term] = 1.0
-        return self._total(passage, worths)
+    def _examine(self, passage: Passage) -> tuple[float, list[_Span]]:
+        """Its score, and what matches in its text."""
+        heading, text, score = passage.folded_heading, passage.folded, 0.0
+        spans: list[_Span] = []
+        for term in self._terms:
+            before, is_in_heading = len(spans), False
+            for needle in term.needles:
+                if needle.text in text:
+                    spans += _find(needle, text, passage.text)
+                if needle.text in heading and _find(needle, heading, passage.heading):
+                    is_in_heading = True
+            if is_in_heading or len(spans) > before:
+                score += term.importance * _HEADING_WEIGHT if is_in_heading else term.importance
+        return score * _EMBED_WEIGHT if passage.embedded else score, spans
 
-    def _total(self, passage: Passage, worths: dict[int, float]) -> float:
-        score = sum([self._importance[term] * worth for term, worth in worths.items()])
-        return score * (_EMBED_WEIGHT if passage.embedded else 1)
-
-    def _worth(self, spans: Sequence[_Span]) -> float:
-        return sum([self._importance[term] for term in {span.term for span in spans}])
-
-    def _spans(self, folded: str, text: str) -> list[_Span]:
-        needles = (needle for needle in self._needles if needle.text in folded)
-        return sorted([span for needle in needles for span in _find(needle, folded, text)])
+    def _focus(self, spans: Sequence[_Span]) -> int:
+        """The start of the first span from which a snippet shows the most of the query."""
+        starts, _, terms = zip(*spans, strict=True)
+        focus, best_worth = starts[0], 0.0
+        for first, start in enumerate(starts if len(set(terms)) > 1 else ()):
+            shown = set(terms[first : bisect_left(starts, start + _LENGTH - _LEAD)])
+            if (worth := sum(map(self._importance.__getitem__, shown))) > best_worth:
+                focus, best_worth = start, worth
+        return int(focus)
 
     def _window(self, text: str, spans: Sequence[_Span]) -> tuple[int, int]:
-        def worth_from(first: int) -> float:
-            return self._worth(spans[first : bisect_left(spans, (spans[first].start + _LENGTH - _LEAD,))])
-
-        candidates = len(spans) if len({span.term for span in spans}) > 1 else 1
-        focus = spans[max(range(candidates), key=worth_from)].start if spans else 0
+        focus = self._focus(spans) if spans and len(text) > _LENGTH else 0
         start = max(0, min(focus - _LEAD, len(text) - _LENGTH))
         end = start + _LENGTH
         if start and (space := text.find(" ", start - 1, min(focus, start + _LONGEST_WORD))) >= 0:
@@ -126,6 +144,16 @@ class Highlighter:
         return start, end
 
 
+def _beginnings(needles: Sequence[_Needle]) -> list[bytes]:
+    """A text that begins with another is only found where that one is."""
+    kept: list[bytes] = []
+    for text in sorted([needle.text.encode() for needle in needles]):
+        if not (kept and text.startswith(kept[-1])):
+            kept.append(text)
+    return kept
+
+
+@lru_cache(4096)
 def _needle(term: int, spelling: str, kind: Kind) -> _Needle:
     words = tokens(spaced(spelling))
     if kind not in (Kind.WORD, Kind.QUOTED) or words != _WORD.findall(spelling):
@@ -135,22 +163,29 @@ def _needle(term: int, spelling: str, kind: Kind) -> _Needle:
     return _Needle(term, root[:-1] if len(root) > 2 and root[-1] in "eil" else root, root, tuple(following))
 
 
-def _find(needle: _Needle, folded: str, text: str) -> Iterator[_Span]:
+def _find(needle: _Needle, folded: str, text: str) -> list[_Span]:
     """`text` is what was folded."""
-    count, start = 0, -1
-    while count < _MOST_SPANS and (start := folded.find(needle.text, start + 1)) >= 0:
-        end = None if _IN_A_WORD.match(folded, start) else _end(needle, folded, start)
-        if end is None and needle.stem is not None and len(text) == len(folded):
-            end = _end_among_parts(needle, folded, start, _parts(text))
+    spans: list[_Span] = []
+    start = folded.find(needle.text)
+    while start >= 0:
+        end = None
+        if needle.stem is None:
+            end = None if _IN_A_WORD.match(folded, start) else start + len(needle.text)
+        else:
+            if (word := _WHOLE_WORD.match(folded, start)) and stem(word[0]) == needle.stem:
+                end = _end_of_following(needle, folded, word.end()) if needle.following else word.end()
+            if end is None and _MAY_BEGIN_A_PART.match(text, start) and len(text) == len(folded):
+                end = _end_among_parts(needle, folded, start, _parts(text))
         if end is not None:
-            count += 1
-            yield _Span(start, end, needle.term)
+            spans.append((start, end, needle.term))
+            if len(spans) == _MOST_SPANS:
+                break
+        start = folded.find(needle.text, start + 1)
+    return spans
 
 
-def _end(needle: _Needle, folded: str, at: int) -> int | None:
-    if needle.stem is None:
-        return at + len(needle.text)
-    for wanted in (needle.stem, *needle.following):
+def _end_of_following(needle: _Needle, folded: str, at: int) -> int | None:
+    for wanted in needle.following:
         word = _NEXT_WORD.match(folded, at)
         if not word or stem(word[1]) != wanted:
             return None
@@ -175,11 +210,13 @@ def _parts(text: str) -> dict[int, int]:
     return ends
 
 
-def _joined(spans: Iterator[_Span]) -> list[tuple[int, int]]:
+def _joined(spans: Sequence[_Span], least: int, beyond: int) -> list[tuple[int, int]]:
+    """Of those that start between the two."""
     joined: list[tuple[int, int]] = []
     for start, end, _ in spans:
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        else:
-            joined.append((start, end))
+        if least <= start < beyond:
+            if joined and start <= joined[-1][1]:
+                joined[-1] = joined[-1][0], max(end, joined[-1][1])
+            else:
+                joined.append((start, end))
     return joined

@@ -1,6 +1,6 @@
 """The words that an unfinished or mistyped word may stand for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from difflib import get_close_matches
 from itertools import islice
 from string import ascii_lowercase
@@ -19,8 +19,8 @@ _LIKENESS = 0.8
 class Speller:
     """It offers only words of visible documents, so that a guess tells nothing of the others."""
 
-    def __init__(self, index: Index | Corpus, is_visible: Callable[[int], bool]) -> None:
-        self._index, self._is_visible = index, is_visible
+    def __init__(self, index: Index | Corpus, hidden: Set[int]) -> None:
+        self._index, self._hidden = index, hidden
 
     def completions(self, prefix: str) -> list[str]:
         if len(prefix) < _SHORTEST_PREFIX:
@@ -40,9 +40,12 @@ class Speller:
         """One for each stem, which finds the other forms."""
         stems = set()
         for word in words:
-            if stem(word) not in stems and any(map(self._is_visible, self._index.spelling(word))):
+            if stem(word) not in stems and self._is_visible(word):
                 stems.add(stem(word))
                 yield word
+
+    def _is_visible(self, word: str) -> bool:
+        return not self._hidden or any(number not in self._hidden for number in self._index.spelling(word))
 
 
 def _slips(word: str) -> Iterator[str]:
