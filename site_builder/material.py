@@ -6,7 +6,7 @@ Mermaid from a CDN, call GitHub, and search with lunr.
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -26,6 +26,7 @@ def _folder() -> Path:
     return Path(spec.origin).with_name("templates")
 
 
+@lru_cache(maxsize=1024)
 def icon(name: str) -> str | None:
     """The SVG of an icon such as `material/library` or `fontawesome/brands/github`. None if there is none."""
     file = _folder() / ".icons" / f"{name}.svg"

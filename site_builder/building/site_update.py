@@ -33,6 +33,9 @@ class SiteUpdate:
     ) -> None:
         """`stack` clears up after it, and `ledger` names a file in the cache."""
         self._workspace, self._site, cache = workspace, site, workspace.cache_folder()
+        if cache:
+            with suppress(OSError):
+                cache.mkdir(exist_ok=True)
         self._staging = staging = stack.enter_context(Staging(site.root))
         self._started = self._ready = staging.now()
         self._folder_mode = open_folder(str(staging.folder))
@@ -41,8 +44,9 @@ class SiteUpdate:
         self._difference = difference = Difference(staging.folder, site.root, load_ledger(self._ledger))
         self._writer = SiteWriter(files, difference, cache)
         self._linked: set[str] = set()
+        """The files whose stamps a new link has moved."""
         self._is_current = False
-        self._indexed: Callable[[], bool] = bool
+        self._indexed: Callable[[], bool] = lambda: False
         if len(files.names - difference.known.keys()) >= _NEW_FILES_FOR_A_PROCESS and usable_cores() > 1:
             from site_builder.building.index_worker import indexing
 

@@ -3,11 +3,12 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
 from html import escape
 from urllib.parse import quote
 
-from site_builder.neutral import Target, UrlOf, relink_markdown
-from site_builder.outputs.footnotes import with_unused_labels
+from site_builder.neutral import Target, UrlOf, relink_markdown, target_of
+from site_builder.outputs.footnotes import MAYBE_DEFINITION, with_unused_labels
 from site_builder.outputs.markdown_text import link_text
 from site_builder.outputs.pages import current_documents
 from site_builder.outputs.property_values import property_list, property_values
@@ -65,18 +66,26 @@ def llms_full(snapshot: Snapshot, plan: UrlPlan) -> bytes:
     def url_of(target: Target) -> str:
         return base + (plan.url(target) if target.kind == "tag" else plan.files[target.path] + target.hash)
 
-    parts = [_introduction(snapshot.manifest.site)]
+    @cache
+    def relinked(url: bytes) -> bytes:
+        return url_of(target_of(url.decode())).encode()
+
+    # In bytes, since to decode every note takes long, and one emoji would make the text four bytes a character.
+    parts = [_introduction(snapshot.manifest.site).encode()]
     labels: dict[str, int] = {}
     for document in current_documents(snapshot):
-        parts += ["---", f"Source: [{link_text(document.path)}]({base}{plan.files[document.path]})"]
+        head = ["\n\n---", f"Source: [{link_text(document.path)}]({base}{plan.files[document.path]})"]
         if properties := property_list(panel_of(document), url_of):
-            parts.append(properties)
+            head.append(properties)
         if not document.starts_with_title:
-            parts.append(f"# {link_text(document.title)}")
-        body = relink_markdown(snapshot.markdown(document), url_of).strip("\n")
-        parts.append(with_unused_labels(body, labels))
-    # As one text, a single emoji would make it four bytes a character.
-    return b"\n\n".join(map(str.encode, parts)) + b"\n"
+            head.append(f"# {link_text(document.title)}")
+        pieces = snapshot.read(document.markdown_sha256).split(b"\0")
+        pieces[1::2] = map(relinked, pieces[1::2])
+        body = b"".join(pieces).strip(b"\n")
+        if MAYBE_DEFINITION.search(body):
+            body = with_unused_labels(body.decode(), labels).encode()
+        parts += ["\n\n".join(head).encode(), b"\n\n", body]
+    return b"".join([*parts, b"\n"])
 
 
 def catalogue(snapshot: Snapshot, plan: UrlPlan) -> str:

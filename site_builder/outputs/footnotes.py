@@ -7,9 +7,13 @@ _CODE_OR_LABEL = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
     r"|(?<!`)(?P<ticks>`++)(?:.|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
     r"|\\."
-    r"|\[\^(?P<label>[^\s\[\]]+)\](?P<colon>:)?",
+    r"|\[\^(?P<label>[^\s\[\]]+)\](?P<colon>:)?"
+    # Text in which none of those can start. To take it whole is many times quicker than to try at each character.
+    r"|(?:[^`\\\[\n]+|\n(?![ \t>]*[`~]))+",
     re.MULTILINE,
 )
+MAYBE_DEFINITION = re.compile(rb"\[\^[^\s\[\]]+\]:")
+"""Markdown without it, in UTF-8, defines no footnote."""
 
 
 def with_unused_labels(markdown: str, used: dict[str, int]) -> str:
@@ -17,9 +21,8 @@ def with_unused_labels(markdown: str, used: dict[str, int]) -> str:
 
     With each label goes the last number that was put after it, since thousands of notes may all have a `[^1]`.
     """
-    if "[^" not in markdown:
-        return markdown
-    defined = {found["label"].lower() for found in _CODE_OR_LABEL.finditer(markdown) if found["colon"]}
+    labels = [found for found in _CODE_OR_LABEL.finditer(markdown) if found["label"]]
+    defined = {found["label"].lower() for found in labels if found["colon"]}
     clashing = sorted(label for label in defined if label in used)
     used |= {label: used.get(label, 1) for label in defined}
     renamed = {}
@@ -27,9 +30,9 @@ def with_unused_labels(markdown: str, used: dict[str, int]) -> str:
         used[label] = next(n for n in count(used[label] + 1) if f"{label}-{n}" not in used)
         renamed[label] = f"{label}-{used[label]}"
         used[renamed[label]] = 1
-
-    def rename(found: re.Match[str]) -> str:
-        name = renamed.get((found["label"] or "").lower())
-        return f"[^{name}]{found['colon'] or ''}" if name else found[0]
-
-    return _CODE_OR_LABEL.sub(rename, markdown)
+    pieces, done = [], 0
+    for found in labels:
+        if name := renamed.get(found["label"].lower()):
+            pieces += [markdown[done : found.start("label")], name]
+            done = found.end("label")
+    return "".join([*pieces, markdown[done:]])

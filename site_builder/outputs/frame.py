@@ -16,13 +16,14 @@ from site_builder.outputs.palette import has_own_colours
 from site_builder.outputs.wording import direction, translations_for, words_for
 from site_builder.snapshot.look import NEUTRAL, Look
 
+_TEMPLATES = Path(__file__).with_name("templates")
 _RELATIVE_LINK = re.compile(r' href="(?![A-Za-z][\w+.-]*:|[/#])(?=[^<>]*>)')
 _MARK = "\ud800"
 """Half of a surrogate pair, which no text of a snapshot or a config can hold."""
 
 
 def templates() -> Environment:
-    return material.templates(Path(__file__).with_name("templates"))
+    return material.templates(_TEMPLATES)
 
 
 class Frame:

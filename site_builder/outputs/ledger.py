@@ -62,10 +62,8 @@ def load_ledger(file: Path | None) -> dict[str, Entry]:
 def save_ledger(file: Path | None, entries: Mapping[str, Entry]) -> None:
     if file:
         packed = msgspec.msgpack.encode(entries)
-        with suppress(OSError):
-            file.parent.mkdir(exist_ok=True)
-            with file.open("wb") as opened:
-                opened.writelines((_seal(packed), packed))
+        with suppress(OSError), file.open("wb") as opened:
+            opened.writelines((_seal(packed), packed))
 
 
 def _seal(packed: bytes) -> bytes:

@@ -6,6 +6,7 @@ A place is a path from the site's root: not encoded, with no slash at either end
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import unquote
 
 from site_builder.folder_notes import is_index
@@ -15,7 +16,10 @@ NAME_BYTES = 200
 PLACE_BYTES = 600
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"|?*#\\]')
+_NO_LETTER = re.compile(r"[^\w. ]")
 _DEVICE = re.compile(r"(?<![^/])(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:[./]|\Z))", re.IGNORECASE)
+_MAYBE_DEVICE = re.compile("con|prn|aux|nul|com|lpt")
+"""Many times quicker to look for."""
 
 
 def fold(name: str) -> str:
@@ -29,7 +33,7 @@ def names_a_device(path: str) -> bool:
 
 
 def avoid_devices(path: str) -> str:
-    return _DEVICE.sub(r"\1_", path)
+    return _DEVICE.sub(r"\1_", path) if _MAYBE_DEVICE.search(path.lower()) else path
 
 
 def shorten(name: str, limit: int) -> str:
@@ -43,9 +47,10 @@ def _digest(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:8]
 
 
+@lru_cache(maxsize=4096)  # Many notes share a folder.
 def _slug(name: str) -> str:
     text = re.sub("['’\ufe0f]", "", unicodedata.normalize("NFC", name.lower()))
-    kept = "".join(c if c in "._" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    kept = _NO_LETTER.sub(lambda found: found[0] if unicodedata.category(found[0])[0] in "LMN" else " ", text)
     words = (word.strip(".") for word in kept.split())
     return shorten("-".join(filter(None, words)), NAME_BYTES) or _digest(name)
 

@@ -1,6 +1,7 @@
 """Decides where everything in the site goes, so that no two things share a file on any file system."""
 
 import posixpath
+from binascii import a2b_qp
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
@@ -28,6 +29,7 @@ from site_builder.snapshot.model import Document, SnapshotManifest
 _HOME_NAMES = ("index.md", "home.md", "readme.md")
 _OWN_FILES = ("404.html", "llms.txt", "llms-full.txt", "sitemap.xml", "snapshot.json")
 _OWN_FOLDERS = ("assets", "raw")
+_LONGEST_NAME = 240
 _LONGEST_STEM = len("raw/") + 800
 
 
@@ -56,7 +58,9 @@ def root_of(url: str) -> str:
 
 def file_name(url: str) -> str:
     """The path, from the site's root, of the file that a host serves at the URL."""
-    return unquote(url + "index.html" if not url or url.endswith("/") else url)
+    name = url + "index.html" if not url or url.endswith("/") else url
+    # Quoted-printable differs only in its sign, and is decoded many times more quickly than by `unquote`.
+    return a2b_qp(name.replace("%", "=")).decode() if "%" in name else name
 
 
 def home_note(permalinks: Mapping[str, str]) -> str | None:
@@ -136,6 +140,8 @@ def _page_url(place: str) -> str:
 
 def _is_own(place: str) -> bool:
     """Every file in the site's own folders has a dot in its name, so a page without one is safe even there."""
+    if "." not in place:
+        return False
     first, _, rest = fold(place).partition("/")
     return first in _OWN_FILES or (first in _OWN_FOLDERS and "." in rest) or "index.html" in fold(place).split("/")
 
@@ -204,14 +210,18 @@ def _html_files(manifest: SnapshotManifest) -> Iterator[tuple[str, str]]:
 def _file_urls(wishes: Mapping[str, str], in_the_way: Iterable[str]) -> dict[str, str]:
     """From vault paths to the names that they would like in the site. `in_the_way` are folded names."""
     wishes = {path: avoid_devices(name) for path, name in wishes.items()}
-    folders = {fold(wish[:end]) for wish in wishes.values() for end, character in enumerate(wish) if character == "/"}
-    taken = set(in_the_way)
+    parents = {wish[: wish.rfind("/") + 1] for wish in wishes.values()}
+    folders = {fold(parent[:end]) for parent in parents for end, character in enumerate(parent) if character == "/"}
+    taken = {*in_the_way, *folders}
     urls = {}
     for path in sorted(wishes, key=lambda path: (is_view(path), path)):
         stem, suffix = posixpath.splitext(wishes[path])
-        stem = shorten("/".join(shorten(name, 240) for name in stem.split("/")), _LONGEST_STEM)
-        names = (f"{stem}{suffix}" if n == 1 else f"{stem}-{n}{suffix}" for n in count(1))
-        name = next(name for name in names if fold(name) not in taken and fold(name) not in folders)
-        taken.add(fold(name))
+        if len(stem.encode()) > _LONGEST_NAME:
+            stem = shorten("/".join(shorten(name, _LONGEST_NAME) for name in stem.split("/")), _LONGEST_STEM)
+        name, number = stem + suffix, 1
+        while (folded := fold(name)) in taken:
+            number += 1
+            name = f"{stem}-{number}{suffix}"
+        taken.add(folded)
         urls[path] = quote(name)
     return urls

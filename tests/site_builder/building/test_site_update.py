@@ -3,7 +3,9 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -156,6 +158,30 @@ def test_a_failure_after_the_swap_brings_back_the_site_as_it_was(root, third):
     assert tree(root / "site") == third
 
 
+def test_the_site_is_whole_at_every_step_and_the_next_build_goes_on_from_any(root, third, tmp_path, monkeypatch):
+    wholes, copies, steps = [files_in(root / "site"), third[1]], [], count()
+
+    def watched(call):
+        def step(*arguments, **options):
+            if threading.current_thread() is threading.main_thread() and next(steps) % 5 == 0:
+                assert files_in(root / "site") in wholes
+                copies.append(tmp_path / f"killed {len(copies)}")
+                subprocess.run(["cp", "-a", root, copies[-1]], check=True)
+            return call(*arguments, **options)
+
+        return step
+
+    with monkeypatch.context() as patch:
+        for name in ("link", "unlink", "rename"):
+            patch.setattr(os, name, watched(getattr(os, name)))
+        update(root, version("third"))
+    assert len(copies) > 5
+    for copy in copies:
+        update(copy, version("third"))
+        assert tree(copy / "site") == third
+        assert sorted(path.name for path in copy.iterdir()) == [".pressmark", "site"]
+
+
 @pytest.mark.parametrize("place", ["x/b/.git", "x/new/clone/.git/HEAD"])
 def test_a_repository_that_comes_during_the_build_is_not_lost(root, place, monkeypatch):
     monkeypatch.setattr("site_builder.building.listing._COARSEST_CLOCK_NS", 0)
@@ -204,6 +230,7 @@ def _large(monkeypatch):
 def test_a_large_sites_index_comes_from_another_process(tmp_path, third, monkeypatch):
     monkeypatch.setattr("site_builder.outputs.site.index_files", None)
     update(tmp_path, version("third"))
+    assert list(tmp_path.glob(".pressmark/cache/site-index*"))
     assert tree(tmp_path / "site") == third
 
 
