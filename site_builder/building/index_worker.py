@@ -44,7 +44,7 @@ def indexing(files: SiteFiles, difference: Difference, cache: Path | None, order
         try:
             start = _write_order(order, files, (difference.folder, difference.previous, cache))
             # -P keeps the user's folder off the import path; a session of its own keeps Ctrl-C for the parent.
-            process = subprocess.Popen(
+            started = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__, order, str(start)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -54,7 +54,7 @@ def indexing(files: SiteFiles, difference: Difference, cache: Path | None, order
         except OSError:
             process = None
         else:
-            stack.enter_context(process)  # Leaving closes its input, which ends it, and then waits.
+            process = stack.enter_context(started)  # Leaving closes its input, which ends it, and then waits.
 
         def wait() -> bool:
             with suppress(msgspec.DecodeError):
@@ -76,7 +76,7 @@ def _write_order(path: Path, files: SiteFiles, folders: tuple[Path, Path | None,
             size = file.write(snapshot.read(digest))
             bodies[digest], start = (start, size), start + size
         folder, *others = folders
-        previous, cache = (each and os.fsencode(each) for each in others)
+        previous, cache = (os.fsencode(each) if each else None for each in others)
         named = os.fsencode(folder), previous, cache
         file.write(msgspec.json.encode(_Order(snapshot.id, snapshot.manifest, bodies, files.plan, files.inputs, named)))
     return start

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from site_builder.building.listing import Listing
 from site_builder.building.mirror import Mirror, link_or_copy
 from site_builder.building.replaceable import require_replaceable
-from site_builder.building.staging import Staging, delete
+from site_builder.building.staging import Staging
 from site_builder.building.twin import Twin
 from site_builder.cores import usable_cores
 from site_builder.outputs.folders import Difference, Folders, open_folder
@@ -121,11 +121,12 @@ class SiteUpdate:
             self._linked.add(name)
             os.link(f"{self._site.root}/{name}", path)
 
-        if self._difference.entries.keys() <= self._difference.written:
-            delete(twin.folder)  # It would hold what was withdrawn, and a first build does not pay for a new one.
-            return
-        with suppress(OSError), twin.made_of(self._staging.folder):
-            self._mirror.patch(self._site, twin.folder, place)
+        twin.discard()  # One that was not used holds what has been withdrawn.
+        # A build that shares nothing with an earlier one may be the only one here, so it does not pay for a twin.
+        if not self._difference.entries.keys() <= self._difference.written:
+            with suppress(OSError):
+                self._mirror.patch(self._site, self._staging.folder, place)
+                twin.replace_with(self._staging.folder)
 
     def _stamp(self) -> None:
         """A new stamp is kept only if no later change could leave it the same: the clock must have passed its times."""

@@ -6,8 +6,6 @@ is taken on trust: each of its files must be the very inode that the site has, o
 
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from site_builder.building.staging import delete
@@ -19,26 +17,22 @@ class Twin:
     def __init__(self, cache: Path, site: Path) -> None:
         self._all = cache / "site-twin"
         # A folder takes its group and its access rules from where it was made, so a twin serves one place only.
-        self.folder = self._all / hashlib.sha256(os.fsencode(site)).hexdigest()[:16]
+        self._folder = self._all / hashlib.sha256(os.fsencode(site)).hexdigest()[:16]
 
     def move_to(self, place: Path) -> bool:
         """False if there is none, or if `place` is on another file system."""
         try:
-            if self.folder.is_symlink():
+            if self._folder.is_symlink():
                 return False
-            self.folder.rename(place)
+            self._folder.rename(place)
         except OSError:
             return False
         return True
 
-    @contextmanager
-    def made_of(self, folder: Path) -> Iterator[None]:
-        """Moves the folder here, for the block to patch. After an OSError there is no twin."""
-        try:
-            delete(self._all)
-            self._all.mkdir(parents=True)
-            folder.rename(self.folder)
-            yield
-        except OSError:
-            delete(self._all)
-            raise
+    def replace_with(self, folder: Path) -> None:
+        delete(self._all)
+        self._all.mkdir()
+        folder.rename(self._folder)
+
+    def discard(self) -> None:
+        delete(self._folder)

@@ -55,7 +55,7 @@ class SiteFiles:
 
         manifest = snapshot.manifest
         # All that a page shows of other notes.
-        others = [(d.path, d.title, d.superseded, d.icon or "") for d in manifest.documents]
+        others = [(d.path, d.title, d.permalink, d.superseded, d.icon or "") for d in manifest.documents]
         self._outline = digest(self._common, manifest.navigation is UNSET or manifest.navigation, plan, others)
         self._own = {document.path: digest(document) for document in manifest.documents}
         self.inputs = digest(self._outline, self._own)

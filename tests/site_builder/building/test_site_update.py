@@ -48,6 +48,10 @@ def tree(folder):
     return modes, files_in(folder)
 
 
+def has_twin(root):
+    return any(root.glob(".pressmark/cache/site-twin/*"))
+
+
 def twin_of(root):
     (twin,) = (root / ".pressmark/cache/site-twin").iterdir()
     return twin
@@ -65,7 +69,7 @@ def root(tmp_path):
     """It has a twin."""
     root = tmp_path / "workspace"
     update(root, version("first", note("gone/deep/zzgone.md", markdown="zzgone")))
-    assert not (root / ".pressmark/cache/site-twin").exists()
+    assert not has_twin(root)
     update(root, version("second"))
     return root
 
@@ -75,7 +79,7 @@ def test_the_twin_is_the_site_and_holds_nothing_withdrawn(root):
     assert sorted(path.name for path in root.iterdir()) == [".pressmark", "site"]
     shutil.rmtree(root / "site")
     update(root, version("third"))
-    assert list((root / ".pressmark/cache/site-twin").iterdir()) == []
+    assert not has_twin(root)
 
 
 def test_an_edit_reads_and_links_only_what_it_changes(root, third, monkeypatch):
@@ -195,7 +199,7 @@ def test_where_there_are_no_hard_links_files_are_copied(root, third, monkeypatch
     for word in ("fourth", "third"):
         update(root, version(word))
     assert tree(root / "site") == third
-    assert not (root / ".pressmark/cache/site-twin").exists()
+    assert not has_twin(root)
 
 
 def test_a_site_on_another_file_system_gets_no_twin(root, third, monkeypatch):
@@ -207,7 +211,7 @@ def test_a_site_on_another_file_system_gets_no_twin(root, third, monkeypatch):
     monkeypatch.setattr(Path, "rename", rename)
     update(root, version("third"))
     assert tree(root / "site") == third
-    assert not (root / ".pressmark/cache/site-twin").exists()
+    assert not has_twin(root)
 
 
 def test_a_copy_of_the_workspace_and_another_folder_leave_the_first_site_alone(root, third, tmp_path):
