@@ -23,6 +23,8 @@ from site_builder.source.model import Audience, Note, Selection, Vault
 class Linked(NamedTuple):
     derivations: dict[str, Derivation]
     """By vault path, in navigation order."""
+    reached: list[Derivation]
+    """Those of them that the change may have touched."""
     bases: frozenset[str]
     """The vault paths of those that the notes embed."""
     diagnostics: list[Diagnostic]
@@ -90,7 +92,7 @@ class Linker:
                 diagnostics += derivation.diagnostics
                 bases.update(derivation.bases)
         parts.derivations[audience], parts.results[audience] = every, records.recorded
-        return Linked(every, frozenset(bases), diagnostics)
+        return Linked(every, list(derived.values()), frozenset(bases), diagnostics)
 
     def _reached(self, selection: Selection) -> Sequence[Note]:
         if (edited := self._edited) is None:

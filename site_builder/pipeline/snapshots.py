@@ -1,6 +1,6 @@
 """From a vault as read to its two snapshots, in memory. It writes nothing but the cache."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,7 @@ from site_builder.pipeline.outlines import outlines_of
 from site_builder.progress import Progress, silent
 from site_builder.snapshot.look import Look
 from site_builder.snapshot.model import Attachment, Document, Snapshot, SnapshotManifest
+from site_builder.snapshot.parts import Encoder
 from site_builder.source.model import Selection, Vault
 
 
@@ -53,8 +54,8 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
             is_in_place = is_in_place and len(linked.derivations) == len(selection.notes)
             before = last.manifests[selection.audience] if is_in_place else None
             manifest = parts.manifests[selection.audience] = _manifest(vault, selection, linked, attachments, before)
-            objects = _Objects(manifest, linked.derivations, attachments)
-            snapshots.append(Snapshot.of(manifest, objects.read, objects.stream))
+            objects = _Objects(manifest, linked, attachments)
+            snapshots.append(Snapshot.of(manifest, objects.read, objects.stream, memory.latest(Encoder)))
             diagnostics += linked.diagnostics
     attachments.save()
     # Queries read every note at each build.
@@ -112,19 +113,26 @@ def _for_guests(
 
 
 class _Objects:
-    def __init__(self, manifest: SnapshotManifest, derivations: Mapping[str, Derivation], files: Attachments) -> None:
-        self._manifest, self._derivations, self._files = manifest, derivations, files
+    def __init__(self, manifest: SnapshotManifest, linked: Linked, files: Attachments) -> None:
+        self._manifest, self._derivations, self._files = manifest, linked.derivations, files
+        self._recent = _objects_of(linked.reached)
+        """A publish stores no others."""
 
     def read(self, digest: str) -> bytes:
         return b"".join(self.stream(digest))
 
     def stream(self, digest: str) -> Iterable[bytes]:
-        return [self._texts[digest]] if digest in self._texts else self._files.read(self._attachments[digest])
+        texts = self._recent if digest in self._recent else self._texts
+        return [texts[digest]] if digest in texts else self._files.read(self._attachments[digest])
 
     @cached_property
     def _texts(self) -> dict[str, bytes]:
-        return {digest: data for each in self._derivations.values() for digest, data in each.composed.objects.items()}
+        return _objects_of(self._derivations.values())
 
     @cached_property
     def _attachments(self) -> dict[str, Attachment]:
         return {each.sha256: each for each in (*self._manifest.attachments, *(self._manifest.stripped or ()))}
+
+
+def _objects_of(derivations: Iterable[Derivation]) -> dict[str, bytes]:
+    return {digest: data for each in derivations for digest, data in each.composed.objects.items()}
