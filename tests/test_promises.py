@@ -191,23 +191,3 @@ def test_the_same_commit_gives_the_same_bytes_warm_or_cold_and_anywhere(tmp_path
     commit(root, {"tool.py": "print()"})
     shutil.rmtree(root / "content")
     assert build(root, "--rev", "HEAD") == warm
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_after_each_random_change_a_warm_build_equals_a_cold_one(tmp_path, seed):
-    vault = Generated(seed)
-    vault.manifest = {"documents": ["**/open *.md", "figures/*.md", "figures/*.canvas"]}
-    root = vault.write(tmp_path / "warm")
-    build(root)
-    edited, deleted, renamed = vault.random.sample(vault.public, 3)
-    changes = [
-        {edited: vault.public_note(edited)},
-        {deleted: None},
-        {"figures/Plain.excalidraw.svg": None},
-        {renamed: None, "moved/open again.md": vault.files[renamed]},
-        {vault.random.choice(vault.internal): vault.internal_note() + "more"},
-    ]
-    for step, change in enumerate(vault.random.sample(changes, len(changes))):
-        commit(root, {f"content/{path}": text for path, text in change.items()})
-        git(tmp_path, "clone", "-q", str(root), f"cold{step}")
-        assert build(root) == build(tmp_path / f"cold{step}")

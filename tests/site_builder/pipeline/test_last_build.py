@@ -1,7 +1,10 @@
 import random
+import shutil
+from unittest import mock
 
 import pytest
 
+from site_builder.links.locator import Locator
 from site_builder.memory_cache import MemoryCache
 from site_builder.pipeline.documents import compose
 from site_builder.pipeline.snapshots import make_snapshots
@@ -146,3 +149,47 @@ def test_builds_share_nothing_unless_they_are_given_one_memory(tmp_path):
     root = make_workspace(tmp_path, {"a.md": "A"})
     first, second = (make_snapshots(read_vault(root)).internal.documents["a.md"] for _ in range(2))
     assert first == second and first is not second
+
+
+def test_a_link_to_an_edited_note_holds_until_its_title_or_its_heading_changes(tmp_path, monkeypatch):
+    notes = {"a.md": "[[hub]]", "b.md": "[[hub#Part]]", "hub.md": "## Part"}
+    root, cache = make_workspace(tmp_path / "ws", notes), tmp_path / "cache"
+    outcome(root, cache)
+    for text, composed in (
+        ("## Part\nMore", ["hub.md"]),
+        ("## Other", ["b.md", "hub.md"]),
+        ("# Title\n## Other", ["a.md", "b.md", "hub.md"]),
+    ):
+        commit(root, {"content/hub.md": text})
+        cold = outcome(root)
+        assert composed_by_a_new_process(root, cache, monkeypatch) == (cold, composed)
+        monkeypatch.undo()
+
+
+def test_after_an_edit_the_same_process_resolves_no_link_of_an_unrelated_note(tmp_path):
+    root, memory = make_workspace(tmp_path, {"a.md": "[[b]]", "b.md": "old", "c.md": "[[a]]"}), MemoryCache()
+    outcome(root, memory=memory)
+    commit(root, {"content/b.md": "new"})
+    with mock.patch.object(Locator, "locate", autospec=True, side_effect=Locator.locate) as locate:
+        warm = outcome(root, memory=memory)
+    assert {call.args[1] for call in locate.mock_calls} == {"content/a.md"}
+    assert warm == outcome(root)
+
+
+def test_a_file_that_only_a_public_note_vouches_for_leaves_when_that_note_drops_it(tmp_path):
+    notes = {"open.md": "![[q.png]]", "team/a.md": "![[q.png]]", "private/q.png": b"picture"}
+    root = make_workspace(tmp_path, notes, {"documents": ["open.md"]}, EVERYTHING | {"exclude": ["private/**"]})
+    memory = MemoryCache()
+    for text in ("![[q.png]] still", "gone", "other words", "![[q.png]]"):
+        commit(root, {"content/open.md": text})
+        assert outcome(root, memory=memory) == outcome(root)
+        internal = make_snapshots(read_vault(root, memory=memory)).internal
+        assert ("private/q.png" in internal.attachments) == ("q.png" in text)
+
+
+def test_a_process_goes_on_when_its_cache_is_deleted(tmp_path):
+    root, cache, memory = make_workspace(tmp_path / "ws", {"a.md": "A", "b.md": "# B"}), tmp_path / "c", MemoryCache()
+    outcome(root, cache, memory)
+    shutil.rmtree(cache)
+    commit(root, {"content/a.md": "![[b#B]]"})
+    assert outcome(root, cache, memory) == outcome(root)
