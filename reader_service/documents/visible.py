@@ -7,6 +7,7 @@ from functools import cached_property
 from reader_service.documents.areas import SnapshotAreas
 from reader_service.documents.guests import for_guests
 from reader_service.documents.narrowing import narrowed
+from reader_service.documents.navigations import Navigations
 from reader_service.documents.permissions import Permissions
 from reader_service.documents.scope import Scope
 from reader_service.documents.snapshots import Snapshots
@@ -24,6 +25,7 @@ class VisibleDocuments:
     _snapshot: Snapshot
     """Without the hidden documents, but with the withdrawn."""
     _areas: SnapshotAreas
+    _navigations: Navigations
     is_narrow: bool
     """Some area is closed to the scope."""
     documents: Mapping[str, Document]
@@ -45,11 +47,11 @@ class VisibleDocuments:
                 snapshot = for_guests(snapshot, snapshots.public_beside(snapshot_id), readable, site)
                 readable = snapshot.manifest.documents
             snapshot = narrowed(snapshot, readable)
-        shown = (
-            d for d in snapshot.manifest.documents if not (withdrawal.takes_page(d) or permissions.shows_hidden(d))
-        )
-        attachments = filter(Withdrawal(newest, snapshot.attachments).takes, snapshot.attachments)
-        documents = {d.path: d for d in shown}
+        documents, attachments = snapshot.documents, frozenset[str]()
+        if permissions.is_narrow or newest.manifest.exclude:
+            shown = (d for d in documents.values() if not (withdrawal.takes_page(d) or permissions.shows_hidden(d)))
+            documents = {d.path: d for d in shown}
+            attachments = frozenset(filter(Withdrawal(newest, snapshot.attachments).takes, snapshot.attachments))
         redirects = {
             old: new
             for old, new in (snapshot.manifest.redirects or {}).items()
@@ -58,7 +60,7 @@ class VisibleDocuments:
         if scope.is_guest:
             redirects |= snapshots.public_beside(snapshot_id).manifest.redirects or {}
         redirects = {old: new for old, new in redirects.items() if new in documents}
-        return cls(snapshot, areas, permissions.is_narrow, documents, frozenset(attachments), redirects)
+        return cls(snapshot, areas, snapshots.navigations, permissions.is_narrow, documents, attachments, redirects)
 
     @cached_property
     def paths(self) -> frozenset[str]:
@@ -114,7 +116,7 @@ class VisibleDocuments:
     @cached_property
     def navigation(self) -> Navigation:
         """It has only the labels and sections of these documents."""
-        return Navigation(self._snapshot.manifest, self.documents)
+        return self._navigations.of(self._snapshot.manifest, self.documents)
 
     def find(self, path: str) -> Document | None:
         return self.documents.get(path) or self.by_folded_path.get(fold(path))

@@ -9,13 +9,13 @@ from reader_service.publishing.bases import embedders
 from reader_service.publishing.crossings import Crossing, file_crossings, note_crossings
 from reader_service.publishing.moves import Moves
 from reader_service.publishing.stored_paths import StoredPaths, newest_paths, stored_paths
+from reader_service.working_copy.contents import blobs_of
 from site_builder.areas import Reader
 from site_builder.diagnostics import Refused
 from site_builder.media import is_base
 from site_builder.pipeline.snapshots import Made
 from site_builder.snapshot.model import Snapshot
 from site_builder.source.model import Vault
-from site_builder.source.names import as_path
 from site_builder.source.vault import read_vault
 from site_builder.workspace import Workspace
 
@@ -122,9 +122,11 @@ def _telling_bases(vault: Vault, public: Snapshot, before: StoredPaths, commit: 
     bases = {path: files.real(path) for path in filter(is_base, vault.paths) if path not in public.documents}
     if not bases or repository is None:
         return set()
-    then = repository.files(commit) if repository.commit(commit) else ()
-    blobs = {as_path(name): blob for name, _, blob, _ in then if is_base(name)}
+    then = blobs_of(repository, commit).files.entries if repository.commit(commit) else {}
+    blobs = {path: then[path].blob for path in map(files.tree_path, filter(None, bases.values())) if path in then}
     edited = [path for path, real in bases.items() if real and blobs.get(files.tree_path(real)) != files.blob(path)]
+    if not edited:
+        return set()
     bodies = {document.path: document.body_sha256 for document in before.documents}
     changed = (document for document in public.manifest.documents if bodies.get(document.path) != document.body_sha256)
     shown = {path for document in changed for path in (document.path, *document.embeds)}

@@ -39,8 +39,7 @@ def following(
         return _nothing
     try:
         # Most publishes take no file away, and git tells that sooner than the snapshots do.
-        gone = ("diff-tree", "-r", "--name-only", "--diff-filter=D", pending.commit_before, pending.new, "--")
-        if not copy.repository.run(*gone):
+        if all(blob for _, _, blob in copy.repository.changes(pending.commit_before, pending.new)):
             return _nothing
         if not (renames := renames_between(workspace, pending.snapshot_before, pending.snapshots.internal)):
             return _nothing

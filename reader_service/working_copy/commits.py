@@ -1,6 +1,7 @@
 """Writes commits beside the working copy: its HEAD, index and files are neither read nor changed."""
 
 import os
+import posixpath
 import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -8,17 +9,18 @@ from typing import NamedTuple
 
 from reader_service.identity.model import User
 from reader_service.working_copy.clone import WorkingCopy
-from reader_service.working_copy.contents import lfs_pointer, records
+from reader_service.working_copy.contents import blobs_of, lfs_pointer, records
+from reader_service.working_copy.trees import changed_tree
 from site_builder.snapshot.blobs import FileBlobs
+from site_builder.source.commits import EXECUTABLE, Committed
 from site_builder.source.lfs import as_pointer
-from site_builder.source.names import as_path
+from site_builder.source.names import as_path, folders_above
 from site_builder.source.repository import Repository
 
 Edits = Mapping[str, bytes | None]
 """By workspace path. None deletes."""
 
 _KEPT = "refs/pressmark/kept"
-_EXECUTABLE = "100755"
 
 
 class Person(NamedTuple):
@@ -59,27 +61,37 @@ def commit_tree(
 def write_tree(copy: WorkingCopy, parent: str, edits: Edits) -> str:
     """Stores the edits as `git add` would, following the parent commit's .gitattributes."""
     repository, scratch = copy.repository, copy.private / "outgoing"
-    modes = {name: mode for name, mode, _, _ in repository.files(parent)}
-    spelled = spellings(modes, [copy.tree_path(path) for path in edits])
+    before = blobs_of(repository, parent)
+    spelled = spellings(before, [copy.tree_path(path) for path in edits])
     named = {spelled[copy.tree_path(path)]: data for path, data in edits.items()}
-    written = {name: data for name, data in named.items() if data is not None}
     shutil.rmtree(scratch, ignore_errors=True)
-    folder = scratch / "files"
-    folder.mkdir(parents=True)
-    env = {"GIT_INDEX_FILE": str(scratch / "index"), "GIT_WORK_TREE": str(folder)}
-    update = ("-c", "core.safecrlf=false", "update-index", "-z")
+    (scratch / "files").mkdir(parents=True)
     try:
-        repository.run("read-tree", parent, env=env)
-        if removed := named.keys() - written.keys():
-            repository.run(*update, "--force-remove", "--stdin", stdin=records(removed), env=env)
-        for name, data in (written | _put_in_lfs(repository, written, env)).items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-            (folder / name).chmod(0o755 if modes.get(name) == _EXECUTABLE else 0o644)
-        repository.run(*update, "--add", "--stdin", stdin=records(written), env=env)
-        return repository.run("write-tree", env=env).decode().strip()
+        changes = dict.fromkeys(name for name, data in named.items() if data is None)
+        return changed_tree(repository, parent, changes | _add(repository, before, named, scratch), scratch)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _add(repository: Repository, before: Committed, named: Edits, scratch: Path) -> dict[str, tuple[str, str]]:
+    """Mode and blob of each file that is written. The index holds only what git consults to convert them."""
+    if not (written := {name: data for name, data in named.items() if data is not None}):
+        return {}
+    folder = scratch / "files"
+    env = {"GIT_INDEX_FILE": str(scratch / "index"), "GIT_WORK_TREE": str(folder)}
+    update = ("-c", "core.safecrlf=false", "update-index", "-z")
+    rules = {posixpath.join(above, ".gitattributes") for name in written for above in ("", *folders_above(name))}
+    if known := before.stages((rules - named.keys()).union(written)):
+        lines = (f"{mode} {blob}\t{name}" for name, (mode, blob) in known.items())
+        repository.run(*update, "--index-info", stdin=records(lines), env=env)
+    for name, data in (written | _put_in_lfs(repository, written, env)).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+        (folder / name).chmod(0o755 if name in known and known[name][0] == EXECUTABLE else 0o644)
+    repository.run(*update, "--add", "--stdin", stdin=records(written), env=env)
+    staged = os.fsdecode(repository.run("ls-files", "--stage", "-z", env=env)).split("\0")[:-1]
+    found = ((name, facts.split()) for facts, name in (record.split("\t", 1) for record in staged))
+    return {name: (mode, blob) for name, (mode, blob, _) in found if name in written}
 
 
 def keep(copy: WorkingCopy, parent: str, edits: Edits, unless_in: str | None = None) -> str:
@@ -91,8 +103,11 @@ def keep(copy: WorkingCopy, parent: str, edits: Edits, unless_in: str | None = N
     return commit
 
 
-def spellings(names: Collection[str], tree_paths: Collection[str]) -> dict[str, str]:
+def spellings(names: Committed, tree_paths: Collection[str]) -> dict[str, str]:
     """Each path in the Unicode form that git already uses for that file or its folders."""
+    entries = names.files.entries
+    if not names.files.clashes and all(path in entries for path in tree_paths):
+        return {path: entries[path].name for path in tree_paths}
     known: dict[str, str] = {}
     for name in names:
         part = name

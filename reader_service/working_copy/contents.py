@@ -8,22 +8,22 @@ from pathlib import Path
 
 from site_builder.chunks import hash_and_size, read_chunks
 from site_builder.snapshot.model import sha256
+from site_builder.source.commits import Commits, Committed
 from site_builder.source.lfs import Pointer, as_pointer
-from site_builder.source.repository import Repository
+from site_builder.source.repository import Repository, algorithm_of
 
 SUBMODULE = "160000"
 _NO_FILE = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
 
 
-def blobs_of(repository: Repository, commit: str) -> dict[str, str]:
-    """The blob id of each file, by name."""
-    return {name: blob for name, mode, blob, _ in repository.files(commit) if mode != SUBMODULE}
+def blobs_of(repository: Repository, commit: str) -> Committed:
+    return repository.memory.latest(Commits).of(repository, commit)
 
 
 def committed(repository: Repository, commit: str, name: str) -> bytes | None:
     """With a Git LFS pointer resolved, if its content is here."""
     # The name is no argument to git, which on macOS would change its Unicode form.
-    blob = next((blob for each, mode, blob, _ in repository.files(commit) if each == name and mode != SUBMODULE), None)
+    blob = blobs_of(repository, commit).get(name)
     return _content(repository, blob) if blob else None
 
 
@@ -81,12 +81,13 @@ def _state(file: Path, algorithm: str) -> tuple[str | None, set[str | None]]:
 class FileStates:
     """Some files of the working copy, as they were at one moment."""
 
-    def __init__(self, repository: Repository, names: Iterable[str]) -> None:
+    def __init__(self, repository: Repository, names: Iterable[str], commit: str) -> None:
+        """`commit` is any of the repository's, to tell which hash it uses."""
         self._repository = repository
         self.fingerprints: dict[str, str | None] = {}
         self._blobs: dict[str, set[str | None]] = {}
         self._converted: set[str] = set()
-        algorithm = repository.object_format()
+        algorithm = algorithm_of(commit)
         for name in names:
             self.fingerprints[name], self._blobs[name] = _state(repository.root / name, algorithm)
 

@@ -4,6 +4,7 @@ git's own checkout overwrites files and cannot resume after a kill. This can be 
 """
 
 import os
+from collections.abc import Collection
 
 from reader_service.working_copy.atomic_replacement import AtomicReplacer, Replacement
 from reader_service.working_copy.clone import WorkingCopy
@@ -11,6 +12,9 @@ from reader_service.working_copy.contents import SUBMODULE, FileStates, blobs_of
 from reader_service.working_copy.spellings import Spellings, folded
 from reader_service.working_copy.unpublished import forget_bases, pass_on_bases, remember_bases
 from site_builder.source.repository import Repository
+
+_MOST_NAMED = 50
+"""git compares each name with each file, so for more it is quicker to look at them all."""
 
 
 def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
@@ -24,7 +28,7 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
     before, after = blobs_of(repository, seen), blobs_of(repository, new)
     disk = Spellings(repository.root, after)
     changing.update([twin for name in changing - after.keys() for twin in disk.tracked_twins(name)])
-    arriving = {name: (mode, blob) for name, mode, blob, _ in repository.files(new) if name in changing}
+    arriving = after.stages(changing)
     _update_index(repository, changing, arriving, new)
     wanted = {name: blob for name, (mode, blob) in arriving.items() if mode != SUBMODULE}
 
@@ -37,7 +41,7 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
     pass_on_bases(copy, renamed)
     files = (changing - renamed.keys() - shadowed).union(renamed.values())
 
-    states = FileStates(repository, files)
+    states = FileStates(repository, files, new)
     behind = files - states.equal_to(wanted, files)
     unedited = states.equal_to(before, behind)
     unedited |= states.equal_to(
@@ -52,7 +56,7 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
     )
     forget_bases(copy, (changing - left) | accounted)
     remember_bases(copy, left, seen)
-    repository.run("update-index", "-q", "--refresh", success=(0, 1))
+    _refresh(repository, wanted.keys())
 
 
 def _update_index(repository: Repository, changing: set[str], arriving: dict[str, tuple[str, str]], new: str) -> None:
@@ -60,6 +64,16 @@ def _update_index(repository: Repository, changing: set[str], arriving: dict[str
     removals = (f"0 {'0' * len(new)}\t{name}" for name in changing - arriving.keys())
     additions = (f"{mode} {blob}\t{name}" for name, (mode, blob) in arriving.items())
     repository.run("update-index", "-z", "--index-info", stdin=records([*removals, *additions]))
+
+
+def _refresh(repository: Repository, names: Collection[str]) -> None:
+    """Notes these files' times in the index, or each `git status` would hash them. It stages nothing."""
+    if len(names) > _MOST_NAMED:
+        repository.run("update-index", "-q", "--refresh", success=(0, 1))
+    elif names:
+        listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
+        # git refuses a name whose folder has become a symbolic link, which costs only speed.
+        repository.run("add", "--refresh", *listed, stdin=records(names), success=(0, 1, 128))
 
 
 def _export(repository: Repository, replacer: AtomicReplacer, names: list[str]) -> None:

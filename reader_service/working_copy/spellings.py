@@ -33,7 +33,16 @@ class Spellings:
 
     def find(self, name: str) -> str | None:
         """The disk's own spelling of the file or folder that this name leads to."""
-        return name if self._is_exact(name) else next(iter(self._places(name)), None)
+        return name if self._is_exact(name) else next(iter(self.places(name)), None)
+
+    def places(self, name: str) -> list[str]:
+        """As `find`, but all of them: a disk may hold one path in several Unicode forms."""
+        folder, _, last = name.rpartition("/")
+        return [
+            posixpath.join(place, entry)
+            for place in (self.places(folder) if folder else [""])
+            for entry in self._entries(place, last)
+        ]
 
     def twins(self, name: str, among: Iterable[str]) -> list[str]:
         """The names among these that lead to the same file."""
@@ -86,14 +95,6 @@ class Spellings:
     def _is_exact(self, name: str) -> bool:
         folder, _, last = name.rpartition("/")
         return (not folder or self._is_exact(folder)) and last in self._listing(folder)
-
-    def _places(self, name: str) -> list[str]:
-        folder, _, last = name.rpartition("/")
-        return [
-            posixpath.join(place, entry)
-            for place in (self._places(folder) if folder else [""])
-            for entry in self._entries(place, last)
-        ]
 
     def _entries(self, folder: str, last: str) -> list[str]:
         listing = self._listing(folder)

@@ -6,13 +6,14 @@ a second ref remembers that commit until the file is published.
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import FileStates, as_committed, blobs_of, committed, contents_of, on_disk
 from reader_service.working_copy.spellings import Spellings
 from site_builder.snapshot.model import sha256
+from site_builder.source.names import as_path
 
 _BASES = "refs/pressmark/bases"
 
@@ -68,9 +69,16 @@ def changed_names(copy: WorkingCopy) -> list[str]:
     return sorted(listed.union(renamed, renamed.values()))
 
 
-def unpublished(copy: WorkingCopy, wanted: Callable[[str], bool] = lambda _: True) -> list[Edit]:
-    """Of the files that git does not ignore, those whose workspace path is wanted."""
-    names = [name for name in changed_names(copy) if not name.endswith("/") and wanted(copy.workspace_path(name))]
+def unpublished(copy: WorkingCopy, head: str, paths: Collection[str]) -> list[Edit]:
+    """Of the files at these workspace paths that git does not ignore."""
+    tracked, tree_paths = blobs_of(copy.repository, head), set(map(copy.tree_path, paths))
+    disk, entries = Spellings(copy.repository.root, tracked), tracked.files.entries
+    spelled = {*(entries[path].name for path in tree_paths if path in entries), *tree_paths}
+    spelled.update(place for path in tree_paths for place in disk.places(path))
+    # Most are not edited. That shows in their own bytes, while `git status` looks at every file.
+    if tree_paths.isdisjoint(tracked.files.clashes) and not edits_of(copy, head, sorted(spelled)):
+        return []
+    names = [name for name in changed_names(copy) if not name.endswith("/") and as_path(name) in tree_paths]
     return edits_of(copy, copy.head(), names)
 
 
@@ -80,7 +88,7 @@ def edits_of(copy: WorkingCopy, head: str, names: list[str]) -> list[Edit]:
         return []
     repository, known, edits = copy.repository, _Names(copy, head), []
     places = {name: known.disk.find(name) for name in names if not known.renamed_to(name)}
-    unchanged = FileStates(repository, places).equal_to(known.tracked, places)
+    unchanged = FileStates(repository, places, head).equal_to(known.tracked, places)
     changed = [name for name in names if name not in unchanged and not known.is_alias(name)]
     at_head = contents_of(repository, {name: known.tracked[name] for name in changed if name in known.tracked})
     for name in changed:

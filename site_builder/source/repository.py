@@ -35,6 +35,10 @@ def find_root(folder: Path) -> Path | None:
     return next((f for f in (folder, *folder.parents) if (f / ".git/HEAD").exists() or (f / ".git").is_file()), None)
 
 
+def algorithm_of(object_id: str) -> str:
+    return "sha1" if len(object_id) == 40 else "sha256"
+
+
 @dataclass(frozen=True)
 class Repository:
     """Names are paths from `root`, spelled as git has them."""
@@ -131,7 +135,12 @@ class Repository:
                 process.proc.communicate()
 
     def differences(self, old: str, new: str) -> list[str]:
-        return _records(self.run("diff-tree", *NAMES_ONLY, old, new))
+        return [name for name, _, _ in self.changes(old, new)]
+
+    def changes(self, old: str, new: str) -> Sequence[tuple[str, str, str]]:
+        """Name, and mode and blob in `new`, of each file that differs. The blob of a deleted file is empty."""
+        are_ids = _COMMIT_ID.fullmatch(old) and _COMMIT_ID.fullmatch(new)
+        return (self.memory.latest(_cached_changes) if are_ids else _changes)(self, old, new)
 
     def first_parents(self, commit: str) -> Generator[git_log.Change, None, None]:
         """Newest first, and only as far back as the caller reads."""
@@ -196,13 +205,12 @@ class Repository:
     @contextmanager
     def _git(self) -> Iterator["Git"]:
         require_git()
-        from git import GitError, Repo
+        from git import Git, GitError
 
-        variables = environment(self.root) | _ALWAYS | ({} if self.is_own else _NO_FETCH)
+        git = Git(self.root)
+        git.update_environment(**environment(self.root), **_ALWAYS, **({} if self.is_own else _NO_FETCH))
         try:
-            with Repo(self.root, expand_vars=False) as repo:
-                repo.git.update_environment(**variables)
-                yield repo.git
+            yield git
         except GitError as problem:
             raise failure(f"{type(problem).__name__}. Run `git status` to see why.") from None
 
@@ -219,8 +227,20 @@ def _files(root: Path, commit: str) -> Sequence[tuple[str, str, str, int]]:
 
 
 def _cached_files() -> Callable[[Path, str], Sequence[tuple[str, str, str, int]]]:
-    """An id always means the same files, and a publish asks several times for those of its two commits."""
-    return lru_cache(maxsize=4)(_files)
+    """An id always means the same files."""
+    return lru_cache(maxsize=2)(_files)
+
+
+def _changes(repository: Repository, old: str, new: str) -> Sequence[tuple[str, str, str]]:
+    form = ("--raw", "--no-abbrev", "--ignore-submodules=none", *_PLAIN_DIFF)
+    fields = _records(repository.run("diff-tree", *form, old, new))
+    found = zip(fields[1::2], map(str.split, fields[::2]), strict=True)
+    return tuple((name, mode, "" if how == "D" else blob) for name, (_, mode, _, blob, how) in found)
+
+
+def _cached_changes() -> Callable[[Repository, str, str], Sequence[tuple[str, str, str]]]:
+    """Several steps of a publish ask what it changes."""
+    return lru_cache(maxsize=2)(_changes)
 
 
 def _records(answer: bytes) -> list[str]:

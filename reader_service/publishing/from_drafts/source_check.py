@@ -43,7 +43,7 @@ class SourceCheck:
         arrivals = {self.vault.workspace_path(draft.renamed_to) for draft in drafts if draft.renamed_to}
         self.typed = {*files.values(), *arrivals, *map(self.vault.workspace_path, files)}
         """The workspace paths that the drafts themselves name."""
-        edits = {edit.path: edit for edit in unpublished(copy, {*files.values(), *arrivals}.__contains__)}
+        edits = {edit.path: edit for edit in unpublished(copy, self.head, {*files.values(), *arrivals})}
         present = {path for path, edit in edits.items() if edit.data is not None}
         for draft in drafts:
             if draft.renamed_to and self.vault.workspace_path(draft.renamed_to) in present:
