@@ -13,10 +13,9 @@ from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.pipeline.snapshots import make_snapshots
 from site_builder.progress import Progress
 from site_builder.snapshot.damage import Damage, Losses
-from site_builder.snapshot.model import Snapshot, sha256
+from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.names import short
 from site_builder.snapshot.publications import Publication
-from site_builder.snapshot.records import cut_into_parts
 from site_builder.snapshot.store import Store, object_key
 from site_builder.source.model import Vault
 from site_builder.source.repository import find_root
@@ -102,7 +101,7 @@ def _vaults(workspace: Workspace, revisions: list[str | None]) -> Iterator[Vault
 def _take_matches(workspace: Workspace, snapshot_id: str, vault: Vault, built: tuple[Snapshot, ...]) -> None:
     store, blobs = workspace.store(), workspace.blobs()
     if Damage(store, [snapshot_id]).unopened:
-        parts = {sha256(part): part for snapshot in built for part in cut_into_parts(snapshot)}
+        parts = {part.digest: part.data for snapshot in built for part in snapshot.parts}
         blobs.put((object_key(digest), parts[digest]) for digest in store.record(snapshot_id).parts if digest in parts)
     manifest, lost = store.open(snapshot_id).manifest, _losses(store, snapshot_id).get(snapshot_id, {})
     makers = {digest: snapshot for snapshot in built for digest in snapshot.manifest.objects()}

@@ -54,6 +54,7 @@ class Navigation:
         self._order = list({entry.path: entry for entry in entries if entry.path}.values())
         self._positions = {entry.path: position for position, entry in enumerate(self._order)}
         self.home = self._order[self._positions[home]] if home in self._positions else None
+        del self._documents  # The reader keeps a navigation for longer than the snapshot that it was made of.
 
     def route(self, place: str) -> tuple[int, ...]:
         """The position at each level on the way to a page's path or a section's folder. Empty if it is not listed."""
