@@ -11,7 +11,8 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Struct
 
-from site_builder.outputs.search.postings import Analyser, Postings, patched
+from site_builder.outputs.search.postings import Inverter, patched
+from site_builder.outputs.search.shards import Shard, ShardedTable, compressed
 from site_builder.progress import Progress
 from site_builder.snapshot.model import Document, Snapshot
 from site_builder.snapshot.search.fields import Entry, digest_of, entry_of
@@ -31,7 +32,7 @@ class Excerpt(Struct, array_like=True):
     """Anchor, heading, text, and whether it is embedded."""
 
 
-class Indexed(Struct, array_like=True):
+class Indexed(Struct, array_like=True, gc=False):
     id: int
     digest: bytes
     """Of what its entry is made from, and its URL."""
@@ -50,15 +51,8 @@ class Indexed(Struct, array_like=True):
 class Contents(Struct):
     documents: dict[str, Indexed] = {}
     """By path."""
-    postings: dict[bytes, bytes] = {}
-    """By stem."""
-    words: dict[str, int] = {}
-    """How many documents hold each spelling."""
-
-
-def compressed(data: bytes) -> bytes:
-    """Many hosts compress nothing themselves."""
-    return gzip.compress(data, compresslevel=6, mtime=0)
+    shards: list[Shard] = []
+    """Each stem's postings under `=stem`, the lists of spellings, and the paths and tags under `/`."""
 
 
 def updated(last: Contents, snapshot: Snapshot, urls: Mapping[str, str], progress: Progress) -> Contents:
@@ -66,49 +60,55 @@ def updated(last: Contents, snapshot: Snapshot, urls: Mapping[str, str], progres
     ids = _ids(urls)
     digests = {path: _digest(snapshot.documents[path], url) for path, url in urls.items()}
     same = {p: old for p, old in last.documents.items() if (old.id, old.digest) == (ids.get(p), digests.get(p))}
-    if len(same) == len(urls) == len(last.documents):
+    if len(same) == len(urls) == len(last.documents) and last.shards:
         return last
     if len(same) < 0.9 * len(last.documents):  # To take many documents out costs more than to begin again.
         last, same = Contents(), {}
 
-    analyser, words = Analyser(), Counter(last.words)
-    changes: defaultdict[bytes, dict[int, bytes]] = defaultdict(dict)
-    before: dict[int, dict[bytes, bytes]] = {}
-    for old in (old for path, old in last.documents.items() if path not in same):
-        analysed = analyser.analyse(old.entry())
-        before[old.id] = analysed.places
-        words.subtract(analysed.words)
-        for stem in analysed.places:
-            changes[stem][old.id] = b""
-
-    documents = dict(same)
-    fresh: defaultdict[bytes, Postings] = defaultdict(Postings)
+    removed, added, documents = Inverter(), Inverter(), dict(same)
+    for old in sorted((old for path, old in last.documents.items() if path not in same), key=lambda old: old.id):
+        removed.add(old.id, old.entry())
     waiting = sorted(urls.keys() - same.keys(), key=ids.__getitem__)
     for done, path in enumerate(waiting):
         progress("Indexing for search", done, len(waiting))
         document, number = snapshot.documents[path], ids[path]
-        analysed = analyser.analyse(entry := entry_of(document, snapshot.html(document)))
-        documents[path] = _indexed(number, digests[path], document.title, urls[path], entry, analysed.lengths)
-        words.update(analysed.words)
-        for stem, places in analysed.places.items():
-            if stem not in last.postings:
-                fresh[stem].add(number, places)
-            elif before.get(number, {}).get(stem) == places:
-                del changes[stem][number]
-            else:
-                changes[stem][number] = places
+        lengths = added.add(number, entry := entry_of(document, snapshot.html(document)))
+        documents[path] = _indexed(number, digests[path], document.title, urls[path], entry, lengths)
 
-    postings = last.postings | {stem: bytes(each.data) for stem, each in fresh.items()}
-    postings |= {stem: patched(postings[stem], each) for stem, each in changes.items() if each}
-    return Contents(documents, {stem: data for stem, data in postings.items() if data}, dict(+words))
+    table = ShardedTable(last.shards)
+    _patch_postings(table, removed.postings(), added.postings())
+    _patch_spellings(table, removed.words(), added.words())
+    if (listed := msgspec.json.encode([(p, snapshot.documents[p].tags) for p in sorted(urls)])) != table.get(b"/"):
+        table.put(b"/", listed)
+    return Contents(documents, table.shards())
+
+
+def _patch_postings(table: ShardedTable, removed: Mapping[bytes, bytes], added: Mapping[bytes, bytes]) -> None:
+    for stem in removed.keys() | added.keys():
+        if (old := removed.get(stem, b"")) != (new := added.get(stem, b"")):
+            table.put(b"=" + stem, patched(table.get(b"=" + stem), old, new))
+
+
+def _patch_spellings(table: ShardedTable, removed: Counter[str], added: Counter[str]) -> None:
+    """By their first two letters, and by their last two for a slip at the start. The commonest come first."""
+    lists: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for word in removed.keys() | added.keys():
+        if change := added.get(word, 0) - removed.get(word, 0):
+            lists[f"<{word[:2]}"][word] = change
+            if word.isalpha():
+                lists[f">{word[-2:]}"][word] = change
+    for key, counts in lists.items():
+        for word, _, count in (line.partition(" ") for line in table.get(key.encode()).decode().split("\n") if line):
+            counts[word] = counts.get(word, 0) + int(count)
+        words = sorted(sorted(counts), key=counts.__getitem__, reverse=True)
+        table.put(key.encode(), "\n".join([f"{word} {counts[word]}" for word in words if counts[word]]).encode())
 
 
 def _indexed(number: int, digest: bytes, title: str, url: str, entry: Entry, lengths: list[int]) -> Indexed:
     passages = [(each.anchor, each.heading, each.text, each.embedded) for each in entry.passages]
     starts = range(0, len(passages) or 1, PASSAGES_A_FILE)
     excerpts = [compressed(msgspec.json.encode(Excerpt(url, title, passages[n : n + PASSAGES_A_FILE]))) for n in starts]
-    opening = next((place for place, each in enumerate(entry.passages) if each.text), 0)
-    return Indexed(number, digest, (entry.title, entry.aliases, entry.about), excerpts, lengths, opening)
+    return Indexed(number, digest, (entry.title, entry.aliases, entry.about), excerpts, lengths, entry.opening)
 
 
 def _digest(document: Document, url: str) -> bytes:

@@ -1,23 +1,17 @@
-"""Cuts the index into files that are small enough to fetch for one query.
+"""Keys and values, cut into files that are small enough to fetch for one query.
 
-Every file but `index.json` has a hash of its content in its name, so a browser never joins files of two builds.
+Each has a hash of its content in its name, so a browser never joins files of two builds.
 """
 
+import gzip
 import hashlib
 import re
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
-import msgspec
+from msgspec import Struct
 
-from site_builder.outputs.search.contents import PASSAGES_A_FILE, Contents, compressed
-from site_builder.outputs.search.postings import varint
-from site_builder.snapshot.search.fields import TABLE_WEIGHTS, Column
-from site_builder.snapshot.search.stop_words import ENGLISH, PARTICLES, QUESTION_WORDS
-
-FORMAT = 1
-"""search-index.js has the same number. Raise both with any change to the files or to how text becomes tokens."""
+from site_builder.outputs.search.postings import read_varint, varint
 
 _SHARD_BYTES = 3000
 """The most that a shard holds on average."""
@@ -27,77 +21,100 @@ _LONGEST_VALUE = 700
 _KEY_START = re.compile(rb"(?:[^\x80-\xbf][\x80-\xbf]*){1,5}")
 
 
-class Shards:
-    def __init__(self, last: Mapping[str, bytes]) -> None:
-        """Files of the `last` build are not compressed again."""
-        self._last = last
-        self.files: dict[str, bytes] = {}
+class Packed(Struct, array_like=True, gc=False):
+    hash: str
+    data: bytes
+    """Compressed."""
 
-    def fill(self, contents: Contents, tags: Mapping[str, Iterable[str]]) -> None:
-        """`tags` are by path."""
-        paths = sorted(contents.documents)
-        documents = [contents.documents[path] for path in paths]
-        values = {b"=" + stem: data for stem, data in contents.postings.items()} | dict(_spellings(contents.words))
-        values[b"/"] = msgspec.json.encode([(path, list(tags[path])) for path in paths])
-        root = {
-            "tables": list(TABLE_WEIGHTS.items()),
-            "columns": [(column.name, column.value[0], column.value[2]) for column in Column],
-            "stopWords": sorted(ENGLISH),
-            "particles": sorted(PARTICLES),
-            "questionWords": QUESTION_WORDS.pattern,
-            "passagesAFile": PASSAGES_A_FILE,
-            # Lists of like values compress best. The documents are in the order of their paths, which settles ties.
-            "ids": [each.id for each in documents],
-            "versions": "".join(_version(each.digest) for each in documents),
-            "openings": [each.opening for each in documents],
-            "lengths": list(zip(*(each.lengths for each in documents), strict=True)),
-            "shards": "".join(self._shards(values)),
-        }
-        name = self._add("root", msgspec.json.encode(root))
-        self.files["index.json"] = msgspec.json.encode({"format": FORMAT, "root": name})
-
-    def _shards(self, values: Mapping[bytes, bytes]) -> Iterator[str]:
-        """Each is a series of keys and values, with their lengths. A value that is apart is its file's hash."""
-        records = {key: self._record(key, value) for key, value in values.items()}
-        count = 1 << (sum(map(len, records.values())) // _SHARD_BYTES).bit_length()
-        shards: list[list[bytes]] = [[] for _ in range(count)]
-        for key in sorted(records):
-            start = _KEY_START.match(key)
-            assert start
-            shards[zlib.crc32(start[0]) % count].append(records[key])
-        return (self._add(f"shards/{number}", b"".join(shard)) for number, shard in enumerate(shards))
-
-    def _record(self, key: bytes, value: bytes) -> bytes:
-        if is_apart := len(value) > _LONGEST_VALUE:
-            value = self._add("shards/value", value, digits=16).encode()
-        return varint(len(key)) + key + varint(2 * len(value) + is_apart) + value
-
-    def _add(self, stem: str, content: bytes, digits: int = 6) -> str:
-        """Gives the hash in its name."""
-        digest = hashlib.sha256(content).hexdigest()
-        name = f"{stem}-{digest[:digits]}.bin"
-        known = self._last.get(name)
-        # So short a hash may one day be that of other content. A gzip file ends with its content's checksum and size.
-        is_same = known and known[-8:-4] == zlib.crc32(content).to_bytes(4, "little")
-        self.files[name] = known if known and is_same else compressed(content)
-        return digest[:digits]
+    @classmethod
+    def of(cls, content: bytes, digits: int = 6) -> "Packed":
+        return cls(hashlib.sha256(content).hexdigest()[:digits], compressed(content))
 
 
-def excerpt_files(contents: Contents) -> Iterator[tuple[str, bytes]]:
-    for each in contents.documents.values():
-        for number, data in enumerate(each.excerpts):
-            yield f"excerpts/{each.id}-{number}-{_version(each.digest)}.bin", data
+class Shard(Struct, array_like=True, gc=False):
+    """A series of keys and values, with their lengths. A value that is apart is its file's hash."""
+
+    file: Packed
+    size: int
+    apart: dict[bytes, Packed]
 
 
-def _version(digest: bytes) -> str:
-    return digest[:2].hex()
+class _Record(Struct, gc=False):
+    encoded: bytes
+    value: bytes | Packed
 
 
-def _spellings(words: Mapping[str, int]) -> Iterator[tuple[bytes, bytes]]:
-    """By their first two letters, and by their last two for a slip at the start. The commonest come first."""
-    lists: defaultdict[str, list[str]] = defaultdict(list)
-    for word in sorted(sorted(words), key=words.__getitem__, reverse=True):
-        lists[f"<{word[:2]}"].append(line := f"{word} {words[word]}")
-        if word.isalpha():
-            lists[f">{word[-2:]}"].append(line)
-    return ((key.encode(), "\n".join(lines).encode()) for key, lines in lists.items())
+class ShardedTable:
+    """Only the shards of the keys that are asked for are unpacked, and only those that change are packed again."""
+
+    def __init__(self, shards: Sequence[Shard]) -> None:
+        self._shards = shards or [_packed({})]
+        self._opened: dict[int, dict[bytes, _Record]] = {}
+        self._changed: set[int] = set()
+        self._size = sum(shard.size for shard in shards)
+
+    def get(self, key: bytes) -> bytes:
+        """Empty if there is none."""
+        record = self._open(_place(key, len(self._shards))).get(key)
+        value = record.value if record else b""
+        return gzip.decompress(value.data) if isinstance(value, Packed) else value
+
+    def put(self, key: bytes, value: bytes) -> None:
+        """An empty value removes the key."""
+        records = self._open(number := _place(key, len(self._shards)))
+        self._changed.add(number)
+        if old := records.pop(key, None):
+            self._size -= len(old.encoded)
+        if value:
+            records[key] = record = _record(key, value)
+            self._size += len(record.encoded)
+
+    def shards(self) -> list[Shard]:
+        count = 1 << (self._size // _SHARD_BYTES).bit_length()
+        if count == len(self._shards):
+            return [_packed(self._opened[n]) if n in self._changed else old for n, old in enumerate(self._shards)]
+        dealt: list[dict[bytes, _Record]] = [{} for _ in range(count)]
+        for number in range(len(self._shards)):
+            for key, record in self._open(number).items():
+                dealt[_place(key, count)][key] = record
+        return list(map(_packed, dealt))
+
+    def _open(self, number: int) -> dict[bytes, _Record]:
+        if number not in self._opened:
+            self._opened[number] = dict(_records(self._shards[number]))
+        return self._opened[number]
+
+
+def compressed(data: bytes) -> bytes:
+    """Many hosts compress nothing themselves."""
+    return gzip.compress(data, compresslevel=6, mtime=0)
+
+
+def _place(key: bytes, count: int) -> int:
+    if count == 1:
+        return 0
+    start = _KEY_START.match(key)
+    assert start
+    return zlib.crc32(start[0]) % count
+
+
+def _record(key: bytes, value: bytes) -> _Record:
+    apart = Packed.of(value, digits=16) if len(value) > _LONGEST_VALUE else None
+    written = apart.hash.encode() if apart else value
+    return _Record(varint(len(key)) + key + varint(2 * len(written) + bool(apart)) + written, apart or value)
+
+
+def _packed(records: dict[bytes, _Record]) -> Shard:
+    content = b"".join([records[key].encoded for key in sorted(records)])
+    apart = {key: record.value for key, record in records.items() if isinstance(record.value, Packed)}
+    return Shard(Packed.of(content), len(content), apart)
+
+
+def _records(shard: Shard) -> Iterator[tuple[bytes, _Record]]:
+    content, end = gzip.decompress(shard.file.data), 0
+    while (start := end) < len(content):
+        length, at = read_varint(content, start)
+        key = content[at : at + length]
+        length, at = read_varint(content, at + length)
+        end = at + length // 2
+        yield key, _Record(content[start:end], shard.apart.get(key) or content[at:end])

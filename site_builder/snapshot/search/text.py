@@ -25,6 +25,7 @@ GAP = "\ue000"
 """A token that `fold` never gives, so no phrase reaches across it."""
 
 _TOKEN = re.compile(r"[^\x00-/:-`{-\x7f]+")
+_SEPARATORS = bytes(code if _TOKEN.match(chr(code)) else ord(" ") for code in range(256))
 _SEAM = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[a-z][0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
 _NAME_START = re.compile(r"(?<![A-Za-z0-9])[A-Za-z0-9]*+\Z")
@@ -56,12 +57,16 @@ _FOLDS = CharacterTable(_folded)
 
 def tidy(text: str) -> str:
     """Still fit to show: single spaces, and one character for each letter."""
-    text = _HALF_WIDTH_KANA.sub(lambda run: unicodedata.normalize("NFKC", run[0]), " ".join(text.split()))
+    if unicodedata.is_normalized("NFKC", text := " ".join(text.split())):
+        return text
+    text = _HALF_WIDTH_KANA.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
     return unicodedata.normalize("NFC", text)
 
 
 def fold(text: str) -> str:
     """Without case, accents and width. Of all that is no letter or digit, only ASCII punctuation stays."""
+    if text.isascii() and text.isprintable():
+        return text.lower()
     # `translate` is slow on any text that is not all ASCII, so it is given only the stretches that need it.
     lowered = text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
     return _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDS), lowered)
@@ -82,12 +87,12 @@ def spaced(folded: str) -> str:
     An identifier's symbols become tokens in their full-width forms, so `c#` and `file.name` are phrases.
     """
     text = _SYMBOLS.sub(lambda symbols: f" {symbols[0].translate(_FULL_WIDTH)} ", folded)
-    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+    return text if folded.isascii() else _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
 def tokens(spaced_text: str) -> list[str]:
     """As FTS5's `ascii` tokenizer cuts it."""
-    return _TOKEN.findall(spaced_text)
+    return spaced_text.encode().translate(_SEPARATORS).decode().split()
 
 
 def has_token(spaced_text: str) -> bool:
