@@ -6,6 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
+from site_builder.pipeline.parsing import head_start
 from site_builder.pipeline.snapshots import Made, make_snapshots
 from site_builder.progress import Progress, silent
 from site_builder.source.config import Links
@@ -17,7 +18,9 @@ from site_builder.workspace import Workspace
 def validate(
     workspace: Workspace, *, rev: str | None = None, strict: bool = False, progress: Progress = silent
 ) -> Made:
-    made = make_snapshots(read_vault(workspace.root, rev, memory=workspace.memory), workspace.cache_folder(), progress)
+    cache = workspace.cache_folder()
+    with head_start(workspace.vault, cache):
+        made = make_snapshots(read_vault(workspace.root, rev, memory=workspace.memory), cache, progress)
     require_sound(made.diagnostics, strict=strict)
     return made
 

@@ -8,8 +8,6 @@ from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.forms import Snippet
 from site_builder.markdown.budget import TooLarge
 from site_builder.markdown.grammar import tokenize
-from site_builder.markdown.mkdocs import grammar as mkdocs_grammar
-from site_builder.markdown.mkdocs.render.blocks import MkDocsWriter
 from site_builder.markdown.model import Fragment, Options, Parsed, Piece
 from site_builder.markdown.render.blocks import BlockWriter
 from site_builder.markdown.render.document import render
@@ -23,9 +21,7 @@ def parse(
     """`text` has LF line ends and no frontmatter. What is wrong with it is in the result's diagnostics."""
     try:
         source = _source(text, options, is_board=is_board)
-        if options.mkdocs:
-            return render(source, mkdocs_grammar.tokenize(source, snippets, opens_file=opens_file), MkDocsWriter)
-        return render(source, tokenize(source), BlockWriter)
+        return render(source, _tokens(source, snippets, opens_file=opens_file), _writer(options))
     except (TooDeep, TooLarge) as excess:
         nothing = Piece(Fragment((), ()), 1, text.count("\n") + 1)
         return Parsed((nothing,), diagnostics=(_limit_error(excess, options),))
@@ -38,8 +34,7 @@ def tokens(text: str, options: Options) -> list[Token]:
     limit.
     """
     try:
-        source = _source(text, options)
-        return mkdocs_grammar.tokenize(source, ()) if options.mkdocs else tokenize(source)
+        return _tokens(_source(text, options))
     except (TooDeep, TooLarge) as excess:
         raise Refused(_limit_error(excess, options)) from None
 
@@ -48,10 +43,27 @@ def comments(text: str, options: Options) -> list[Span]:
     """Where the comments and the hidden elements are, in no order. Raises Refused past a limit."""
     try:
         source = _source(text, options)
-        without_hidden(mkdocs_grammar.tokenize(source, ()) if options.mkdocs else tokenize(source), source)
+        without_hidden(_tokens(source), source)
     except (TooDeep, TooLarge) as excess:
         raise Refused(_limit_error(excess, options)) from None
     return source.comments
+
+
+def _tokens(source: Source, snippets: Sequence[Snippet] = (), *, opens_file: bool = False) -> list[Token]:
+    if not source.options.mkdocs:
+        return tokenize(source)
+    # MkDocs' dialect is a quarter of the parser's start-up, so it is loaded only where it is used.
+    from site_builder.markdown.mkdocs import grammar
+
+    return grammar.tokenize(source, snippets, opens_file=opens_file)
+
+
+def _writer(options: Options) -> type[BlockWriter]:
+    if not options.mkdocs:
+        return BlockWriter
+    from site_builder.markdown.mkdocs.render.blocks import MkDocsWriter
+
+    return MkDocsWriter
 
 
 def _source(text: str, options: Options, *, is_board: bool = False) -> Source:

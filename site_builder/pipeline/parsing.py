@@ -1,7 +1,8 @@
 """Parses many texts: from the cache where it can, and on every core where that pays."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -29,6 +30,22 @@ def options_for(config: Config, strict_line_breaks: bool = False) -> Options:
         severity: Severity = "error" if config.links.broken == "error" else "warning"
         dialect = Dialect(markdown.without, markdown.anchors, markdown.line_numbers, markdown.append, severity)
     return Options(strict_line_breaks, config.limits.nesting, config.limits.page_elements, dialect)
+
+
+def head_start(vault_folder: Path, cache: Path | None) -> AbstractContextManager[None]:
+    """With nothing cached, every note will be parsed. So the workers can start up while the block reads them."""
+    is_cached = cache and os.access(cache / _FILE, os.F_OK)
+    return workers.standing_by(() if is_cached else _note_sizes(vault_folder))
+
+
+def _note_sizes(vault_folder: Path) -> Iterator[int]:
+    """Only a guess at what will be read: the manifests may list fewer."""
+    for folder, subfolders, names in os.walk(vault_folder):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        for name in names:
+            if name.endswith(".md"):
+                with suppress(OSError):
+                    yield Path(folder, name).lstat().st_size
 
 
 class Parser:

@@ -5,11 +5,13 @@ workspace lock, or leave its resource tracker running; these end as soon as thei
 """
 
 import gc
+import os
 import subprocess
 import sys
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from queue import SimpleQueue
 from typing import IO
 
@@ -22,16 +24,25 @@ from site_builder.markdown.model import Options
 _CHARACTERS_PER_WORKER = 150_000
 """Less than this is parsed sooner than a process starts."""
 _MOST_WORKERS = 8
-_CHARACTERS_PER_BATCH = 40_000
+_CHARACTERS_PER_BATCH = 80_000
 """A worker idles between batches, and the last one keeps the others waiting."""
+_STANDING_BY: ContextVar[list[subprocess.Popen[bytes]]] = ContextVar("workers")
+
+
+@contextmanager
+def standing_by(sizes: Iterable[int]) -> Iterator[None]:
+    """Starts workers for texts of about these sizes, so that they are ready when the block comes to parse."""
+    count = _worth_starting(sizes)
+    with ExitStack() as stack:
+        workers = [stack.enter_context(_worker()) for _ in range(count)]
+        stack.callback(_STANDING_BY.reset, _STANDING_BY.set(workers))
+        yield
 
 
 def parse_each(bodies: Sequence[Body], options: Options) -> Generator[bytes, None, None]:
     """Each text's Parsed as MessagePack, in order."""
-    count = min(
-        usable_cores(), _MOST_WORKERS, len(bodies), sum(len(body.text) for body in bodies) // _CHARACTERS_PER_WORKER
-    )
-    if count < 2:
+    count = _worth_starting(len(body.text) for body in bodies)
+    if not count:
         yield from (_parse(body, options) for body in bodies)
         return
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
@@ -49,12 +60,24 @@ def parse_each(bodies: Sequence[Body], options: Options) -> Generator[bytes, Non
             idle.put(worker)
 
     with ExitStack() as stack:
+        ready = _STANDING_BY.get([])
         for _ in range(count):
-            idle.put(stack.enter_context(_worker()))
+            idle.put(ready.pop() if ready else stack.enter_context(_worker()))
         threads = ThreadPoolExecutor(count)
         stack.callback(threads.shutdown, cancel_futures=True)
         for results in threads.map(ask, _batches(bodies)):
             yield from results
+
+
+def _worth_starting(sizes: Iterable[int]) -> int:
+    """How many workers: none, or at least two. It reads no more sizes than it must."""
+    most, count, total = min(usable_cores(), _MOST_WORKERS), 0, 0
+    for texts, size in enumerate(sizes, 1):
+        total += size
+        count = min(most, texts, total // _CHARACTERS_PER_WORKER)
+        if count == most:
+            break
+    return count if count > 1 else 0
 
 
 def _batches(bodies: Sequence[Body]) -> Iterator[list[Body]]:
@@ -112,13 +135,14 @@ def _serve() -> None:
     decoder = msgspec.msgpack.Decoder(tuple[list[Body], Options])
     # Tokens all live until their note is done, so to look for garbage any sooner finds none.
     gc.disable()
+    _parse(Body(""), Options())  # Loads the parser while the parent may still be reading.
     try:
         while True:
             batch, options = decoder.decode(_receive(sys.stdin.buffer))
             _send(sys.stdout.buffer, msgspec.msgpack.encode([_parse(body, options) for body in batch]))
             gc.collect(0)
     except EOFError:
-        return
+        os._exit(0)  # The parent waits, and there is nothing to tidy.
 
 
 if __name__ == "__main__":
