@@ -43,6 +43,7 @@ from reader_service.http.gate import Gate
 from reader_service.http.metrics import Metrics
 from reader_service.http.openapi import openapi_config
 from reader_service.http.origin import Origin
+from reader_service.http.shortcuts import with_shortcuts
 from reader_service.identity.sign_ins import SignIns
 from reader_service.identity.single_sign_on import SingleSignOn
 from reader_service.identity.tokens import Tokens
@@ -138,7 +139,7 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
             watch_routes(watches),
             choice_routes(database),
             folder_routes(),
-            web_routes(library, shares, sign_ins, single_sign_on, origin, config, editor, dashboard, trail=trail),
+            *web_routes(library, shares, sign_ins, single_sign_on, origin, config, editor, dashboard, trail=trail),
         ],
         lifespan=[vectors, mcp.running] if replica else [background, vectors, mcp.running],
         middleware=[Gate(sign_ins, tokens, origin, library)],
@@ -152,4 +153,4 @@ def create_routes(workspace: Workspace, database: Database, metrics: Metrics, *,
 def create_app(workspace: Workspace, database: Database, *, replica: bool = False) -> ASGIApp:
     """A replica records publishes, and leaves them and all else that needs the working copy to another host."""
     metrics = Metrics()
-    return enveloped(create_routes(workspace, database, metrics, replica=replica), metrics.observe)
+    return enveloped(with_shortcuts(create_routes(workspace, database, metrics, replica=replica)), metrics.observe)

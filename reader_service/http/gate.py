@@ -31,16 +31,20 @@ class Gate(ASGIMiddleware):
 
     async def handle(self, scope: ASGIScope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
         request: AnyRequest = Request(scope)
+        try:
+            self.check(request, wait=False)
+        except WouldWait:
+            await sync_to_thread(self.check, request, wait=True)
+        await next_app(scope, receive, send)
+
+    def check(self, request: AnyRequest, *, wait: bool) -> None:
+        """Raises unless the request may pass."""
         _limit_size(request)
         access = Access.of(request.route_handler)
         if access is Access.OPEN:
             self._refuse_other_origins(request)
         else:
-            try:
-                self._admit(request, access, wait=False)
-            except WouldWait:
-                await sync_to_thread(self._admit, request, access, wait=True)
-        await next_app(scope, receive, send)
+            self._admit(request, access, wait=wait)
 
     def _admit(self, request: AnyRequest, access: Access | None, *, wait: bool) -> None:
         visitor = request.scope["user"] = self._identify(request, wait=wait)

@@ -33,7 +33,7 @@ def web_routes(
     config: Config,
     *others: Callable[[Renderer], Router],
     trail: AuditTrail,
-) -> Router:
+) -> list[Router]:
     """`others` make the pages that need more of the service than a reader does."""
     files = _static_files(config)
     renderer = Renderer(config, files, passwords=sign_ins.takes_passwords, provider=single_sign_on is not None)
@@ -45,7 +45,9 @@ def web_routes(
         sharing_routes(shares, SharedPages(config, files, renderer)),
         *(pages(renderer) for pages in others),
     ]
-    return Router("/", route_handlers=routers, include_in_schema=False)
+    for router in routers:  # A router around them would copy each handler once more.
+        router.include_in_schema = False
+    return routers
 
 
 def error_page(config: Config) -> ErrorPage:

@@ -21,6 +21,7 @@ from reader_service.documents.view import View
 from reader_service.http.access import Access, AnyRequest, visitor_of
 from reader_service.http.gate import scope_of, served_view
 from reader_service.http.origin import Origin
+from reader_service.http.shortcuts import SHORTCUT
 from reader_service.publishing.audit_pages import AuditTrail
 from reader_service.web.addresses import GRAPH, TREE, address
 from reader_service.web.reading.catalogue_page import CataloguePages, Selection
@@ -87,15 +88,14 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         key = view.key, language, selection, number, library.search_version if selection.q else 0
         return respond(request, view, contents.kept.get(key, render))
 
-    async def page_from_memory(request: AnyRequest) -> ASGIApp | None:
-        """A page that was read before needs no parameters parsed, and no thread."""
-        if request.scope["query_string"] or _prefers_markdown(request):
+    def page_from_memory(request: AnyRequest, path: str) -> ASGIApp | None:
+        if _prefers_markdown(request):
             return None
-        view, language, path = served_view(request), renderer.language(request), request.path_params["path"]
-        content = contents.kept.find(document_key(request, view, language, path.removeprefix("/"), "text"))
+        view, language = served_view(request), renderer.language(request)
+        content = contents.kept.find(document_key(request, view, language, path, "text"))
         return None if content is None else layouts.respond(request, language, view, content)
 
-    @get(f"{PAGES}/{{path:path}}", opt=Access.READ.rule, before_request=page_from_memory, sync_to_thread=True)
+    @get(f"{PAGES}/{{path:path}}", opt={**Access.READ.rule, SHORTCUT: page_from_memory}, sync_to_thread=True)
     def document_page(
         request: AnyRequest,
         path: FromPath[str],
