@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 from reader_service.documents.areas import NewestAreas, SnapshotAreas
 from reader_service.documents.lineage import Lineage, Moves, moves
-from reader_service.documents.navigations import Navigations
+from reader_service.documents.reuse import Reuse
 from reader_service.documents.sources import Sources
 from reader_service.errors import ServiceError
 from site_builder.snapshot.model import Snapshot, SnapshotManifest
@@ -20,7 +20,7 @@ _KEPT_MOVES = 65536
 class Snapshots:
     def __init__(self, workspace: Workspace) -> None:
         self.store, self.publications = workspace.impatient.reader_store(), workspace.impatient.publications()
-        self.navigations = Navigations()
+        self.reuse = Reuse()
         self.sources = Sources(self.store)
         reader = ManifestReader(SnapshotManifest, workspace.memory.latest(SoundRecords))
         self.open = lru_cache(OPEN_SNAPSHOTS)(partial(self.store.open, reader=reader))

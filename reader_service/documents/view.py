@@ -109,7 +109,7 @@ class View:
         return self.successors(document) if document.superseded else []
 
     def backlinks(self, document: Document) -> list[Document]:
-        return self.among(self._snapshot.backlinks.get(document.path, ()))
+        return self.among(self.whole.backlinks.get(document.path, ()))
 
     def attachments(self, document: Document) -> list[Attachment]:
         paths = (path for path in document.attachments if path not in self.whole.withdrawn_attachments)

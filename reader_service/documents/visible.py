@@ -1,14 +1,14 @@
 """The documents and attachments of one snapshot that one scope may read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from reader_service.documents.areas import SnapshotAreas
 from reader_service.documents.guests import for_guests
 from reader_service.documents.narrowing import narrowed
-from reader_service.documents.navigations import Navigations
 from reader_service.documents.permissions import Permissions
+from reader_service.documents.reuse import Reuse
 from reader_service.documents.scope import Scope
 from reader_service.documents.snapshots import Snapshots
 from reader_service.documents.withdrawal import Withdrawal
@@ -25,7 +25,7 @@ class VisibleDocuments:
     _snapshot: Snapshot
     """Without the hidden documents, but with the withdrawn."""
     _areas: SnapshotAreas
-    _navigations: Navigations
+    _reuse: Reuse
     is_narrow: bool
     """Some area is closed to the scope."""
     documents: Mapping[str, Document]
@@ -60,7 +60,7 @@ class VisibleDocuments:
         if scope.is_guest:
             redirects |= snapshots.public_beside(snapshot_id).manifest.redirects or {}
         redirects = {old: new for old, new in redirects.items() if new in documents}
-        return cls(snapshot, areas, snapshots.navigations, permissions.is_narrow, documents, attachments, redirects)
+        return cls(snapshot, areas, snapshots.reuse, permissions.is_narrow, documents, attachments, redirects)
 
     @cached_property
     def paths(self) -> frozenset[str]:
@@ -116,7 +116,12 @@ class VisibleDocuments:
     @cached_property
     def navigation(self) -> Navigation:
         """It has only the labels and sections of these documents."""
-        return self._navigations.of(self._snapshot.manifest, self.documents)
+        return self._reuse.navigation(self._snapshot.manifest, self.documents)
+
+    @cached_property
+    def backlinks(self) -> Mapping[str, Sequence[str]]:
+        """From withdrawn and superseded documents too."""
+        return self._reuse.backlinks(self._snapshot)
 
     def find(self, path: str) -> Document | None:
         return self.documents.get(path) or self.by_folded_path.get(fold(path))

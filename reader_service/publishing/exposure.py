@@ -119,7 +119,8 @@ def _public_snippets(vault: Vault, commit: str) -> set[str]:
 def _telling_bases(vault: Vault, public: Snapshot, before: StoredPaths, commit: str) -> set[str]:
     """The embedded bases that differ from `commit`, and that are shown on a page which differs from `before`."""
     files, repository = vault.files, vault.files.tree.repository
-    bases = {path: files.real(path) for path in filter(is_base, vault.paths) if path not in public.documents}
+    paths = files.tree.memory.latest(_bases_among, vault.paths)
+    bases = {path: files.real(path) for path in paths if path not in public.documents}
     if not bases or repository is None:
         return set()
     then = blobs_of(repository, commit).files.entries if repository.commit(commit) else {}
@@ -131,6 +132,10 @@ def _telling_bases(vault: Vault, public: Snapshot, before: StoredPaths, commit: 
     changed = (document for document in public.manifest.documents if bodies.get(document.path) != document.body_sha256)
     shown = {path for document in changed for path in (document.path, *document.embeds)}
     return {base for base, notes in embedders(vault, vault.public, edited).items() if not notes.isdisjoint(shown)}
+
+
+def _bases_among(paths: Sequence[str]) -> list[str]:
+    return list(filter(is_base, paths))
 
 
 def require_confirmed(exposure: Exposure, confirmed: Collection[str]) -> None:

@@ -13,6 +13,7 @@ from site_builder.plain_files import read_file, write_file
 
 # A file system commits the syncs that wait together as one, so many threads help even on one core.
 _SYNC_THREADS = 16
+_WORTH_THREADS = 3
 
 _T = TypeVar("_T")
 
@@ -126,6 +127,9 @@ class FileBlobs:
 
 def _sync_all(paths: Iterable[str]) -> None:
     waiting = list(paths)
+    if len(waiting) < _WORTH_THREADS:
+        _sync_each(waiting)
+        return
     shares = [waiting[first::_SYNC_THREADS] for first in range(min(len(waiting), _SYNC_THREADS))]
     with ThreadPoolExecutor(_SYNC_THREADS) as pool:
         list(pool.map(_sync_each, shares))

@@ -8,7 +8,6 @@ from msgspec import Meta, Struct
 
 from site_builder.snapshot.model import (
     Audience,
-    Snapshot,
     SnapshotManifest,
 )
 
@@ -36,7 +35,3 @@ class Pointer(Struct, frozen=True):
 
     public: Hash
     internal: Hash
-
-
-def cut_into_parts(snapshot: Snapshot) -> list[bytes]:
-    return [part.data for part in snapshot.parts]

@@ -7,7 +7,7 @@ So whatever a reader can find is whole, without a lock and whenever a writer was
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import msgspec
@@ -79,7 +79,7 @@ class Store:
     def record(self, snapshot_id: str) -> Record:
         if not snapshot_id.isalnum() or (data := self._blobs.get(record_key(snapshot_id))) is None:
             raise _unknown(snapshot_id)
-        return decode(record_key(snapshot_id), data, Record)
+        return _decode_record(record_key(snapshot_id), data)
 
     def require(self, snapshot_id: str) -> None:
         if not (snapshot_id.isalnum() and self._blobs.has(record_key(snapshot_id))):
@@ -240,6 +240,12 @@ def decode(key: str, data: bytes, kind: type[_T]) -> _T:
 def decode_manifest(snapshot_id: str, data: bytes, kind: type[_T]) -> _T:
     _require_format(record_key(snapshot_id), data, FORMAT)
     return decode(record_key(snapshot_id), data, kind)
+
+
+@lru_cache(4)
+def _decode_record(key: str, data: bytes) -> Record:
+    """A publish reads the same few again and again, and each lists every part."""
+    return decode(key, data, Record)
 
 
 def _unknown(snapshot_id: str) -> Refused:

@@ -140,7 +140,7 @@ class Repository:
     def changes(self, old: str, new: str) -> Sequence[tuple[str, str, str]]:
         """Name, and mode and blob in `new`, of each file that differs. The blob of a deleted file is empty."""
         are_ids = _COMMIT_ID.fullmatch(old) and _COMMIT_ID.fullmatch(new)
-        return (self.memory.latest(_cached_changes) if are_ids else _changes)(self, old, new)
+        return (self.memory.latest(_cached_changes) if are_ids else _changes)(self.root, old, new)
 
     def first_parents(self, commit: str) -> Generator[git_log.Change, None, None]:
         """Newest first, and only as far back as the caller reads."""
@@ -231,14 +231,14 @@ def _cached_files() -> Callable[[Path, str], Sequence[tuple[str, str, str, int]]
     return lru_cache(maxsize=2)(_files)
 
 
-def _changes(repository: Repository, old: str, new: str) -> Sequence[tuple[str, str, str]]:
+def _changes(root: Path, old: str, new: str) -> Sequence[tuple[str, str, str]]:
     form = ("--raw", "--no-abbrev", "--ignore-submodules=none", *_PLAIN_DIFF)
-    fields = _records(repository.run("diff-tree", *form, old, new))
+    fields = _records(Repository(root).run("diff-tree", *form, old, new))
     found = zip(fields[1::2], map(str.split, fields[::2]), strict=True)
     return tuple((name, mode, "" if how == "D" else blob) for name, (_, mode, _, blob, how) in found)
 
 
-def _cached_changes() -> Callable[[Repository, str, str], Sequence[tuple[str, str, str]]]:
+def _cached_changes() -> Callable[[Path, str, str], Sequence[tuple[str, str, str]]]:
     """Several steps of a publish ask what it changes."""
     return lru_cache(maxsize=2)(_changes)
 

@@ -1,8 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from reader_service.documents.navigations import Navigations
+from reader_service.documents.reuse import Reuse
 from site_builder.outputs.navigation import Navigation
+from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.navigation import Item
 from tests.site_builder.snapshot.samples import snapshot_of
 
@@ -19,8 +20,8 @@ def shown(navigation):
 
 
 def test_an_edit_of_a_text_keeps_the_navigation():
-    navigations = Navigations()
-    assert navigations.of(MANIFEST, DOCUMENTS) is navigations.of(MANIFEST, changed(body_sha256="other"))
+    reuse = Reuse()
+    assert reuse.navigation(MANIFEST, DOCUMENTS) is reuse.navigation(MANIFEST, changed(body_sha256="other"))
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,17 @@ def test_an_edit_of_a_text_keeps_the_navigation():
     ],
 )
 def test_whatever_it_shows_makes_a_new_one(manifest, documents):
-    navigations = Navigations()
-    before = navigations.of(MANIFEST, DOCUMENTS)
-    assert shown(navigations.of(manifest, documents)) == shown(Navigation(manifest, documents)) != shown(before)
+    reuse = Reuse()
+    before = reuse.navigation(MANIFEST, DOCUMENTS)
+    assert shown(reuse.navigation(manifest, documents)) == shown(Navigation(manifest, documents)) != shown(before)
+
+
+def test_backlinks_are_kept_until_a_link_or_a_path_changes():
+    def backlinks(**fields):
+        documents = tuple(changed(**fields).values())
+        return reuse.backlinks(Snapshot.of(replace(MANIFEST, documents=documents), SNAPSHOT.read))
+
+    reuse = Reuse()
+    assert backlinks() == {}
+    assert backlinks(links=("a.md",)) is backlinks(links=("a.md",), title="New")
+    assert backlinks(links=("a.md",), path="c.md") == {"a.md": ["c.md"]}
