@@ -1,7 +1,7 @@
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from reader_service.documents.addresses import body_html, citation, properties_of
 from reader_service.documents.catalogue import Page
@@ -109,7 +109,7 @@ class Hits(Struct):
         def found(hit: Hit) -> Found:
             document = view.documents[hit.path]
             return Found(
-                **asdict(hit),
+                *astuple(hit),
                 status=document.status,
                 superseded=document.superseded,
                 superseded_by=view.successors_if_superseded(document),

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from site_builder.snapshot.search.fields import TABLE_WEIGHTS, Column, Entry, fields_of
-from site_builder.snapshot.search.stems import stems_of
+from site_builder.snapshot.search.stems import stem_bytes
 from site_builder.snapshot.search.text import GAP, tokens
 
 _COLUMNS = {column: (number, column.value[0]) for number, column in enumerate(Column)}
@@ -65,8 +65,8 @@ class Inverter:
             begun.add(number)
         spellings = set(chain.from_iterable([words for _, words in fields]))
         self._words.update(spellings)
-        for word, stem in stems_of(spellings.difference(self._by_word)).items():
-            self._by_word[word] = self._by_stem[stem]
+        for word in spellings.difference(self._by_word):
+            self._by_word[word] = self._by_stem[stem_bytes(word)]
         self._place(document, sorted(fields))
         return list(lengths.values())
 

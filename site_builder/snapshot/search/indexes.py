@@ -1,9 +1,10 @@
 """Searches snapshots. An index is brought from one snapshot to the next in memory, and now and then saved to disk."""
 
 import threading
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, compress, repeat
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -72,6 +73,7 @@ class Indexes:
         self._slots = LRUCache[str, _Slot](in_memory)
         self._last: _Slot | None = None
         self._spare: _Slot | None = None
+        self._marked = ""
         self._lock = threading.Lock()
 
     def ensure(self, snapshot: Snapshot, progress: Progress = silent) -> None:
@@ -113,12 +115,13 @@ class Indexes:
             index = slot.index
             matches, numbers = _find(slot.matcher(index, among, corpus), terms, asked, snapshot, index.paths)
             best = best_documents(matches, numbers, index.paths, limit)
-            found = [(number, snapshot.documents[index.paths[number]], index.entry(number)) for number in best]
+            documents, entries = [snapshot.documents[index.paths[n]] for n in best], list(map(index.entry, best))
         finally:
             slot.lock.release()
-        self._files.mark_used(snapshot.id)
-        highlighter = Highlighter(matches)
-        return [_hit(document, entry, highlighter, _matched(matches, number)) for number, document, entry in found]
+        if self._marked != snapshot.id:
+            self._files.mark_used(snapshot.id)
+            self._marked = snapshot.id
+        return list(map(_hit, documents, entries, repeat(Highlighter(matches)), _matched(matches, best)))
 
     def forget(self) -> None:
         """Frees those in memory but the one that was used last, which the next snapshot to be searched takes over."""
@@ -142,6 +145,7 @@ class Indexes:
         return self._from_disk(snapshot, silent)
 
     def _from_disk(self, snapshot: Snapshot, progress: Progress) -> Index:
+        self._marked = ""
         if own := self._files.load(snapshot.id):
             self._files.mark_used(snapshot.id)
         index = own or self._files.latest() or Index()
@@ -171,10 +175,13 @@ def _find(
     return matches, numbers
 
 
-def _matched(matches: Sequence[Match], number: int) -> tuple[str, ...]:
-    """A phrase that only raises a document is left out: its words are among the others."""
-    held = [match for match in matches if number in match.strengths and match.term.kind is not Kind.PHRASE]
-    return tuple(dict.fromkeys([spelling for match in held for spelling in match.spellings]))
+def _matched(matches: Sequence[Match], numbers: list[int]) -> Iterator[tuple[str, ...]]:
+    """For each document. A phrase that only raises one is left out: its words are among the others."""
+    shown = [match for match in matches if match.term.kind is not Kind.PHRASE]
+    rows = list(zip(*[map(match.strengths.__contains__, numbers) for match in shown], strict=True))
+    spellings = [match.spellings for match in shown]
+    words = {row: tuple(dict.fromkeys(chain.from_iterable(compress(spellings, row)))) for row in set(rows)}
+    return map(words.__getitem__, rows) if shown else repeat((), len(numbers))
 
 
 def _hit(document: Document, entry: PackedEntry, highlighter: Highlighter, matched: tuple[str, ...]) -> Hit:

@@ -7,6 +7,19 @@ from msgspec import Raw, Struct
 
 from site_builder.snapshot.search.fields import Entry
 from site_builder.snapshot.search.passages import Passage
+from site_builder.snapshot.search.text import keeps_offsets
+
+
+class Unpacked(Struct, array_like=True, gc=False):
+    """A passage."""
+
+    anchor: str
+    heading: str
+    text: str
+    embedded: bool
+    keeps_offsets: bool
+    folded_heading: str = ""
+    folded: str = ""
 
 
 class PackedEntry(Struct, frozen=True, array_like=True, gc=False):
@@ -16,20 +29,25 @@ class PackedEntry(Struct, frozen=True, array_like=True, gc=False):
     starts: list[int]
     """Where each of those begins, two for a passage, and then where the last one ends."""
     shown: list[Raw]
-    """Each passage's anchor, heading and text."""
+    """Each passage as an Unpacked, without what is folded."""
     embedded: list[int]
     """The places of the passages that are."""
     opening: int
     """The place of the first passage that has text."""
 
-    def passage(self, place: int) -> Passage:
+    def passage(self, place: int) -> Unpacked:
         first, second, end = self.starts[2 * place : 2 * place + 3]
-        anchor, heading, text = _decode_shown(self.shown[place])
-        folded_heading, folded = self.folded[first : second - 1].decode(), self.folded[second : end - 1].decode()
-        return Passage(anchor, heading, text, folded_heading, folded, place in self.embedded)
+        passage = _decode_shown(self.shown[place])
+        passage.folded_heading = self.folded[first : second - 1].decode()
+        passage.folded = self.folded[second : end - 1].decode()
+        return passage
 
     def entry(self) -> Entry:
-        return Entry(*self.names, list(map(self.passage, range(len(self.shown)))))
+        passages = [
+            Passage(each.anchor, each.heading, each.text, each.folded_heading, each.folded, each.embedded)
+            for each in map(self.passage, range(len(self.shown)))
+        ]
+        return Entry(*self.names, passages)
 
 
 def pack(entry: Entry) -> bytes:
@@ -39,12 +57,16 @@ def pack(entry: Entry) -> bytes:
         (entry.title, entry.aliases, entry.about),
         b"".join(lines),
         list(accumulate(map(len, lines), initial=0)),
-        [Raw(encode((each.anchor, each.heading, each.text))) for each in passages],
+        [Raw(encode(_shown(each))) for each in passages],
         [place for place, each in enumerate(passages) if each.embedded],
         entry.opening,
     )
     return encode(packed)
 
 
+def _shown(each: Passage) -> tuple[str, str, str, bool, bool]:
+    return each.anchor, each.heading, each.text, each.embedded, keeps_offsets(each.text, each.folded)
+
+
 unpack = msgspec.msgpack.Decoder(PackedEntry).decode
-_decode_shown = msgspec.msgpack.Decoder(tuple[str, str, str]).decode
+_decode_shown = msgspec.msgpack.Decoder(Unpacked).decode

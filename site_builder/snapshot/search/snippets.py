@@ -9,12 +9,11 @@ from itertools import accumulate, pairwise
 
 from msgspec import Struct
 
-from site_builder.snapshot.search.packed import PackedEntry
-from site_builder.snapshot.search.passages import Passage
+from site_builder.snapshot.search.packed import PackedEntry, Unpacked
 from site_builder.snapshot.search.query import Kind
 from site_builder.snapshot.search.ranking import Match
 from site_builder.snapshot.search.stems import stem
-from site_builder.snapshot.search.text import LETTER, camel_names, fold_offsets, keeps_offsets, spaced, tokens
+from site_builder.snapshot.search.text import LETTER, camel_names, fold_offsets, spaced, tokens
 
 _LENGTH, _LEAD = 160, 30
 _LONGEST_WORD = 20
@@ -48,6 +47,10 @@ class _Term(Struct, frozen=True):
     beginnings: list[bytes]
 
 
+_Sightings = list[tuple[_Term, dict[int, float]]]
+"""Each term whose letters a document has, and by the places of those passages, the most that it can add to them."""
+
+
 class Highlighter:
     def __init__(self, matches: Sequence[Match]) -> None:
         found = [match for match in matches if match.strengths]
@@ -58,83 +61,77 @@ class Highlighter:
             if (needles := [_needle(term, spelling, match.term.kind) for spelling in match.spellings])
         ]
 
-    def best(self, entry: PackedEntry) -> tuple[Passage, str]:
+    def best(self, entry: PackedEntry) -> tuple[Unpacked, str]:
         """The first of the best passages, and its snippet; where only a name matched, the first that has text."""
         best, best_score = None, 0.0
-        ceilings = self._ceilings(entry)
+        sightings, ceilings = self._sightings(entry)
         for place in sorted(range(len(ceilings)), key=ceilings.__getitem__, reverse=True):
             if ceilings[place] <= best_score:
                 break
-            score, spans = self._examine(passage := entry.passage(place))
+            score, spans = _examine(passage := entry.passage(place), place, sightings)
             if score > best_score:
                 best, best_score = (place, passage, spans), score
         place, passage, spans = best or (entry.opening, entry.passage(entry.opening), [])
-        shown = passage
         if not passage.text:  # A heading that is followed at once by another shows the next text.
-            later = map(entry.passage, range(place + 1, len(entry.shown)))
-            _, spans = self._examine(shown := next((each for each in later if each.text), passage))
-        return passage, self._snippet(shown, sorted(spans))
+            for later in range(place + 1, len(entry.shown)):
+                if (shown := entry.passage(later)).text:
+                    return passage, self._snippet(shown, _examine(shown, later, sightings)[1])
+        return passage, self._snippet(passage, spans)
 
-    def _snippet(self, passage: Passage, spans: list[_Span]) -> str:
-        text, folded = passage.text, passage.folded
-        if spans and not keeps_offsets(text, folded):
-            offsets = fold_offsets(text)
-            spans = [(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
-        start, end = self._window(text, spans)
-        html, at = ["…" if start else ""], start
-        for first, last in _joined(spans, start, end):
-            html += text[at:first], _OPEN, text[first:last], _CLOSE
-            at = last
-        html += text[at:end], "…" if max(at, end) < len(text) else ""
-        return escape("".join(html)).replace(_OPEN, "<mark>").replace(_CLOSE, "</mark>")
-
-    def _ceilings(self, entry: PackedEntry) -> list[float]:
-        """The most that each passage can score, by a bare substring test, so that few need a closer look."""
-        ceilings, find, starts = [0.0] * len(entry.shown), entry.folded.find, entry.starts
+    def _sightings(self, entry: PackedEntry) -> tuple[_Sightings, list[float]]:
+        """With the most that each passage can score. A bare substring test tells, so that few need a closer look."""
+        sightings, ceilings, find, starts = [], [0.0] * len(entry.shown), entry.folded.find, entry.starts
         for term in self._terms:
             worths: dict[int, float] = {}
             for text in term.beginnings:
                 at = find(text)
                 while at >= 0:
-                    line = bisect_right(starts, at) - 1
-                    if not line & 1:
-                        worths[line >> 1] = term.importance * _HEADING_WEIGHT
-                    elif line >> 1 not in worths:
-                        worths[line >> 1] = term.importance
-                    at = find(text, starts[(line | 1) + 1])
-            for place, worth in worths.items():
-                ceilings[place] += worth
+                    place = (bisect_right(starts, at) - 1) // 2
+                    if at < starts[2 * place + 1]:
+                        worths[place] = term.importance * _HEADING_WEIGHT
+                    elif place not in worths:
+                        worths[place] = term.importance
+                    at = find(text, starts[2 * place + 2])
+            if worths:
+                sightings.append((term, worths))
+                for place, worth in worths.items():
+                    ceilings[place] += worth
         for place in entry.embedded:
             ceilings[place] *= _EMBED_WEIGHT
-        return ceilings
+        return sightings, ceilings
 
-    def _examine(self, passage: Passage) -> tuple[float, list[_Span]]:
-        """Its score, and what matches in its text."""
-        heading, text, score = passage.folded_heading, passage.folded, 0.0
-        spans: list[_Span] = []
-        for term in self._terms:
-            before, is_in_heading = len(spans), False
-            for needle in term.needles:
-                if needle.text in text:
-                    spans += _find(needle, text, passage.text)
-                if needle.text in heading and _find(needle, heading, passage.heading):
-                    is_in_heading = True
-            if is_in_heading or len(spans) > before:
-                score += term.importance * _HEADING_WEIGHT if is_in_heading else term.importance
-        return score * _EMBED_WEIGHT if passage.embedded else score, spans
+    def _snippet(self, passage: Unpacked, spans: list[_Span]) -> str:
+        text = passage.text
+        spans.sort()
+        if spans and not passage.keeps_offsets:
+            offsets = fold_offsets(text)
+            spans = [(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
+        start, end = self._window(text, spans) if len(text) > _LENGTH else (0, _LENGTH)
+        html, at = ["…" if start else ""], start
+        for first, last, _ in spans:
+            if start <= first < end:
+                if first > at or len(html) == 1:
+                    html += text[at:first], _OPEN, text[first:last], _CLOSE
+                    at = last
+                elif last > at:  # It joins the mark before it.
+                    html[-2] += text[at:last]
+                    at = last
+        html += text[at:end], "…" if at < len(text) > end else ""
+        return escape("".join(html)).replace(_OPEN, "<mark>").replace(_CLOSE, "</mark>")
 
     def _focus(self, spans: Sequence[_Span]) -> int:
         """The start of the first span from which a snippet shows the most of the query."""
         starts, _, terms = zip(*spans, strict=True)
         focus, best_worth = starts[0], 0.0
-        for first, start in enumerate(starts if len(set(terms)) > 1 else ()):
-            shown = set(terms[first : bisect_left(starts, start + _LENGTH - _LEAD)])
-            if (worth := sum(map(self._importance.__getitem__, shown))) > best_worth:
-                focus, best_worth = start, worth
+        if terms.count(terms[0]) < len(terms):
+            for first, start in enumerate(starts):
+                shown = set(terms[first : bisect_left(starts, start + _LENGTH - _LEAD)])
+                if (worth := sum(map(self._importance.__getitem__, shown))) > best_worth:
+                    focus, best_worth = start, worth
         return int(focus)
 
     def _window(self, text: str, spans: Sequence[_Span]) -> tuple[int, int]:
-        focus = self._focus(spans) if spans and len(text) > _LENGTH else 0
+        focus = self._focus(spans) if spans else 0
         start = max(0, min(focus - _LEAD, len(text) - _LENGTH))
         end = start + _LENGTH
         if start and (space := text.find(" ", start - 1, min(focus, start + _LONGEST_WORD))) >= 0:
@@ -142,6 +139,22 @@ class Highlighter:
         if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD, end + 1)) >= 0:
             end = space
         return start, end
+
+
+def _examine(passage: Unpacked, place: int, sightings: _Sightings) -> tuple[float, list[_Span]]:
+    """Its score, and what matches in its text."""
+    heading, text, score = passage.folded_heading, passage.folded, 0.0
+    spans: list[_Span] = []
+    for term, worths in sightings:
+        if place in worths:
+            before, worth = len(spans), 0.0
+            for needle in term.needles:
+                if needle.text in text:
+                    spans += _find(needle, text, passage.text)
+                if not worth and needle.text in heading and _find(needle, heading, passage.heading):
+                    worth = term.importance * _HEADING_WEIGHT
+            score += worth or (term.importance if len(spans) > before else 0.0)
+    return score * _EMBED_WEIGHT if passage.embedded else score, spans
 
 
 def _beginnings(needles: Sequence[_Needle]) -> list[bytes]:
@@ -208,15 +221,3 @@ def _parts(text: str) -> dict[int, int]:
     for start, parts in camel_names(text):
         ends.update(pairwise(accumulate(map(len, parts), initial=start)))
     return ends
-
-
-def _joined(spans: Sequence[_Span], least: int, beyond: int) -> list[tuple[int, int]]:
-    """Of those that start between the two."""
-    joined: list[tuple[int, int]] = []
-    for start, end, _ in spans:
-        if least <= start < beyond:
-            if joined and start <= joined[-1][1]:
-                joined[-1] = joined[-1][0], max(end, joined[-1][1])
-            else:
-                joined.append((start, end))
-    return joined

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from site_builder.snapshot.model import Section
 from site_builder.snapshot.search.indexes import Indexes
-from site_builder.snapshot.search.stems import stems_of
+from site_builder.snapshot.search.stems import stem_bytes
 from site_builder.snapshot.search.text import fold, spaced, tidy, tokens
 from tests.site_builder.outputs.snapshots import note, snapshot_of, write_site
 from tests.site_builder.outputs.varied import varied_note, varied_query
@@ -121,7 +121,7 @@ def test_the_browser_makes_the_same_tokens_and_stems(page):
         return JSON.stringify([words.map(stem), texts.map((text) => tokens(fold(tidy(text))))]);
     }"""
     stems, cut = json.loads(page.evaluate(ask, [words, texts]))
-    assert {word: stem.encode("latin-1") for word, stem in zip(words, stems, strict=True)} == stems_of(words)
+    assert [stem.encode("latin-1") for stem in stems] == list(map(stem_bytes, words))
     assert cut == [tokens(spaced(fold(tidy(text)))) for text in texts]
 
 
