@@ -97,7 +97,7 @@ class _Inlines(ParserInline):
 
 
 def _may_hold_url(text: str) -> bool:
-    """To stop at every `h` and `w` doubles the time that a search through prose takes."""
+    """To stop at every `h` and `w` slows a search through prose."""
     return "://" in text or "www." in text
 
 

@@ -52,7 +52,7 @@ def comments(text: str, options: Options) -> list[Span]:
 def _tokens(source: Source, snippets: Sequence[Snippet] = (), *, opens_file: bool = False) -> list[Token]:
     if not source.options.mkdocs:
         return tokenize(source)
-    # MkDocs' dialect is a quarter of the parser's start-up, so it is loaded only where it is used.
+    # Imported here, since each worker would load it and most vaults do without.
     from site_builder.markdown.mkdocs import grammar
 
     return grammar.tokenize(source, snippets, opens_file=opens_file)

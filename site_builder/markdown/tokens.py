@@ -1,4 +1,4 @@
-"""Makes tokens ten times as fast as markdown-it's own class does. Its rules see no difference."""
+"""Tokens that are made in C, since a vault has hundreds of thousands. markdown-it's rules see no difference."""
 
 from collections.abc import Mapping
 from types import MappingProxyType

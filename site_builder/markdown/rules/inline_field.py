@@ -34,7 +34,7 @@ _IPV6_START = re.compile(
 _IPV6_END = re.compile(r"[0-9a-f]{0,4}(?![\w-])", re.IGNORECASE)
 _SCOPED_NAME = re.compile(r"\w*::", re.ASCII)
 _IDENTIFIER_PART = re.compile(r"\w", re.ASCII)
-_NO_NAME_START = re.compile(r'[0-9"\0\x80-\U0010ffff]')
+_NO_NAME_START = re.compile(r'[0-9"\0]|[^\0-\x7f]')
 
 
 class FoundField(NamedTuple):

@@ -1,4 +1,4 @@
-"""CommonMark's lists. Half of a vault's blocks are items, and markdown-it's rule reads them a character at a time."""
+"""Lists and `---`. They are a vault's commonest blocks, and markdown-it reads them a character at a time."""
 
 import re
 
