@@ -27,7 +27,7 @@ _DOCUMENTS_PER_CHANGE, _MOST_CHANGES = 50, 40
 """Fewer changes than this are indexed again sooner than a whole index is saved or loaded."""
 _DOCUMENTS_PER_CHANGE_AT_PUBLISH = 10
 """A publish leaves fewer than this to the next search, so that on average it pays for no more than its own change."""
-_MOST_QUICK_TERMS, _MOST_QUICK_HITS, _MOST_QUICK_POSTINGS = 24, 50, 100_000
+_MOST_QUICK_TERMS, _MOST_QUICK_HITS, _MOST_QUICK_POSTINGS = 24, 50, 50_000
 _TURN_SECONDS = 0.01
 """If a quick search gave up at once, then under load each would find the lock held by one that had gone to a thread."""
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 from cachetools import LRUCache
 
 _MOST_BYTES = 12 << 20
-_BYTES_OF_A_KEY = 400
-"""With the cache's own records of it."""
+_BYTES_OF_A_RECORD = 300
+"""What the cache itself needs for each value."""
 
 Value = TypeVar("Value")
 
@@ -25,7 +25,7 @@ class Memo:
         if known := self._values.get(key):
             return cast(Value, known[0])
         value = make()
-        if (size := _BYTES_OF_A_KEY + _size(value)) <= _MOST_BYTES:
+        if (size := _BYTES_OF_A_RECORD + _size(key) + _size(value)) <= _MOST_BYTES:
             self._values[key] = value, size
         return value
 

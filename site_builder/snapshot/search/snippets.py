@@ -166,7 +166,7 @@ def _beginnings(needles: Sequence[_Needle]) -> list[bytes]:
     return kept
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def _needle(term: int, spelling: str, kind: Kind) -> _Needle:
     words = tokens(spaced(spelling))
     if kind not in (Kind.WORD, Kind.QUOTED) or words != _WORD.findall(spelling):

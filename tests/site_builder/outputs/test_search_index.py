@@ -31,6 +31,18 @@ def test_after_random_edits_renames_and_deletions_a_warm_index_equals_a_cold_one
         assert index_of(notes, tmp_path) == index_of(notes), step
 
 
+def test_a_warm_index_equals_a_cold_one_when_a_long_note_changes_the_number_of_shards(tmp_path):
+    others, counts = [note(f"{number}.md", f"<p>{'common ' * 70}</p>") for number in range(20)], []
+    for length in (1, 900, 300, 1):
+        words = " ".join(f"w{number} common" for number in range(length))
+        notes = [*others, note("Long.md", f"<p>{words}</p>")]
+        files = index_of(notes, tmp_path)
+        assert files == index_of(notes)
+        assert any("/shards/value-" in name for name in files)
+        counts.append(sum("/shards/" in name and "value" not in name for name in files))
+    assert counts[0] == counts[3] < counts[2] < counts[1]
+
+
 def test_an_edit_reads_one_document_and_rewrites_few_shards(tmp_path):
     notes, read = varied(random.Random(0), 300), []
     before = index_of(notes, tmp_path)

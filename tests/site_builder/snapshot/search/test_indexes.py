@@ -1,12 +1,15 @@
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from site_builder.diagnostics import Refused, error
+from site_builder.snapshot.model import Snapshot
 from site_builder.snapshot.search.files import KEPT
-from site_builder.snapshot.search.indexes import Indexes
+from site_builder.snapshot.search.indexes import Indexes, NotQuick
 from tests.site_builder.snapshot.samples import snapshot_of
 
 WORDS = ["apple", "apples", "apply", "banana", "cherry", "c#", "max_wait", "数据", "备份", "猫"]
@@ -36,6 +39,82 @@ def test_a_derived_index_answers_as_a_fresh_one_does(tmp_path):
         snapshot, fresh = snapshot_of(texts), Indexes(tmp_path / str(step))
         for query in [*WORDS, "ap", "bananna", "cherry apple 数据备份"]:
             assert derived.search(snapshot, query, texts, 10) == fresh.search(snapshot, query, texts, 10)
+
+
+@pytest.mark.parametrize("has_areas", [False, True])
+def test_an_index_that_is_taken_over_answers_as_a_fresh_one_does(tmp_path, has_areas):
+    chance, texts, running, snapshots = random.Random(2), {}, Indexes(tmp_path / "running"), []
+    paths = frozenset(f"{number}.md" for number in range(9))
+    for step in range(15):
+        for _ in range(3):
+            texts[f"{chance.randrange(12)}.md"] = " ".join(chance.choices(WORDS, k=chance.randrange(9)))
+        texts.pop(f"{chance.randrange(12)}.md", None)
+        snapshots.append(snapshot_of(texts))
+        running.forget()
+        for snapshot in chance.sample([snapshots[-1], chance.choice(snapshots)], 2):
+            fresh = Indexes(tmp_path / f"{step}-{snapshot.id}")
+            for query in [*WORDS, "ap", "bananna", "cherry apple 数据备份"]:
+                asked, corpus = (snapshot, query, paths, 10), paths if has_areas else None
+                assert running.search(*asked, corpus=corpus) == fresh.search(*asked, corpus=corpus)
+
+
+def test_after_a_publish_only_the_edit_is_read_and_no_file_is_read_or_written(tmp_path):
+    texts, indexes, read = {f"{number}.md": f"apple {number}" for number in range(60)}, Indexes(tmp_path), []
+    found(indexes, snapshot_of(texts), "apple")
+    after = snapshot_of(texts | {"7.md": "banana"})
+    Indexes(tmp_path).ensure(unreadable(after))
+    shutil.rmtree(tmp_path / "search")
+    indexes.forget()
+    assert found(indexes, replace(after, read=lambda digest: read.append(digest) or after.read(digest)), "banana")
+    assert read == [after.documents["7.md"].body_sha256]
+    assert not (tmp_path / "search").exists()
+
+
+def test_a_new_title_over_the_same_body_is_found(tmp_path):
+    indexes, before = Indexes(tmp_path), snapshot_of({"a.md": "apple"})
+    assert found(indexes, before, "orchard") == []
+    documents = (msgspec.structs.replace(before.documents["a.md"], title="Orchard"),)
+    after = Snapshot.of(msgspec.structs.replace(before.manifest, documents=documents), before.read)
+    indexes.forget()
+    assert found(indexes, after, "orchard") == ["a.md"]
+
+
+def test_an_index_whose_update_failed_is_not_used_again(tmp_path):
+    indexes, before, after = Indexes(tmp_path), snapshot_of({"a.md": "apple"}), snapshot_of({"a.md": "banana"})
+    found(indexes, before, "apple")
+    indexes.forget()
+    with pytest.raises(Refused):
+        found(indexes, unreadable(after), "banana")
+    indexes.forget()
+    assert found(indexes, before, "apple") == found(indexes, after, "banana") == ["a.md"]
+
+
+def test_only_a_short_search_in_an_index_at_hand_is_quick(tmp_path):
+    indexes, snapshot = Indexes(tmp_path), snapshot_of({"a.md": "apple"})
+
+    def is_quick(snapshot, query="apple", limit=10):
+        try:
+            return bool(indexes.search(snapshot, query, snapshot.documents, limit, wait=False))
+        except NotQuick:
+            return False
+
+    assert not is_quick(snapshot)
+    found(indexes, snapshot, "apple")
+    assert is_quick(snapshot)
+    assert not is_quick(snapshot, limit=1000)
+    assert not is_quick(snapshot, " ".join(f"w{number} apple" for number in range(30)))
+    indexes.forget()
+    assert not is_quick(snapshot_of({"a.md": "apple pie"}))
+
+
+def test_the_first_hits_are_those_that_lead_a_longer_list(tmp_path):
+    chance, often = random.Random(3), range(1, len(WORDS) + 1)
+    texts = {f"{n}.md": " ".join(chance.choices(WORDS, often, k=chance.randint(1, 12))) for n in range(80)}
+    indexes, snapshot = Indexes(tmp_path), snapshot_of(texts)
+    for query in (" ".join(chance.sample(WORDS, chance.randint(1, 4))) for _ in range(60)):
+        whole = indexes.search(snapshot, query, texts, len(texts))
+        for limit in (1, 3, 20):
+            assert indexes.search(snapshot, query, texts, limit) == whole[:limit]
 
 
 def test_only_changed_documents_are_read_for_the_next_snapshot(tmp_path):
@@ -120,3 +199,9 @@ def test_a_remembered_word_is_found_only_where_each_asker_may_look(tmp_path):
     indexes, snapshot = Indexes(tmp_path), snapshot_of({"a.md": "apple", "b.md": "apple"})
     for among in (["a.md"], ["a.md", "b.md"], ["b.md"]):
         assert [hit.path for hit in indexes.search(snapshot, "apple", among, 10)] == among
+
+
+def test_a_remembered_guess_comes_only_from_where_each_asker_may_look(tmp_path):
+    indexes, snapshot = Indexes(tmp_path), snapshot_of({"a.md": "apple", "b.md": "apricot"})
+    for among, words in [("a.md b.md", ("ap", "apple", "apricot")), ("a.md", ("ap", "apple"))]:
+        assert indexes.search(snapshot, "ap", frozenset(among.split()), 10)[0].matched == words
