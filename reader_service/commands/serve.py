@@ -1,11 +1,12 @@
 import errno
+import gc
 import socket
 from contextlib import closing, suppress
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from reader_service.allocator import share_one_heap
+from reader_service.allocator import return_freed_memory, share_one_heap
 from reader_service.backup.moving import require_moved
 from reader_service.commands.refusals import as_command
 from reader_service.commands.sync import describe
@@ -101,6 +102,8 @@ def _prepare(workspace: Workspace) -> None:
         report(explain(problem))
         return
     _first_sync(workspace)
+    gc.collect()  # Every note was parsed, and it could be long before Python looks for those cycles.
+    return_freed_memory()
 
 
 def _first_sync(workspace: Workspace) -> None:
