@@ -94,8 +94,8 @@ class Workspace:
         """With a local cache, if it is in a bucket. What stores or checks must see what the bucket itself holds."""
         return Store(CachedBlobs(self._bucket, self.state / "cache")) if self._bucket else self.store()
 
-    def store(self, ledger: str = "objects") -> Store:
-        """A writer that checks only a few objects names a `ledger` of its own, and so never loads the large one."""
+    def store(self, *, checks_few: bool = False) -> Store:
+        """A writer that `checks_few` objects reads those back from a folder, which is quicker than its ledger."""
         # The store hides its folder from git, which must not happen to a folder of the user's.
         names = {path.name for path in self.snapshots.glob("[!.]*")} - {"README.md"}
         if names and names.isdisjoint(STORE_ENTRIES):
@@ -104,7 +104,7 @@ class Workspace:
         cache = self.state / "cache"
         if self._bucket:
             return Store(self._bucket, BucketLedger(self._bucket.etags, cache))
-        return Store(self.blobs(), FileLedger(self.snapshots, cache / f"{ledger}.stamps"))
+        return Store(self.blobs(), None if checks_few else FileLedger(self.snapshots, cache / "stamps"))
 
     def publications(self) -> Publications:
         return Publications(self.blobs())

@@ -79,7 +79,12 @@ class VisibleDocuments:
 
     @cached_property
     def in_force(self) -> "VisibleDocuments":
-        return replace(self, documents={path: d for path, d in self.documents.items() if not d.superseded})
+        if not (superseded := self._reuse.superseded(self._snapshot)):
+            return replace(self)
+        documents = dict(self.documents)
+        for path in superseded:
+            documents.pop(path, None)
+        return replace(self, documents=documents)
 
     @property
     def has_superseded(self) -> bool:

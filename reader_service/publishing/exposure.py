@@ -1,14 +1,15 @@
 """What a publish would show for the first time: to the public, or to people outside an area."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from reader_service.changes.manifest_moves import PublicEntry
 from reader_service.errors import ServiceError
 from reader_service.publishing.bases import embedders
 from reader_service.publishing.crossings import Crossing, file_crossings, note_crossings
 from reader_service.publishing.moves import Moves
-from reader_service.publishing.stored_paths import StoredPaths, newest_paths, stored_paths
+from reader_service.publishing.stored_paths import StoredPaths, adds_no_file, newest_paths, stored_paths
 from reader_service.working_copy.contents import blobs_of
 from site_builder.areas import Reader
 from site_builder.diagnostics import Refused
@@ -94,17 +95,21 @@ def _newly_public(workspace: Workspace, vault: Vault, public: Snapshot) -> list[
     published = workspace.publications().current()
     if published and published.newest.public == public.id:
         return []
-    pages, attachments = set(public.documents), set(public.attachments)
+    snippets = vault.public.snippet_paths() if vault.config.markdown.mkdocs else set()
+    if published is None:
+        return sorted(_new_files(vault, public, StoredPaths([], [])) | snippets)
+    stored, commit = published.newest.public, published.newest.commit
+    before = partial(stored_paths, workspace, stored)
+    files = set() if adds_no_file(workspace, stored, public) else _new_files(vault, public, before())
+    snippets -= _public_snippets(vault, commit) if snippets else set()
+    return sorted(files | snippets | _telling_bases(vault, public, before, commit))
+
+
+def _new_files(vault: Vault, public: Snapshot, before: StoredPaths) -> set[str]:
+    pages = public.documents.keys() - {document.path for document in before.documents}
+    attachments = public.attachments.keys() - {attachment.path for attachment in before.attachments}
     sources = {note.pointed.path for note in vault.public.notes if note.pointed}
-    snippets = vault.public.snippet_paths()
-    if published:
-        before = stored_paths(workspace, published.newest.public)
-        pages -= {document.path for document in before.documents}
-        attachments -= {attachment.path for attachment in before.attachments}
-        sources -= {document.source_path for document in before.documents}
-        pages |= _telling_bases(vault, public, before, published.newest.commit)
-        snippets -= _public_snippets(vault, published.newest.commit) if snippets else set()
-    return sorted(pages | attachments | sources | snippets)
+    return pages | attachments | (sources - {document.source_path for document in before.documents})
 
 
 def _public_snippets(vault: Vault, commit: str) -> set[str]:
@@ -116,19 +121,19 @@ def _public_snippets(vault: Vault, commit: str) -> set[str]:
         return set()
 
 
-def _telling_bases(vault: Vault, public: Snapshot, before: StoredPaths, commit: str) -> set[str]:
+def _telling_bases(vault: Vault, public: Snapshot, before: Callable[[], StoredPaths], commit: str) -> set[str]:
     """The embedded bases that differ from `commit`, and that are shown on a page which differs from `before`."""
     files, repository = vault.files, vault.files.tree.repository
     paths = files.tree.memory.latest(_bases_among, vault.paths)
-    bases = {path: files.real(path) for path in paths if path not in public.documents}
+    bases = {path: files.real(path) for path in paths}
     if not bases or repository is None:
         return set()
     then = blobs_of(repository, commit).files.entries if repository.commit(commit) else {}
     blobs = {path: then[path].blob for path in map(files.tree_path, filter(None, bases.values())) if path in then}
     edited = [path for path, real in bases.items() if real and blobs.get(files.tree_path(real)) != files.blob(path)]
-    if not edited:
+    if not (edited := [path for path in edited if path not in public.documents]):
         return set()
-    bodies = {document.path: document.body_sha256 for document in before.documents}
+    bodies = {document.path: document.body_sha256 for document in before().documents}
     changed = (document for document in public.manifest.documents if bodies.get(document.path) != document.body_sha256)
     shown = {path for document in changed for path in (document.path, *document.embeds)}
     return {base for base, notes in embedders(vault, vault.public, edited).items() if not notes.isdisjoint(shown)}

@@ -207,7 +207,7 @@ def _build(
 
 
 def _store(workspace: Workspace, made: Made, progress: Progress, trusted: Pointer | None = None) -> None:
-    with workspace.store("changes" if trusted else "objects").writing() as writer:
+    with workspace.store(checks_few=trusted is not None).writing() as writer:
         progress("Storing", 0, 2)
         writer.add(made.public, trusted.public if trusted else None)
         progress("Storing", 1, 2)

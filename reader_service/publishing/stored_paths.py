@@ -58,13 +58,27 @@ class StoredPaths(msgspec.Struct, dict=True):
 
 
 def stored_paths(workspace: Workspace, snapshot_id: str) -> StoredPaths:
-    store, memory = workspace.reader_store(), workspace.memory
-    reader = memory.latest(_reader, memory.latest(SoundRecords))
-    return reader.read(store, snapshot_id, store.record(snapshot_id))
+    store = workspace.reader_store()
+    return _reader(workspace).read(store, snapshot_id, store.record(snapshot_id))
 
 
-def _reader(sound: SoundRecords) -> ManifestReader[StoredPaths]:
-    return ManifestReader(StoredPaths, sound)
+def adds_no_file(workspace: Workspace, snapshot_id: str, after: Snapshot) -> bool:
+    """True only if the stored snapshot has each page, source and attachment of `after`. It compares what differs."""
+    store = workspace.reader_store()
+    record = store.record(snapshot_id)
+    before = _reader(workspace).apart_from(store, snapshot_id, record, {part.digest for part in after.parts})
+    documents = {(each.path, each.source_path) for each in before.documents}
+    attachments, stored = {each.path for each in before.attachments}, set(record.parts)
+    return bool(after.parts) and all(
+        documents.issuperset((each.path, each.source_path) for each in part.documents)
+        and attachments.issuperset(each.path for each in part.attachments)
+        for part in after.parts
+        if part.digest not in stored
+    )
+
+
+def _reader(workspace: Workspace) -> ManifestReader[StoredPaths]:
+    return workspace.memory.latest(ManifestReader[StoredPaths], StoredPaths, workspace.memory.latest(SoundRecords))
 
 
 class _Panel(msgspec.Struct):

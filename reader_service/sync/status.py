@@ -3,7 +3,8 @@
 import re
 import time
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -25,6 +26,8 @@ from site_builder.workspace import Workspace
 
 _FOLDER = "sync"
 _FILE = "status.json"
+_SETTLED_SECONDS = 2
+"""After this, a file cannot change and keep its time, even on a disk with a coarse clock."""
 _ABSOLUTE_PATH = re.compile(r"""(?<=['"])/[^'"]+(?=['"])|(?<![^\s(`])/[^\s'"`]+""")
 
 _GIT_ADVICE = re.compile(r"(?<=\.) [^.`]*`git [^`]*`[^.]*\.")
@@ -65,8 +68,18 @@ class SyncStatus(Struct, frozen=True):
 
 
 def read_status(workspace: Workspace) -> SyncStatus:
+    """The notifier asks all the time, and the file holds each of the vault's warnings, so an unchanged one is kept."""
+    folder = workspace.state / _FOLDER
+    with suppress(FileNotFoundError):
+        found = (folder / _FILE).stat()
+        if time.time() - found.st_mtime > _SETTLED_SECONDS:
+            return workspace.memory.latest(_read_status, folder, (found.st_ino, found.st_size, found.st_mtime_ns))
+    return _read_status(folder)
+
+
+def _read_status(folder: Path, _stamp: object = None) -> SyncStatus:
     try:
-        status = msgspec.json.decode(FileBlobs(workspace.state / _FOLDER).get(_FILE) or b"{}", type=SyncStatus)
+        status = msgspec.json.decode(FileBlobs(folder).get(_FILE) or b"{}", type=SyncStatus)
     except msgspec.DecodeError:  # The next sync writes it anew.
         return SyncStatus()
     return _unfailed(status) if status.state == "succeeded" else status  # Older releases had no `withheld`.

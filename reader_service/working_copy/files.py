@@ -11,10 +11,11 @@ from reader_service.working_copy.clone import WorkingCopy
 from reader_service.working_copy.contents import SUBMODULE, FileStates, blobs_of, fingerprint_on_disk, records
 from reader_service.working_copy.spellings import Spellings, folded
 from reader_service.working_copy.unpublished import forget_bases, pass_on_bases, remember_bases
+from site_builder.source.lfs import POINTER_SIZES
 from site_builder.source.repository import Repository
+from site_builder.source.tree import Entry
 
-_MOST_NAMED = 50
-"""git compares each name with each file, so for more it is quicker to look at them all."""
+_MOST_UNREFRESHED, _MOST_UNREFRESHED_BYTES = 20, 1_000_000
 
 
 def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
@@ -56,7 +57,7 @@ def follow(copy: WorkingCopy, old: str, new: str, seen: str) -> None:
     )
     forget_bases(copy, (changing - left) | accounted)
     remember_bases(copy, left, seen)
-    _refresh(repository, wanted.keys())
+    repository.memory.latest(_Unrefreshed).add(repository, [*filter(None, map(after.entry, wanted))])
 
 
 def _update_index(repository: Repository, changing: set[str], arriving: dict[str, tuple[str, str]], new: str) -> None:
@@ -66,14 +67,23 @@ def _update_index(repository: Repository, changing: set[str], arriving: dict[str
     repository.run("update-index", "-z", "--index-info", stdin=records([*removals, *additions]))
 
 
-def _refresh(repository: Repository, names: Collection[str]) -> None:
-    """Notes these files' times in the index, or each `git status` would hash them. It stages nothing."""
-    if len(names) > _MOST_NAMED:
-        repository.run("update-index", "-q", "--refresh", success=(0, 1))
-    elif names:
-        listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
-        # git refuses a name whose folder has become a symbolic link, which costs only speed.
-        repository.run("add", "--refresh", *listed, stdin=records(names), success=(0, 1, 128))
+class _Unrefreshed:
+    """The files whose times the index lacks, which each `git status` therefore hashes.
+
+    To note them git looks at every file, so that waits until they are many or large.
+    """
+
+    def __init__(self) -> None:
+        self._files, self._bytes = _MOST_UNREFRESHED, 0  # An earlier process may have left some.
+
+    def add(self, repository: Repository, entries: Collection[Entry]) -> None:
+        self._files += len(entries)
+        self._bytes += sum(entry.size for entry in entries)
+        # A pointer to Git LFS is small, but its file is not.
+        has_pointer = any(entry.size in POINTER_SIZES and not entry.name.endswith(".md") for entry in entries)
+        if self._files > _MOST_UNREFRESHED or self._bytes > _MOST_UNREFRESHED_BYTES or has_pointer:
+            repository.run("update-index", "-q", "--refresh", success=(0, 1))
+            self._files = self._bytes = 0
 
 
 def _export(repository: Repository, replacer: AtomicReplacer, names: list[str]) -> None:

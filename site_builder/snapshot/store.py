@@ -165,10 +165,10 @@ class Store:
     def add(self, snapshot: Snapshot, trusted: str | None = None) -> None:
         """Writes what the store lacks of the snapshot, and mends what it holds damaged.
 
-        `trusted` is the id of a stored snapshot. The objects of what the two have in common are not read back.
+        `trusted` is the id of a stored snapshot. What the two have in common is not checked.
         """
         parts = snapshot.parts or Encoder().encode(snapshot.manifest)[1]
-        self._add_objects(snapshot, parts, trusted)
+        self._add_objects(snapshot, self._in_doubt(snapshot.manifest.audience, parts, trusted))
         record = Record.of(snapshot.manifest, datetime.now(UTC), (part.digest for part in parts))
         with suppress(Refused):
             stored = self.record(snapshot.id)
@@ -195,22 +195,25 @@ class Store:
     def note_unused(self, since: Mapping[str, datetime]) -> None:
         self._blobs.put([(_UNUSED_KEY, msgspec.json.encode(since))])
 
-    def _in_doubt(self, manifest: SnapshotManifest, parts: Iterable[Part], trusted: str | None) -> SnapshotManifest:
-        """Without the entries that the trusted snapshot has."""
+    def _in_doubt(self, audience: str, parts: Sequence[Part], trusted: str | None) -> Sequence[Part]:
         with suppress(Refused):
-            if trusted and (record := self.record(trusted)).audience == manifest.audience:
+            if trusted and (record := self.record(trusted)).audience == audience:
                 stored = set(record.parts)
-                new = [part for part in parts if part.digest not in stored]
-                attachments = tuple(entry for part in new for entry in part.attachments)
-                documents = tuple(entry for part in new for entry in part.documents)
-                return msgspec.structs.replace(manifest, attachments=attachments, documents=documents)
-        return manifest
+                return [part for part in parts if part.digest not in stored]
+        return parts
 
-    def _add_objects(self, snapshot: Snapshot, parts: Sequence[Part], trusted: str | None) -> None:
+    def _add_objects(self, snapshot: Snapshot, parts: Sequence[Part]) -> None:
+        """These parts, and the objects that their entries name."""
+
         def content(digest: str) -> Content:
             return encoded.get(digest) or (snapshot.chunks if digest in attachments else snapshot.read)(digest)
 
-        in_doubt, encoded = self._in_doubt(snapshot.manifest, parts, trusted), {p.digest: p.data for p in parts}
+        encoded = {part.digest: part.data for part in parts}
+        in_doubt = msgspec.structs.replace(
+            snapshot.manifest,
+            attachments=tuple(entry for part in parts for entry in part.attachments),
+            documents=tuple(entry for part in parts for entry in part.documents),
+        )
         attachments = {attachment.sha256 for attachment in in_doubt.attachments}
         if lacking := self.lacking([*in_doubt.objects(), *encoded]):
             etags = self._blobs.put((object_key(digest), content(digest)) for digest in lacking)
