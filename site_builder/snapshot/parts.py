@@ -5,7 +5,7 @@ change to one note makes one new part, and the others are shared with earlier sn
 """
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from operator import is_
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -32,6 +32,12 @@ class Part(NamedTuple):
     data: bytes
     attachments: tuple[Any, ...]
     documents: tuple[Any, ...]
+
+    def without(self, encoded: Container[bytes]) -> "Part":
+        """The same bytes, listing only the entries that are not among these."""
+        lists = (self.attachments, self.documents)
+        kept = (tuple(entry for entry in entries if canonical_json(entry) not in encoded) for entries in lists)
+        return Part(self.digest, self.data, *kept)
 
 
 def canonical_json(value: object) -> bytes:

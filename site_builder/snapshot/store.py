@@ -17,7 +17,7 @@ from site_builder.diagnostics import Refused, error
 from site_builder.snapshot.blobs import Blobs, map_over
 from site_builder.snapshot.journal import undone_on_failure
 from site_builder.snapshot.model import FORMAT, Snapshot, SnapshotManifest, canonical_json, sha256
-from site_builder.snapshot.parts import Encoder, Part
+from site_builder.snapshot.parts import Encoder, Part, part_as_json
 from site_builder.snapshot.records import Moment, Pointer, Record
 
 if TYPE_CHECKING:
@@ -43,6 +43,11 @@ _T = TypeVar("_T")
 
 class _Versioned(msgspec.Struct):
     format: int
+
+
+class _Entries(msgspec.Struct):
+    attachments: list[msgspec.Raw] = []
+    documents: list[msgspec.Raw] = []
 
 
 class Ledger(Protocol):
@@ -196,10 +201,17 @@ class Store:
         self._blobs.put([(_UNUSED_KEY, msgspec.json.encode(since))])
 
     def _in_doubt(self, audience: str, parts: Sequence[Part], trusted: str | None) -> Sequence[Part]:
+        """The parts that the trusted snapshot lacks, each with only the entries that it lacks."""
         with suppress(Refused):
             if trusted and (record := self.record(trusted)).audience == audience:
                 stored = set(record.parts)
-                return [part for part in parts if part.digest not in stored]
+                replaced = list(stored.difference([part.digest for part in parts]))
+                known: set[bytes] = set()
+                for digest, data in zip(replaced, self.read_all(replaced), strict=True):
+                    whole = part_as_json(data, first=digest == record.parts[0], last=digest == record.parts[-1])
+                    entries = decode(object_key(digest), whole, _Entries)
+                    known.update(map(bytes, (*entries.attachments, *entries.documents)))
+                return [part.without(known) for part in parts if part.digest not in stored]
         return parts
 
     def _add_objects(self, snapshot: Snapshot, parts: Sequence[Part]) -> None:

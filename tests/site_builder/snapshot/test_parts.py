@@ -15,6 +15,16 @@ from site_builder.snapshot.store import Store, object_key, record_key
 from tests.site_builder.snapshot.samples import snapshot_of
 
 MANIFEST = snapshot_of({f"{number}.md": "Text" for number in range(200)}).manifest
+OBJECTS = {sha256(b"Text"): b"Text"}
+
+
+def stored(text):
+    OBJECTS[sha256(text.encode())] = text.encode()
+    return sha256(text.encode())
+
+
+def note_at(path):
+    return replace(MANIFEST.documents[0], path=path, body_sha256=stored(path))
 
 
 class InMemory(FileBlobs):
@@ -36,7 +46,7 @@ class InMemory(FileBlobs):
 
 
 def built(manifest, encoder=None):
-    return Snapshot.of(manifest, lambda _: b"Text", encoder=encoder)
+    return Snapshot.of(manifest, OBJECTS.__getitem__, encoder=encoder)
 
 
 def edited(manifest, place, **fields):
@@ -57,14 +67,17 @@ def test_each_of_a_series_is_encoded_and_read_as_if_it_were_the_first(seed):
     chance, encoder, sound, store = random.Random(seed), Encoder(), SoundRecords(), Store(InMemory())
     reader = ManifestReader(SnapshotManifest, sound)
     manifest = replace(MANIFEST, areas=(Area("Empty", (), ("hr",)),))
+    trusted = None
     for _ in range(40):
-        files = changed_at_random(manifest.attachments, chance, lambda path: Attachment(path, sha256(b"Text"), 4, ""))
-        notes = changed_at_random(manifest.documents, chance, lambda path: replace(MANIFEST.documents[0], path=path))
+        files = changed_at_random(manifest.attachments, chance, lambda path: Attachment(path, stored(path), 4, ""))
+        notes = changed_at_random(manifest.documents, chance, lambda path: note_at(path))
         manifest = replace(manifest, attachments=files, documents=notes)
         snapshot = built(manifest, encoder)
         assert snapshot.encoded == canonical_json(manifest)
         assert (snapshot.id, snapshot.parts) == (sha256(snapshot.encoded), built(manifest).parts)
-        store.add(snapshot)
+        store.add(snapshot, trusted)
+        trusted = snapshot.id
+        assert not store.faults(set(manifest.objects()))
         if chance.random() < 0.5:
             sound.note_built(snapshot)
         assert store.open(snapshot.id, reader).manifest == manifest
