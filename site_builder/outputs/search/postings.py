@@ -120,7 +120,8 @@ def patched(data: bytes, removed: bytes, added: bytes) -> bytes:
         entries[document] = data[start:at]
         if document > last:  # The steps after this one stay as they are.
             break
-    parts, before = [], 0
+    parts: list[bytes] = []
+    before = 0
     for document, entry in sorted((entries | changes).items()):
         if entry:
             parts += varint(document - before), entry

@@ -21,10 +21,28 @@ _SUFFIX = f".v{FORMAT}.index"
 _UNFINISHED = ".part"
 _ABANDONED_SECONDS = 600
 _CHECKSUM_BYTES = _LENGTH_BYTES = 4
+_SAMPLED = 200
+
+
+class _Sample(msgspec.Struct, array_like=True):
+    documents: int
+    """How many there are in all."""
+    bodies: dict[str, str]
+    """The hashes of some, by path."""
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "_Sample":
+        documents = snapshot.manifest.documents
+        return cls(len(documents), {d.path: d.body_sha256 for d in documents[:: len(documents) // _SAMPLED + 1]})
+
+    def changes(self, snapshot: Snapshot) -> float:
+        now = snapshot.documents
+        differing = sum(path not in now or now[path].body_sha256 != body for path, body in self.bodies.items())
+        return differing * self.documents / (len(self.bodies) or 1) + max(len(now) - self.documents, 0)
 
 
 class IndexFiles:
-    """Each is a list of its documents' body hashes, an index, and a checksum of these and the snapshot's id."""
+    """Each is a sample of its documents, an index, and a checksum of these and the snapshot's id."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -43,13 +61,13 @@ class IndexFiles:
         """The sound one that was used last."""
         return next(filter(None, map(self.load, self._ids())), None)
 
-    def latest_bodies(self) -> list[str]:
-        """What the one that was used last says it holds. It is not checked, so no answer may rest on it."""
+    def changes_since_latest(self, snapshot: Snapshot) -> float:
+        """About how many documents differ from the one that was used last. No answer may rest on it."""
         for snapshot_id in self._ids():
             with suppress(OSError, msgspec.DecodeError), self._path(snapshot_id).open("rb") as file:
                 length = min(int.from_bytes(file.read(_LENGTH_BYTES)), _KEPT_BYTES)
-                return msgspec.msgpack.decode(file.read(length), type=list[str])
-        return []
+                return msgspec.msgpack.decode(file.read(length), type=_Sample).changes(snapshot)
+        return len(snapshot.documents)
 
     def mark_used(self, snapshot_id: str) -> None:
         now = time.time_ns()  # The file system's own clock can be too coarse to tell two uses apart.
@@ -59,8 +77,8 @@ class IndexFiles:
     def save(self, snapshot: Snapshot, index: Index) -> None:
         """Without a sync: what a power cut leaves half written fails its checksum."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        bodies = msgspec.msgpack.encode([document.body_sha256 for document in snapshot.manifest.documents])
-        parts = len(bodies).to_bytes(_LENGTH_BYTES), bodies, index.serialize()
+        sample = msgspec.msgpack.encode(_Sample.of(snapshot))
+        parts = len(sample).to_bytes(_LENGTH_BYTES), sample, index.serialize()
         written = self._folder / f"{uuid.uuid4().hex}{_UNFINISHED}"
         try:
             with written.open("wb") as file:

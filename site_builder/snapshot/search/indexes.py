@@ -78,10 +78,7 @@ class Indexes:
 
     def ensure(self, snapshot: Snapshot, progress: Progress = silent) -> None:
         """Does now what would keep the first search waiting for long, and saves it for any process."""
-        documents, saved = snapshot.manifest.documents, self._files.latest_bodies()
-        known = set(saved)
-        changes = max(sum([each.body_sha256 not in known for each in documents]), abs(len(saved) - len(documents)))
-        if changes >= len(documents) // _DOCUMENTS_PER_CHANGE_AT_PUBLISH:
+        if self._files.changes_since_latest(snapshot) >= len(snapshot.documents) // _DOCUMENTS_PER_CHANGE_AT_PUBLISH:
             self._from_disk(snapshot, progress)
 
     def search(

@@ -187,6 +187,15 @@ def test_small_edits_are_found_without_a_file_of_their_own_until_they_add_up(tmp
     assert counts == [1, 1, 2]
 
 
+@pytest.mark.parametrize("first", [0, 450])
+def test_a_publish_saves_an_index_once_many_documents_are_edited_or_new(tmp_path, first):
+    texts, counts = {f"{number}.md": "apple" for number in range(450)}, []
+    for changed in (0, 20, 70):
+        Indexes(tmp_path).ensure(snapshot_of(texts | {f"{first + number}.md": "pear" for number in range(changed)}))
+        counts.append(len(files(tmp_path)))
+    assert counts == [1, 1, 2]
+
+
 def test_of_large_indexes_only_the_last_stays_on_disk(tmp_path, monkeypatch):
     monkeypatch.setattr("site_builder.snapshot.search.files._KEPT_BYTES", 1000)
     for word in ("apple", "banana"):
