@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from markdown_it.common.normalize_url import normalizeLink
-
 from site_builder import media
 from site_builder.markdown import model
 from site_builder.markdown.allow_list import url_kind
@@ -219,10 +217,16 @@ def _in_wikilink(entity: re.Match[str]) -> str:
     return entity[0] if character in "[]" else character
 
 
+def _encoded(url: str) -> str:
+    from markdown_it.common.normalize_url import normalizeLink  # It loads the parser, which a warm build may not need.
+
+    return normalizeLink(url)
+
+
 def _web_link(url: str, label: Written) -> Written:
     if url_kind(url) != "outside":
         return label
-    address = normalizeLink(url)
+    address = _encoded(url)
     return Written(
         f'<a class="external-link" href="{escape(address)}">{label.html}</a>',
         f"[{label.markdown}]({_in_parentheses(address)})",
@@ -232,7 +236,7 @@ def _web_link(url: str, label: Written) -> Written:
 def _web_image(source: WebLink) -> Written:
     if url_kind(source.url, is_image=True) != "outside":
         return plain(source.display)
-    address = normalizeLink(source.url)
+    address = _encoded(source.url)
     return _image(address, _in_parentheses(address), source.display, "")
 
 
