@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from site_builder.plain_files import read_file
-
 
 @cache
 def code_fingerprint() -> bytes:
@@ -15,7 +13,7 @@ def code_fingerprint() -> bytes:
     for folder, _, names in sorted(os.walk(Path(__file__).parent)):
         for name in sorted(names):
             if name.endswith((".py", ".html")):
-                digest.update(read_file(f"{folder}/{name}"))
+                digest.update(Path(folder, name).read_bytes())
     return digest.digest()
 
 

@@ -164,6 +164,12 @@ class Outline:
         own = Text(note, note.file, parse)
         self.texts = (own, Text(note, note.pointed, parse, own)) if note.pointed else (own,)
 
+    def unload(self) -> None:
+        """Forgets what was parsed, which is most of the memory of a build. Not while another thread may read it."""
+        self.__dict__ = {"note": self.note, "texts": self.texts, "_places": {}}
+        for text in self.texts:
+            vars(text).pop("parsed", None)
+
     @cached_property
     def ids(self) -> set[str]:
         return {name for text in self.texts for name in (*text.parsed.ids, *text.renamed.values())}

@@ -4,6 +4,7 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import msgpack
@@ -38,13 +39,6 @@ class Attachments:
         self._vault, self._cache = vault, cache and SealedCache(cache / "attachments.db")
         self._key = key_of(canonical_json(vault.config).decode()) if cache else b""
         self._last = self._load() if last is None else last
-        outside = (
-            *vault.public.notes,
-            *(n for n in vault.internal.notes if has_guests(vault.note_areas.get(n.path, ()))),
-        )
-        drawings = (note.path for note in outside if note.file.form in DRAWINGS)
-        self._exports = {path for drawing in drawings for path in export_paths(drawing)}
-        """A drawing's picture is always stripped, since it can hold the whole scene with what was erased."""
         self._by_path: dict[str, Hashed] = {}
         self.known: dict[tuple[str, str], Hashed] = {}
         self.diagnostics: list[Diagnostic] = []
@@ -70,7 +64,7 @@ class Attachments:
 
     def read(self, attachment: Attachment) -> Iterator[bytes]:
         """Attachments are too large to keep in memory, so one may change between being hashed and being written."""
-        path, original = attachment.path, self._by_path[attachment.path].original
+        path, original = attachment.path, self.take(attachment.path, "internal") or attachment
         changed = error("file_changed", "this changed during the build; build again", self._vault.workspace_path(path))
         chunks = checked(self._vault.stream_attachment(path), original.sha256, lambda: Refused(changed))
         return chunks if attachment == original else _stripped(path, chunks, set())
@@ -83,6 +77,14 @@ class Attachments:
     def _load(self) -> Known:
         encoded = self._cache and self._cache.load([self._key]).get(self._key)
         return msgpack.decode(encoded, type=dict[tuple[str, str], Hashed]) if encoded else {}
+
+    @cached_property
+    def _exports(self) -> set[str]:
+        """A drawing's picture is always stripped, since it can hold the whole scene with what was erased."""
+        vault = self._vault
+        for_guests = (note for note in vault.internal.notes if has_guests(vault.note_areas.get(note.path, ())))
+        drawings = (note.path for note in (*vault.public.notes, *for_guests) if note.file.form in DRAWINGS)
+        return {path for drawing in drawings for path in export_paths(drawing)}
 
     def _inspected(self, path: str) -> Hashed:
         strips, place = self._vault.config.attachments.strip or path in self._exports, self._vault.workspace_path(path)

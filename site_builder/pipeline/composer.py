@@ -43,8 +43,6 @@ class Composer:
         self._severity: Severity = "error" if vault.config.links.broken == "error" else "warning"
         self.diagnostics: list[Diagnostic] = []
         """Of the notes that could not be composed. The others' are in their derivations."""
-        self.bases: set[str] = set()
-        """Those that the same notes embed."""
 
     def derive(
         self, notes: Sequence[Note], earlier: list[Mapping[str, Derivation]], after_each: Callable[[], None]
@@ -125,7 +123,6 @@ class Composer:
             composed, diagnostics = None, [*diagnostics, *refusal.diagnostics]
         if composed is None:
             self.diagnostics += diagnostics
-            self.bases.update(bases)
             return None
         composed = addressed(composed, outline, resolver, self._typing, public=path in self._public)
         return Derivation(

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import is_not
 
 from site_builder.areas import Area
-from site_builder.diagnostics import Diagnostic
 from site_builder.links.locator import Locator
 from site_builder.links.names import Names
 from site_builder.links.outline import Outline
 from site_builder.pipeline.attachments import Known
-from site_builder.pipeline.derivations import Derivation
+from site_builder.pipeline.linked import Linked
+from site_builder.pipeline.manifests import Manifests
 from site_builder.pipeline.queries import Recorded
-from site_builder.snapshot.model import SnapshotManifest
 from site_builder.source.model import Audience, Note, Vault
 
 
@@ -24,33 +25,37 @@ class Parts:
     names: Names = field(default_factory=lambda: Names(()))
     outlines: Mapping[str, Outline] = field(default_factory=dict)
     locators: dict[tuple[Audience, tuple[Area, ...]], Locator] = field(default_factory=dict)
-    derivations: dict[Audience, Mapping[str, Derivation]] = field(default_factory=dict)
+    linked: dict[Audience, Linked] = field(default_factory=dict)
     results: dict[Audience, Mapping[bytes, Recorded]] = field(default_factory=dict)
     attachments: Known | None = None
-    manifests: dict[Audience, SnapshotManifest] = field(default_factory=dict)
-    place_problems: list[Diagnostic] = field(default_factory=list)
-    """Those of addresses and of the navigation."""
+    manifests: Manifests | None = None
 
     def names_for(self, vault: Vault) -> Names:
-        return self.names if self.vault and self.vault.paths == vault.paths else Names(vault.paths)
+        is_same = self.vault and (self.vault.paths is vault.paths or self.vault.paths == vault.paths)
+        return self.names if is_same else Names(vault.paths)
 
-    def differs_only_in_text(self, vault: Vault, changed: Mapping[str, Note]) -> bool:
-        """Whether the audiences have the same notes at the same addresses, and every name leads to the same file.
+    def edited_in(self, vault: Vault) -> dict[str, Note] | None:
+        """The notes that differ, by vault path, if all are at the same addresses and every name leads to the same file.
 
-        Then a document can differ only if it has a query, or if it is one of the `changed` notes or names one.
+        Then a document can differ only if it has a query, or if it is one of these notes or names one.
         """
-        if (before := self.vault) is None:
-            return False
-        pairs = (vault.public, before.public), (vault.internal, before.internal)
-        return (
-            all(now.agrees_with(was) and len(self.derivations[was.audience]) == len(was.notes) for now, was in pairs)
-            and (vault.note_areas, vault.unreadable) == (before.note_areas, before.unreadable)
-            and all(_place(note) == _place(self.outlines[path].note) for path, note in changed.items())
-        )
+        before = self.vault
+        if before is None or (vault.note_areas, vault.unreadable) != (before.note_areas, before.unreadable):
+            return None
+        edited = {}
+        for now, was in (vault.public, before.public), (vault.internal, before.internal):
+            if not (now.agrees_with(was) and len(self.linked[was.audience].derivations) == len(was.notes)):
+                return None
+            for note in compress(now.notes, map(is_not, now.notes, was.notes)):
+                if _place(note) != _place(earlier := self.outlines[note.path].note):
+                    return None
+                if note != earlier:
+                    edited[note.path] = note
+        return edited
 
 
 def _place(note: Note) -> tuple[object, ...]:
-    return note.properties.permalink, note.properties.aliases, note.pointed and note.pointed.path
+    return note.properties.permalink, note.properties.aliases, note.file.form, note.pointed and note.pointed.path
 
 
 class LastBuild:

@@ -1,9 +1,8 @@
 """Finds which of an audience's notes a change can reach, and has those composed, circle by circle."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from site_builder.areas import Area
 from site_builder.diagnostics import Diagnostic
@@ -13,21 +12,12 @@ from site_builder.pipeline.attachments import Attachments
 from site_builder.pipeline.composer import Composer
 from site_builder.pipeline.derivations import Derivation, DerivationCache
 from site_builder.pipeline.last_build import Parts
+from site_builder.pipeline.linked import Linked
 from site_builder.pipeline.queries import Queries, Records
 from site_builder.pipeline.recording import RecordingResolver
 from site_builder.progress import Progress
 from site_builder.source.circles import Circle
 from site_builder.source.model import Audience, Note, Selection, Vault
-
-
-class Linked(NamedTuple):
-    derivations: dict[str, Derivation]
-    """By vault path, in navigation order."""
-    reached: list[Derivation]
-    """Those of them that the change may have touched."""
-    bases: frozenset[str]
-    """The vault paths of those that the notes embed."""
-    diagnostics: list[Diagnostic]
 
 
 class Linker:
@@ -36,7 +26,7 @@ class Linker:
         vault: Vault,
         parts: Parts,
         last: Parts,
-        edited: frozenset[str] | None,
+        edited: Collection[str] | None,
         attachments: Attachments,
         cache: Path | None,
         progress: Progress,
@@ -48,9 +38,10 @@ class Linker:
         if edited is not None:
             parts.locators |= last.locators
 
-    def link(self, selection: Selection) -> Linked:
+    def link(self, selection: Selection) -> None:
         audience, vault, parts, last, folder = selection.audience, self._vault, self._parts, self._last, self._cache
-        before = last.derivations.get(audience, {})
+        before = last.linked.get(audience) or Linked.of({})
+        earlier = [each.derivations for each in (before, *parts.linked.values())]
         notes = self._reached(selection)
 
         def size(path: str) -> int:
@@ -65,7 +56,7 @@ class Linker:
         records = Records(results, folder and folder / f"results-{audience}.db")
         cache = DerivationCache(folder, vault, audience, parts.outlines) if folder else None
         derived: dict[str, Derivation] = {}
-        bases, diagnostics = set[str](), list[Diagnostic]()
+        diagnostics: list[Diagnostic] = []
         for areas, members in _by_areas(vault, audience, notes).items():
             circle = Circle(vault, areas)
             locator = self._locator(selection, areas, circle)
@@ -74,32 +65,25 @@ class Linker:
                 vault, selection, circle, parts.outlines, locator, resolver.resolve_unrecorded, size, self._public_facts
             )
             composer = Composer(vault, selection, parts.outlines, resolver, Queries(vault, facts, records), cache)
-            derived |= composer.derive(members, [before, *parts.derivations.values()], count)
-            bases |= composer.bases
+            derived |= composer.derive(members, earlier, count)
             diagnostics += composer.diagnostics
             if audience == "public":
                 self._public_facts = facts
         records.save()
-
-        every = {} if self._edited is None else dict(before)
-        for note in notes:
-            if note.path in derived:
-                every[note.path] = derived[note.path]
-            else:
-                every.pop(note.path, None)
-        for derivation in every.values():
-            if derivation.diagnostics or derivation.bases:
-                diagnostics += derivation.diagnostics
-                bases.update(derivation.bases)
-        parts.derivations[audience], parts.results[audience] = every, records.recorded
-        return Linked(every, list(derived.values()), frozenset(bases), diagnostics)
+        parts.results[audience] = records.recorded
+        if self._edited is not None and len(derived) == len(notes):
+            parts.linked[audience] = before.updated(derived)
+        else:
+            asked = {note.path for note in notes}
+            known = derived | {path: each for path, each in before.derivations.items() if path not in asked}
+            ordered = {path: known[path] for path in selection.reasons if path in known}
+            parts.linked[audience] = Linked.of(ordered, diagnostics)
 
     def _reached(self, selection: Selection) -> Sequence[Note]:
-        if (edited := self._edited) is None:
+        if self._edited is None:
             return selection.notes
-        before = self._last.derivations[selection.audience].items()
-        paths = [path for path, each in before if each.results or not edited.isdisjoint(each.notes)]
-        return [self._parts.outlines[path].note for path in paths]
+        paths = self._last.linked[selection.audience].dependents.of(self._edited)
+        return [self._parts.outlines[path].note for path in sorted(paths)]
 
     def _locator(self, selection: Selection, areas: tuple[Area, ...], circle: Circle) -> Locator:
         """One that has worked out its answers already, if there is one."""

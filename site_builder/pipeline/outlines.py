@@ -12,37 +12,36 @@ from site_builder.source.model import Note, TextFile, Vault
 
 
 class Outlines(NamedTuple):
-    """By vault path."""
-
     all: dict[str, Outline]
-    changed: dict[str, Note]
+    """By vault path."""
+    new: list[Outline]
     parser: Parser
-
-    def unloaded(self) -> dict[str, Outline]:
-        """As `all`, without what was parsed for the changed notes. That is most of the memory of a build."""
-        return self.all | {path: Outline(note, self.parser) for path, note in self.changed.items()}
 
 
 @contextmanager
 def outlines_of(
-    vault: Vault, earlier: Mapping[str, Outline], cache: Path | None, progress: Progress
+    vault: Vault,
+    earlier: Mapping[str, Outline],
+    cache: Path | None,
+    progress: Progress,
+    edited: Iterable[Note] | None = None,
 ) -> Iterator[Outlines]:
-    """For the notes of either audience. `earlier` were made with the same options.
+    """For the notes of either audience. `earlier` were made with the same options, and for all but the `edited`.
 
     To ask for a note's text waits until it is parsed, so linking can begin while the workers go on.
     """
-    parser, outlines, changed = Parser(options_of(vault), cache), dict[str, Outline](), dict[str, Note]()
-    for note in (*vault.public.notes, *vault.internal.notes):
-        if (path := note.path) not in outlines:
-            outline = earlier.get(path)
-            if outline is None or (outline.note is not note and outline.note != note):
-                outline, changed[path] = Outline(note, parser), note
-            outlines[path] = outline
-    with parser.ahead(_files(changed.values()), progress):
-        yield Outlines(outlines, changed, parser)
-    if changed:
-        parser.trim(_files(outline.note for outline in outlines.values()), len(outlines))
+    parser = Parser(options_of(vault), cache)
+    if edited is None:
+        notes = {note.path: note for note in (*vault.public.notes, *vault.internal.notes)}
+        earlier = {path: earlier[path] for path in notes if path in earlier and earlier[path].note == notes[path]}
+        edited = (note for path, note in notes.items() if path not in earlier)
+    new = [Outline(note, parser) for note in edited]
+    outlines = {**earlier, **{outline.note.path: outline for outline in new}}
+    with parser.ahead(_files(new), progress):
+        yield Outlines(outlines, new, parser)
+    if new:
+        parser.trim(_files(outlines.values()), len(outlines))
 
 
-def _files(notes: Iterable[Note]) -> Iterator[TextFile]:
-    return (file for note in notes for file in (note.file, note.pointed) if file)
+def _files(outlines: Iterable[Outline]) -> Iterator[TextFile]:
+    return (text.file for outline in outlines for text in outline.texts)

@@ -47,6 +47,9 @@ def _updated(earlier: Reading, tree: Tree) -> Reading | None:
     edited = tree.edits_since(earlier.files.tree)
     if edited is None or not layout.outlasts(edited):
         return None
+    if not (edited or before.unreadable) and tree == earlier.files.tree:
+        return earlier
+    tree.share_symlinks(earlier.files.tree)
     files = layout.files.of(tree)
     again = before.indirect | before.unreadable | layout.listed.intersection(map(files.vault_path, edited))
     notes = read_notes(sorted(again), files, layout.listings, before.without(again))

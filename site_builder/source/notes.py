@@ -27,6 +27,10 @@ class ReadNotes(Struct):
     indirect: set[str] = set()
     """The symbolic links and pointer pages, which follow from other files than their own."""
 
+    def sources(self) -> dict[str, str]:
+        """For each pointer page, the workspace path of the file that it shows."""
+        return {path: note.pointed.path for path in self.indirect if (note := self.notes.get(path)) and note.pointed}
+
     def without(self, paths: Set[str]) -> "ReadNotes":
         notes = dict(self.notes)
         for path in paths:

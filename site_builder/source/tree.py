@@ -101,6 +101,8 @@ class Tree:
     def edits_since(self, other: "Tree") -> list[str] | None:
         """The files that may hold other bytes than they do in `other`. None if more than that may differ."""
         before = other.entries
+        if self.entries is before and self.commit and not self.base and self.prefix == other.prefix:
+            return []
         if (self.root, self.prefix, self.clashes, len(self.entries)) != (
             other.root,
             other.prefix,
@@ -110,6 +112,10 @@ class Tree:
             return None
         edited = [path for path, entry in self.entries.items() if not entry.blob or before.get(path) != entry]
         return edited if all(self.is_file(path) and other.is_file(path) for path in edited) else None
+
+    def share_symlinks(self, other: "Tree") -> None:
+        """Spares a search for them in a tree that has the same."""
+        vars(self)["_targets"] = other._targets
 
     @property
     def symlinks(self) -> Collection[str]:

@@ -1,5 +1,6 @@
 """Reads a workspace into a Vault."""
 
+import dataclasses
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -16,7 +17,7 @@ from site_builder.source.access import SHUT, public_yet_closed
 from site_builder.source.config import CONFIG_FILE, Config, missing_config, parse_config
 from site_builder.source.files import VaultFiles
 from site_builder.source.history import History
-from site_builder.source.last_readings import LastReadings
+from site_builder.source.last_readings import LastReadings, Reading
 from site_builder.source.layout import read_setting
 from site_builder.source.model import Selection, Vault
 from site_builder.source.obsidian import SETTINGS_FILE, is_strict, strict_line_breaks
@@ -63,7 +64,20 @@ def with_overlay(vault: Vault, overlay: Mapping[str, bytes | None]) -> Vault:
 
 
 def _read(tree: Tree, config: Config, *, on_disk: bool) -> Vault:
-    layout, files, read, reasons = tree.memory.latest(LastReadings).read(tree, config)
+    reading = tree.memory.latest(LastReadings).read(tree, config)
+    vault = tree.memory.latest(_vault_of, reading)
+    problems = [*_checkout_problems(vault.files), *_ignored_types(vault.files, vault.internal)] if on_disk else []
+    if tree.repository and tree.repository.is_shallow():
+        message = "This is a shallow clone, so revisions and snapshot ids may be off. Run `git fetch --unshallow`."
+        problems.append(warning("shallow_clone", message))
+    # A fetch can change the history of the same commit.
+    history = History(vault.files, reading.notes.sources())
+    return dataclasses.replace(vault, diagnostics=in_order([*vault.diagnostics, *problems]), history=history)
+
+
+def _vault_of(reading: Reading) -> Vault:
+    layout, files, read, reasons = reading
+    config = files.config
     listings, access = layout.listings, layout.access
     problems = [*layout.problems, *chain.from_iterable(read.problems.values()), *damaged_types(files)]
     snippets = Snippets(files, listings, read, access)
@@ -78,11 +92,6 @@ def _read(tree: Tree, config: Config, *, on_disk: bool) -> Vault:
     note_areas = {n.path: found for n in internal.notes if (found := access.of(n, files))} if access.areas else {}
     if note_areas and access is not SHUT:
         problems += public_yet_closed(public.notes, note_areas)
-    pointers = (note for path in read.indirect if (note := read.notes.get(path)))
-    problems += [*_checkout_problems(files), *_ignored_types(files, internal)] if on_disk else []
-    if tree.repository and tree.repository.is_shallow():
-        message = "This is a shallow clone, so revisions and snapshot ids may be off. Run `git fetch --unshallow`."
-        problems.append(warning("shallow_clone", message))
     return Vault(
         config=files.config,
         strict_line_breaks=strict_line_breaks(files),
@@ -96,8 +105,8 @@ def _read(tree: Tree, config: Config, *, on_disk: bool) -> Vault:
         unreadable=frozenset(read.unreadable),
         stream_attachment=partial(_stream_attachment, files),
         read_base=cache(partial(read_base, files)),
-        history=History(files, {note.path: note.pointed.path for note in pointers if note.pointed}),
-        version=Versions(files, listings),
+        history=History(files, read.sources()),
+        version=Versions(files, listings, read.sources()),
         with_snippets=snippets.in_text,
         files=files,
     )

@@ -39,6 +39,8 @@ class _Inputs:
 class Versions:
     files: VaultFiles
     listings: Mapping[Audience, Listing]
+    sources: Mapping[str, str]
+    """For each pointer page, the workspace path of the file that it shows."""
 
     def __call__(self, selection: Selection, used: frozenset[str]) -> Version:
         tree = self.files.tree
@@ -54,8 +56,8 @@ class Versions:
             CONFIG_FILE,
             *(MANIFEST_FILES[audience] for audience in READS[selection.audience]),
             *([ACCESS_FILE] if selection.audience == "internal" else []),
-            *(note.pointed.path for note in selection.notes if note.pointed),
-            *selection.snippet_paths(),
+            *(source for path, source in self.sources.items() if path in selection.reasons),
+            *(selection.snippet_paths() if files.config.markdown.mkdocs else ()),
         ]
         direct = _Inputs(files, selection.reasons, used, frozenset())
         starts = (*filter(direct.__contains__, tree.symlinks), *filter(None, map(tree.locate, in_workspace)))
