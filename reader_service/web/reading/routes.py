@@ -95,7 +95,17 @@ def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer
         content = contents.kept.find(document_key(request, view, language, path, "text"))
         return None if content is None else layouts.respond(request, language, view, content)
 
-    @get(f"{PAGES}/{{path:path}}", opt={**Access.READ.rule, SHORTCUT: page_from_memory}, sync_to_thread=True)
+    async def after_a_wait(request: AnyRequest) -> ASGIApp | None:
+        """The gate has to wait for a token, PostgreSQL or a bucket. A page in memory then needs no second thread."""
+        path = request.path_params["path"].removeprefix("/")
+        return None if request.scope["query_string"] else page_from_memory(request, path)
+
+    @get(
+        f"{PAGES}/{{path:path}}",
+        opt={**Access.READ.rule, SHORTCUT: page_from_memory},
+        before_request=after_a_wait,
+        sync_to_thread=True,
+    )
     def document_page(
         request: AnyRequest,
         path: FromPath[str],

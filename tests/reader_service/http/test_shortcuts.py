@@ -2,11 +2,13 @@
 
 import logging
 
+import pytest
 from litestar.routes import HTTPRoute
 
 PAGE = "/workspace/docs/a.md"
 
 
+@pytest.mark.one_database
 def test_a_page_from_memory_has_the_same_body_headers_and_line_in_the_log(serve, caplog, monkeypatch):
     ann = serve({"a.md": "A"}).user("ann", "read")
     routed, call = [], HTTPRoute._call_handler_function
