@@ -2,6 +2,7 @@ import errno
 import gc
 import socket
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import Annotated
 
 from cyclopts import Parameter, validators
@@ -20,6 +21,7 @@ from site_builder.cli.output import progress_bar, report, say, show
 from site_builder.diagnostics import Refused, error
 from site_builder.environment import DATABASE_URL, OIDC_CLIENT_SECRET, STORE_URL
 from site_builder.failures import explain
+from site_builder.memory_cache import MemoryCache
 from site_builder.source.config import Config
 from site_builder.workspace import Workspace
 
@@ -101,7 +103,8 @@ def _prepare(workspace: Workspace) -> None:
     except (Refused, OSError) as problem:
         report(explain(problem))
         return
-    _first_sync(workspace)
+    # What this build would keep lies scattered among what it frees. The service reads it again, into less memory.
+    _first_sync(replace(workspace, memory=MemoryCache()))
     gc.collect()  # Every note was parsed, and it could be long before Python looks for those cycles.
     return_freed_memory()
 
