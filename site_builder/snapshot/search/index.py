@@ -18,7 +18,7 @@ from site_builder.snapshot.search.memo import Memo
 from site_builder.snapshot.search.packed import PackedEntry, pack, unpack
 from site_builder.snapshot.search.text import GAP, spaced
 
-FORMAT = 7
+FORMAT = 8
 """Raise it with any change to the file, to the tables or to how text becomes tokens."""
 
 _SCHEMA = """

@@ -58,10 +58,11 @@ class _Slot:
 
     def matcher(self, index: Index, among: Container[str], corpus: _Paths | None) -> Matcher:
         paths = among if isinstance(among, frozenset) else frozenset(filter(among.__contains__, index.paths.values()))
-        if (matcher := self.matchers.get((paths, corpus))) is None:
+        if (matcher := self.matchers.pop((paths, corpus), None)) is None:
             if corpus is not None and corpus not in self.corpora:
                 self.corpora[corpus] = Corpus(index, corpus)
-            matcher = self.matchers[paths, corpus] = Matcher(index if corpus is None else self.corpora[corpus], paths)
+            matcher = Matcher(index if corpus is None else self.corpora[corpus], paths)
+        self.matchers[paths, corpus] = matcher  # Under these very sets, since merely equal ones are slow to compare.
         return matcher
 
 

@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 
 from site_builder.snapshot.search.fields import Entry
 from site_builder.snapshot.search.passages import Passage
-from site_builder.snapshot.search.text import keeps_offsets
+from site_builder.snapshot.search.text import folded_lengths
 
 
 class Unpacked(Struct, array_like=True, gc=False):
@@ -17,7 +17,7 @@ class Unpacked(Struct, array_like=True, gc=False):
     heading: str
     text: str
     embedded: bool
-    keeps_offsets: bool
+    folded_lengths: bytes
     folded_heading: str = ""
     folded: str = ""
 
@@ -64,8 +64,8 @@ def pack(entry: Entry) -> bytes:
     return encode(packed)
 
 
-def _shown(each: Passage) -> tuple[str, str, str, bool, bool]:
-    return each.anchor, each.heading, each.text, each.embedded, keeps_offsets(each.text, each.folded)
+def _shown(each: Passage) -> tuple[str, str, str, bool, bytes]:
+    return each.anchor, each.heading, each.text, each.embedded, folded_lengths(each.text, each.folded)
 
 
 unpack = msgspec.msgpack.Decoder(PackedEntry).decode

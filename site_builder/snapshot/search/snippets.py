@@ -13,7 +13,7 @@ from site_builder.snapshot.search.packed import PackedEntry, Unpacked
 from site_builder.snapshot.search.query import Kind
 from site_builder.snapshot.search.ranking import Match
 from site_builder.snapshot.search.stems import stem
-from site_builder.snapshot.search.text import LETTER, camel_names, fold_offsets, spaced, tokens
+from site_builder.snapshot.search.text import LETTER, camel_names, spaced, tokens
 
 _LENGTH, _LEAD = 160, 30
 _LONGEST_WORD = 20
@@ -45,21 +45,24 @@ class _Term(Struct, frozen=True):
     importance: float
     needles: list[_Needle]
     beginnings: list[bytes]
+    within: list[int]
+    """Earlier terms that are part of it, as a phrase's words are. It can only be where they all are."""
 
 
 _Sightings = list[tuple[_Term, dict[int, float]]]
-"""Each term whose letters a document has, and by the places of those passages, the most that it can add to them."""
+"""Each term, and by the places of the passages that have its letters, the most that it can add to them."""
 
 
 class Highlighter:
     def __init__(self, matches: Sequence[Match]) -> None:
         found = [match for match in matches if match.strengths]
         self._importance = [match.importance for match in found]
-        self._terms = [
-            _Term(match.importance, needles, _beginnings(needles))
-            for term, match in enumerate(found)
-            if (needles := [_needle(term, spelling, match.term.kind) for spelling in match.spellings])
-        ]
+        self._terms: list[_Term] = []
+        for number, match in enumerate(found):
+            needles = [_needle(number, spelling, match.term.kind) for spelling in match.spellings]
+            own = _beginnings(needles)
+            within = [n for n, other in enumerate(self._terms) if any(text in own[0] for text in other.beginnings)]
+            self._terms.append(_Term(match.importance, needles, own, within if len(own) == 1 else []))
 
     def best(self, entry: PackedEntry) -> tuple[Unpacked, str]:
         """The first of the best passages, and its snippet; where only a name matched, the first that has text."""
@@ -80,22 +83,17 @@ class Highlighter:
 
     def _sightings(self, entry: PackedEntry) -> tuple[_Sightings, list[float]]:
         """With the most that each passage can score. A bare substring test tells, so that few need a closer look."""
-        sightings, ceilings, find, starts = [], [0.0] * len(entry.shown), entry.folded.find, entry.starts
+        sightings: _Sightings = []
+        ceilings = [0.0] * len(entry.shown)
         for term in self._terms:
-            worths: dict[int, float] = {}
-            for text in term.beginnings:
-                at = find(text)
-                while at >= 0:
-                    place = (bisect_right(starts, at) - 1) // 2
-                    if at < starts[2 * place + 1]:
-                        worths[place] = term.importance * _HEADING_WEIGHT
-                    elif place not in worths:
-                        worths[place] = term.importance
-                    at = find(text, starts[2 * place + 2])
-            if worths:
-                sightings.append((term, worths))
-                for place, worth in worths.items():
-                    ceilings[place] += worth
+            if term.within:
+                places = sightings[term.within[0]][1].keys() & sightings[term.within[-1]][1].keys()
+                worths = _worths_among(term, entry, places)
+            else:
+                worths = _worths(term, entry)
+            sightings.append((term, worths))
+            for place, worth in worths.items():
+                ceilings[place] += worth
         for place in entry.embedded:
             ceilings[place] *= _EMBED_WEIGHT
         return sightings, ceilings
@@ -103,8 +101,8 @@ class Highlighter:
     def _snippet(self, passage: Unpacked, spans: list[_Span]) -> str:
         text = passage.text
         spans.sort()
-        if spans and not passage.keeps_offsets:
-            offsets = fold_offsets(text)
+        if spans and passage.folded_lengths:
+            offsets = list(accumulate(passage.folded_lengths, initial=0))
             spans = [(bisect_right(offsets, a) - 1, bisect_left(offsets, b), term) for a, b, term in spans]
         start, end = self._window(text, spans) if len(text) > _LENGTH else (0, _LENGTH)
         html, at = ["…" if start else ""], start
@@ -139,6 +137,30 @@ class Highlighter:
         if end < len(text) and (space := text.rfind(" ", end - _LONGEST_WORD, end + 1)) >= 0:
             end = space
         return start, end
+
+
+def _worths(term: _Term, entry: PackedEntry) -> dict[int, float]:
+    worths: dict[int, float] = {}
+    find, starts = entry.folded.find, entry.starts
+    for text in term.beginnings:
+        at = find(text)
+        while at >= 0:
+            place = (bisect_right(starts, at) - 1) // 2
+            if at < starts[2 * place + 1]:
+                worths[place] = term.importance * _HEADING_WEIGHT
+            elif place not in worths:
+                worths[place] = term.importance
+            at = find(text, starts[2 * place + 2])
+    return worths
+
+
+def _worths_among(term: _Term, entry: PackedEntry, places: set[int]) -> dict[int, float]:
+    """For a term with one beginning."""
+    worths, starts = {}, entry.starts
+    for place in places:
+        if (at := entry.folded.find(term.beginnings[0], starts[2 * place], starts[2 * place + 2])) >= 0:
+            worths[place] = term.importance * (_HEADING_WEIGHT if at < starts[2 * place + 1] else 1)
+    return worths
 
 
 def _examine(passage: Unpacked, place: int, sightings: _Sightings) -> tuple[float, list[_Span]]:

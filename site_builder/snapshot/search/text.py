@@ -6,7 +6,6 @@ The site's search does the same in outputs/assets/search-text.js.
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import accumulate
 
 from site_builder.characters import CharacterTable
 
@@ -72,13 +71,11 @@ def fold(text: str) -> str:
     return _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDS), lowered)
 
 
-def keeps_offsets(text: str, folded: str) -> bool:
-    return len(text) == len(folded) and (text.isascii() or not _IGNORED.search(text))
-
-
-def fold_offsets(text: str) -> list[int]:
-    """Where each character of a text begins in its folded form, and then where the last one ends."""
-    return list(accumulate(map(len, map(_FOLDS.__getitem__, map(ord, text))), initial=0))
+def folded_lengths(text: str, folded: str) -> bytes:
+    """How long each character of a text is in its folded form. Empty if each stays in its place."""
+    if len(text) == len(folded) and (text.isascii() or not _IGNORED.search(text)):
+        return b""
+    return bytes(map(len, map(_FOLDS.__getitem__, map(ord, text))))
 
 
 def spaced(folded: str) -> str:
