@@ -106,8 +106,10 @@ class Hits(Struct):
 
     @classmethod
     def of(cls, view: View, hits: list[Hit], next_cursor: str | None) -> "Hits":
+        documents = view.documents
+
         def found(hit: Hit) -> Found:
-            document = view.documents[hit.path]
+            document = documents[hit.path]
             return Found(
                 *astuple(hit),
                 status=document.status,

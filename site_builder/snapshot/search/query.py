@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from site_builder.snapshot.search.operators import Query
 from site_builder.snapshot.search.stop_words import ENGLISH, PARTICLES, QUESTION_WORDS
@@ -18,6 +20,7 @@ _PIECE = re.compile(
     rf"|(?:(?<![^ (\"'`{UNSPACED}])(?:[.@$_]|__|--)(?=[a-z]))?"
     rf"{LETTER}+(?:{JOINER}{{1,4}}(?=[a-z0-9]){LETTER}+)*(?:(?<=[a-z]){SUFFIX})?"
 )
+_SKIPPED = ENGLISH | PARTICLES
 _WORD = re.compile(f"{LETTER}+")
 
 
@@ -36,8 +39,7 @@ class Kind(Enum):
     """Only documents that hold it are found."""
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     text: str
     kind: Kind
     weight: float = 1.0
@@ -59,7 +61,7 @@ def terms_of(query: Query) -> list[Term]:
 
 def _word_terms(words: str) -> list[Term]:
     folded = fold(words)[:_MOST_CHARACTERS]
-    terms = list(_terms(QUESTION_WORDS.sub(" ", folded), ENGLISH | PARTICLES)) or list(_terms(folded, frozenset()))
+    terms = list(_terms(QUESTION_WORDS.sub(" ", folded), _SKIPPED)) or list(_terms(folded, frozenset()))
     # The extras come last: a long query loses them first, and a character's pairs are tried before it is.
     terms.sort(key=lambda term: term.kind in (Kind.CHARACTER, Kind.PHRASE))
     unique: dict[str, Term] = {}

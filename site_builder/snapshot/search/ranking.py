@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 from itertools import chain, repeat
 from operator import mul
+
+from msgspec import Struct
 
 from site_builder.snapshot.search.corpus import Corpus
 from site_builder.snapshot.search.index import Index, Strengths, compact
@@ -23,8 +24,7 @@ _Place = tuple[int, int, float, str, int]
 """The best is the lowest. It ends with the document's number."""
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Struct, frozen=True):
     """A term, and where it was found."""
 
     term: Term
