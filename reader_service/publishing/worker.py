@@ -1,10 +1,12 @@
 """Carries out the pending operations, oldest first, whichever process recorded them."""
 
 import errno
+import gc
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
+from reader_service.allocator import return_freed_memory
 from reader_service.database.connection import Database
 from reader_service.errors import ServiceError
 from reader_service.identity.accounts import Accounts
@@ -74,6 +76,8 @@ class Worker:
             self._should_warm_cache = False
             if copy := find_copy(self._workspace):
                 warm_cache(self._workspace, copy)
+                gc.collect()  # If every note was parsed, it could be long before Python looks for those cycles.
+                return_freed_memory()
         return seconds
 
     def _round(self) -> float:

@@ -100,7 +100,7 @@ def judged(check: SourceCheck, drafts: Sequence[Draft], plan: Plan, vault: Vault
         written[new] = Written(plan.edits.get(real_path(vault, new)) or draft.data, former)
     brought = [in_workspace(upload.path) for upload in plan.uploads]
     diagnostics = as_if_missing(check.permissions, vault, made, written, brought)
-    return replace(made, diagnostics=(*check.markers(drafts), *diagnostics))
+    return replace(made, diagnostics=tuple(check.markers(drafts)) + diagnostics)
 
 
 def moves_of(drafts: Sequence[Draft]) -> Moves:

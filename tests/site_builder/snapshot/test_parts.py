@@ -122,3 +122,12 @@ def test_a_manifest_that_was_cut_elsewhere_opens(two):
     record = replace(Store(blobs).record(second.id), parts=(second.id,))
     blobs.put([(object_key(second.id), second.encoded), (record_key(second.id), canonical_json(record))])
     assert open_snapshot(second).manifest == second.manifest
+
+
+@pytest.mark.parametrize("digest", ["", "../" * 21 + "a", "A" * 64, "é" * 64, "a" * 128])
+def test_a_record_whose_part_is_no_hash_is_damaged(two, digest):
+    blobs, _, open_snapshot, _, second = two
+    key = record_key(second.id)
+    blobs.files[key] = blobs.files[key].replace(second.parts[1].digest.encode(), digest.encode())
+    with pytest.raises(Refused, match="cannot be read"):
+        open_snapshot(second)
