@@ -1,6 +1,7 @@
 """Keeps a long-lived process near the size of what it holds, where its allocator is glibc's."""
 
 import ctypes
+import gc
 import platform
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
@@ -16,5 +17,7 @@ def share_one_heap() -> None:
 
 
 def return_freed_memory() -> None:
+    # A publish leaves too few objects in cycles to set off the collector, but they hold large ones.
+    gc.collect(1)
     if _GLIBC:
         _GLIBC.malloc_trim(0)

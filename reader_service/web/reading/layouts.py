@@ -60,6 +60,9 @@ class Layouts:
         layout = self._cache.get(key, lambda: self._render(request, view, content))
         return partial(_send_page, layout.around(content, banner), content.policy)
 
+    def clear(self) -> None:
+        self._cache.clear()
+
     def _render(self, request: AnyRequest, view: View, content: Content) -> _Layout:
         mark = secrets.token_hex()  # Random, so that no name of a user or a site can be taken for a slot.
         slot = {name: Markup(f"{mark}{name}{mark}") for name in (*content.slots, "banner")}

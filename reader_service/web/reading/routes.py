@@ -44,7 +44,7 @@ PageNumber = Annotated[int, QueryParameter(name="page", ge=1)]
 def reading_routes(library: Library, trail: AuditTrail, origin: Origin, renderer: Renderer) -> Router:
     filters, sidebars = FiltersCache(), Sidebars(renderer)
     catalogue_pages, layouts, contents = CataloguePages(library, renderer, sidebars), Layouts(renderer), Contents()
-    library.after_switch += contents.clear, sidebars.clear
+    library.after_switch += contents.clear, layouts.clear, sidebars.clear
 
     def content_of(view: View, page: Page, query: Mapping[str, str], document: Document | None = None) -> Content:
         """`query` holds the parameters that a switch of history mode keeps."""
