@@ -1,6 +1,7 @@
 """From a vault as read to its two snapshots, in memory. It writes nothing but the cache."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -54,13 +55,18 @@ def make_snapshots(vault: Vault, cache: Path | None = None, progress: Progress =
     parts.manifests = manifests
     last_build.keep(parts)
 
+    encoder = memory.latest(Encoder)
+
     def snapshot(audience: Audience) -> Snapshot:
         manifest = manifests.assembled[audience].manifest
         objects = _Objects(manifest, parts.linked[audience], attachments)
-        return Snapshot.of(manifest, objects.read, objects.stream, memory.latest(Encoder))
+        return Snapshot.of(manifest, objects.read, objects.stream, encoder)
 
     found = (vault.diagnostics, manifests.diagnostics, *(each.diagnostics for each in parts.linked.values()))
-    return Made(memory.latest(_merged, found), snapshot("public"), snapshot("internal"))
+    # To hash a large manifest takes a while, and leaves the interpreter free.
+    with ThreadPoolExecutor(1) as thread:
+        public, internal = thread.submit(snapshot, "public"), snapshot("internal")
+    return Made(memory.latest(_merged, found), public.result(), internal)
 
 
 def _merged(found: Iterable[Iterable[Diagnostic]]) -> tuple[Diagnostic, ...]:

@@ -18,7 +18,7 @@ from site_builder.chunks import CHUNK_BYTES, NewHash, checked, has_hash, hash_an
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.memory_cache import MemoryCache
 from site_builder.source import lfs
-from site_builder.source.names import nfc
+from site_builder.source.names import as_path, nfc
 from site_builder.source.repository import Repository
 
 Kind = Literal["file", "symlink", "submodule"]
@@ -101,17 +101,20 @@ class Tree:
     def edits_since(self, other: "Tree") -> list[str] | None:
         """The files that may hold other bytes than they do in `other`. None if more than that may differ."""
         before = other.entries
-        if self.entries is before and self.commit and not self.base and self.prefix == other.prefix:
-            return []
-        if (self.root, self.prefix, self.clashes, len(self.entries)) != (
-            other.root,
-            other.prefix,
-            other.clashes,
-            len(before),
-        ):
+        is_alike = (self.root, self.prefix, self.clashes) == (other.root, other.prefix, other.clashes)
+        if not is_alike or len(self.entries) != len(before):
             return None
-        edited = [path for path, entry in self.entries.items() if not entry.blob or before.get(path) != entry]
+        if (edited := self._commits_differences(other)) is None:
+            edited = [path for path, entry in self.entries.items() if not entry.blob or before.get(path) != entry]
         return edited if all(self.is_file(path) and other.is_file(path) for path in edited) else None
+
+    def _commits_differences(self, other: "Tree") -> list[str] | None:
+        """If both are commits as they stand. A publish has asked git for these already."""
+        if self.repository and self.commit and other.commit and not (self.base or other.base):
+            with suppress(Refused):
+                is_same = self.commit == other.commit
+                return [] if is_same else list(map(as_path, self.repository.differences(other.commit, self.commit)))
+        return None
 
     def share_symlinks(self, other: "Tree") -> None:
         """Spares a search for them in a tree that has the same."""
