@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
-# "normalize" would replace the NULs around neutral links.
-_BLOCKS = MarkdownIt("commonmark").enable("table").disable(["normalize", "inline"])
 _FENCE_AT_MARGIN = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
 """One in a quote or deeper in a list ends with that."""
 _BLOCK_MARK = re.compile(r"\A(?:(\d{1,9})(?=[.)](?:\s|\Z))|(?=(?:#{1,6}|[-+])(?:\s|\Z)|>))")
@@ -20,17 +21,17 @@ def closed(markdown: str) -> str:
     if not _FENCE_AT_MARGIN.search(markdown):
         return markdown
     ended = markdown.removesuffix("\n") + "\n"
-    last = _BLOCKS.parse(f"{ended}\nmore")[-1]
+    last = _blocks().parse(f"{ended}\nmore")[-1]
     return f"{ended}{last.markup}\n" if last.type == "fence" else markdown
 
 
 def is_paragraph(markdown: str) -> bool:
-    return [token.type for token in _BLOCKS.parse(markdown)] == ["paragraph_open", "inline", "paragraph_close"]
+    return [token.type for token in _blocks().parse(markdown)] == ["paragraph_open", "inline", "paragraph_close"]
 
 
 def one_line(markdown: str) -> str:
     """For a table cell, a heading or a label, where the marks of a block would be read as text."""
-    lines = (line.strip() for text in _texts(_BLOCKS.parse(markdown)) for line in text.split("\n"))
+    lines = (line.strip() for text in _texts(_blocks().parse(markdown)) for line in text.split("\n"))
     return without_bars(" ".join(filter(None, lines)))
 
 
@@ -44,7 +45,15 @@ def as_prose(text: str) -> str:
     return _BLOCK_MARK.sub(r"\1\\", text)
 
 
-def _texts(tokens: list[Token]) -> Iterator[str]:
+@cache
+def _blocks() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # A build that composes nothing does without.
+
+    # "normalize" would replace the NULs around neutral links.
+    return MarkdownIt("commonmark").enable("table").disable(["normalize", "inline"])
+
+
+def _texts(tokens: list["Token"]) -> Iterator[str]:
     for token in tokens:
         if token.type == "list_item_open":
             yield token.info + token.markup

@@ -32,7 +32,7 @@ def test_the_list_of_commands_loads_none_of_them(tmp_path):
 def test_a_build_without_a_change_loads_neither_the_service_nor_what_renders(tmp_path):
     root = make_workspace(tmp_path, {"index.md": "# Home\n\n```python\nprint(1)\n```\n"})
     assert pressmark(root, "build").returncode == 0
-    assert imported_by(*command(root, "build")) & {*SERVICE, *RENDERING, "reader_service"} == set()
+    assert imported_by(*command(root, "build")) & {*SERVICE, *RENDERING, "markdown_it", "reader_service"} == set()
 
 
 @pytest.mark.slow
