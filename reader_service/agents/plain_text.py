@@ -7,8 +7,8 @@ from msgspec import json
 from reader_service.documents.addresses import citation, page_url, properties_of
 from reader_service.documents.reading import linked
 from reader_service.documents.view import View
-from site_builder.outputs.exports import as_yaml
 from site_builder.outputs.markdown_text import link_text
+from site_builder.outputs.plain_yaml import as_yaml
 from site_builder.snapshot.model import Document
 
 _OF_THE_SERVICE = ("snapshot_id", "citation")

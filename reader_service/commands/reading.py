@@ -17,7 +17,7 @@ from reader_service.documents.schemas import Catalogue, Found, Hits, Item
 from site_builder.cli.context import current_workspace
 from site_builder.cli.output import JsonFlag, progress_bar, say, show, show_json
 from site_builder.diagnostics import Refused
-from site_builder.outputs.exports import as_yaml
+from site_builder.outputs.plain_yaml import as_yaml
 
 SnapshotName = Annotated[str | None, Parameter(help="By default the published one, else the last built.")]
 HistoryFlag = Annotated[bool, Parameter(help="Include superseded documents.")]

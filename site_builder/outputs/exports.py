@@ -1,7 +1,6 @@
 """What programs read: raw Markdown, llms.txt, llms-full.txt, snapshot.json and the sitemap."""
 
 import json
-import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
@@ -11,6 +10,7 @@ from site_builder.neutral import Target, UrlOf, relink_markdown, target_of
 from site_builder.outputs.footnotes import MAYBE_DEFINITION, with_unused_labels
 from site_builder.outputs.markdown_text import link_text
 from site_builder.outputs.pages import current_documents
+from site_builder.outputs.plain_yaml import as_yaml
 from site_builder.outputs.property_values import property_list, property_values
 from site_builder.outputs.urls import UrlPlan, root_of
 from site_builder.snapshot.model import Document, SiteSettings, Snapshot
@@ -125,12 +125,6 @@ def _relative(url: str, here: str) -> str:
     while shared < min(len(above), len(there) - 1) and there[shared] == above[shared]:
         shared += 1
     return "../" * (len(above) - shared) + "/".join(there[shared:])
-
-
-def as_yaml(values: object, *, sort: bool) -> str:
-    import yaml  # It is slow to import, and a build that changes no note never needs it.
-
-    return yaml.safe_dump(values, allow_unicode=True, sort_keys=sort, width=sys.maxsize)
 
 
 def _introduction(site: SiteSettings) -> str:

@@ -85,5 +85,6 @@ class Frame:
     def around(self, **slots: str) -> Markup:
         """frame.html names the slots. One that is not given is empty, and one that is not Markup is text."""
         pieces = self._pieces.copy()
-        pieces[1::2] = [escape(slots.get(name, "")) for name in self._pieces[1::2]]
+        texts = [slots.get(name, "") for name in self._pieces[1::2]]
+        pieces[1::2] = [text if isinstance(text, Markup) else escape(text) for text in texts]  # `escape` would copy.
         return Markup("".join(pieces))

@@ -20,7 +20,7 @@ def _as_text(value: object) -> str:
     return str(value)
 
 
-_ENCODER = msgspec.json.Encoder(enc_hook=_as_text)
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_as_text)
 
 
 def digest(*values: object) -> bytes:

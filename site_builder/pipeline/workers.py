@@ -24,6 +24,8 @@ from site_builder.markdown.model import Options
 _CHARACTERS_PER_WORKER = 150_000
 """Less than this is parsed sooner than a process starts."""
 _MOST_WORKERS = 8
+_NICENESS = 5
+"""The parent links what they parse, and only one core can do that. So it should have that core to itself."""
 _CHARACTERS_PER_BATCH = 80_000
 """A worker idles between batches, and the last one keeps the others waiting."""
 _STANDING_BY: ContextVar[list[subprocess.Popen[bytes]]] = ContextVar("workers")
@@ -94,13 +96,13 @@ def _batches(bodies: Sequence[Body]) -> Iterator[list[Body]]:
 
 @contextmanager
 def _worker() -> Iterator[subprocess.Popen[bytes]]:
-    # -P keeps the user's folder off the import path; a session of its own keeps Ctrl-C for the parent.
+    # -P keeps the user's folder off the import path; a process group of its own keeps Ctrl-C for the parent.
     with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        process_group=0,
     ) as worker:
         assert worker.stdin
         try:
@@ -132,6 +134,8 @@ def _receive(pipe: IO[bytes]) -> bytes:
 
 
 def _serve() -> None:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     decoder = msgspec.msgpack.Decoder(tuple[list[Body], Options])
     # Tokens all live until their note is done, so to look for garbage any sooner finds none.
     gc.disable()
