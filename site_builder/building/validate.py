@@ -6,7 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
-from site_builder.pipeline.parsing import head_start
+from site_builder.pipeline.head_start import head_start
 from site_builder.pipeline.snapshots import Made, make_snapshots
 from site_builder.progress import Progress, silent
 from site_builder.source.config import Links
@@ -19,7 +19,7 @@ def validate(
     workspace: Workspace, *, rev: str | None = None, strict: bool = False, progress: Progress = silent
 ) -> Made:
     cache = workspace.cache_folder()
-    with head_start(workspace.vault, cache):
+    with head_start(workspace.vault, workspace.config, cache):
         made = make_snapshots(read_vault(workspace.root, rev, memory=workspace.memory), cache, progress)
     require_sound(made.diagnostics, strict=strict)
     return made

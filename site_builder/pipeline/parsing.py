@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -32,20 +32,8 @@ def options_for(config: Config, strict_line_breaks: bool = False) -> Options:
     return Options(strict_line_breaks, config.limits.nesting, config.limits.page_elements, dialect)
 
 
-def head_start(vault_folder: Path, cache: Path | None) -> AbstractContextManager[None]:
-    """With nothing cached, every note will be parsed. So the workers can start up while the block reads them."""
-    is_cached = cache and os.access(cache / _FILE, os.F_OK)
-    return workers.standing_by(() if is_cached else _note_sizes(vault_folder))
-
-
-def _note_sizes(vault_folder: Path) -> Iterator[int]:
-    """Only a guess at what will be read: the manifests may list fewer."""
-    for folder, subfolders, names in os.walk(vault_folder):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        for name in names:
-            if name.endswith(".md"):
-                with suppress(OSError):
-                    yield Path(folder, name).lstat().st_size
+def has_parsed(cache: Path | None) -> bool:
+    return cache is not None and os.access(cache / _FILE, os.F_OK)
 
 
 class Parser:

@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from queue import SimpleQueue
@@ -28,29 +28,33 @@ _NICENESS = 5
 """The parent links what they parse, and only one core can do that. So it should have that core to itself."""
 _CHARACTERS_PER_BATCH = 80_000
 """A worker idles between batches, and the last one keeps the others waiting."""
-_STANDING_BY: ContextVar[list[subprocess.Popen[bytes]]] = ContextVar("workers")
 
 
-@contextmanager
-def standing_by(sizes: Iterable[int]) -> Iterator[None]:
-    """Starts workers for texts of about these sizes, so that they are ready when the block comes to parse."""
-    count = _worth_starting(sizes)
-    with ExitStack() as stack:
-        workers = [stack.enter_context(_worker()) for _ in range(count)]
-        stack.callback(_STANDING_BY.reset, _STANDING_BY.set(workers))
-        yield
+class Pool:
+    """Workers, each with a thread that talks to it. They end with the stack."""
 
+    def __init__(self, count: int, stack: ExitStack) -> None:
+        self.count = count
+        self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+        for _ in range(count):
+            self._idle.put(stack.enter_context(_worker()))
+        self._threads = ThreadPoolExecutor(count)
+        stack.callback(self._threads.shutdown, cancel_futures=True)
+        self._begun: dict[tuple[Body, Options], tuple[Future[list[bytes]], int]] = {}
 
-def parse_each(bodies: Sequence[Body], options: Options) -> Generator[bytes, None, None]:
-    """Each text's Parsed as MessagePack, in order."""
-    count = _worth_starting(len(body.text) for body in bodies)
-    if not count:
-        yield from (_parse(body, options) for body in bodies)
-        return
-    idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+    def begin(self, batch: list[Body], options: Options) -> None:
+        """Has one worker parse texts that will, or may, be asked for."""
+        future = self._threads.submit(self._ask, batch, options)
+        self._begun.update({(body, options): (future, index) for index, body in enumerate(batch)})
 
-    def ask(batch: list[Body]) -> list[bytes]:
-        worker = idle.get()
+    def parse_each(self, bodies: Sequence[Body], options: Options) -> Iterator[bytes]:
+        for batch in _batches([body for body in bodies if (body, options) not in self._begun]):
+            self.begin(batch, options)
+        coming, self._begun = [self._begun[body, options] for body in bodies], {}
+        return (future.result()[index] for future, index in coming)
+
+    def _ask(self, batch: list[Body], options: Options) -> list[bytes]:
+        worker = self._idle.get()
         try:
             assert worker.stdin and worker.stdout
             _send(worker.stdin, msgspec.msgpack.encode((batch, options)))
@@ -59,16 +63,29 @@ def parse_each(bodies: Sequence[Body], options: Options) -> Generator[bytes, Non
             # The worker is gone. If a text is to blame, this raises the real error.
             return [_parse(body, options) for body in batch]
         finally:
-            idle.put(worker)
+            self._idle.put(worker)
 
+
+_STANDING_BY: ContextVar[Pool | None] = ContextVar("pool", default=None)
+
+
+@contextmanager
+def standing_by(sizes: Iterable[int]) -> Iterator[Pool | None]:
+    """Starts workers, if texts of about these sizes are worth it. `parse_each` uses them within the block."""
     with ExitStack() as stack:
-        ready = _STANDING_BY.get([])
-        for _ in range(count):
-            idle.put(ready.pop() if ready else stack.enter_context(_worker()))
-        threads = ThreadPoolExecutor(count)
-        stack.callback(threads.shutdown, cancel_futures=True)
-        for results in threads.map(ask, _batches(bodies)):
-            yield from results
+        count = _worth_starting(sizes)
+        pool = Pool(count, stack) if count else None
+        stack.callback(_STANDING_BY.reset, _STANDING_BY.set(pool))
+        yield pool
+
+
+def parse_each(bodies: Sequence[Body], options: Options) -> Generator[bytes, None, None]:
+    """Each text's Parsed as MessagePack, in order."""
+    with ExitStack() as stack:
+        if count := _worth_starting(len(body.text) for body in bodies):
+            yield from (_STANDING_BY.get() or Pool(count, stack)).parse_each(bodies, options)
+        else:
+            yield from (_parse(body, options) for body in bodies)
 
 
 def _worth_starting(sizes: Iterable[int]) -> int:
