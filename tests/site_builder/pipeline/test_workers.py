@@ -45,7 +45,8 @@ def test_the_workers_of_a_head_start_do_the_parsing_and_end_with_it(tmp_path, st
 def test_a_guess_is_used_only_for_the_same_text_and_options(tmp_path, started, is_strict):
     texts = [f"a\nb\n\n{text}" for text in TEXTS]
     write(tmp_path, texts)
-    bodies, options = [Body("edited meanwhile"), *map(Body, texts[1:])], Options(strict_line_breaks=is_strict)
+    bodies = [Body(text, opens_file=True) for text in ("edited meanwhile", *texts[1:])]
+    options = Options(strict_line_breaks=is_strict)
     expected = [next(workers.parse_each([body], options)) for body in bodies]
     with head_start(tmp_path, Config(), None), mock.patch.object(workers, "_batches", wraps=workers._batches) as left:
         assert list(workers.parse_each(bodies, options)) == expected
