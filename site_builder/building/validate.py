@@ -7,6 +7,7 @@ from msgspec import structs
 
 from site_builder.diagnostics import Diagnostic, Refused, error, has_errors
 from site_builder.pipeline.head_start import head_start
+from site_builder.pipeline.known_properties import with_known_properties
 from site_builder.pipeline.snapshots import Made, make_snapshots
 from site_builder.progress import Progress, silent
 from site_builder.source.config import Links
@@ -20,7 +21,9 @@ def validate(
 ) -> Made:
     cache = workspace.cache_folder()
     with head_start(workspace.vault, workspace.config, cache):
-        made = make_snapshots(read_vault(workspace.root, rev, memory=workspace.memory), cache, progress)
+        with with_known_properties(workspace.memory, workspace.config.limits, cache):
+            vault = read_vault(workspace.root, rev, memory=workspace.memory)
+        made = make_snapshots(vault, cache, progress)
     require_sound(made.diagnostics, strict=strict)
     return made
 

@@ -3,18 +3,15 @@
 Each entry stays true whatever happens to the site: these inputs gave this content, and so had a file with this stamp.
 """
 
-import hashlib
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from site_builder.fingerprint import code_fingerprint
+from site_builder.sealed_file import SealedFile
 
-_SEAL_SIZE = hashlib.sha256().digest_size
 _INODE_BITS = (1 << 64) - 1
 
 
@@ -50,23 +47,10 @@ class Entry(Struct, array_like=True, gc=False):
 
 
 def load_ledger(file: Path | None) -> dict[str, Entry]:
-    """By name. One that is damaged, or is from another release, is empty and only costs time."""
-    if file:
-        with suppress(OSError), file.open("rb") as opened:
-            seal, packed = opened.read(_SEAL_SIZE), opened.read()
-            if seal == _seal(packed):
-                return msgspec.msgpack.decode(packed, type=dict[str, Entry])
-    return {}
+    """By name."""
+    packed = SealedFile(file).load()
+    return msgspec.msgpack.decode(packed, type=dict[str, Entry]) if packed else {}
 
 
 def save_ledger(file: Path | None, entries: Mapping[str, Entry]) -> None:
-    if file:
-        packed = msgspec.msgpack.encode(entries)
-        with suppress(OSError), file.open("wb") as opened:
-            opened.writelines((_seal(packed), packed))
-
-
-def _seal(packed: bytes) -> bytes:
-    seal = hashlib.sha256(code_fingerprint())
-    seal.update(packed)
-    return seal.digest()
+    SealedFile(file).save(msgspec.msgpack.encode(entries))

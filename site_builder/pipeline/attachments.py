@@ -15,7 +15,7 @@ from site_builder.attachments.findings import Finding, Unreadable, metadata_warn
 from site_builder.chunks import checked, hash_and_size
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.forms import DRAWINGS, export_paths
-from site_builder.pipeline.sealed_cache import SealedCache, key_of
+from site_builder.sealed_file import SealedFile
 from site_builder.snapshot.model import Attachment, canonical_json
 from site_builder.source.model import Audience, Vault
 
@@ -36,8 +36,8 @@ Known = Mapping[tuple[str, str], Hashed]
 class Attachments:
     def __init__(self, vault: Vault, last: Known | None, cache: Path | None) -> None:
         """`last` is what this process knows from a build with the same config. Without it, the cache is read."""
-        self._vault, self._cache = vault, cache and SealedCache(cache / "attachments.db")
-        self._key = key_of(canonical_json(vault.config).decode()) if cache else b""
+        self._vault = vault
+        self._cache = SealedFile(cache and cache / "attachments", canonical_json(vault.config))
         self._last = self._load() if last is None else last
         self._by_path: dict[str, Hashed] = {}
         self.known: dict[tuple[str, str], Hashed] = {}
@@ -70,12 +70,11 @@ class Attachments:
         return chunks if attachment == original else _stripped(path, chunks, set())
 
     def save(self) -> None:
-        if self._cache and self.known != self._last:
-            self._cache.save([(self._key, msgpack.encode(self.known))])
-            self._cache.trim([self._key], 1)
+        if self.known != self._last:
+            self._cache.save(msgpack.encode(self.known))
 
     def _load(self) -> Known:
-        encoded = self._cache and self._cache.load([self._key]).get(self._key)
+        encoded = self._cache.load()
         return msgpack.decode(encoded, type=dict[tuple[str, str], Hashed]) if encoded else {}
 
     @cached_property

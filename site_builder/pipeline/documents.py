@@ -1,11 +1,9 @@
 """Turns one note into a document of one audience's snapshot."""
 
-import dataclasses
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from site_builder.diagnostics import Diagnostic, Refused
@@ -26,8 +24,7 @@ from site_builder.source.properties import css_classes, hidden_parts, page_icon
 from site_builder.source.property_text import as_shown
 
 
-@dataclass(frozen=True)
-class Composed:
+class Composed(Struct, frozen=True, array_like=True):
     document: Document
     objects: dict[str, bytes]
     body_links: tuple[str, ...]
@@ -112,7 +109,7 @@ def addressed(composed: Composed, outline: Outline, resolver: Resolver, typing: 
     objects = {digest: composed.objects[digest] for digest in (document.body_sha256, document.markdown_sha256)}
     if resolver.audience == "internal":
         objects[source.sha256] = source.data
-    return dataclasses.replace(composed, document=document, objects=objects)
+    return replace(composed, document=document, objects=objects)
 
 
 def _shown(value: Any) -> Any:

@@ -62,6 +62,7 @@ class SealedCache:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         with self._database() as database, database:
             database.execute("PRAGMA synchronous = OFF")
+            database.execute("PRAGMA page_size = 16384")  # Most values would take several pages of the usual size.
             database.execute("CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, seal BLOB, value BLOB)")
             yield database
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
+from types import MappingProxyType
 
 from frontmatter.default_handlers import BaseHandler
 from msgspec import Struct
@@ -17,6 +19,7 @@ from site_builder.source.properties import read_properties
 from site_builder.source.yaml_nodes import InvalidYaml, read_yaml
 
 _DEFAULT_LIMITS = Limits()
+_NONE_KNOWN: Mapping[str, Properties] = MappingProxyType({})
 _OPENING = re.compile(r"(?:[^\S\n]*\n)* {0,3}-{3,}[^\S\n]*\n")
 # A URL and a time of day have a colon too. A name of several words counts only with a space after its colon.
 _PROPERTY = re.compile(
@@ -67,13 +70,22 @@ def split_frontmatter(text: str, path: str = "") -> Split:
     return Split(block, opening_line + 1, body, opening_line + block.count("\n") + 2)
 
 
-def read_note(data: bytes, path: str = "", limits: Limits = _DEFAULT_LIMITS) -> tuple[TextFile, Properties]:
-    """`path` is a workspace path. Raises Refused if the encoding or the frontmatter is at fault."""
-    split = split_frontmatter(decode(data, path).text, path)
-    file = TextFile(path, data, hashlib.sha256(data).hexdigest(), split.body, split.body_line, form_of(path))
+def read_note(
+    data: bytes, path: str = "", limits: Limits = _DEFAULT_LIMITS, known: Mapping[str, Properties] = _NONE_KNOWN
+) -> tuple[TextFile, Properties]:
+    """`path` is a workspace path. Raises Refused if the encoding or the frontmatter is at fault.
+
+    `known` has what this gave with the same limits, by the SHA-256 of the bytes.
+    """
+    split, digest = split_frontmatter(decode(data, path).text, path), hashlib.sha256(data).hexdigest()
+    properties = known.get(digest) or _properties(split, path, limits)
+    return TextFile(path, data, digest, split.body, split.body_line, form_of(path, properties.nodes)), properties
+
+
+def _properties(split: Split, path: str, limits: Limits) -> Properties:
     stray = tuple(near_vetoes.in_body(split.body, split.body_line))
     if split.frontmatter is None:
-        return file, Properties(near_vetoes=stray)
+        return Properties(near_vetoes=stray)
     if len(split.frontmatter.encode()) > limits.frontmatter_bytes:
         limit = f"{limits.frontmatter_bytes:,} bytes ([limits] frontmatter_bytes)"
         raise Refused(error("too_large", f"The frontmatter is over {limit}. Shorten it, or raise the limit.", path))
@@ -84,4 +96,4 @@ def read_note(data: bytes, path: str = "", limits: Limits = _DEFAULT_LIMITS) -> 
         message = f"The frontmatter cannot be read. {problem.message}"
         raise Refused(error("frontmatter", message, path, problem.line)) from None
     misread = near_vetoes.in_frontmatter(split.frontmatter, split.frontmatter_line, root)
-    return replace(file, form=form_of(path, properties.nodes)), replace(properties, near_vetoes=(*misread, *stray))
+    return replace(properties, near_vetoes=(*misread, *stray))

@@ -33,6 +33,12 @@ class Texts:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._cached: dict[Wanted, _Cached] = {}
+        self.known: Mapping[str, Properties] = {}
+        """What `properties` gave in another process."""
+
+    def properties(self) -> dict[str, Properties]:
+        """Of each file that it keeps, by the SHA-256 of the bytes."""
+        return {text.file.sha256: text.properties for _, text in self._cached.copy().values()}
 
     def read(self, wanted: Mapping[str, Wanted], tree: Tree) -> dict[str, NoteText | Refused]:
         cached = {file: known for file in wanted.values() if (known := self._cached.get(file))}
@@ -68,4 +74,4 @@ class Texts:
             raise Refused(data)
         if known and known.text.file.data == data:
             return known.text
-        return NoteText(*read_note(data, file.shown, self._limits))
+        return NoteText(*read_note(data, file.shown, self._limits, self.known))

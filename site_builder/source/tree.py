@@ -4,6 +4,7 @@ A *tree path* is POSIX and NFC, and runs from the repository's root, or from the
 """
 
 import hashlib
+import os
 import posixpath
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -17,6 +18,7 @@ from msgspec import Struct
 from site_builder.chunks import CHUNK_BYTES, NewHash, checked, has_hash, hash_and_size, read_chunks
 from site_builder.diagnostics import Diagnostic, Refused, error
 from site_builder.memory_cache import MemoryCache
+from site_builder.plain_files import read_file
 from site_builder.source import lfs
 from site_builder.source.names import as_path, nfc
 from site_builder.source.repository import Repository
@@ -182,15 +184,15 @@ class Tree:
     def _without_git(self, entry: Entry) -> bytes | None:
         if entry.data is not None:
             return entry.data
-        file = self.root / entry.name
+        file = f"{self.root}/{entry.name}"
         if not entry.blob:
-            return bytes(file.readlink()) if entry.kind == "symlink" else file.read_bytes()
+            return bytes(Path(file).readlink()) if entry.kind == "symlink" else read_file(file)
         if entry.size == 0:
             return b""
         # A checked-out file with the blob's hash is the blob, and reading it spares a process.
         with suppress(OSError):
-            if file.lstat().st_size == entry.size:
-                data = file.read_bytes()
+            if os.lstat(file).st_size == entry.size:
+                data = read_file(file)
                 if hash_and_size([data], entry.new_hash)[0] == entry.blob:
                     return data
         return None

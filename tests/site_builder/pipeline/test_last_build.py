@@ -4,11 +4,15 @@ from unittest import mock
 
 import pytest
 
+from site_builder.building.validate import validate
 from site_builder.links.locator import Locator
 from site_builder.memory_cache import MemoryCache
+from site_builder.pipeline.attachments import Attachments
 from site_builder.pipeline.documents import compose
 from site_builder.pipeline.snapshots import make_snapshots
+from site_builder.source import frontmatter
 from site_builder.source.vault import read_vault
+from site_builder.workspace import Workspace
 from tests.workspaces import EVERYTHING, access_file, commit, make_workspace, write
 
 NOTES = ["a.md", "b.md", "c.md", "x/a.md", "x/d.md", "private/e.md", "笔记.md"]
@@ -193,3 +197,18 @@ def test_a_process_goes_on_when_its_cache_is_deleted(tmp_path):
     shutil.rmtree(cache)
     commit(root, {"content/a.md": "![[b#B]]"})
     assert outcome(root, cache, memory) == outcome(root)
+
+
+def test_a_new_process_reads_the_yaml_and_the_attachments_only_of_what_has_changed(tmp_path):
+    text = "---\ntags: [a, b]\nowner: {name: Ann, since: [1, 2]}\nrelated: [b]\n---\n![[p.png]] ![[q.png]]"
+    root = make_workspace(tmp_path, {"a.md": text, "b.md": "---\ntitle: B\n---\n", "p.png": b"1", "q.png": b"2"})
+    validate(Workspace.at(root))
+    commit(root, {"content/b.md": "---\npublish: false\n---\n", "content/q.png": b"3"})
+    with (
+        mock.patch.object(frontmatter, "read_yaml", wraps=frontmatter.read_yaml) as read_yaml,
+        mock.patch.object(Attachments, "_inspected", autospec=True, side_effect=Attachments._inspected) as inspected,
+    ):
+        warm = validate(Workspace.at(root))
+    assert [call.args[0].strip() for call in read_yaml.mock_calls] == ["publish: false"]
+    assert [call.args[1] for call in inspected.mock_calls] == ["q.png"]
+    assert [warm.public.id, warm.internal.id] == outcome(root)[0]
