@@ -41,7 +41,7 @@ def built(notes, **options):
 def facts_of(vault, now="2026-03-04T10:30"):
     """The public audience's. Every file was made and last changed `now`."""
     with outlines_of(vault, {}, None, silent) as coming:
-        outlines = coming.finish()
+        outlines = coming.all
     locator = Locator(vault, vault.public, Names(vault.paths))
     resolve = Resolver(vault, vault.public, locator, outlines, Circle(vault)).resolve
     facts = AudienceFacts(
