@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
@@ -73,7 +73,10 @@ class Parser:
                 yield encoded
 
         try:
-            with closing(workers.parse_each([wanted[key].to_parse for key in missing], self._options)) as results:
+            with (
+                closing(workers.parse_each([wanted[key].to_parse for key in missing], self._options)) as results,
+                self._cache.kept_open() if self._cache else nullcontext(),
+            ):
                 self._awaited, self._coming = set(missing), zip(missing, counted(results), strict=True)
                 yield
                 while self._awaited:

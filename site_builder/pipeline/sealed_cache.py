@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from site_builder.fingerprint import code_fingerprint
@@ -24,10 +24,20 @@ def _seal(key: bytes, value: bytes) -> bytes:
 class SealedCache:
     def __init__(self, file: Path) -> None:
         self._file = file
+        self._open: sqlite3.Connection | None = None
+
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """For a block in which one thread loads many entries, one at a time."""
+        with ExitStack() as stack:
+            with self._optional():
+                self._open = stack.enter_context(self._database())
+            stack.callback(setattr, self, "_open", None)
+            yield
 
     def load(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found = {}
-        with self._optional(), self._database() as database:
+        with self._optional(), nullcontext(self._open) if self._open else self._database() as database:
             for key in keys:
                 row = database.execute("SELECT seal, value FROM entries WHERE key = ?", (key,)).fetchone()
                 if row and isinstance(row[1], bytes) and row[0] == _seal(key, row[1]):
