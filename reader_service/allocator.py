@@ -16,8 +16,9 @@ def share_one_heap() -> None:
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, _RETURNED_FROM_BYTES)
 
 
-def return_freed_memory() -> None:
+def return_freed_memory(*, after_whole_build: bool = False) -> None:
     # A publish leaves too few objects in cycles to set off the collector, but they hold large ones.
-    gc.collect(1)
+    # Those of a whole build have grown old meanwhile.
+    gc.collect(2 if after_whole_build else 1)
     if _GLIBC:
         _GLIBC.malloc_trim(0)

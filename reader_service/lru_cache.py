@@ -1,4 +1,4 @@
-"""A cache of values that differ widely in size, such as pages."""
+"""Caches that threads share."""
 
 import threading
 from collections.abc import Callable, Hashable, Sized
@@ -6,15 +6,15 @@ from typing import Generic, TypeVar
 
 from cachetools import LRUCache
 
-_T = TypeVar("_T", bound=Sized)
+_T = TypeVar("_T")
+_S = TypeVar("_S", bound=Sized)
 
 
-class SizedLruCache(Generic[_T]):
-    """Threads may share one. The lock is not held while a value is made."""
+class LruCache(Generic[_T]):
+    """The lock is not held while a value is made."""
 
-    def __init__(self, most_bytes: int) -> None:
-        # A value over the limit is kept alone, so that a very large page is not rendered again for each request.
-        self._values = LRUCache[Hashable, _T](most_bytes, getsizeof=lambda value: min(len(value), most_bytes))
+    def __init__(self, most: int, size: Callable[[_T], int] | None = None) -> None:
+        self._values = LRUCache[Hashable, _T](most, getsizeof=size)
         self._lock = threading.Lock()
 
     def find(self, key: Hashable) -> _T | None:
@@ -34,3 +34,11 @@ class SizedLruCache(Generic[_T]):
     def clear(self) -> None:
         with self._lock:
             self._values.clear()
+
+
+class SizedLruCache(LruCache[_S]):
+    """For values that differ widely in size, such as pages."""
+
+    def __init__(self, most_bytes: int) -> None:
+        # A value over the limit is kept alone, so that a very large page is not rendered again for each request.
+        super().__init__(most_bytes, lambda value: min(len(value), most_bytes))

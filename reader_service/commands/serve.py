@@ -1,5 +1,4 @@
 import errno
-import gc
 import socket
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -105,8 +104,7 @@ def _prepare(workspace: Workspace) -> None:
         return
     # What this build would keep lies scattered among what it frees. The service reads it again, into less memory.
     _first_sync(replace(workspace, memory=MemoryCache()))
-    gc.collect()  # Every note was parsed, and it could be long before Python looks for those cycles.
-    return_freed_memory()
+    return_freed_memory(after_whole_build=True)
 
 
 def _first_sync(workspace: Workspace) -> None:

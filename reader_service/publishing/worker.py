@@ -1,7 +1,6 @@
 """Carries out the pending operations, oldest first, whichever process recorded them."""
 
 import errno
-import gc
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -76,8 +75,7 @@ class Worker:
             self._should_warm_cache = False
             if copy := find_copy(self._workspace):
                 warm_cache(self._workspace, copy)
-                gc.collect()  # If every note was parsed, it could be long before Python looks for those cycles.
-                return_freed_memory()
+                return_freed_memory(after_whole_build=True)
         return seconds
 
     def _round(self) -> float:

@@ -33,6 +33,7 @@ from site_builder.markdown.states import (
     InlineRule,
     InlineState,
     Run,
+    may_hold_url,
     syntax_start,
 )
 from site_builder.markdown.tokens import new_token
@@ -73,12 +74,12 @@ class _Inlines(ParserInline):
         self.ruler2.after("emphasis", "highlight", pair_highlights)
 
     def is_plain(self, text: str, start: int) -> bool:
-        return not (self._without_urls(text, start) or (_may_hold_url(text) and self._with_urls(text, start)))
+        return not (self._without_urls(text, start) or (may_hold_url(text) and self._with_urls(text, start)))
 
     def tokenize(self, state: StateInline) -> None:
         assert isinstance(state, InlineState)
         text, position, end, rules, unread = state.src, state.pos, state.posMax, self._rules, state.unread
-        search = self._with_urls if state.depth or _may_hold_url(text) else self._without_urls
+        search = self._with_urls if state.depth or may_hold_url(text) else self._without_urls
         while match := search(text, position, end):
             state.pos = start = match.start()
             if start > position:
@@ -94,11 +95,6 @@ class _Inlines(ParserInline):
             unread.append(text[position:end])
         if unread:
             state.tokens.append(new_token("text", "", 0, content="".join(unread)))
-
-
-def _may_hold_url(text: str) -> bool:
-    """To stop at every `h` and `w` slows a search through prose."""
-    return "://" in text or "www." in text
 
 
 class Blocks(ParserBlock):

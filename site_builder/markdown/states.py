@@ -24,6 +24,11 @@ _MAY_RUN_ON = re.compile(r"(?:%%|<!--|\$\$).*")
 _RUN = re.compile(r"(.)\1*+")
 
 
+def may_hold_url(text: str) -> bool:
+    """To stop at every `h` and `w` slows a search through prose."""
+    return "://" in text or "www." in text
+
+
 def syntax_start(characters: str) -> re.Pattern[str]:
     # It begins with a plain set of characters, which lets `re` skip through prose.
     return re.compile(rf"[{re.escape(characters)}hw](?<![hw](?!ttps?://|ww\.))")

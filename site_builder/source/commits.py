@@ -81,9 +81,6 @@ class Commits:
     def __init__(self) -> None:
         self._kept: dict[str, Committed] = {}
 
-    def files(self, repository: Repository, commit: str) -> Files:
-        return self.of(repository, commit).files
-
     def of(self, repository: Repository, commit: str) -> Committed:
         kept = dict(self._kept)
         found = kept.pop(commit, None)

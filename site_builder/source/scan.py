@@ -34,7 +34,7 @@ def scan(workspace: Path, rev: str | None, memory: MemoryCache) -> Tree:
     commit = repository.commit("HEAD" if rev is None else rev)
     if commit is None and rev is not None:
         raise Refused(error("revision", f'git knows no commit "{rev}". Name a branch, a tag or a commit id.'))
-    entries, clashes = memory.latest(Commits).files(repository, commit) if commit else Files({})
+    entries, clashes = memory.latest(Commits).of(repository, commit).files if commit else Files({})
     tree = Tree(repository.root, as_path(prefix), entries, memory, clashes, repository, commit)
     return _working_tree(tree, repository, prefix) if rev is None else tree
 

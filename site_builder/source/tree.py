@@ -21,7 +21,7 @@ from site_builder.memory_cache import MemoryCache
 from site_builder.plain_files import read_file
 from site_builder.source import lfs
 from site_builder.source.names import as_path, nfc
-from site_builder.source.repository import Repository
+from site_builder.source.repository import Repository, algorithm_of
 
 Kind = Literal["file", "symlink", "submodule"]
 
@@ -42,7 +42,7 @@ class Entry(Struct, frozen=True):
     @property
     def new_hash(self) -> NewHash:
         """Given the bytes, it comes to `blob`."""
-        return partial(hashlib.new, "sha1" if len(self.blob) == 40 else "sha256", b"blob %d\0" % self.size)
+        return partial(hashlib.new, algorithm_of(self.blob), b"blob %d\0" % self.size)
 
 
 class Route(NamedTuple):

@@ -1,13 +1,10 @@
 """The navigation of one view, with the reader's addresses."""
 
-import threading
-from collections.abc import Hashable
 from functools import partial
-
-from cachetools import LRUCache
 
 from reader_service.documents.addresses import page_url, with_query
 from reader_service.documents.view import View
+from reader_service.lru_cache import LruCache
 from reader_service.web.addresses import TREE
 from reader_service.web.rendering import Renderer
 from site_builder.outputs.navigation_html import NavigationHtml
@@ -22,23 +19,15 @@ class Sidebars:
     """Each remembers the entries that it has drawn, which the next page shows again. Threads may share one."""
 
     def __init__(self, renderer: Renderer) -> None:
-        self._renderer, self._lock = renderer, threading.Lock()
-        self._kept = LRUCache[Hashable, NavigationHtml](_KEPT)
+        self._renderer, self._kept = renderer, LruCache[NavigationHtml](_KEPT)
 
     def of(self, language: str, view: View) -> NavigationHtml:
-        if not view.served:  # It would keep an old snapshot in memory.
-            return _sidebar(self._renderer, language, view)
-        with self._lock:
-            found = self._kept.get(key := (view.key, language))
-        if found is None:
-            found = _sidebar(self._renderer, language, view)
-            with self._lock:
-                self._kept[key] = found
-        return found
+        make = partial(_sidebar, self._renderer, language, view)
+        # Any other would keep an old snapshot in memory.
+        return self._kept.get((view.key, language), make) if view.served else make()
 
     def clear(self) -> None:
-        with self._lock:
-            self._kept.clear()
+        self._kept.clear()
 
 
 def _sidebar(renderer: Renderer, language: str, view: View) -> NavigationHtml:

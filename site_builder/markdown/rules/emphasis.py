@@ -5,7 +5,7 @@ import re
 from markdown_it import rules_inline
 
 from site_builder.markdown.budget import INLINE_TOKEN
-from site_builder.markdown.states import SYNTAX_CHARACTERS, InlineState
+from site_builder.markdown.states import SYNTAX_CHARACTERS, InlineState, may_hold_url
 from site_builder.markdown.tokens import new_token
 
 _AROUND_TEXT = re.compile(rf"(\*\*?+|__?+)([^{re.escape(SYNTAX_CHARACTERS)}]++)\1(?![*_])")
@@ -29,8 +29,7 @@ def emphasis(state: InlineState) -> bool:
         not can_open
         or (can_close and state.delimiters)
         or not state.scanDelims(end - length, splits_words).can_close
-        or "://" in text
-        or "www." in text
+        or may_hold_url(text)
     ):
         return delimiters(state)
     opening, closing, tag = _ELEMENTS[length]
